@@ -9,11 +9,11 @@
 #include "core/memory.h"
 #include "core/order.h"
 #include "core/text.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/bands/probes.h"
 #include "pa-collect/bands/skid.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/kernel_file.h"
 
 #ifdef HAVE_PROBES
 

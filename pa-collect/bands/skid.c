@@ -9,9 +9,9 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "pa-collect/clock.h"
-#include "pa-collect/count/counter.h"
-#include "pa-collect/count/ring.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/perf/counter.h"
+#include "pa-collect/perf/ring.h"
 
 enum {
     WANTED_SAMPLES = 48,

@@ -3,8 +3,8 @@
 
 #include "core/memory.h"
 #include "core/order.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/bands/trace.h"
+#include "pa-collect/os/amount.h"
 
 enum { FEWEST_ADDRESSES = 6, MOST_ADDRESSES = 512, LINE_BYTES = 64, WIDEST_WINDOW = 128 * 1024 };
 

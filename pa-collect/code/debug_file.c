@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 
 static const char *debug_root(void)
 {

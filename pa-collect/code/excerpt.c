@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/code/decode.h"
+#include "pa-collect/os/amount.h"
 
 enum { AROUND_LOOP = 4, AROUND_INSTRUCTION = 12, LARGEST_FUNCTION_BYTES = 1 << 20 };
 

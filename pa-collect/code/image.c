@@ -10,9 +10,9 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/descriptors.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/descriptors.h"
 
 enum { CHUNK_BYTES = 64 * 1024 };
 enum { NATIVE_ORDER = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB };

@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include "core/text.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/code/debug_file.h"
 #include "pa-collect/code/lines.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/code/symbols.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 #define DELETED_MARK " (deleted)"
 

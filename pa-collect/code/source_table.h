@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "pa-collect/code/object.h"
-#include "pa-collect/message.h"
+#include "pa-collect/os/message.h"
 
 struct wanted_line {
     const char *file;

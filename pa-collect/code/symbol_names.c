@@ -7,7 +7,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 
 typedef char *demangler(const char *name, char *buffer, size_t *size, int *status);
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/code/symbol_names.h"
+#include "pa-collect/os/amount.h"
 
 static bool is_function(const struct elf_image *image, const Elf64_Sym *entry, const char *name)
 {

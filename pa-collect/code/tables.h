@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "pa-collect/code/object.h"
-#include "pa-collect/message.h"
+#include "pa-collect/os/message.h"
 
 /* An address may come more than once. */
 struct code_spot {

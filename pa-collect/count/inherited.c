@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/count/ring.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/perf/ring.h"
 
 /* What the kernel lets any user lock, less a margin for each ring's control page. */
 enum { RING_BYTES_PER_CPU = 448 << 10, RINGS_BESIDE_COUNTERS = 3 };

@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_COUNT_INHERITED_H
 #define PA_COLLECT_COUNT_INHERITED_H
 
-#include "pa-collect/count/counter.h"
+#include "pa-collect/perf/counter.h"
 
 enum { NEWS_NAME_BYTES = 16 };
 

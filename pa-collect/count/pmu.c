@@ -9,8 +9,8 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/count/parts.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/kernel_file.h"
+#include "pa-collect/perf/parts.h"
 
 enum { TRIAL_ATTEMPTS = 3, TRIAL_STEPS = 20000, PARANOID_REFUSES_ALL = 3 };
 

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_COUNT_PMU_H
 #define PA_COLLECT_COUNT_PMU_H
 
-#include "pa-collect/count/counter.h"
+#include "pa-collect/perf/counter.h"
 
 enum trial_outcome {
     TRIAL_COUNTED, /* all of the time */

@@ -10,8 +10,8 @@
 #include "core/memory.h"
 #include "core/number.h"
 #include "core/text.h"
-#include "pa-collect/count/counter.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/kernel_file.h"
+#include "pa-collect/perf/counter.h"
 
 #define ENOUGH_RUNNING 0.99
 

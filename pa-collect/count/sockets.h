@@ -4,7 +4,7 @@
 
 #include "core/model.h"
 #include "core/run_folder.h"
-#include "pa-collect/message.h"
+#include "pa-collect/os/message.h"
 
 struct socket_counters;
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "pa-collect/setup.h"
+#include "pa-collect/plan/setup.h"
 
 /* `setup` is made with no program, as for --list. Returns the status to exit with: 0, since a
  * machine that permits little is no failure. */

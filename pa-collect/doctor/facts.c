@@ -8,10 +8,10 @@
 #include "pa-collect/code/decode.h"
 #include "pa-collect/code/object.h"
 #include "pa-collect/count/pmu.h"
-#include "pa-collect/kernel_file.h"
-#include "pa-collect/launch/signals.h"
-#include "pa-collect/wait/cgroup.h"
-#include "pa-collect/wait/sleep_cause.h"
+#include "pa-collect/os/cgroup.h"
+#include "pa-collect/os/kernel_file.h"
+#include "pa-collect/os/signals.h"
+#include "pa-collect/os/sleep_cause.h"
 
 enum { FILE_BYTES = 16384, SLEEP_LOOKS = 5000, LOOK_INTERVAL_US = 1000 };
 

@@ -3,7 +3,7 @@
 #define PA_COLLECT_DOCTOR_FACTS_H
 
 #include "pa-collect/exact/valgrind.h"
-#include "pa-collect/setup.h"
+#include "pa-collect/plan/setup.h"
 
 /* For a kernel setting that this machine does not have. */
 #define NO_SETTING INT64_MIN

@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/walk.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 
 enum { LEAST_SPINS = 1000 };
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/csv_text.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/exact/regions.h"
+#include "pa-collect/os/amount.h"
 
 enum column {
     COLUMN_INSTRUCTIONS,

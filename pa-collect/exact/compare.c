@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/exact/slowest.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/program.h"
 
 /* Shares of the sampled time, without waiting, that count as evidence. */
 #define OTHER_PATH_SHARE 0.05

@@ -1,7 +1,7 @@
 #include "pa-collect/exact/cost.h"
 
-#include "pa-collect/clock.h"
 #include "pa-collect/exact/walk.h"
+#include "pa-collect/os/clock.h"
 
 #define START_NS (600 * MILLISECOND_NS)
 /* What Callgrind spends, in cycles of the machine; docs/exact.md has the measurements. */

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 #include "core/text.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/columns.h"
 #include "pa-collect/exact/compare.h"
@@ -13,9 +11,11 @@
 #include "pa-collect/exact/harvest.h"
 #include "pa-collect/exact/regions.h"
 #include "pa-collect/exact/rerun.h"
-#include "pa-collect/launch/program.h"
-#include "pa-collect/launch/signals.h"
-#include "pa-collect/progress.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/program.h"
+#include "pa-collect/os/signals.h"
+#include "pa-collect/run/progress.h"
 
 #define HOT_SHARE 0.02
 

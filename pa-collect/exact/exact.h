@@ -4,7 +4,7 @@
 #define PA_COLLECT_EXACT_EXACT_H
 
 #include "pa-collect/launch/input.h"
-#include "pa-collect/setup.h"
+#include "pa-collect/plan/setup.h"
 #include "pa-collect/store/pass_output.h"
 
 struct exact_pass;

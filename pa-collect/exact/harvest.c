@@ -8,7 +8,7 @@
 #include "pa-collect/exact/lineage.h"
 #include "pa-collect/exact/regions.h"
 #include "pa-collect/exact/valgrind.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 
 /* Start-up code that belongs to no known object stays below both. */
 #define TRIFLING_SHARE 0.001

@@ -4,7 +4,7 @@
 #define PA_COLLECT_EXACT_LINEAGE_H
 
 #include "pa-collect/exact/dump.h"
-#include "pa-collect/follow/threads.h"
+#include "pa-collect/threads/threads.h"
 
 struct dump_origin {
     struct dump_header header;

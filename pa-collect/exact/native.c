@@ -10,9 +10,9 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "core/text_file.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/exact/walk.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/program.h"
 
 #define ASSUMED_MHZ 2500.0
 

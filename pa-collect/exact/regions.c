@@ -4,8 +4,8 @@
 
 #include "core/number.h"
 #include "core/text.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 #define DUMP_FILE_NS (5 * MILLISECOND_NS)
 

@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 
 static void add_word(struct text *command, const char *word)
 {

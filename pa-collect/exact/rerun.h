@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_EXACT_RERUN_H
 #define PA_COLLECT_EXACT_RERUN_H
 
-#include "pa-collect/options.h"
+#include "pa-collect/plan/options.h"
 
 /* Our own command line, with what it lacks of --resume, -o and --exact always. To be freed. */
 char *rerun_command(const struct collect_options *options, const char *folder);

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/check/changed_files.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/exact/regions.h"
 #include "pa-collect/exact/writing.h"
-#include "pa-collect/launch/signals.h"
-#include "pa-collect/progress.h"
+#include "pa-collect/launch/changed_files.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/signals.h"
+#include "pa-collect/run/progress.h"
 
 #define GATHER_EVERY_NS (20 * MILLISECOND_NS)
 #define LOOK_EVERY_NS (100 * MILLISECOND_NS)

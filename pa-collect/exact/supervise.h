@@ -4,8 +4,8 @@
 
 #include "pa-collect/exact/scratch.h"
 #include "pa-collect/launch/input.h"
-#include "pa-collect/region/totals.h"
-#include "pa-collect/setup.h"
+#include "pa-collect/marks/totals.h"
+#include "pa-collect/plan/setup.h"
 
 struct dump_plan;
 

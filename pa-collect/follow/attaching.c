@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/follow/news.h"
 #include "pa-collect/follow/polling.h"
+#include "pa-collect/os/amount.h"
 
 enum usage_counter { USAGE_CPU_TIME, USAGE_PAGE_FAULTS, USAGE_COUNTERS };
 

@@ -3,14 +3,14 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/follow/kernel_time.h"
-#include "pa-collect/follow/roles.h"
-#include "pa-collect/job/shield.h"
 #include "pa-collect/launch/guardian.h"
-#include "pa-collect/launch/signals.h"
-#include "pa-collect/region/service.h"
+#include "pa-collect/marks/service.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/shield.h"
+#include "pa-collect/os/signals.h"
+#include "pa-collect/threads/kernel_time.h"
+#include "pa-collect/threads/roles.h"
 
 #define SHARES_READ_EVERY_NS (250 * MILLISECOND_NS)
 

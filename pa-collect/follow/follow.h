@@ -4,10 +4,10 @@
 
 #include <sys/resource.h>
 
-#include "pa-collect/follow/intervals.h"
-#include "pa-collect/follow/placement.h"
-#include "pa-collect/follow/threads.h"
-#include "pa-collect/launch/child.h"
+#include "pa-collect/launch/placement.h"
+#include "pa-collect/os/child.h"
+#include "pa-collect/threads/intervals.h"
+#include "pa-collect/threads/threads.h"
 
 struct region_service;
 

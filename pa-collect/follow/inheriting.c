@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/follow/news.h"
 #include "pa-collect/follow/polling.h"
+#include "pa-collect/os/amount.h"
 
 /* A thread's parts from each CPU end a moment apart, so their times do not add up exactly. */
 #define ENOUGH_RUNNING 0.999

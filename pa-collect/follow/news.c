@@ -6,10 +6,10 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/descriptors.h"
 #include "pa-collect/follow/polling.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/descriptors.h"
 
 #define NEWS_INTERVAL_NS (5 * MILLISECOND_NS)
 /* A reading from /proc stands for a thread only if it covers this much of its CPU time. */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/follow/polling.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 #define NOTABLE_UNSEEN_SHARE 0.05
 

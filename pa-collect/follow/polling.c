@@ -2,9 +2,9 @@
 
 #include <sys/wait.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/job/mpi_threads.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/mpi_threads.h"
 
 #define YOUNG_NS (200 * MILLISECOND_NS)
 #define SHORTEST_REST_NS (10 * MILLISECOND_NS)

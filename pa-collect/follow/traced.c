@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/follow/follow.h"
-#include "pa-collect/job/mpi_threads.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/mpi_threads.h"
 
 #define TRACE_OPTIONS                                                                              \
     (PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |         \

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/launch/child.h"
-#include "pa-collect/launch/signals.h"
+#include "pa-collect/os/child.h"
+#include "pa-collect/os/signals.h"
 
 bool before_pass_run(const char *command, uint32_t pass, struct error *error)
 {

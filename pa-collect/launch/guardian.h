@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_LAUNCH_GUARDIAN_H
 #define PA_COLLECT_LAUNCH_GUARDIAN_H
 
-#include "pa-collect/follow/threads.h"
+#include "pa-collect/threads/threads.h"
 
 /* Call it before any file is open. If it cannot start, the run goes on without it. */
 void guardian_start(void);

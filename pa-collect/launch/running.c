@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "pa-collect/follow/proc_task.h"
+#include "pa-collect/os/proc_task.h"
 
 /* The main thread may have ended, and /proc then shows neither its program nor its arguments. */
 static pid_t find_live_thread(pid_t pid)

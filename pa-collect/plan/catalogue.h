@@ -3,7 +3,7 @@
 #define PA_COLLECT_PLAN_CATALOGUE_H
 
 #include "core/model.h"
-#include "pa-collect/count/counter.h"
+#include "pa-collect/perf/counter.h"
 
 /* The type of an event that the collector gets with no counter, such as elapsed_ns. */
 #define COUNTER_NOT_NEEDED UINT32_MAX

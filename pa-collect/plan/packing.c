@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 enum { ORDERS_TRIED = 200 };
 

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_PLAN_PERF_NAMES_H
 #define PA_COLLECT_PLAN_PERF_NAMES_H
 
-#include "pa-collect/count/counter.h"
+#include "pa-collect/perf/counter.h"
 
 /* Ends with an entry whose name is NULL. */
 extern const struct counter perf_names[];

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_PLAN_PLAN_H
 #define PA_COLLECT_PLAN_PLAN_H
 
-#include "pa-collect/message.h"
+#include "pa-collect/os/message.h"
 #include "pa-collect/plan/socket_plan.h"
 #include "pa-collect/plan/survey.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 enum {
     ALL_COUNTERS = MOST_GENERAL_COUNTERS + MOST_FIXED_COUNTERS,

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_PLAN_SEATING_H
 #define PA_COLLECT_PLAN_SEATING_H
 
-#include "pa-collect/count/core_types.h"
+#include "pa-collect/perf/core_types.h"
 #include "pa-collect/plan/event_list.h"
 
 enum { MOST_GENERAL_COUNTERS = 32, MOST_FIXED_COUNTERS = 32, MOST_LIMITS = 32 };

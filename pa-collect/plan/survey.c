@@ -5,7 +5,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 #include "pa-collect/plan/packing.h"
 
 /* Stands for a counter of an event's own whose number is not known. */

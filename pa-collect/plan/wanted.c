@@ -5,7 +5,7 @@
 
 #include "core/formula.h"
 #include "core/memory.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 struct search {
     const struct model *model;

@@ -7,7 +7,7 @@
 #include "core/basis.h"
 #include "core/counts.h"
 #include "core/csv_text.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 _Static_assert((int)ENGINE_WAIT_MPI == WAIT_IN_MPI && (int)ENGINE_WAIT_BARRIER == WAIT_AT_BARRIER &&
                    (int)ENGINE_WAIT_LOCK == WAIT_FOR_LOCK,

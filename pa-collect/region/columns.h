@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_REGION_COLUMNS_H
 #define PA_COLLECT_REGION_COLUMNS_H
 
-#include "pa-collect/region/totals.h"
+#include "pa-collect/marks/totals.h"
 #include "pa-collect/store/pass_output.h"
 
 /* For a counting pass. It adds nothing if the program had no region and no timed wait. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 /* Where the group's running time and counts lie in a reading. */
 struct span {

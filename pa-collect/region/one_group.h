@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_REGION_ONE_GROUP_H
 #define PA_COLLECT_REGION_ONE_GROUP_H
 
-#include "pa-collect/region/totals.h"
+#include "pa-collect/marks/totals.h"
 
 /* `threads` have that group's counts. The result borrows from `totals`, and has no waits. */
 struct region_totals region_one_group(const struct region_totals *totals,

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "pa-collect/clock.h"
-#include "pa-collect/count/counter.h"
-#include "pa-collect/count/ring.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/perf/counter.h"
+#include "pa-collect/perf/ring.h"
 
 /* Primes, so that samples do not keep step with the scheduler's tick or a program's own timer. */
 enum { PERF_RATE_HZ = 1499, TIMER_RATE_HZ = 251 };

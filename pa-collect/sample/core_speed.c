@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 /* No core is this many times slower than another: a longer gap had a pause in it. */
 enum { SLOWEST_RATIO = 5 };

@@ -10,8 +10,8 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/follow/threads.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/threads/threads.h"
 
 /* Only a new reading shows what has replaced a deleted file, or memory with no file. */
 #define READING_LIFE_NS (100 * MILLISECOND_NS)

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/count/counter.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/perf/counter.h"
 
 /* Any user may lock 516 KiB for each CPU, which the two rings share. */
 enum { MOST_RING_BYTES = 256 << 10, NEWS_RING_BYTES = 128 << 10 };

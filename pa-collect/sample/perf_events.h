@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "pa-collect/count/ring.h"
+#include "pa-collect/perf/ring.h"
 #include "pa-collect/sample/choice.h"
 
 struct perf_request {

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 #include "pa-collect/sample/core_speed.h"
 
 #define LONGEST_REST_NS (50 * MILLISECOND_NS)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/clock.h"
 
 void recorder_init(struct recorder *recorder, struct thread_table *threads,
                    const struct region_service *regions)

@@ -3,11 +3,11 @@
 #define PA_COLLECT_SAMPLE_RECORDER_H
 
 #include "pa-collect/bands/bands.h"
-#include "pa-collect/follow/threads.h"
-#include "pa-collect/region/service.h"
+#include "pa-collect/marks/service.h"
 #include "pa-collect/sample/maps.h"
 #include "pa-collect/sample/region_sleep.h"
-#include "pa-collect/wait/sleep_watch.h"
+#include "pa-collect/sample/sleep_watch.h"
+#include "pa-collect/threads/threads.h"
 
 enum { MOST_REGISTERS = 32 };
 

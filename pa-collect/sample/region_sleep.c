@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 static uint64_t take_growth(uint64_t *taken, uint64_t now)
 {

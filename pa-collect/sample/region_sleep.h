@@ -3,7 +3,7 @@
 #define PA_COLLECT_SAMPLE_REGION_SLEEP_H
 
 #include "core/names.h"
-#include "pa-collect/wait/sleep_watch.h"
+#include "pa-collect/sample/sleep_watch.h"
 
 struct sleep_share {
     uint32_t thread;

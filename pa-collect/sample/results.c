@@ -7,8 +7,8 @@
 #include "core/counts.h"
 #include "core/csv_text.h"
 #include "core/memory.h"
-#include "pa-collect/amount.h"
 #include "pa-collect/code/tables.h"
+#include "pa-collect/os/amount.h"
 #include "pa-collect/region/columns.h"
 
 #define UNKNOWN_BAND "unknown"

@@ -2,9 +2,9 @@
 #ifndef PA_COLLECT_SAMPLE_RESULTS_H
 #define PA_COLLECT_SAMPLE_RESULTS_H
 
-#include "pa-collect/message.h"
-#include "pa-collect/options.h"
-#include "pa-collect/region/totals.h"
+#include "pa-collect/marks/totals.h"
+#include "pa-collect/os/message.h"
+#include "pa-collect/plan/options.h"
 #include "pa-collect/sample/recorder.h"
 #include "pa-collect/store/pass_output.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 /* The library's log of the open regions is a ring, so samples must not wait long. */
 #define REGION_REST_NS (4 * MILLISECOND_NS)

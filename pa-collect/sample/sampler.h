@@ -3,9 +3,9 @@
 #ifndef PA_COLLECT_SAMPLE_SAMPLER_H
 #define PA_COLLECT_SAMPLE_SAMPLER_H
 
+#include "pa-collect/plan/setup.h"
 #include "pa-collect/sample/perf_source.h"
 #include "pa-collect/sample/timer_source.h"
-#include "pa-collect/setup.h"
 
 enum sampling_phase { SAMPLING_DELAYED, SAMPLING_ON, SAMPLING_OVER };
 

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/code/image.h"
-#include "pa-collect/descriptors.h"
-#include "pa-collect/job/node_calibration.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/descriptors.h"
+#include "pa-collect/os/program.h"
+#include "pa-collect/sample/node_calibration.h"
 #include "pa-collect/sample/results.h"
 #include "pa-collect/sample/sampler.h"
 

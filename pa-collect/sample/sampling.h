@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_SAMPLE_SAMPLING_H
 #define PA_COLLECT_SAMPLE_SAMPLING_H
 
-#include "pa-collect/pass.h"
+#include "pa-collect/run/pass.h"
 
 /* Why no sample can be taken here, and how to change that; NULL if they can. */
 const char *sampling_obstacle(const struct setup *setup);

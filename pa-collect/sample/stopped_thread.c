@@ -8,7 +8,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/kernel_file.h"
 
 #ifdef __x86_64__
 

@@ -4,8 +4,8 @@
 
 #include "core/memory.h"
 #include "core/names.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 #define FIRST_BUCKET_NS (10 * MILLISECOND_NS)
 

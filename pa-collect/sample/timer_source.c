@@ -4,8 +4,8 @@
 #include <sys/ptrace.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 #include "pa-collect/sample/stopped_thread.h"
 
 /* With very many threads, ticks come less often, so that looking takes at most a quarter of a CPU.

@@ -7,7 +7,7 @@
 
 #include "core/text.h"
 #include "core/version.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/kernel_file.h"
 #include "pa-collect/selftest/checks.h"
 #include "pa-collect/selftest/gauge.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "pa-collect/setup.h"
+#include "pa-collect/plan/setup.h"
 
 /* The exit statuses. */
 enum self_test_outcome { SELF_TEST_PASSED, SELF_TEST_FAILED, SELF_TEST_IMPOSSIBLE };

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "core/csv_text.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 #define WHO_COLUMNS "region,process,thread,creator,ordinal,name,role,omp,"
 #define FOLLOWED_COLUMNS                                                                           \

@@ -11,9 +11,9 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "core/text_file.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
+#include "pa-collect/run/identity.h"
 #include "pa-collect/store/claim.h"
-#include "pa-collect/store/identity.h"
 
 static void make_parents(char *path)
 {

@@ -8,7 +8,7 @@
 
 #include "core/output_file.h"
 #include "core/text.h"
-#include "pa-collect/launch/program.h"
+#include "pa-collect/os/program.h"
 #include "pa-collect/store/counts_file.h"
 
 /* Files that are written but have no name yet. The info file is the last. */

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_STORE_PASS_FILES_H
 #define PA_COLLECT_STORE_PASS_FILES_H
 
-#include "pa-collect/pass.h"
+#include "pa-collect/run/pass.h"
 
 struct pass_files {
     const char *folder;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 
 struct output_thread output_thread_of(const struct followed_thread *thread)
 {

@@ -4,7 +4,7 @@
 #define PA_COLLECT_STORE_PASS_OUTPUT_H
 
 #include "core/run_folder.h"
-#include "pa-collect/follow/threads.h"
+#include "pa-collect/threads/threads.h"
 
 /* Numbers that are not known are NO_INDEX. */
 struct output_thread {

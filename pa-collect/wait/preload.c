@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/text.h"
-#include "pa-collect/follow/proc_task.h"
-#include "pa-collect/message.h"
+#include "pa-collect/os/message.h"
+#include "pa-collect/os/proc_task.h"
 
 #define LIBRARY "libpa-wait"
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 /* Timing one takes 0.1 to 0.2 us, so at this pace it costs 2 to 4%. */
 #define HARMLESS_GAP_NS (5 * MICROSECOND_NS)

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_WAIT_TIMED_H
 #define PA_COLLECT_WAIT_TIMED_H
 
-#include "pa-collect/region/totals.h"
+#include "pa-collect/marks/totals.h"
 
 /* The library labels only the first thread of a daemon that MPI_Init starts. */
 void timed_waits_spread_roles(const struct thread_table *threads);

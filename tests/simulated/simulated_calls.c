@@ -15,8 +15,8 @@
 
 #include "core/text.h"
 #include "core/text_file.h"
-#include "pa-collect/count/core_types.h"
-#include "pa-collect/kernel_file.h"
+#include "pa-collect/os/kernel_file.h"
+#include "pa-collect/perf/core_types.h"
 #include "tests/simulated/simulated.h"
 
 #define REAL(name) __asm__("__real_" #name)

@@ -3,11 +3,11 @@
 
 #include <errno.h>
 
-#include "pa-collect/amount.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/doctor/remedies.h"
-#include "pa-collect/wait/cgroup.h"
-#include "pa-collect/wait/machine_loss.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/cgroup.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/threads/machine_loss.h"
 
 #define MS MILLISECOND_NS
 #define VERSION_2_MOUNT "30 23 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw\n"

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "core/text.h"
-#include "pa-collect/clock.h"
 #include "pa-collect/code/symbol_names.h"
+#include "pa-collect/os/clock.h"
 
 enum { INLINED_LINE = 4, HIDDEN_LINE = 9 };
 

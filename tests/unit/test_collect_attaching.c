@@ -2,10 +2,10 @@
  * is called directly here, on this same program. */
 #include "tests/unit/core_checks.h"
 
-#include "pa-collect/clock.h"
 #include "pa-collect/count/pmu.h"
 #include "pa-collect/follow/follow.h"
-#include "pa-collect/launch/signals.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/signals.h"
 #include "tests/programs/burn.h"
 
 static void *burn_for(void *milliseconds)

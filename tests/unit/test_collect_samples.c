@@ -1,7 +1,7 @@
 /* Adding up samples, weighing them, and finding their objects. */
 #include "tests/unit/core_checks.h"
 
-#include "pa-collect/clock.h"
+#include "pa-collect/os/clock.h"
 #include "pa-collect/sample/core_speed.h"
 #include "pa-collect/sample/maps.h"
 

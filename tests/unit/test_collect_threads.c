@@ -1,11 +1,11 @@
 /* What is concluded from a pass's threads: roles, kernel time and doubts about the counts. */
 #include "tests/unit/core_checks.h"
 
-#include "pa-collect/amount.h"
-#include "pa-collect/check/counts.h"
-#include "pa-collect/clock.h"
-#include "pa-collect/follow/kernel_time.h"
-#include "pa-collect/follow/roles.h"
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/run/checks.h"
+#include "pa-collect/threads/kernel_time.h"
+#include "pa-collect/threads/roles.h"
 
 #define MS MILLISECOND_NS
 

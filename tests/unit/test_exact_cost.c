@@ -4,9 +4,9 @@
 
 #include <link.h>
 
-#include "pa-collect/clock.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/cost.h"
+#include "pa-collect/os/clock.h"
 
 #ifdef __x86_64__
 __asm__(".pushsection .text\n"

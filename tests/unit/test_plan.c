@@ -4,7 +4,7 @@
 #include "tests/unit/core_checks.h"
 
 #include "core/text.h"
-#include "pa-collect/amount.h"
+#include "pa-collect/os/amount.h"
 #include "pa-collect/plan/packing.h"
 #include "pa-collect/plan/plan.h"
 

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "pa-collect/region/catalogue.h"
+#include "pa-collect/marks/catalogue.h"
 
 enum { BYTES = 1 << 21 };
 

@@ -1,0 +1,200 @@
+#include "pa-collect/launch/changed_files.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "pa-collect/os/clock.h"
+
+enum { MOST_ENTRIES = 5000, NAMES_SHOWN = 4 };
+
+/* All zero for a file that is not there. */
+struct file_state {
+    uint64_t inode;
+    uint64_t bytes;
+    uint64_t changed_ns;
+};
+
+struct file_states {
+    struct names paths;
+    struct file_state *states;
+};
+
+struct file_watch {
+    char *const *command;
+    struct stat ignored[3]; /* the run folder, and our own standard output and error */
+    struct file_states before;
+    bool saw_everything;
+    uint64_t pass_began_ns;     /* by the wall clock, as files are stamped */
+    struct file_states changes; /* as the pass left them */
+    struct names reported;
+};
+
+struct scan {
+    const struct file_watch *watch;
+    struct file_states files;
+    struct names folders;
+    size_t entries;
+};
+
+static void remember(struct file_states *files, const char *path, struct file_state state)
+{
+    const uint32_t count = files->paths.count;
+    if (names_add(&files->paths, path) < count)
+        return;
+    files->states = make_room(files->states, count, sizeof *files->states);
+    files->states[count] = state;
+}
+
+static void forget(struct file_states *files)
+{
+    names_free(&files->paths);
+    free(files->states);
+    *files = (struct file_states){0};
+}
+
+static struct file_state state_from(const struct stat *status)
+{
+    return (struct file_state){status->st_ino, (uint64_t)status->st_size,
+                               clock_ns_of(status->st_ctim)};
+}
+
+static bool is_still(const char *path, struct file_state state, struct file_state *now)
+{
+    struct stat status;
+    *now = stat(path, &status) == 0 ? state_from(&status) : (struct file_state){0};
+    return now->inode == state.inode && now->bytes == state.bytes &&
+           now->changed_ns == state.changed_ns;
+}
+
+static bool is_ignored(const struct file_watch *watch, const struct stat *status)
+{
+    for (size_t i = 0; i < COUNT_OF(watch->ignored); i++)
+        if (status->st_dev == watch->ignored[i].st_dev &&
+            status->st_ino == watch->ignored[i].st_ino)
+            return true;
+    return false;
+}
+
+static void visit(struct scan *scan, const char *path, bool may_enter)
+{
+    struct stat status;
+    while (starts_with(path, "./") && path[2] && path[2] != '/')
+        path += 2;
+    if (stat(path, &status) != 0 || is_ignored(scan->watch, &status))
+        return;
+    if (S_ISREG(status.st_mode))
+        remember(&scan->files, path, state_from(&status));
+    else if (S_ISDIR(status.st_mode) && may_enter)
+        names_add(&scan->folders, path);
+}
+
+static void visit_folder(struct scan *scan, const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; scan->entries < MOST_ENTRIES && (entry = readdir(folder));) {
+        char *inner = format_text("%s/%s", path, entry->d_name);
+        visit(scan, inner, entry->d_name[0] != '.' && entry->d_type != DT_LNK);
+        free(inner);
+        scan->entries++;
+    }
+    closedir(folder);
+}
+
+/* Breadth first, so that the bound cuts off what is deepest. */
+static struct file_states scan_files(const struct file_watch *watch, bool *saw_everything)
+{
+    struct scan scan = {.watch = watch};
+    visit(&scan, ".", true);
+    for (char *const *word = watch->command + 1; *word; word++) {
+        const char *equals = strchr(*word, '=');
+        visit(&scan, *word, true);
+        if (equals)
+            visit(&scan, equals + 1, true);
+    }
+    for (uint32_t i = 0; i < scan.folders.count && scan.entries < MOST_ENTRIES; i++)
+        visit_folder(&scan, scan.folders.items[i]);
+    names_free(&scan.folders);
+    *saw_everything = scan.entries < MOST_ENTRIES;
+    return scan.files;
+}
+
+struct file_watch *file_watch_open(char *const *command, const char *run_folder)
+{
+    struct file_watch *watch = allocate(1, sizeof *watch);
+    watch->command = command;
+    stat(run_folder, &watch->ignored[0]);
+    fstat(STDOUT_FILENO, &watch->ignored[1]);
+    fstat(STDERR_FILENO, &watch->ignored[2]);
+    return watch;
+}
+
+void file_watch_before_pass(struct file_watch *watch)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    watch->pass_began_ns = clock_ns_of(now);
+    forget(&watch->before);
+    watch->before = scan_files(watch, &watch->saw_everything);
+}
+
+size_t file_watch_after_pass(struct file_watch *watch)
+{
+    const struct file_states *before = &watch->before;
+    struct file_state now;
+    forget(&watch->changes);
+    for (uint32_t i = 0; i < before->paths.count; i++)
+        if (!is_still(before->paths.items[i], before->states[i], &now))
+            remember(&watch->changes, before->paths.items[i], now);
+
+    bool unused;
+    struct file_states after = scan_files(watch, &unused);
+    for (uint32_t i = 0; i < after.paths.count; i++)
+        if (names_find(&before->paths, after.paths.items[i]) == NO_INDEX &&
+            (watch->saw_everything || after.states[i].changed_ns >= watch->pass_began_ns))
+            remember(&watch->changes, after.paths.items[i], after.states[i]);
+    forget(&after);
+    return watch->changes.paths.count;
+}
+
+void file_watch_warn(struct file_watch *watch, uint32_t pass, struct warnings *warnings)
+{
+    struct text shown = {0};
+    size_t count = 0;
+    for (uint32_t i = 0; i < watch->changes.paths.count; i++) {
+        const char *path = watch->changes.paths.items[i];
+        struct file_state now;
+        if (names_find(&watch->reported, path) != NO_INDEX ||
+            !is_still(path, watch->changes.states[i], &now))
+            continue;
+        names_add(&watch->reported, path);
+        if (count++ < NAMES_SHOWN)
+            text_add_item(&shown, ", ", path);
+    }
+    if (count > NAMES_SHOWN)
+        text_add(&shown, " and %zu more", count - NAMES_SHOWN);
+    if (count)
+        warnings_add(warnings,
+                     "pass %u changed files that the next pass will find: %s; if the program reads "
+                     "them, or you need them kept, use --before-pass COMMAND",
+                     pass, shown.data);
+    free(shown.data);
+    forget(&watch->changes);
+}
+
+void file_watch_close(struct file_watch *watch)
+{
+    if (!watch)
+        return;
+    forget(&watch->before);
+    forget(&watch->changes);
+    names_free(&watch->reported);
+    free(watch);
+}

@@ -1,0 +1,27 @@
+/* The collector takes its signals synchronously, and passes them on to the child that it runs. */
+#ifndef PA_COLLECT_OS_SIGNALS_H
+#define PA_COLLECT_OS_SIGNALS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Call once, before any child or thread starts. */
+void signals_take_over(void);
+/* In a new child: back to the mask and dispositions that pa-collect was started with. */
+void signals_restore(void);
+
+/* Sleeps until a child has news, a signal comes or the time is up. */
+void signals_wait(pid_t child, uint64_t timeout_ns);
+/* After Ctrl-Z the collector stops only once the child has, so that the child's handler can run
+ * first. Call this while the child is stopped; true if the job was suspended and has continued. */
+bool signals_suspend_if_asked(void);
+
+/* The signal that asked the run to end, or 0. */
+int signals_interruption(void);
+/* For a Ctrl-C that has done its job: what follows is not cut short. */
+void signals_forget_ctrl_c(void);
+/* When to save what there is, because SIGKILL may follow; FOREVER_NS while nothing says so. */
+uint64_t signals_deadline_ns(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* Either every rank starts the program or none does, or the job hangs. Ranks do not talk to each
+ * other, so each draws the same conclusion from the same finished files. */
+#ifndef PA_COLLECT_RUN_AGREEMENT_H
+#define PA_COLLECT_RUN_AGREEMENT_H
+
+#include "pa-collect/exact/exact.h"
+#include "pa-collect/store/folder.h"
+
+/* What the folder holds of one pass, over all ranks. */
+struct job_pass {
+    uint32_t ranks; /* as their files say; 0 if there is no file */
+    uint32_t saved;
+    uint32_t complete;
+    uint32_t skipped;
+    struct stored_pass *items; /* one for each rank */
+};
+
+/* The caller frees `items` either way. */
+bool job_pass_read(const struct collect_folder *folder, uint32_t pass, struct job_pass *found,
+                   struct error *error);
+bool job_pass_is_complete(const struct job_pass *found);
+
+struct exact_verdict {
+    char *obstacle; /* or NULL; the caller frees it */
+    uint64_t expected_ns;
+};
+
+/* Judges the exact pass from a few ranks, the same ones whoever asks. */
+struct exact_verdict agreement_on_exact(const struct setup *setup, const char *folder,
+                                        uint32_t ranks, uint64_t budget_ns);
+
+#endif

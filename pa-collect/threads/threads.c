@@ -1,0 +1,163 @@
+#include "pa-collect/threads/threads.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/memory.h"
+#include "pa-collect/os/amount.h"
+
+void thread_table_init(struct thread_table *table, size_t counter_count)
+{
+    *table = (struct thread_table){
+        .by_tid = allocate(TID_LIMIT, sizeof(struct followed_thread *)),
+        .counter_count = counter_count,
+    };
+}
+
+void thread_table_free(struct thread_table *table)
+{
+    for (size_t i = 0; i < table->thread_count; i++) {
+        counter_group_close(table->threads[i]->group);
+        free(table->threads[i]->further);
+        free(table->threads[i]);
+    }
+    for (size_t i = 0; i < table->process_count; i++) {
+        free(table->processes[i]->program);
+        free(table->processes[i]->started_by);
+        free(table->processes[i]);
+    }
+    free(table->threads);
+    free(table->processes);
+    free(table->live);
+    free(table->by_tid);
+    *table = (struct thread_table){0};
+}
+
+struct followed_thread *thread_table_find(const struct thread_table *table, pid_t tid)
+{
+    return tid > 0 && tid < TID_LIMIT ? table->by_tid[tid] : NULL;
+}
+
+struct followed_thread *thread_table_find_live(const struct thread_table *table, pid_t tid)
+{
+    struct followed_thread *thread = thread_table_find(table, tid);
+    return thread && !thread->ended ? thread : NULL;
+}
+
+static void index_thread(struct thread_table *table, struct followed_thread *thread)
+{
+    if (thread->tid > 0 && thread->tid < TID_LIMIT)
+        table->by_tid[thread->tid] = thread;
+}
+
+static struct followed_process *add_process(struct thread_table *table, pid_t pid,
+                                            struct followed_thread *main)
+{
+    struct followed_process *process = allocate(1, sizeof *process);
+    *process = (struct followed_process){.number = table->process_count, .pid = pid, .main = main};
+    table->processes =
+        make_room(table->processes, table->process_count, sizeof(struct followed_process *));
+    table->processes[table->process_count++] = process;
+    return process;
+}
+
+struct followed_thread *thread_table_add(struct thread_table *table, pid_t pid, pid_t tid)
+{
+    struct followed_thread *thread =
+        allocate(1, sizeof *thread + table->counter_count * sizeof *thread->counts);
+    const struct followed_thread *sibling = pid == tid ? NULL : thread_table_find(table, pid);
+    thread->number = table->thread_count;
+    thread->tid = tid;
+    thread->process = sibling ? sibling->process : add_process(table, pid, thread);
+    thread->process->live_threads++;
+    thread->usage = task_usage_unknown;
+    thread->cpu = thread->bound_core = thread->omp_number = NO_INDEX;
+    thread->kernel_ns = thread->kernel_estimate_ns = NOT_COUNTED;
+    thread->times = (struct counter_times){NOT_COUNTED, NOT_COUNTED};
+    for (size_t i = 0; i < table->counter_count; i++)
+        thread->counts[i] = NOT_COUNTED;
+
+    const size_t size = sizeof(struct followed_thread *);
+    table->threads = make_room(table->threads, table->thread_count, size);
+    table->live = make_room(table->live, table->thread_count, size);
+    table->threads[table->thread_count++] = thread;
+    thread->live_slot = table->live_count;
+    table->live[table->live_count++] = thread;
+    index_thread(table, thread);
+    return thread;
+}
+
+void thread_table_promote(struct thread_table *table, struct followed_thread *thread)
+{
+    if (thread_table_find(table, thread->tid) == thread)
+        table->by_tid[thread->tid] = NULL;
+    thread->tid = thread->process->pid;
+    index_thread(table, thread);
+}
+
+void thread_table_end(struct thread_table *table, struct followed_thread *thread, uint64_t end_ns)
+{
+    thread->end_ns = end_ns;
+    thread->ended = true;
+    thread->process->live_threads--;
+    struct followed_thread *last = table->live[--table->live_count];
+    last->live_slot = thread->live_slot;
+    table->live[thread->live_slot] = last;
+}
+
+void followed_thread_set_creator(struct followed_thread *thread, struct followed_thread *creator)
+{
+    thread->creator = creator;
+    thread->ordinal = creator->created++;
+    if (!thread->name[0])
+        memcpy(thread->name, creator->name, sizeof thread->name);
+    struct followed_process *process = thread->process;
+    if (process == creator->process)
+        return;
+    process->parent = creator->process;
+    if (!process->parent->program)
+        return;
+    process->started_by = copy_text(process->parent->program);
+    if (!process->program)
+        process->program = copy_text(process->started_by);
+}
+
+void followed_thread_update(struct followed_thread *thread, const struct task_reading *reading)
+{
+    const struct task_usage *overhead = &thread->overhead;
+    struct task_usage *usage = &thread->usage;
+    *usage = reading->usage;
+    usage->cpu_ns = amount_less(usage->cpu_ns, overhead->cpu_ns);
+    usage->run_queue_ns = amount_less(usage->run_queue_ns, overhead->run_queue_ns);
+    usage->coarse_user_ns = amount_less(usage->coarse_user_ns, overhead->coarse_user_ns);
+    usage->coarse_kernel_ns = amount_less(usage->coarse_kernel_ns, overhead->coarse_kernel_ns);
+    usage->page_faults = amount_less(usage->page_faults, overhead->page_faults);
+    usage->context_switches = amount_less(usage->context_switches, overhead->context_switches);
+    usage->migrations = amount_less(usage->migrations, overhead->migrations);
+    memcpy(thread->name, reading->name, sizeof thread->name);
+    thread->cpu = reading->cpu;
+}
+
+void followed_thread_stop_counting(struct followed_thread *thread)
+{
+    if (!thread->group)
+        return;
+    counter_group_read(thread->group, thread->counts, &thread->times);
+    thread->further = counter_group_read_further(thread->group, &thread->further_count);
+    counter_group_close(thread->group);
+    thread->group = NULL;
+}
+
+bool followed_thread_was_counted(const struct followed_thread *thread)
+{
+    return thread->times.enabled_ns != NOT_COUNTED &&
+           thread->uncounted_ns <= thread->times.enabled_ns / 100;
+}
+
+void followed_process_set_program(struct followed_process *process, char *program)
+{
+    if (!program)
+        return;
+    free(process->program);
+    process->program = program;
+}
