@@ -31,6 +31,7 @@ struct socket_event {
 struct socket_counters {
     struct socket_event *items;
     size_t count;
+    bool takes_turns;
 };
 
 static int64_t number_in(char *path, int64_t otherwise)
@@ -152,9 +153,10 @@ char *socket_event_obstacle(const struct event *event)
 }
 
 struct socket_counters *socket_counters_open(const struct event *const *events, size_t count,
-                                             struct warnings *warnings)
+                                             bool takes_turns, struct warnings *warnings)
 {
     struct socket_counters *counters = allocate(1, sizeof *counters);
+    counters->takes_turns = takes_turns;
     for (size_t i = 0; i < count; i++) {
         struct socket_event opened = {.event = events[i]};
         char *obstacle = open_event(&opened);

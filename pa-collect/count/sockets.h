@@ -11,10 +11,12 @@ struct socket_counters;
 /* Why the event cannot be counted here, for the caller to free; NULL if it can. */
 char *socket_event_obstacle(const struct event *event);
 
-/* Starts counting on every socket of the node. An event that cannot be had gets a warning. */
+/* Starts counting on every socket of the node. An event that cannot be had gets a warning.
+ * With `takes_turns` they may be more than the counters, and the kernel multiplexes them. */
 struct socket_counters *socket_counters_open(const struct event *const *events, size_t count,
-                                             struct warnings *warnings);
-/* Stops them, and gives `info` the keys socket.N.EVENT and socket_scale.EVENT. */
+                                             bool takes_turns, struct warnings *warnings);
+/* Stops them, and gives `info` the keys socket.N.EVENT, socket_scale.EVENT and, for an event that
+ * took turns, socket_coverage.EVENT. */
 void socket_counters_close(struct socket_counters *counters, struct run_info *info,
                            struct warnings *warnings);
 

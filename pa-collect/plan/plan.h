@@ -14,6 +14,7 @@ struct plan_request {
     socket_obstacle_function *socket_obstacle; /* NULL to plan from the model alone */
     const char *no_counters;                   /* why no hardware event can be counted, or NULL */
     bool no_perf;                              /* nor can software events */
+    bool takes_turns; /* the passes are groups that share one run, so ratios stay within one */
 };
 
 /* General counters beside the cycles. */

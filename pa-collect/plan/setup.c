@@ -126,6 +126,7 @@ static bool make_plan(struct setup *setup, struct error *error)
         .socket_obstacle = socket_obstacle_of(setup),
         .no_counters = setup->on_paper ? NULL : setup->no_counters,
         .no_perf = setup->no_perf,
+        .takes_turns = options->one_run,
     };
     if (!plan_make(&request, &setup->plan, &setup->warnings, error))
         return false;

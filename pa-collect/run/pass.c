@@ -108,8 +108,8 @@ bool pass_run_with(const struct setup *setup, struct pass_follower follower,
         settings = preload_settings(settings, &arena);
     const struct machine_reading before = machine_loss_read();
     const struct socket_pass of_sockets = setup_socket_events(setup, result->pass);
-    struct socket_counters *sockets =
-        socket_counters_open(of_sockets.events, of_sockets.count, &result->warnings);
+    struct socket_counters *sockets = socket_counters_open(
+        of_sockets.events, of_sockets.count, setup->options->one_run, &result->warnings);
     const bool launched =
         follower.method->open(&following, error) &&
         launch_and_follow(setup, follower.method, settings, input, &following, error);
