@@ -38,12 +38,12 @@ static void close_if_open(int *descriptor)
     *descriptor = -1;
 }
 
-struct replayed_input *replayed_input_open(size_t pass_count, const char *folder,
-                                           struct error *error)
+struct replayed_input *replayed_input_open(const struct input_request *request, struct error *error)
 {
+    const char *folder = request->folder;
     struct replayed_input *input = allocate(1, sizeof *input);
     input->recording = input->program_end = input->feeding_end = input->stop_request = -1;
-    if (pass_count <= 1)
+    if (request->runs <= 1)
         return input;
     input->first_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
     input->kind = input->first_offset >= 0 ? INPUT_REWOUND : INPUT_RECORDED;
@@ -156,13 +156,20 @@ static bool open_pipe(struct replayed_input *input)
     return input->stop_request >= 0 && fcntl(input->feeding_end, F_SETFL, O_NONBLOCK) == 0;
 }
 
-bool replayed_input_rewind(struct replayed_input *input, int *descriptor, struct error *error)
+bool replayed_input_check(const struct replayed_input *input, struct error *error)
 {
     if (input->recording_error)
         return FAIL(error,
                     "cannot keep standard input for the next pass: %s; put the input in a file, "
                     "and go on with --resume",
                     strerror(input->recording_error));
+    return true;
+}
+
+bool replayed_input_rewind(struct replayed_input *input, int *descriptor, struct error *error)
+{
+    if (!replayed_input_check(input, error))
+        return false;
     if ((input->kind == INPUT_REWOUND && lseek(STDIN_FILENO, input->first_offset, SEEK_SET) < 0) ||
         (input->kind == INPUT_RECORDED && !open_pipe(input)))
         return FAIL(error, "cannot replay standard input: %s", strerror(errno));

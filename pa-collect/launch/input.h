@@ -9,9 +9,18 @@
 
 struct replayed_input;
 
-/* A recording, if one is needed, is a file with no name in `folder`. */
-struct replayed_input *replayed_input_open(size_t pass_count, const char *folder,
+struct input_request {
+    size_t runs; /* of the program, at most */
+    char *const *command;
+    bool has_before_pass; /* which may feed a FIFO anew */
+    const char *folder;   /* a recording, if one is needed, is a file with no name in it */
+};
+
+struct replayed_input *replayed_input_open(const struct input_request *request,
                                            struct error *error);
+/* Fails if the next run cannot have what the earlier ones read. Call it before --before-pass, which
+ * may remove their results. */
+bool replayed_input_check(const struct replayed_input *input, struct error *error);
 /* Gives the descriptor that the next pass reads. */
 bool replayed_input_rewind(struct replayed_input *input, int *descriptor, struct error *error);
 /* Call once the child is forked: this may start a thread. */

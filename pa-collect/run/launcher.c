@@ -110,7 +110,9 @@ static bool prepare(struct job *job)
     job->watch = file_watch_open(options->command, job->folder.path);
     /* Even after one planned pass, the ranks' plan may hold another. */
     const size_t runs = options->only_pass || options->one_run ? 1 : job->progress.to_run + 1;
-    job->input = replayed_input_open(runs, job->folder.path, &job->error);
+    const struct input_request input = {runs, options->command, options->before_pass != NULL,
+                                        job->folder.path};
+    job->input = replayed_input_open(&input, &job->error);
     return job->input != NULL;
 }
 
@@ -186,6 +188,8 @@ static void warn_of_changed_files(struct job *job)
 static bool run_program(struct job *job, const struct launch *launch, uint64_t exact_ns)
 {
     const uint64_t start_ns = clock_now_ns();
+    if (!replayed_input_check(job->input, &job->error))
+        return false;
     progress_begin_pass(&job->progress, job->setup, launch->pass, exact_ns);
     if (!before_pass_run(job->options->before_pass, launch->pass, &job->error))
         return false;

@@ -110,7 +110,9 @@ static bool prepare(struct collection *run)
         return false;
     if (setup_run_count(run->setup) > 1 && run->setup->machine.job.rank == 0 && !options->as_rank)
         run->watch = file_watch_open(options->command, run->folder.path);
-    run->input = replayed_input_open(run->progress.to_run, run->folder.path, &run->error);
+    const struct input_request input = {run->progress.to_run, options->command,
+                                        options->before_pass != NULL, run->folder.path};
+    run->input = replayed_input_open(&input, &run->error);
     return run->input != NULL;
 }
 
@@ -314,6 +316,8 @@ static bool take_turn(struct collection *run, const struct turn *turn)
     /* Not even --before-pass then, which may remove the results of the program's last run. */
     if (turn->obstacle)
         return skip(run, turn);
+    if (!replayed_input_check(run->input, &run->error))
+        return false;
     progress_begin_pass(&run->progress, run->setup, turn->pass, exact_ns);
     if (!before_pass_run(run->options->before_pass, turn->pass, &run->error))
         return false;
