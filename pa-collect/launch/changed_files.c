@@ -1,6 +1,7 @@
 #include "pa-collect/launch/changed_files.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,14 +30,17 @@ struct file_watch {
     char *const *command;
     struct stat ignored[3]; /* the run folder, and our own standard output and error */
     struct file_states before;
-    bool saw_everything;
+    char *gap;                  /* the first thing that a scan of this pass missed, or NULL */
     uint64_t pass_began_ns;     /* by the wall clock, as files are stamped */
     struct file_states changes; /* as the pass left them */
     struct names reported;
+    bool has_watched;
+    bool has_told_scope;
+    bool has_told_gap;
 };
 
 struct scan {
-    const struct file_watch *watch;
+    struct file_watch *watch;
     struct file_states files;
     struct names folders;
     size_t entries;
@@ -94,22 +98,33 @@ static void visit(struct scan *scan, const char *path, bool may_enter)
         names_add(&scan->folders, path);
 }
 
-static void visit_folder(struct scan *scan, const char *path)
+/* False if the bound is reached with entries left. */
+static bool visit_folder(struct scan *scan, const char *path)
 {
+    char **gap = &scan->watch->gap;
     DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; scan->entries < MOST_ENTRIES && (entry = readdir(folder));) {
+    if (!folder) {
+        if (!*gap && errno != ENOENT)
+            *gap = format_text("the folder %s cannot be read (%s)", path, strerror(errno));
+        return true;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (same_text(entry->d_name, ".") || same_text(entry->d_name, ".."))
+            continue;
+        if (++scan->entries > MOST_ENTRIES)
+            break;
         char *inner = format_text("%s/%s", path, entry->d_name);
         visit(scan, inner, entry->d_name[0] != '.' && entry->d_type != DT_LNK);
         free(inner);
-        scan->entries++;
     }
     closedir(folder);
+    if (scan->entries > MOST_ENTRIES && !*gap)
+        *gap = format_text("only the first %d files and folders are watched", MOST_ENTRIES);
+    return scan->entries <= MOST_ENTRIES;
 }
 
 /* Breadth first, so that the bound cuts off what is deepest. */
-static struct file_states scan_files(const struct file_watch *watch, bool *saw_everything)
+static struct file_states scan_files(struct file_watch *watch)
 {
     struct scan scan = {.watch = watch};
     visit(&scan, ".", true);
@@ -119,10 +134,10 @@ static struct file_states scan_files(const struct file_watch *watch, bool *saw_e
         if (equals)
             visit(&scan, equals + 1, true);
     }
-    for (uint32_t i = 0; i < scan.folders.count && scan.entries < MOST_ENTRIES; i++)
-        visit_folder(&scan, scan.folders.items[i]);
+    for (uint32_t i = 0; i < scan.folders.count; i++)
+        if (!visit_folder(&scan, scan.folders.items[i]))
+            break;
     names_free(&scan.folders);
-    *saw_everything = scan.entries < MOST_ENTRIES;
     return scan.files;
 }
 
@@ -142,7 +157,9 @@ void file_watch_before_pass(struct file_watch *watch)
     clock_gettime(CLOCK_REALTIME_COARSE, &now);
     watch->pass_began_ns = clock_ns_of(now);
     forget(&watch->before);
-    watch->before = scan_files(watch, &watch->saw_everything);
+    free(watch->gap);
+    watch->gap = NULL;
+    watch->before = scan_files(watch);
 }
 
 size_t file_watch_after_pass(struct file_watch *watch)
@@ -154,14 +171,33 @@ size_t file_watch_after_pass(struct file_watch *watch)
         if (!is_still(before->paths.items[i], before->states[i], &now))
             remember(&watch->changes, before->paths.items[i], now);
 
-    bool unused;
-    struct file_states after = scan_files(watch, &unused);
+    const bool saw_everything = !watch->gap;
+    struct file_states after = scan_files(watch);
     for (uint32_t i = 0; i < after.paths.count; i++)
         if (names_find(&before->paths, after.paths.items[i]) == NO_INDEX &&
-            (watch->saw_everything || after.states[i].changed_ns >= watch->pass_began_ns))
+            (saw_everything || after.states[i].changed_ns >= watch->pass_began_ns))
             remember(&watch->changes, after.paths.items[i], after.states[i]);
     forget(&after);
+    watch->has_watched = true;
     return watch->changes.paths.count;
+}
+
+/* Lest silence be taken to mean that nothing changed. */
+static void tell_limits(struct file_watch *watch, uint32_t pass, struct warnings *warnings)
+{
+    if (!watch->has_watched)
+        return;
+    if (watch->gap && !watch->has_told_gap) {
+        warnings_add(warnings,
+                     "pass %u may have made changes that go unnoticed, since %s; if the program "
+                     "writes files that it also reads, reset them with --before-pass COMMAND",
+                     pass, watch->gap);
+        watch->has_told_gap = true;
+    }
+    if (!watch->has_told_scope)
+        message_print(MESSAGE_PROGRESS, "changes to files are noticed only in the working folder "
+                                        "and in the paths that the arguments name");
+    watch->has_told_scope = true;
 }
 
 void file_watch_warn(struct file_watch *watch, uint32_t pass, struct warnings *warnings)
@@ -187,6 +223,7 @@ void file_watch_warn(struct file_watch *watch, uint32_t pass, struct warnings *w
                      pass, shown.data);
     free(shown.data);
     forget(&watch->changes);
+    tell_limits(watch, pass, warnings);
 }
 
 void file_watch_close(struct file_watch *watch)
@@ -196,5 +233,6 @@ void file_watch_close(struct file_watch *watch)
     forget(&watch->before);
     forget(&watch->changes);
     names_free(&watch->reported);
+    free(watch->gap);
     free(watch);
 }

@@ -14,7 +14,8 @@ struct file_watch *file_watch_open(char *const *command, const char *run_folder)
 void file_watch_before_pass(struct file_watch *watch);
 /* Returns how many files the pass changed. */
 size_t file_watch_after_pass(struct file_watch *watch);
-/* Warns of the changes that nothing has touched since the pass, but of each file only once. */
+/* Warns of the changes that nothing has touched since the pass, but of each file only once.
+ * Also says, once, what the watch does not cover. */
 void file_watch_warn(struct file_watch *watch, uint32_t pass, struct warnings *warnings);
 /* Accepts NULL. */
 void file_watch_close(struct file_watch *watch);

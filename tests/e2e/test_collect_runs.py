@@ -174,6 +174,16 @@ def test_changed_files_are_warned_of_once(pa_collect, programs, tmp_path, script
     assert result.stderr.count("changed files") == 1
 
 
+@pytest.mark.parametrize("files, is_incomplete", [(4990, False), (5010, True)])
+def test_watch_says_once_what_it_does_not_cover(collect, files, is_incomplete):
+    for number in range(files):
+        (collect.cwd / str(number)).touch()
+    result = collect("--repeat", "3", "true")
+    assert result.stderr.count("noticed only in the working folder") == 1
+    assert result.stderr.count("only the first 5000 files") == is_incomplete
+    assert ("may have made changes that go unnoticed" in collect.warnings(1)) == is_incomplete
+
+
 def test_files_that_before_pass_resets_are_not_warned_of(collect):
     collect("--repeat", "2", "--before-pass", "rm -f checkpoint", "touch", "checkpoint", "result")
     assert "will find: result;" in collect.warnings(1) + collect.warnings(2)
