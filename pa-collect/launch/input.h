@@ -1,5 +1,6 @@
-/* Gives every pass the same standard input. A file is rewound. A pipe or a terminal is recorded
- * as the program takes it in, and replayed to later passes, so nothing waits for its end. */
+/* Gives every run the same standard input, and leaves it as one run would. A file is rewound. What
+ * the program reads from a pipe or socket is recorded and replayed. A terminal is the program's own
+ * in every run. With one run to make, the program gets the descriptor itself. */
 #ifndef PA_COLLECT_LAUNCH_INPUT_H
 #define PA_COLLECT_LAUNCH_INPUT_H
 
@@ -16,6 +17,7 @@ struct input_request {
     const char *folder;   /* a recording, if one is needed, is a file with no name in it */
 };
 
+/* Fails if standard input, or a stream that the arguments name, cannot be had more than once. */
 struct replayed_input *replayed_input_open(const struct input_request *request,
                                            struct error *error);
 /* Fails if the next run cannot have what the earlier ones read. Call it before --before-pass, which

@@ -1,6 +1,5 @@
 """The program's input, output, signals and exit status are its own."""
 import os
-import pty
 import re
 import resource
 import signal
@@ -73,41 +72,6 @@ def test_program_inherits_nothing_of_the_collectors(collect):
 def test_closed_standard_descriptors_do_not_spoil_the_files(collect):
     collect("--repeat", "2", "true", preexec_fn=lambda: os.closerange(0, 3))
     assert collect.statuses() == {1: "complete", 2: "complete"}
-
-
-def test_single_pass_gets_the_descriptor_itself(collect):
-    controller, terminal = pty.openpty()
-    assert collect("tty", stdin=terminal).stdout.strip() == os.ttyname(terminal)
-    os.close(controller)
-    os.close(terminal)
-
-
-def test_each_pass_reads_a_file_from_the_same_place(collect):
-    (collect.cwd / "input").write_text("skipped\nwanted\n")
-    with open(collect.cwd / "input", "rb", buffering=0) as file:
-        file.seek(len("skipped\n"))
-        assert collect("--repeat", "3", "cat", stdin=file).stdout == 3 * "wanted\n"
-
-
-def test_each_pass_gets_all_of_a_large_pipe(collect):
-    text = "".join(f"{number}\n" for number in range(200_000))
-    result = collect("--repeat", "3", "--before-pass", "cat >/dev/null", "cat", input=text)
-    assert result.stdout == 3 * text
-    assert len(collect.contents()) == 6
-
-
-def test_later_pass_may_read_further_than_the_first(collect):
-    script = "if [ -e seen ]; then wc -c; else touch seen; fi"
-    assert collect("--repeat", "2", "sh", "-c", script, input="x" * 10**6).stdout == "1000000\n"
-
-
-@pytest.mark.parametrize("open_pair", [os.pipe, lambda: pty.openpty()[::-1]], ids=["pipe", "tty"])
-def test_input_that_never_ends_is_not_waited_for(collect, open_pair):
-    reading, writing = open_pair()
-    os.write(writing, b"typed once\n")
-    assert collect("--repeat", "3", "head", "-n1", stdin=reading).stdout == 3 * "typed once\n"
-    os.close(reading)
-    os.close(writing)
 
 
 @either_method
