@@ -32,7 +32,7 @@ struct recording *run_add_recording(struct run *run, const char *path)
 {
     struct recording *recording = arena_allocate(&run->arena, 1, sizeof *recording);
     recording->path = run_text(run, path);
-    recording->started = "";
+    recording->started = recording->hidden_digest = "";
     run->recordings = make_room(run->recordings, run->recording_count, sizeof(struct recording *));
     run->recordings[run->recording_count++] = recording;
     return recording;

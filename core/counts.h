@@ -87,6 +87,7 @@ struct recording {
     enum pass_status status;
     bool is_system_wide; /* it counts whole CPUs, whatever ran on them, and not one program */
     const char *started;
+    const char *hidden_digest; /* of its command, if a value is hidden there; else "" */
     struct job_trait *traits;
     size_t trait_count;
     struct run_info facts;      /* for people: what ran, and where */

@@ -9,6 +9,7 @@
 #include "core/csv_text.h"
 #include "core/memory.h"
 #include "core/number.h"
+#include "core/run_secrets.h"
 #include "core/text.h"
 
 const char *const thread_role_names[] = {"worker", "starter", "helper", NULL};
@@ -33,7 +34,8 @@ static void put(struct run_info *info, const char *key, char *value, size_t line
         info->lines = make_room(info->lines, old_count, sizeof *info->lines);
     }
     free(info->values[index]);
-    info->values[index] = value;
+    info->values[index] = run_secrets_hide_in_value(key, value);
+    free(value);
     info->lines[index] = line;
 }
 
@@ -143,5 +145,6 @@ bool run_info_parse(const char *path, const char *text, struct run_info *info, s
                     "format %d; use a newer Cyclebook",
                     path, info->lines[names_find(&info->keys, "format_version")], version,
                     RUN_FORMAT_VERSION);
+    run_secrets_hide(info); /* older collectors stored them */
     return run_info_number(path, info, "rows", &rows, error);
 }

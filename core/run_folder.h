@@ -31,7 +31,7 @@ char *run_file_path(const char *folder, uint32_t pass, uint32_t rank, const char
 /* Another file of the pass whose info file this is. The caller frees it. */
 char *run_sibling_path(const char *info_path, const char *suffix);
 
-/* The key,value rows of an info file. Starts as {0}. */
+/* The key,value rows of an info file. Its messages lose their secrets. Starts as {0}. */
 struct run_info {
     struct names keys;
     char **values;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "core/secrets.h"
 #include "core/text.h"
 #include "pa-collect/os/program.h"
 
@@ -54,5 +55,7 @@ char *rerun_command(const struct collect_options *options, const char *folder)
         add_word(&command, "--");
     for (char *const *word = options->command; *word; word++)
         add_word(&command, *word);
-    return text_take(&command);
+    char *hidden = secrets_hide_in_command(command.data, QUOTED_FOR_SHELL);
+    free(command.data);
+    return hidden;
 }

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/keyed_digest.h"
 #include "core/memory.h"
+#include "core/run_secrets.h"
 #include "core/text.h"
 #include "pa-collect/os/program.h"
 
@@ -74,6 +76,17 @@ void identity_describe(const struct setup *setup, struct run_info *identity)
     for (uint32_t i = 0; i < identity->keys.count; i++)
         hash = hash_text(hash_text(hash, identity->keys.items[i]), identity->values[i]);
     run_info_set(identity, "run_id", "%016" PRIx64, hash);
+    keyed_digest_use_stored_key();
+    run_secrets_hide(identity);
+}
+
+static char *find_hidden_difference(const struct run_info *identity, const struct run_info *stored)
+{
+    if (run_secrets_match(run_info_get(identity, RUN_HIDDEN_KEY),
+                          run_info_get(stored, RUN_HIDDEN_KEY)) != HIDDEN_DIFFERENT)
+        return NULL;
+    return format_text("a value that is HIDDEN in its command, %s, is not this run's",
+                       run_info_get(stored, "command"));
 }
 
 static char *describe_difference(const char *key, const char *stored, const char *now)
@@ -99,7 +112,7 @@ static char *describe_difference(const char *key, const char *stored, const char
 char *identity_difference(const struct run_info *identity, const struct run_info *stored)
 {
     if (same_text(run_info_get(identity, "run_id"), run_info_get(stored, "run_id")))
-        return NULL;
+        return find_hidden_difference(identity, stored);
     /* A run of one rank has no such key, so the walk below would miss it. */
     const char *ranks = run_info_get(stored, "ranks");
     if (!*run_info_get(identity, "ranks") && *ranks && !same_text(ranks, "1"))
@@ -124,6 +137,8 @@ char *identity_difference_on_any_node(const struct setup *setup, const struct ru
         if (!same_text(then, now))
             difference = describe_difference(keys[i], then, now);
     }
+    if (!difference)
+        difference = find_hidden_difference(&identity, stored);
     run_info_free(&identity);
     return difference;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/run_secrets.h"
 #include "core/text.h"
 #include "pa-report/analyse/joined.h"
 
@@ -103,6 +104,24 @@ static bool check_traits(const struct recording *first, const struct recording *
                             first->traits[j].value);
     }
     return true;
+}
+
+/* Ranks on nodes with homes of their own have keys of their own, and that is no cause for doubt. */
+static bool check_hidden_values(struct run *run, const struct recording *first,
+                                const struct recording *other, struct error *error)
+{
+    const enum hidden_match match =
+        recording_is_own(first) ? run_secrets_match(first->hidden_digest, other->hidden_digest)
+                                : HIDDEN_SAME;
+    if (match == HIDDEN_UNKNOWN && first->part == other->part)
+        run_note(run, NOTE_WARNING,
+                 "the passes were not collected with one user's key, so the hidden values of their "
+                 "commands cannot be compared; check that they are one job");
+    return match != HIDDEN_DIFFERENT ||
+           FAIL(error,
+                "%s:1: this pass is from a different job than %s: a hidden value of its command "
+                "differs; report each job on its own",
+                other->path, first->path);
 }
 
 static const char *pass_name(struct joined *joined, const struct model *model,
@@ -257,6 +276,7 @@ bool passes_arrange(struct joined *joined, struct run *run, const struct model *
     for (size_t i = 0; i < run->recording_count; i++) {
         const bool starts_pass = i == 0 || compare_passes(&candidates[i - 1], &candidates[i]);
         if (!check_traits(candidates[0].recording, candidates[i].recording, error) ||
+            !check_hidden_values(run, candidates[0].recording, candidates[i].recording, error) ||
             !add_candidate(joined, run, model, &candidates[i], starts_pass, error))
             return false;
     }

@@ -105,5 +105,11 @@ bool imported_pass_place(struct run *run, struct error *error)
         run_note(run, NOTE_WARNING,
                  "%s measured '%s', but %s measured '%s'; check that they are one job", first->path,
                  commands[0], recording->path, commands[1]);
+    else if (*commands[0] && *commands[1] &&
+             !same_text(first->hidden_digest, recording->hidden_digest))
+        run_note(run, NOTE_WARNING,
+                 "%s and %s measured commands that differ in a hidden value; check that they are "
+                 "one job",
+                 first->path, recording->path);
     return number_pass(run, recording, error);
 }

@@ -70,6 +70,12 @@ def no_sanitizer_report(sanitizer_logs: Path) -> Iterator[None]:
 
 
 @pytest.fixture(autouse=True, scope="session")
+def own_state(tmp_path_factory: pytest.TempPathFactory) -> None:
+    """The collector's key stays out of the real home folder."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(autouse=True, scope="session")
 def interruptible() -> None:
     """A shell's background job ignores Ctrl-C, and the programs under test would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/keyed_digest.h"
+#include "core/secrets.h"
 #include "core/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/count_limits.h"
@@ -141,14 +143,16 @@ static void describe(const struct perf_source *source, struct run *run, struct r
     recording_add_trait(recording, "source", "perf stat", block->line_number);
     recording_add_trait(recording, "kind of row", thread_kind_names[source->rows->kind],
                         block->line_number);
+    const char *stated = run_text(run, block->target ? block->target : "system wide");
+    const char *target = arena_adopt(&run->arena, secrets_hide_in_command(stated, NOT_QUOTED));
+    if (!same_text(target, stated))
+        recording->hidden_digest = arena_adopt(&run->arena, keyed_digest(stated));
     if (is_command) {
-        char *program =
-            arena_format(&run->arena, "%.*s", (int)strcspn(block->target, " "), block->target);
+        char *program = arena_format(&run->arena, "%.*s", (int)strcspn(target, " "), target);
         recording_add_trait(recording, "program", base_name(program), block->line_number);
     }
     if (block->target || block->is_system_wide)
-        run_info_set(&recording->facts, is_command ? "Command" : "Counted", "%s",
-                     block->target ? run_text(run, block->target) : "system wide");
+        run_info_set(&recording->facts, is_command ? "Command" : "Counted", "%s", target);
     run_info_set(&recording->facts, "Collected by", "perf stat");
     if (block->runs)
         run_info_set(&recording->facts, "Mean of", "%" PRIu32 " runs", block->runs);

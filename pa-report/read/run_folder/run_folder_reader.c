@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/number.h"
+#include "core/run_secrets.h"
 #include "core/text.h"
 #include "pa-report/read/reader.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
@@ -47,6 +48,7 @@ static void take_info(struct run *run, struct recording *recording, const struct
     if (recording->status != PASS_COMPLETE)
         run_info_set(&recording->facts, "Exit status", "%s", run_info_get(info, "exit_status"));
     recording->started = run_text(run, run_info_get(info, "started"));
+    recording->hidden_digest = run_text(run, run_info_get(info, RUN_HIDDEN_KEY));
     recording_add_trait(recording, "source", "pa-collect", 1);
     static const char *const traits[] = {"command", "cpu_model", "run_id"};
     for (size_t i = 0; i < COUNT_OF(traits); i++)
