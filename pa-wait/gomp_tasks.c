@@ -34,10 +34,21 @@ __attribute__((noinline)) static void run_task(void *data, size_t number)
     {                                                                                              \
         run_task(data, number);                                                                    \
     }
-#define NAME_STAND_IN(number) stand_in_##number,
+#define RETURN_STAND_IN(number)                                                                    \
+    case number:                                                                                   \
+        return stand_in_##number;
 
 EVERY_NUMBER(DEFINE_STAND_IN)
-static const task_body stand_ins[STAND_IN_COUNT] = {EVERY_NUMBER(NAME_STAND_IN)};
+
+/* Not a table of pointers, which the loader would relocate in every program that starts. */
+static task_body stand_in(size_t number)
+{
+    switch (number) {
+        EVERY_NUMBER(RETURN_STAND_IN)
+    default:
+        return NULL;
+    }
+}
 
 static task_body stand_in_for(task_body body)
 {
@@ -46,7 +57,7 @@ static task_body stand_in_for(task_body body)
         task_body known = atomic_load_explicit(&bodies[number], memory_order_acquire);
         if ((!known && atomic_compare_exchange_strong(&bodies[number], &known, body)) ||
             known == body)
-            return stand_ins[number];
+            return stand_in(number);
     }
     static atomic_flag has_said = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&has_said))

@@ -93,12 +93,16 @@ uint64_t loaded_number(const struct loaded *object, int64_t tag)
     return 0;
 }
 
-const void *loaded_table(const struct loaded *object, int64_t tag)
+/* The loader adds the base to some of these entries, and not to others. */
+static const void *table_at(const struct loaded *object, uint64_t value)
 {
-    /* The loader adds the base to some of these entries, and not to others. */
-    const uint64_t value = loaded_number(object, tag);
     return value ? loaded_pointer(loaded_holds(object, value) ? value : object->base + value)
                  : NULL;
+}
+
+const void *loaded_table(const struct loaded *object, int64_t tag)
+{
+    return table_at(object, loaded_number(object, tag));
 }
 
 bool loaded_names(const struct loaded *object, const char *name)
@@ -158,8 +162,7 @@ static bool satisfies(const struct loaded *object, size_t symbol, const char *ve
 
 struct lookup {
     const struct loaded *object;
-    const Elf64_Sym *symbols;
-    const char *strings;
+    struct loaded_symbols tables;
     const char *name;
     const char *version;
     uintptr_t found;
@@ -167,9 +170,9 @@ struct lookup {
 
 static void consider(struct lookup *lookup, size_t index)
 {
-    const Elf64_Sym *symbol = &lookup->symbols[index];
+    const Elf64_Sym *symbol = &lookup->tables.symbols[index];
     if (symbol->st_shndx == SHN_UNDEF ||
-        strcmp(lookup->strings + symbol->st_name, lookup->name) != 0 ||
+        strcmp(lookup->tables.strings + symbol->st_name, lookup->name) != 0 ||
         !satisfies(lookup->object, index, lookup->version))
         return;
     const uintptr_t address = lookup->object->base + symbol->st_value;
@@ -178,18 +181,46 @@ static void consider(struct lookup *lookup, size_t index)
     lookup->found = is_certain ? address : LOADED_UNCERTAIN;
 }
 
-static void search_gnu_hash(struct lookup *lookup, const uint32_t *table)
+uint32_t loaded_hash(const char *name)
 {
     uint32_t hash = 5381;
-    for (const char *letter = lookup->name; *letter; letter++)
+    for (const char *letter = name; *letter; letter++)
         hash = hash * 33 + (unsigned char)*letter;
-    const uint32_t bucket_count = table[0];
-    const uint32_t first_symbol = table[1];
-    const uint32_t *buckets = table + 4 + 2 * (size_t)table[2];
-    const uint32_t *chain = buckets + bucket_count;
-    uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0;
+    return hash;
+}
+
+static const uint32_t *buckets_of(const uint32_t *table)
+{
+    return table + 4 + 2 * (size_t)table[2];
+}
+
+struct loaded_symbols loaded_symbols(const struct loaded *object)
+{
+    struct loaded_symbols found = {.first_hashed = SIZE_MAX};
+    for (const Elf64_Dyn *entry = object->dynamic; entry && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_SYMTAB)
+            found.symbols = table_at(object, entry->d_un.d_val);
+        else if (entry->d_tag == DT_STRTAB)
+            found.strings = table_at(object, entry->d_un.d_val);
+        else if (entry->d_tag == DT_GNU_HASH)
+            found.gnu_hash = table_at(object, entry->d_un.d_val);
+    }
+    const uint32_t *table = found.gnu_hash;
+    /* In an empty table, which has one bucket, a linker may give any first symbol. */
+    if (table && (table[0] > 1 || (table[0] == 1 && buckets_of(table)[0]))) {
+        found.first_hashed = table[1];
+        found.hashes = buckets_of(table) + table[0];
+    }
+    return found;
+}
+
+static void search_gnu_hash(struct lookup *lookup)
+{
+    const struct loaded_symbols *tables = &lookup->tables;
+    const uint32_t hash = loaded_hash(lookup->name);
+    uint32_t index = buckets_of(tables->gnu_hash)[hash % tables->gnu_hash[0]];
     for (bool is_last = index == 0; !is_last; index++) {
-        const uint32_t entry = chain[index - first_symbol];
+        const uint32_t entry = tables->hashes[index - tables->first_hashed];
         if ((entry | 1) == (hash | 1))
             consider(lookup, index);
         is_last = entry & 1;
@@ -198,17 +229,13 @@ static void search_gnu_hash(struct lookup *lookup, const uint32_t *table)
 
 uintptr_t loaded_definition(const struct loaded *object, const char *name, const char *version)
 {
-    struct lookup lookup = {.object = object,
-                            .symbols = loaded_table(object, DT_SYMTAB),
-                            .strings = loaded_table(object, DT_STRTAB),
-                            .name = name,
-                            .version = version};
-    if (!lookup.symbols || !lookup.strings)
+    struct lookup lookup = {object, loaded_symbols(object), name, version, 0};
+    if (!lookup.tables.symbols || !lookup.tables.strings)
         return 0;
-    const uint32_t *table = loaded_table(object, DT_GNU_HASH);
-    if (table)
-        search_gnu_hash(&lookup, table);
-    else if ((table = loaded_table(object, DT_HASH))) /* rare, so only its count is used */
+    const uint32_t *table = lookup.tables.gnu_hash ? NULL : loaded_table(object, DT_HASH);
+    if (lookup.tables.hashes)
+        search_gnu_hash(&lookup);
+    else if (table) /* rare, so only its count is used */
         for (size_t i = 0; i < table[1]; i++)
             consider(&lookup, i);
     return lookup.found;

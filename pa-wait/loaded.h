@@ -38,6 +38,18 @@ const void *loaded_table(const struct loaded *object, int64_t tag);
 /* "" if it has none. */
 const char *loaded_soname(const struct loaded *object);
 
+/* An object's dynamic symbols. A table that it lacks is NULL. */
+struct loaded_symbols {
+    const Elf64_Sym *symbols;
+    const char *strings;
+    const uint32_t *gnu_hash;
+    size_t first_hashed;    /* SIZE_MAX if none is */
+    const uint32_t *hashes; /* from that symbol on: loaded_hash() of the name, but for bit 0 */
+};
+
+struct loaded_symbols loaded_symbols(const struct loaded *object);
+uint32_t loaded_hash(const char *name);
+
 /* The version that the object asks of its symbol number `index`, or NULL. */
 const char *loaded_needed_version(const struct loaded *object, size_t index);
 

@@ -15,14 +15,25 @@ enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT };
 #error "pa-wait/rules.mk builds this for x86-64 and AArch64 only"
 #endif
 
+enum { HASH_WORDS = 64 };
+
 static const struct hook_set *const *first_sets;
 static const struct hook_set *mpi_set;
+/* Filters, so that few of a large program's thousands of slots have their names compared. */
 static bool is_initial_of_hook[UCHAR_MAX + 1];
+static uint64_t hook_hashes[HASH_WORDS];
 static size_t startup_object_count;
 static uint64_t loads_seen;
 static atomic_bool has_started;
 
+struct scan {
+    size_t first_position;
+    bool only_mpi;
+    uintptr_t open_page; /* one that we made writable, or 0 */
+};
+
 struct slot {
+    struct scan *scan;
     const struct loaded *caller;
     uintptr_t *place;
     const char *name;
@@ -32,6 +43,7 @@ struct slot {
 struct binding {
     const char *name;
     const char *version;
+    bool is_for_startup;  /* such a caller looks no further than `at_startup` */
     uintptr_t at_startup; /* the first definition among the objects that the program began with */
     uintptr_t later;
     size_t later_count;
@@ -47,7 +59,7 @@ static bool note_definition(const struct loaded *object, void *context)
     } else if (!binding->at_startup) {
         binding->at_startup = address;
     }
-    return false;
+    return binding->is_for_startup && binding->at_startup;
 }
 
 /* What a call through the slot would reach; 0 for nothing. */
@@ -58,10 +70,10 @@ static uintptr_t target_of(const struct slot *slot)
     if (!is_lazy)
         return value;
     struct binding binding = {.name = slot->name,
-                              .version = loaded_needed_version(slot->caller, slot->symbol)};
+                              .version = loaded_needed_version(slot->caller, slot->symbol),
+                              .is_for_startup = slot->caller->position < startup_object_count};
     loaded_search(note_definition, &binding);
-    if (!binding.later_count ||
-        (binding.at_startup && slot->caller->position < startup_object_count))
+    if (!binding.later_count)
         return binding.at_startup;
     /* Which of several it gets depends on flags of dlopen() that we cannot see. */
     return binding.later_count == 1 && !binding.at_startup ? binding.later : LOADED_UNCERTAIN;
@@ -78,16 +90,25 @@ static bool is_write_protected(const struct loaded *object, uintptr_t page, uint
     return false;
 }
 
+static void protect_again(struct scan *scan)
+{
+    if (scan->open_page)
+        mprotect(loaded_pointer(scan->open_page), (size_t)getpagesize(), PROT_READ);
+    scan->open_page = 0;
+}
+
+/* The page is left open, since the object's next slot is most likely on it too. */
 static bool write_slot(const struct slot *slot, any_function wrapper)
 {
-    const uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    const uintptr_t page_size = (uintptr_t)getpagesize();
     const uintptr_t page = (uintptr_t)slot->place & ~(page_size - 1);
-    const bool is_protected = is_write_protected(slot->caller, page, page_size);
-    if (is_protected && mprotect(loaded_pointer(page), page_size, PROT_READ | PROT_WRITE) != 0)
-        return false;
+    if (page != slot->scan->open_page && is_write_protected(slot->caller, page, page_size)) {
+        protect_again(slot->scan);
+        if (mprotect(loaded_pointer(page), page_size, PROT_READ | PROT_WRITE) != 0)
+            return false;
+        slot->scan->open_page = page;
+    }
     __atomic_store_n(slot->place, (uintptr_t)wrapper, __ATOMIC_RELEASE);
-    if (is_protected)
-        mprotect(loaded_pointer(page), page_size, PROT_READ);
     return true;
 }
 
@@ -121,27 +142,44 @@ static void offer_slot(const struct slot *slot, const struct hook_set *set)
             set->missed(hook);
 }
 
-struct scan {
-    size_t first_position;
-    bool only_mpi;
-};
-
-static void scan_relocations(const struct loaded *object, const struct scan *scan,
-                             const Elf64_Rela *relocations, size_t first, uint64_t size)
+static uint64_t *word_of(uint32_t hash)
 {
-    const Elf64_Sym *symbols = loaded_table(object, DT_SYMTAB);
-    const char *strings = loaded_table(object, DT_STRTAB);
-    if (!relocations || !symbols || !strings)
-        return;
-    for (size_t i = first; i < size / sizeof *relocations; i++) {
+    return &hook_hashes[hash / 128 % HASH_WORDS];
+}
+
+static uint64_t bit_of(uint32_t hash)
+{
+    return UINT64_C(1) << (hash / 2 % 64);
+}
+
+/* Most slots are for an object's own functions, whose hashes are at hand, and spare us the cache
+ * misses of reading their names. */
+static bool may_be_hooked(const struct loaded_symbols *tables, size_t symbol)
+{
+    uint32_t hash;
+    if (symbol >= tables->first_hashed) {
+        hash = tables->hashes[symbol - tables->first_hashed];
+    } else {
+        const char *name = tables->strings + tables->symbols[symbol].st_name;
+        if (!is_initial_of_hook[(unsigned char)name[0]])
+            return false;
+        hash = loaded_hash(name);
+    }
+    return *word_of(hash) & bit_of(hash);
+}
+
+static void scan_relocations(const struct loaded *object, const struct loaded_symbols *tables,
+                             struct scan *scan, const Elf64_Rela *relocations, size_t first,
+                             uint64_t size)
+{
+    for (size_t i = first; relocations && i < size / sizeof *relocations; i++) {
         const uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
-        if (type != CALL_SLOT && type != ADDRESS_SLOT)
-            continue;
         const size_t symbol = ELF64_R_SYM(relocations[i].r_info);
-        const struct slot slot = {object, loaded_pointer(object->base + relocations[i].r_offset),
-                                  strings + symbols[symbol].st_name, symbol};
-        if (!is_initial_of_hook[(unsigned char)slot.name[0]])
+        if ((type != CALL_SLOT && type != ADDRESS_SLOT) || !may_be_hooked(tables, symbol))
             continue;
+        const struct slot slot = {scan, object,
+                                  loaded_pointer(object->base + relocations[i].r_offset),
+                                  tables->strings + tables->symbols[symbol].st_name, symbol};
         for (size_t set = 0; !scan->only_mpi && first_sets[set]; set++)
             offer_slot(&slot, first_sets[set]);
         if (mpi_set)
@@ -151,13 +189,17 @@ static void scan_relocations(const struct loaded *object, const struct scan *sca
 
 static bool scan_object(const struct loaded *object, void *context)
 {
-    const struct scan *scan = context;
+    struct scan *scan = context;
     if (object->position < scan->first_position)
         return false;
-    scan_relocations(object, scan, loaded_table(object, DT_JMPREL), 0,
+    const struct loaded_symbols tables = loaded_symbols(object);
+    if (!tables.symbols || !tables.strings)
+        return false;
+    scan_relocations(object, &tables, scan, loaded_table(object, DT_JMPREL), 0,
                      loaded_number(object, DT_PLTRELSZ));
-    scan_relocations(object, scan, loaded_table(object, DT_RELA),
+    scan_relocations(object, &tables, scan, loaded_table(object, DT_RELA),
                      loaded_number(object, DT_RELACOUNT), loaded_number(object, DT_RELASZ));
+    protect_again(scan);
     return false;
 }
 
@@ -182,10 +224,13 @@ static struct census take_census(void)
     return census;
 }
 
-static void note_initials(const struct hook_set *set)
+static void add_to_filters(const struct hook_set *set)
 {
-    for (const struct hook *hook = set->hooks; hook->name; hook++)
+    for (const struct hook *hook = set->hooks; hook->name; hook++) {
+        const uint32_t hash = loaded_hash(hook->name);
         is_initial_of_hook[(unsigned char)hook->name[0]] = true;
+        *word_of(hash) |= bit_of(hash);
+    }
 }
 
 void rebind_start(const struct hook_set *const *sets)
@@ -194,14 +239,14 @@ void rebind_start(const struct hook_set *const *sets)
     startup_object_count = census.objects;
     loads_seen = census.loads;
     for (first_sets = sets; *sets; sets++)
-        note_initials(*sets);
+        add_to_filters(*sets);
     loaded_search(scan_object, &(struct scan){0});
     atomic_store(&has_started, true);
 }
 
 void pa_timing_rebind_mpi(const struct hook_set *set)
 {
-    note_initials(set);
+    add_to_filters(set);
     mpi_set = set;
     loaded_search(scan_object, &(struct scan){.only_mpi = true});
 }

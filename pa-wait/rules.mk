@@ -2,7 +2,8 @@
 
 WAIT_FOLDER  := $(BUILD)/lib/cyclebook
 WAIT_MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
-WAIT_OBJECTS := $(call objects,$(wildcard pa-wait/*.c))
+# rebind.c comes first, so that its variables share the one page that the loader writes anyway.
+WAIT_OBJECTS := $(call objects,pa-wait/rebind.c $(filter-out %/rebind.c,$(wildcard pa-wait/*.c)))
 WAIT_ENGINE  := $(call objects,$(wildcard pa-region/*.c))
 WAIT_MPI_SOURCES := $(wildcard pa-wait/mpi/*.c) pa-wait/loaded.c
 
@@ -26,11 +27,12 @@ $(WAIT_OBJECTS): $(BUILD)/obj/%.o: %.c
 	$(CC) $(REGION_FLAGS) $(CPPFLAGS) $(WARNINGS) $(REGION_CFLAGS) -MMD -MP -c -o $@ $<
 
 # On x86-64 it is preloaded by the loader's name for the platform, so that a 32-bit program gets an
-# empty library of its own kind and no error message.
+# empty library of its own kind and no error message. With noseparate-code, each exec maps two
+# segments of it and not four.
 $(WAIT_FOLDER)/libpa-wait.so: $(WAIT_OBJECTS) $(WAIT_ENGINE) pa-wait/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(REGION_CFLAGS) $(REGION_LDFLAGS) -shared -o $@ $(filter %.o,$^) \
-		-Wl,--version-script,pa-wait/exports.map,-z,defs,-z,now,--as-needed -ldl -pthread
+		-Wl,--version-script,pa-wait/exports.map,-z,defs,-z,now,-z,noseparate-code,--as-needed -ldl -pthread
 ifeq ($(WAIT_MACHINE),x86_64)
 	@for platform in x86_64 haswell xeon_phi; do ln -sf $(@F) $(@D)/libpa-wait-$$platform.so; done
 	@$(CC) -m32 -shared -nostdlib -x c /dev/null -o $(@D)/libpa-wait-i686.so 2>/dev/null || :

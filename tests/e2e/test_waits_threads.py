@@ -68,7 +68,8 @@ def test_implicit_barriers(collect, run_openmp, compiler, way, threads, calls):
         assert_within_5_percent(thread, thread["barrier_wait_ns"], own[number], exiting_ns)
 
 
-@pytest.mark.parametrize("flags", [("-fno-plt", "-Wl,-z,now,-z,relro"), ("-fno-pie", "-no-pie")])
+@pytest.mark.parametrize("flags", [("-fno-plt", "-Wl,-z,now,-z,relro"), ("-fno-pie", "-no-pie"),
+                                   ("-Wl,--hash-style=sysv",), ("-rdynamic",)])
 def test_any_way_of_linking(collect, run_openmp, flags):
     run_openmp("gcc", "critical", flags=flags)
     assert omp_thread(collect, 1)["lock_calls"] == str(ROUNDS)
