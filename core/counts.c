@@ -198,6 +198,8 @@ static void free_contents(struct run *run)
         free(recording->columns);
     }
     names_free(&run->process_names);
+    names_free(&run->hosts);
+    names_free(&run->stored_passes);
     code_map_free(&run->code);
     run_info_free(&run->region_places);
     run_info_free(&run->plan);

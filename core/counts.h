@@ -85,7 +85,8 @@ struct recording {
     uint32_t part_count; /* how many the pass should have; 0 if unknown */
     enum pass_kind kind;
     enum pass_status status;
-    bool is_system_wide; /* it counts whole CPUs, whatever ran on them, and not one program */
+    const char *other_work; /* what shows that it did other work than the first pass, or NULL */
+    bool is_system_wide;    /* it counts whole CPUs, whatever ran on them, and not one program */
     const char *started;
     const char *hidden_digest; /* of its command, if a value is hidden there; else "" */
     struct job_trait *traits;
@@ -118,6 +119,7 @@ struct note {
 /* What the user tells the readers. */
 struct read_options {
     bool is_hexadecimal; /* counts are, though nothing in the file marks them */
+    bool is_anonymous;   /* no note may quote a command */
     bool has_period;     /* else a reader merges intervals where there are too many */
     int64_t period;      /* seconds by the clock into which intervals are merged; 0 for none */
 };
@@ -131,14 +133,18 @@ struct run {
     const char *machine;                 /* else "key: value" lines, for model_detect() */
     const char *no_counters;             /* why no hardware event was counted, or NULL */
     const char *skipped[PASS_EXACT + 1]; /* why the pass of a kind gave nothing, or NULL */
-    const char *no_bands;                /* why samples could not be given bands, or NULL */
+    const char *failed_rerun; /* why a pass was lost to a failure of the program, or NULL */
+    const char *no_bands;     /* why samples could not be given bands, or NULL */
     struct read_options options;
     void *gathered;             /* a reader's, until its `finish` */
     struct names process_names; /* by rank, where processes have names, as systems do */
-    bool has_clock_intervals;   /* they end at a local time since 1970, not one since the start */
+    struct names hosts;       /* those that notes and facts may name, besides the threads' nodes */
+    bool has_clock_intervals; /* they end at a local time since 1970, not one since the start */
     struct code_map code;
     struct run_info region_places; /* a region's name to "FILE:LINE" */
-    struct run_info plan; /* pass number to event names, for the passes that were planned */
+    struct run_info plan;       /* pass number to event names, for the passes that were planned */
+    uint64_t planned_passes;    /* of all kinds; 0 if the input does not say */
+    struct names stored_passes; /* the numbers of those that it has, skipped ones too */
     struct recording **recordings;
     size_t recording_count;
     struct note *notes;

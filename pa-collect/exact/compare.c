@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "pa-collect/exact/slowest.h"
+#include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"
 
@@ -22,6 +23,7 @@
 /* What a hypervisor spends on a first touch looks like the instruction's own time. */
 #define PAGE_FAULT_NS 10000.0
 #define LEAST_SLOWDOWN 2.0
+#define SAME_WORK_CPU_RATIO 1.25
 #define MOST_IPC 12.0
 #define LEAST_JUDGED_NS (50 * MILLISECOND_NS)
 
@@ -192,7 +194,7 @@ static double margin_for(const struct census *census)
 static char *say_too_few(const char *place)
 {
     return format_text("%s ran too few instructions there to account for its native time, as in a "
-                       "loop limited by time; give it a fixed amount of work",
+                       "loop limited by time or after a checkpoint; give it a fixed amount of work",
                        place);
 }
 
@@ -229,6 +231,11 @@ static char *find_short_stretch(const struct native_run *native, const struct ce
     return evidence;
 }
 
+static bool was_rerun_alike(const struct native_run *native)
+{
+    return (double)native->cpu_ns <= (double)native->sampled_cpu_ns * SAME_WORK_CPU_RATIO;
+}
+
 static char *compare_totals(const struct native_run *native, const struct census *census,
                             const struct slowest_rules *rules)
 {
@@ -244,8 +251,11 @@ static char *compare_totals(const struct native_run *native, const struct census
                          "polls for something; make it sleep while it waits");
     /* With no samples, spinning cannot be told from work. */
     const bool may_spin = native->threads.count > 1;
-    if (native->total_samples == 0 && !may_spin && native->user_ns > LEAST_JUDGED_NS &&
-        (double)native->user_ns > slowest.core_ns * margin_for(census) + slowest.memory_ns)
+    /* Samples of a pass that did less than the first vouch for nothing. */
+    const bool has_witness = native->total_samples > 0 && was_rerun_alike(native);
+    const double margin = native->changed_files ? MARGIN_WITH_CLOCK : margin_for(census);
+    if (!has_witness && !may_spin && native->user_ns > LEAST_JUDGED_NS &&
+        (double)native->user_ns > slowest.core_ns * margin + slowest.memory_ns)
         return say_too_few("it");
     return NULL;
 }
@@ -270,6 +280,22 @@ char *compare_find_other_work(const struct native_run *native, const struct cens
         evidence = compare_totals(native, census, &rules);
     stretches_free(&all);
     return evidence;
+}
+
+/* A program that does the same work writes as many files again, if under other names. But others
+ * write files too, so the sampling pass may show that the file makes no difference. */
+char *compare_find_unwritten_file(const struct native_run *native, struct file_watch *watch)
+{
+    const uint64_t expected = native->first_changes == NOT_COUNTED ? 1 : native->first_changes;
+    if (was_rerun_alike(native) || file_watch_after_pass(watch) >= expected)
+        return NULL;
+    const char *path =
+        file_watch_find_leftover(watch, native->first_began_ns, native->first_ended_ns);
+    if (!path)
+        return NULL;
+    return format_text("the first pass wrote %s and this one did not, as with a checkpoint or a "
+                       "cache; reset the program's files with --before-pass",
+                       path);
 }
 
 /* For each thread and stretch, its samples less those that its instructions would earn it. */

@@ -215,7 +215,9 @@ static void conclude(const struct exact_pass *pass, const struct supervised_run 
 {
     const struct native_run *native = &pass->native;
     census_find_spinning(census);
-    char *other_work = compare_find_other_work(native, census, !pass->no_simulation, run->cpu_ns);
+    char *other_work = compare_find_unwritten_file(native, run->watch);
+    if (!other_work)
+        other_work = compare_find_other_work(native, census, !pass->no_simulation, run->cpu_ns);
     struct exact_rows rows = {.run = run, .was_simulated = !pass->no_simulation};
     char *merged = renumber_threads(native, &run->threads, census, &rows);
     if (!merged)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/csv_reader.h"
@@ -12,6 +13,7 @@
 #include "core/text_file.h"
 #include "pa-collect/exact/walk.h"
 #include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"
 
 #define ASSUMED_MHZ 2500.0
@@ -113,6 +115,7 @@ static void take_counted_thread(struct reading *reading)
 static void take_sampled_thread(struct reading *reading)
 {
     add_thread(reading, &reading->sampled_threads);
+    reading->native->sampled_cpu_ns += whole_cell(reading, "cpu_ns", 0);
 }
 
 static enum band band_named(const char *name)
@@ -168,6 +171,23 @@ static bool read_samples(struct reading *reading, uint32_t pass, const struct ru
     return true;
 }
 
+/* Its counts file was written as it ended, and is stamped by the same clock as the program's. */
+static void take_first_pass(const struct reading *reading, const struct run_info *info)
+{
+    struct native_run *native = reading->native;
+    char *path = run_file_path(reading->folder, 1, reading->rank, RUN_COUNTS_SUFFIX);
+    struct stat status;
+    uint64_t duration_ns;
+    if (stat(path, &status) == 0 &&
+        parse_unsigned(run_info_get(info, "duration_ns"), &duration_ns)) {
+        native->first_ended_ns = clock_ns_of(status.st_mtim);
+        native->first_began_ns = amount_less(native->first_ended_ns, duration_ns);
+    }
+    if (!parse_unsigned(run_info_get(info, "changed_files"), &native->first_changes))
+        native->first_changes = NOT_COUNTED;
+    free(path);
+}
+
 static bool read_pass(struct reading *reading, uint32_t pass, struct error *error)
 {
     char *path = run_file_path(reading->folder, pass, reading->rank, RUN_INFO_SUFFIX);
@@ -182,6 +202,8 @@ static bool read_pass(struct reading *reading, uint32_t pass, struct error *erro
     if (was_read && pass == 1)
         was_read = is_usable ? read_table(reading, 1, RUN_COUNTS_SUFFIX, take_counted_thread, error)
                              : FAIL(error, "pass 1 has not been run to its end");
+    if (was_read && pass == 1)
+        take_first_pass(reading, &info);
     if (was_read && is_usable && same_text(run_info_get(&info, "kind"), "sampling"))
         was_read = read_samples(reading, pass, &info, error);
     run_info_free(&info);

@@ -30,8 +30,12 @@ struct native_run {
     uint64_t cpu_ns;
     uint64_t user_ns;
     uint64_t page_faults;
-    size_t program_count; /* a guess at how often Valgrind will have to start */
-    bool changed_files;
+    size_t program_count;    /* a guess at how often Valgrind will have to start */
+    bool changed_files;      /* in any pass */
+    uint64_t first_changes;  /* how many the first pass changed; NOT_COUNTED if nobody looked */
+    uint64_t first_began_ns; /* these two as files are stamped */
+    uint64_t first_ended_ns;
+    uint64_t sampled_cpu_ns; /* 0 without a sampling pass */
     double cycle_ns;
     struct native_sample *samples; /* one for each thread, address and band */
     size_t sample_count;

@@ -216,7 +216,7 @@ bool supervise(const struct supervision_request *request, struct supervised_run 
         run->cpu_ns += amount_or_zero(run->threads.threads[i]->usage.cpu_ns);
     scratch_gather(request->scratch);
     placement_close(supervisor.following.placement);
-    file_watch_close(supervisor.watch);
+    run->watch = supervisor.watch;
     warnings_free(&about_times);
     return launched;
 }
@@ -227,5 +227,6 @@ void supervised_run_free(struct supervised_run *run)
     region_totals_free(&run->regions);
     region_service_free(&run->service);
     thread_table_free(&run->threads);
+    file_watch_close(run->watch);
     free(run->writing);
 }

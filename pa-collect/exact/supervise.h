@@ -30,6 +30,7 @@ struct supervised_run {
     struct thread_table threads;
     struct region_service service;
     struct region_totals regions;
+    struct file_watch *watch; /* begun just before it */
     enum ending ending;
     uint64_t elapsed_ns;
     uint64_t cpu_ns;

@@ -200,6 +200,18 @@ static void tell_limits(struct file_watch *watch, uint32_t pass, struct warnings
     watch->has_told_scope = true;
 }
 
+const char *file_watch_find_leftover(const struct file_watch *watch, uint64_t from_ns,
+                                     uint64_t to_ns)
+{
+    const struct file_states *before = &watch->before;
+    struct file_state now;
+    for (uint32_t i = 0; i < before->paths.count; i++)
+        if (before->states[i].changed_ns > from_ns && before->states[i].changed_ns <= to_ns &&
+            is_still(before->paths.items[i], before->states[i], &now))
+            return before->paths.items[i];
+    return NULL;
+}
+
 void file_watch_warn(struct file_watch *watch, uint32_t pass, struct warnings *warnings)
 {
     struct text shown = {0};

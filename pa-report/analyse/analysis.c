@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "pa-report/analyse/exclusive.h"
 #include "pa-report/analyse/heap.h"
+#include "pa-report/analyse/other_work.h"
 #include "pa-report/analyse/pass_checks.h"
 #include "pa-report/analyse/quality.h"
 
@@ -171,6 +172,7 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
 {
     *analysis = (struct analysis){.run = run, .model = load_model(run, request->model, error)};
     const struct model *model = analysis->model;
+    other_work_mark(run);
     if (!model || (request->exclusive && !exclusive_apply(run, error)) ||
         !passes_arrange(&analysis->joined, run, model, error) ||
         !join_rows(&analysis->joined, run, model, error))

@@ -1,5 +1,6 @@
 #include "pa-report/analyse/gate.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,6 +73,8 @@ static enum reach check_region(const struct inspection *inspection, const struct
     }
     struct gate *gate = inspection->gate;
     const struct metric *metric = &analysis->model->metrics[rule->metric];
+    if (reach == REACH_VERDICT && !gate_check_work(gate, analysis, rule->metric, region))
+        return reach;
     gate->judged += reach == REACH_VERDICT;
     if (worst != SIZE_MAX)
         gate_add_line(
@@ -101,6 +104,18 @@ static bool check_rule(const struct inspection *inspection, const struct rule *r
     return has_value;
 }
 
+/* A collection that was stopped lacks the passes that might have shown a breach. */
+static void check_passes_are_there(const struct inspection *inspection)
+{
+    const struct analysis *analysis = inspection->run->analysis;
+    if (analysis->run->planned_passes > analysis->run->stored_passes.count)
+        gate_add_line(inspection->gate, GATE_VOID,
+                      "cannot check: %s is partial: it has %" PRIu32 " of its %" PRIu64
+                      " passes; pa-collect --resume runs the others",
+                      analysis->run->label, analysis->run->stored_passes.count,
+                      analysis->run->planned_passes);
+}
+
 /* The built-in limits cover more than any one input counts. A user's own limit is a demand. */
 void gate_check_thresholds(struct gate *gate, const struct compared_run *run, const bool *by_group,
                            bool names_run)
@@ -109,6 +124,8 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
     const struct inspection inspection = {
         gate, run, by_group,
         names_run ? arena_format(&gate->arena, "%s: ", analysis->run->label) : ""};
+    if (gate_check_whole(gate, analysis))
+        check_passes_are_there(&inspection);
     struct text unjudged = {0};
     const size_t judged_before = gate->judged;
     bool any_value = false;
@@ -139,6 +156,11 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
             "cannot check: %sthe input has no elapsed time, without which no limit applies; "
             "give it one, or give --thresholds with other conditions",
             inspection.prefix);
+    else if (gate->judged == judged_before && gate->outcome != GATE_VOID)
+        gate_add_line(gate, GATE_FAULT,
+                      "cannot check: %sno limit applies to any selected region, as when the run "
+                      "is very short; measure a longer one, or give --thresholds",
+                      inspection.prefix);
     else if (unjudged.length)
         gate_add_line(gate, GATE_REMARK, "not checked, for want of a value: %s%s",
                       inspection.prefix, unjudged.data);

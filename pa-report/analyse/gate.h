@@ -4,8 +4,13 @@
 
 #include "pa-report/analyse/comparison.h"
 
-/* Worst last. A remark leaves the gate open; a fault means that it cannot tell. */
-enum gate_outcome { GATE_REMARK, GATE_FAULT, GATE_BREACH };
+/* Worst last. */
+enum gate_outcome {
+    GATE_REMARK, /* it leaves the gate open */
+    GATE_FAULT,  /* something could not be judged */
+    GATE_BREACH,
+    GATE_VOID, /* the figures are not those of the program's work, so not even a breach stands */
+};
 
 struct gate_line {
     enum gate_outcome outcome;
@@ -29,6 +34,12 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
 /* Each margin is METRIC=PERCENT; with none, time may rise by 5%. False if one is badly given. */
 bool gate_check_regressions(struct gate *gate, const struct comparison *comparison,
                             const char *const *margins, size_t margin_count, struct error *error);
+
+/* Voids the gate, and returns false, if the run failed or lacks a part: a crash looks fast. */
+bool gate_check_whole(struct gate *gate, const struct analysis *analysis);
+/* Voids the gate, and returns false, if the metric needs a pass that did other work there. */
+bool gate_check_work(struct gate *gate, const struct analysis *analysis, uint32_t metric,
+                     uint32_t region);
 
 void gate_add_line(struct gate *gate, enum gate_outcome outcome, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -159,6 +159,14 @@ static struct survey survey_regions(const struct trial *trial)
     return survey;
 }
 
+static bool has_usual_work(const struct trial *trial, uint32_t region, size_t run,
+                           const struct reading *reading)
+{
+    return !reading->metric ||
+           gate_check_work(trial->gate, trial->comparison->runs[run].analysis, reading->index,
+                           comparison_standing(trial->comparison, region, run)->region);
+}
+
 static void check_margin(const struct trial *trial)
 {
     const struct comparison *comparison = trial->comparison;
@@ -170,6 +178,9 @@ static void check_margin(const struct trial *trial)
             continue;
         const struct change change = changes_find(comparison, region, trial->run, metric);
         const bool in_neither = isnan(change.before.number) && isnan(change.after.number);
+        const bool is_baseline_usual = has_usual_work(trial, region, 0, &change.before);
+        if (!has_usual_work(trial, region, trial->run, &change.after) || !is_baseline_usual)
+            continue;
         if (isnan(change.difference))
             report_absence(trial, region, &change,
                            survey.has_value && in_neither ? GATE_REMARK : GATE_FAULT);
@@ -210,18 +221,6 @@ static void check_regions_are_shared(struct gate *gate, const struct comparison 
                       comparison_label(comparison, 0), comparison_label(comparison, run));
 }
 
-/* A program that crashed half way looks fast. */
-static void check_run_is_whole(struct gate *gate, const struct run *run)
-{
-    for (size_t i = 0; i < run->note_count; i++) {
-        if (run->notes[i].is_partial) {
-            gate_add_line(gate, GATE_FAULT, "cannot check: %s is partial: %s", run->label,
-                          run->notes[i].text);
-            return;
-        }
-    }
-}
-
 bool gate_check_regressions(struct gate *gate, const struct comparison *comparison,
                             const char *const *margins, size_t margin_count, struct error *error)
 {
@@ -236,7 +235,7 @@ bool gate_check_regressions(struct gate *gate, const struct comparison *comparis
         if (!read_margin(gate, comparison, margins[i], &parsed[i], error))
             return false;
     for (size_t run = 0; run < comparison->run_count; run++) {
-        check_run_is_whole(gate, comparison->runs[run].analysis->run);
+        gate_check_whole(gate, comparison->runs[run].analysis);
         if (run)
             check_regions_are_shared(gate, comparison, run);
         for (size_t i = 0; run && i < count; i++)

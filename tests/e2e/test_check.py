@@ -1,8 +1,8 @@
 """--check, on thresholds and on regressions."""
 import pytest
 
-from compared import BANDS, thread, write
-from made_up import write_text
+from compared import BANDS, WORK, thread, write
+from made_up import write_pass, write_text
 from reporting import has_words
 
 pytest_plugins = ["reporting"]
@@ -108,3 +108,65 @@ def test_what_the_baseline_lacks_is_said_once(report, tmp_path):
         write(tmp_path / name, [thread(1), thread(1, "added")])
     status, lines = check(report, "--compare", "base", "a", "b")
     assert (status, lines["not checked"]) == (0, ["region 'added' is not in base"])
+
+
+FAILED = {"status": "failed", "exit_status": 139}
+TWO_RANKS = [thread(1, load=0.9), thread(1, process=1)]
+
+
+def fail_second_pass(folder):
+    write_pass(folder, 2, TWO_RANKS, [WORK + BANDS] * 2, FAILED)
+
+
+def stop_one_rank(folder):
+    write_pass(folder, 2, TWO_RANKS[1:], [WORK + BANDS] * 2, {"status": "partial"})
+
+
+def fail_when_sampled(folder):
+    write_pass(folder, 3, TWO_RANKS, [[]] * 3, {
+        "kind": "sampling", "exit_status": 1, "skipped": "it failed when it was run again"})
+
+
+def lose(pattern):
+    return lambda folder: [path.unlink() for path in folder.glob(pattern)]
+
+
+@pytest.mark.parametrize("others", [(), ("--compare", "base")])
+@pytest.mark.parametrize("damage, words", [
+    (fail_second_pass, "failed in pass 2"), (stop_one_rank, "stopped in pass 2 of rank 1"),
+    (fail_when_sampled, "run again"), (lose("pass02-rank1*"), "1 of its 2 ranks"),
+    (lose("*rank1*"), "no pass has rank 1")])
+def test_not_even_a_breach_stands_in_a_partial_run(report, tmp_path, damage, words, others):
+    write(tmp_path / "base", [thread(0.5)])
+    write(tmp_path / "run", TWO_RANKS, TWO_RANKS)
+    assert check(report, *others, "run")[0] == 3
+    damage(tmp_path / "run")
+    status, lines = check(report, *others, "run")
+    assert status == 1 and has_words(lines["cannot check"][0], "run is partial", words)
+
+
+def test_a_missing_pass_stops_only_the_gate_that_needs_it(report, tmp_path):
+    write(tmp_path / "run", [thread(1)], [thread(1)])
+    lose("pass02*")(tmp_path / "run")
+    status, lines = check(report, "run")
+    assert status == 1 and "1 of its 2 passes" in lines["cannot check"][0]
+    assert check(report, "--compare", "run", "run")[0] == 0
+
+
+def test_a_gate_that_judged_nothing_does_not_pass(report, tmp_path):
+    write(tmp_path / "run", [thread(1e-5, instructions=100)], events=WORK)
+    status, lines = check(report, "run")
+    assert status == 1 and "no limit applies" in lines["cannot check"][0]
+
+
+@pytest.mark.parametrize("second, words", [
+    (thread(0.1, "all"), "0.1 s of CPU time against 1 s"),
+    (thread(1, "all", instructions=3 * 10**9), "3 times the instructions")])
+def test_a_counting_pass_that_did_other_work_is_not_judged(report, tmp_path, second, words):
+    plan = [WORK, ["EFFECTIVE_INST_SPEC", *BANDS]]
+    for number, row in enumerate((thread(1, "all"), second), 1):
+        write_pass(tmp_path / "run", number, [row], plan)
+    assert check(report, "--compare", "run", "run")[0] == 0
+    for arguments in ["run"], ["--compare", "--margin", "cycle.load=5", "run", "run"]:
+        status, lines = check(report, *arguments)
+        assert status == 1 and has_words(lines["cannot check"][0], "pass 2", "other work", words)

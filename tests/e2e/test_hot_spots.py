@@ -287,3 +287,15 @@ def test_a_run_without_samples_says_so(report, run):
     for path in run.glob("pass02*"):
         path.unlink()
     assert "no samples" in report("--table", "hotspots", run, status=1).stderr
+
+
+@pytest.mark.parametrize("cpu_seconds, basis, status", [(3, "exact", 0), (0.2, "estimated", 1)])
+def test_counts_are_not_exact_after_a_rerun_that_did_less(pa_report, report, run, cpu_seconds,
+                                                          basis, status):
+    write_pass(run, 2, "sampling", {
+        thread: {**sampled(thread, 1), "cpu_ns": int(cpu_seconds * SECOND / 2)}
+        for thread in (0, 1)})
+    assert values(report, run)["0", "fp_ops"] == (4e6, basis)
+    for margin, expected in ("fp_ops=1", status), ("cycle.load=1", status), ("time=1", 0):
+        assert subprocess.run([pa_report, "--compare", "--check", "--margin", margin, "--format",
+                               "csv", run, run], capture_output=True).returncode == expected

@@ -94,6 +94,9 @@ static bool read_pass(const char *path, const struct run_info *info, struct run 
                     "%s:1: its pass, rank or status is not one that pa-collect writes; "
                     "restore the original file",
                     path);
+    names_add(&run->stored_passes, run_info_get(info, "pass"));
+    if (parse_count(run_info_get(info, "passes"), &run->planned_passes) != COUNT_OK)
+        run->planned_passes = 0;
     const int kind = word_index(run_info_get(info, "kind"), pass_kind_names);
     if (kind < 0) {
         run_note(run, NOTE_WARNING, "%s was left out: a '%s' pass needs a newer Cyclebook", path,
@@ -110,6 +113,9 @@ static bool read_pass(const char *path, const struct run_info *info, struct run 
             run_note(run, NOTE_WARNING, "while collecting: %s", info->values[i]);
     if (*run_info_get(info, "skipped")) {
         run->skipped[kind] = run_text(run, run_info_get(info, "skipped"));
+        /* Under Valgrind a failure is more often Valgrind's than the program's. */
+        if (kind != PASS_EXACT && word_index(run_info_get(info, "exit_status"), WORDS("", "0")) < 0)
+            run->failed_rerun = run->skipped[kind];
         return true;
     }
     struct recording *recording =
