@@ -32,6 +32,7 @@ struct code_map {
     struct site *sites;
     struct names line_keys;
     struct source_line *lines;
+    bool is_source_withheld; /* the user had the lines left out */
 };
 
 struct sample {

@@ -4,6 +4,8 @@
 #include "core/text.h"
 #include "pa-report/analyse/gate.h"
 #include "pa-report/analyse/heap.h"
+#include "pa-report/anonymous.h"
+#include "pa-report/default_output.h"
 #include "pa-report/read/gzip.h"
 #include "pa-report/read/links.h"
 #include "pa-report/reports.h"
@@ -71,10 +73,11 @@ static bool write_reports(struct options *options, const struct report_set *set,
                           struct error *error)
 {
     const bool were_named = options->output_count > 0;
+    struct arena *arena = &set->items[0].analysis->run->arena;
+    const char *taken = NULL;
     if (!were_named) {
-        *APPEND(options->outputs, options->output_count) = (struct output){
-            .path = arena_format(&set->items[0].analysis->run->arena, "%s.xlsx", set->label),
-            .format = FORMAT_XLSX};
+        *APPEND(options->outputs, options->output_count) =
+            default_output(arena, set->file_stem, &taken);
         APPEND(options->outputs, options->output_count)->format = FORMAT_TEXT;
     }
     for (size_t i = 0; i < options->output_count; i++)
@@ -89,6 +92,9 @@ static bool write_reports(struct options *options, const struct report_set *set,
     for (size_t i = 0; i < set->count; i++)
         print_gaps(&set->items[i], set->count > 1 ? set->items[i].analysis->run->label : NULL);
     print_advice(set->items[0].analysis->run);
+    if (taken)
+        say("warning: ", taken,
+            "it was left alone, since Cyclebook did not write it, or it was saved again since");
     for (size_t i = 0; i < options->output_count; i++)
         if (options->outputs[i].path)
             say("wrote ", NULL, options->outputs[i].path);
@@ -112,13 +118,13 @@ static bool run_gate(struct gate *gate, const struct options *options, const str
 /* The reasons come last, where a log ends. */
 static enum exit_status print_gate(const struct gate *gate, struct error *error)
 {
-    for (enum gate_outcome outcome = GATE_REMARK; outcome <= GATE_BREACH; outcome++)
+    for (enum gate_outcome outcome = GATE_REMARK; outcome <= GATE_VOID; outcome++)
         for (size_t i = 0; i < gate->line_count; i++)
             if (gate->lines[i].outcome == outcome)
                 say("", NULL, gate->lines[i].text);
     if (gate->outcome == GATE_BREACH)
         return EXIT_BREACH;
-    if (gate->outcome == GATE_FAULT) {
+    if (gate->outcome != GATE_REMARK) {
         error_set(error, "the check could not be made, so it did not pass");
         return EXIT_BAD_INPUT;
     }
@@ -161,6 +167,8 @@ static enum exit_status run_report(struct options *options, struct error *error)
         status_line_start();
     if (runs_read(&runs, options->inputs, options->input_count, &options->runs, &options->reading,
                   error)) {
+        if (options->reading.is_anonymous)
+            anonymise(&runs, options);
         status_line_say("analysing");
         const enum analysis_result result = reports_make(&reports, &runs, options, error);
         if (result == ANALYSIS_BAD_SETTING)

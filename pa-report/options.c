@@ -21,6 +21,7 @@ static const char HELP[] =
     "  -o, --output FILE      write FILE: .xlsx .pdf .html .png .svg .txt .csv .json; repeatable\n"
     "      --chart NAME       the chart that a .png or .svg shows; once for all, or once for each\n"
     "      --list-charts      show the names of this report's charts\n"
+    "      --anonymous        for sharing: leave out arguments, folders, host names and source\n"
     "      --format FORMAT    write text, csv or json to standard output\n"
     "      --table NAME       values (the default), groups, findings, hotspots or waits\n"
     "      --compare          each INPUT is a run, and the first is the baseline\n"
@@ -56,11 +57,13 @@ static const char HELP[] =
     "  pa-report --compare --check before/ after/\n"
     "  pa-report --table hotspots --exclude 'object=libgomp*' run/\n"
     "\n"
-    "Exit status: 0 done; 1 bad input or failure; 2 usage; 3 --check failed.\n";
+    "Exit status: 0 done; 1 bad input, failure, or a run that --check cannot judge; 2 usage;\n"
+    "3 --check failed.\n";
 
 enum {
     FORMAT = 256,
     TABLE,
+    ANONYMOUS,
     COMPARE_RUNS,
     CHECK,
     MARGIN,
@@ -90,6 +93,7 @@ static const struct option LONG_OPTIONS[] = {
     {"output", required_argument, NULL, 'o'},
     {"format", required_argument, NULL, FORMAT},
     {"table", required_argument, NULL, TABLE},
+    {"anonymous", no_argument, NULL, ANONYMOUS},
     {"compare", no_argument, NULL, COMPARE_RUNS},
     {"check", no_argument, NULL, CHECK},
     {"margin", required_argument, NULL, MARGIN},
@@ -195,6 +199,9 @@ static bool take_option(struct options *options, int option, const char *argumen
         if (!choose("--table", optarg, csv_table_names, &index, error))
             return false;
         options->table = (enum csv_table)index;
+        return true;
+    case ANONYMOUS:
+        options->reading.is_anonymous = true;
         return true;
     case COMPARE_RUNS:
         options->runs.compare = true;

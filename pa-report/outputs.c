@@ -104,7 +104,8 @@ static bool write_files(const struct report_set *set, const struct output *outpu
         sound = !files[i] || output_file_sync(files[i], error);
     for (size_t i = 0; i < count; i++) {
         if (sound && files[i])
-            sound = output_file_publish(files[i], OUTPUT_REPLACE, error);
+            sound = output_file_publish(
+                files[i], outputs[i].must_be_new ? OUTPUT_NEVER_REPLACE : OUTPUT_REPLACE, error);
         else
             output_file_discard(files[i]);
     }

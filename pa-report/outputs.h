@@ -25,6 +25,7 @@ struct output {
     enum output_format format;
     enum csv_table table; /* of CSV, and for hot spots also of text */
     const char *chart;    /* of a picture; NULL for the first */
+    bool must_be_new;     /* fail, rather than replace a file that has come since */
 };
 
 /* No file is replaced until all are written. */

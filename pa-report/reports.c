@@ -189,6 +189,7 @@ enum analysis_result reports_make(struct reports *reports, const struct runs *ru
     struct report_set *set = &reports->set;
     reports->parts = allocate(runs->count, sizeof *reports->parts);
     *set = (struct report_set){.label = runs->label,
+                               .file_stem = runs->file_stem,
                                .items = allocate(runs->count, sizeof *set->items)};
     if (options->runs.compare && runs->count < 2) {
         error_set(error,

@@ -158,8 +158,16 @@ bool runs_read(struct runs *runs, const char *const *paths, size_t path_count,
         sound = apply_pick(runs, &found, request->picks[i], error);
     free(found.items);
     if (sound && runs->count)
-        runs->label = label_of_all(runs);
+        runs->label = runs->file_stem = label_of_all(runs);
     return sound;
+}
+
+void runs_number(struct runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        runs->picked[i]->label =
+            runs->count > 1 ? arena_format(&runs->picked[i]->arena, "run%zu", i + 1) : "run";
+    runs->label = runs->count > 1 ? "runs" : "run";
 }
 
 void runs_free(struct runs *runs)

@@ -16,13 +16,16 @@ struct runs {
     size_t input_count;
     struct run **picked; /* in the order of the picks, and with distinct labels */
     size_t count;
-    const char *label; /* of them all; it can be a file's name */
+    const char *label;     /* of them all */
+    const char *file_stem; /* for the default output's name */
 };
 
 /* The caller frees `runs` either way. */
 bool runs_read(struct runs *runs, const char *const *paths, size_t path_count,
                const struct run_request *request, const struct read_options *reading,
                struct error *error);
+/* Calls them run1, run2 and so on, or the only one "run". */
+void runs_number(struct runs *runs);
 void runs_free(struct runs *runs);
 
 #endif

@@ -193,8 +193,10 @@ void compose_source_sheet(struct composer *composer, const struct sheet_plan *pl
             number_cell((double)row->position, 0);
         composer->line_links[row->index] = link_to_last_row(composer, sheet);
     }
-    explain_if_empty(sheet,
-                     "The run holds no source text for its hot spots. Compile with -g, keep the "
+    explain_if_empty(
+        sheet, code->is_source_withheld
+                   ? "The source text is left out of this report."
+                   : "The run holds no source text for its hot spots. Compile with -g, keep the "
                      "source where the compiler read it, and collect without --no-source.");
     free(excerpt.rows);
 }

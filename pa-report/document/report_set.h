@@ -6,8 +6,9 @@
 #include "pa-report/document/compose.h"
 
 struct report_set {
-    const char *label;    /* names the default output */
-    struct report *items; /* each run has a label of its own */
+    const char *label;
+    const char *file_stem; /* names the default output */
+    struct report *items;  /* each run has a label of its own */
     size_t count;
     struct comparison *comparison; /* NULL for one run */
 };

@@ -93,23 +93,31 @@ static void align_intervals(const struct recording *first, const struct recordin
     free(stamps);
 }
 
+static void compare_commands(struct run *run, const struct recording *first,
+                             const struct recording *other)
+{
+    const char *usual = run_info_get(&first->facts, "Command");
+    const char *own = run_info_get(&other->facts, "Command");
+    const bool look_alike = same_text(usual, own);
+    if (!*usual || !*own || (look_alike && same_text(first->hidden_digest, other->hidden_digest)))
+        return;
+    if (look_alike || run->options.is_anonymous)
+        run_note(run, NOTE_WARNING,
+                 "%s and %s measured commands that differ in a hidden value; check that they are "
+                 "one job",
+                 first->path, other->path);
+    else
+        run_note(run, NOTE_WARNING,
+                 "%s measured '%s', but %s measured '%s'; check that they are one job", first->path,
+                 usual, other->path, own);
+}
+
 bool imported_pass_place(struct run *run, struct error *error)
 {
     struct recording *recording = run->recordings[run->recording_count - 1];
     const struct recording *first = run->recordings[0];
     if (!same_text(first->path, recording->path))
         align_intervals(first, recording);
-    const char *commands[] = {run_info_get(&first->facts, "Command"),
-                              run_info_get(&recording->facts, "Command")};
-    if (*commands[0] && *commands[1] && !same_text(commands[0], commands[1]))
-        run_note(run, NOTE_WARNING,
-                 "%s measured '%s', but %s measured '%s'; check that they are one job", first->path,
-                 commands[0], recording->path, commands[1]);
-    else if (*commands[0] && *commands[1] &&
-             !same_text(first->hidden_digest, recording->hidden_digest))
-        run_note(run, NOTE_WARNING,
-                 "%s and %s measured commands that differ in a hidden value; check that they are "
-                 "one job",
-                 first->path, recording->path);
+    compare_commands(run, first, recording);
     return number_pass(run, recording, error);
 }

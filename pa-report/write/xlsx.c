@@ -1,6 +1,7 @@
 #include "pa-report/write/xlsx.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -146,4 +147,28 @@ bool xlsx_write(const struct document *document, const char *path, struct error 
                 cause == ENOSPC || cause == EDQUOT || cause == EFBIG
                     ? strerror(cause)
                     : "the workbook came out cut short");
+}
+
+/* Where the text of the element starts, or "". */
+static const char *element_text(const char *xml, const char *opening)
+{
+    const char *element = strstr(xml, opening);
+    const char *end = element ? strchr(element, '>') : NULL;
+    return end ? end + 1 : "";
+}
+
+/* A spreadsheet program keeps our comment, but dates the properties or the parts as it saves. */
+bool xlsx_is_own(const char *path)
+{
+    char *properties = zip_part_start(path, "docProps/core.xml");
+    if (!properties)
+        return false;
+    const char *created = element_text(properties, "<dcterms:created");
+    const char *modified = element_text(properties, "<dcterms:modified");
+    const bool is_own =
+        starts_with(element_text(properties, "<dc:description"), BOOK_COMMENT "<") &&
+        strstr(properties, "<cp:lastModifiedBy></cp:lastModifiedBy>") && *created &&
+        strncmp(created, modified, strcspn(created, "<")) == 0 && zip_is_undated(path);
+    free(properties);
+    return is_own;
 }

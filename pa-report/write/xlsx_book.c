@@ -41,7 +41,7 @@ struct book *book_open(const char *path, const char *title)
         return NULL;
     }
     lxw_doc_properties properties = {.title = arena_adopt(&book->arena, printable_copy(title)),
-                                     .comments = "Made by Cyclebook"};
+                                     .comments = BOOK_COMMENT};
     book_check(book, workbook_set_properties(book->workbook, &properties));
     book->breach_format = workbook_add_format(book->workbook);
     look_breached(book->breach_format);

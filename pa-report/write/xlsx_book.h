@@ -59,6 +59,9 @@ struct area {
     size_t extra_rows;
 };
 
+/* In the document's properties. It marks a workbook as ours, so it must stay as it is. */
+#define BOOK_COMMENT "Made by Cyclebook"
+
 struct book;
 
 struct book *book_open(const char *path, const char *title);

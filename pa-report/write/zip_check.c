@@ -12,9 +12,16 @@
 
 /* Records and offsets of the zip format, from PKWARE's APPNOTE 4.3. */
 enum { END_SIZE = 22, END_ENTRIES = 10, END_DIRECTORY = 16 };
-enum { ENTRY_SIZE = 46, ENTRY_CRC = 16, ENTRY_LENGTHS = 28, ENTRY_OFFSET = 42 };
+enum { ENTRY_SIZE = 46, ENTRY_DATE = 14, ENTRY_CRC = 16, ENTRY_LENGTHS = 28, ENTRY_OFFSET = 42 };
 enum { LOCAL_SIZE = 30, LOCAL_LENGTHS = 26 };
+enum { FIRST_DOS_DATE = 0x21 }; /* 1980-01-01 */
 enum { EDGE = 200 };
+
+struct part {
+    const unsigned char *entry; /* in the zip's directory */
+    const unsigned char *packed;
+    size_t available;
+};
 
 static size_t little_endian(const unsigned char *bytes, size_t width)
 {
@@ -36,9 +43,11 @@ static bool closes_its_root(const char *head, const char *tail)
     return closed;
 }
 
-static bool part_is_whole(const unsigned char *packed, size_t available, size_t expected_crc)
+static bool part_is_whole(const struct part *part, void *context)
 {
-    z_stream stream = {.next_in = packed, .avail_in = (uInt)available};
+    (void)context;
+    const size_t expected_crc = little_endian(part->entry + ENTRY_CRC, 4);
+    z_stream stream = {.next_in = part->packed, .avail_in = (uInt)part->available};
     if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
         return false;
     char head[EDGE + 1] = "";
@@ -64,7 +73,9 @@ static bool part_is_whole(const unsigned char *packed, size_t available, size_t 
     return status == Z_STREAM_END && crc == expected_crc && closes_its_root(head, window);
 }
 
-static bool parts_are_whole(const unsigned char *zip, size_t size)
+/* False if the zip is damaged, or as soon as `visit` gives false. */
+static bool visit_parts(const unsigned char *zip, size_t size,
+                        bool (*visit)(const struct part *part, void *context), void *context)
 {
     if (size < END_SIZE + ENTRY_SIZE || memcmp(zip + size - END_SIZE, "PK\5\6", 4) != 0)
         return false;
@@ -77,17 +88,18 @@ static bool parts_are_whole(const unsigned char *zip, size_t size)
             return false;
         const size_t data = local + LOCAL_SIZE + little_endian(zip + local + LOCAL_LENGTHS, 2) +
                             little_endian(zip + local + LOCAL_LENGTHS + 2, 2);
-        if (data > size ||
-            !part_is_whole(zip + data, size - data, little_endian(zip + entry + ENTRY_CRC, 4)))
-            return false;
         const unsigned char *lengths = zip + entry + ENTRY_LENGTHS;
+        if (data > size || entry + ENTRY_SIZE + little_endian(lengths, 2) > size ||
+            !visit(&(struct part){zip + entry, zip + data, size - data}, context))
+            return false;
         entry += ENTRY_SIZE + little_endian(lengths, 2) + little_endian(lengths + 2, 2) +
                  little_endian(lengths + 4, 2);
     }
     return true;
 }
 
-bool zip_is_whole(const char *path)
+static bool visit_file(const char *path, bool (*visit)(const struct part *part, void *context),
+                       void *context)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -97,7 +109,54 @@ bool zip_is_whole(const char *path)
     for (size_t length; (length = fread(block, 1, sizeof block, file)) > 0;)
         text_add_bytes(&zip, block, length);
     fclose(file);
-    const bool whole = parts_are_whole((const unsigned char *)zip.data, zip.length);
+    const bool sound = visit_parts((const unsigned char *)zip.data, zip.length, visit, context);
     free(zip.data);
-    return whole;
+    return sound;
+}
+
+bool zip_is_whole(const char *path)
+{
+    return visit_file(path, part_is_whole, NULL);
+}
+
+struct search {
+    const char *name;
+    char *text;
+};
+
+/* Stops at the part, once it has unpacked it. */
+static bool is_other_part(const struct part *part, void *context)
+{
+    struct search *search = context;
+    const size_t length = little_endian(part->entry + ENTRY_LENGTHS, 2);
+    if (length != strlen(search->name) ||
+        memcmp(part->entry + ENTRY_SIZE, search->name, length) != 0)
+        return true;
+    z_stream stream = {.next_in = part->packed, .avail_in = (uInt)part->available};
+    if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
+        return false;
+    search->text = allocate(ZIP_PART_START + 1, 1);
+    stream.next_out = (Bytef *)search->text;
+    stream.avail_out = ZIP_PART_START;
+    inflate(&stream, Z_SYNC_FLUSH);
+    inflateEnd(&stream);
+    return false;
+}
+
+char *zip_part_start(const char *path, const char *name)
+{
+    struct search search = {name, NULL};
+    visit_file(path, is_other_part, &search);
+    return search.text;
+}
+
+static bool is_undated(const struct part *part, void *context)
+{
+    (void)context;
+    return little_endian(part->entry + ENTRY_DATE, 2) == FIRST_DOS_DATE;
+}
+
+bool zip_is_undated(const char *path)
+{
+    return visit_file(path, is_undated, NULL);
 }

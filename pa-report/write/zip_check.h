@@ -7,4 +7,11 @@
  * temporary file fills up, libxlsxwriter reports success and packs what it got. */
 bool zip_is_whole(const char *path);
 
+/* Whether every part is dated 1980-01-01, as libxlsxwriter and Excel leave them. */
+bool zip_is_undated(const char *path);
+
+enum { ZIP_PART_START = 4096 };
+/* Up to that many bytes of a part, for the caller to free; NULL if there is no such part. */
+char *zip_part_start(const char *path, const char *name);
+
 #endif

@@ -132,6 +132,8 @@ static void record_machine(struct machine *machine)
         run_info_set(&recording->parameters, "counter_version", "%" PRIu32,
                      machine->stays[0]->version);
     add_facts(machine, recording);
+    for (uint32_t i = 0; i < cpumf->systems.count; i++)
+        names_add(&run->hosts, cpumf->systems.items[i]);
     for (size_t i = 0; i < machine->stay_count; i++) {
         if (cpumf->names_processes || machine->stay_count > 1)
             names_add(&run->process_names, name_of(machine, machine->stays[i]));
