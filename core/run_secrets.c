@@ -26,13 +26,12 @@ void run_secrets_hide(struct run_info *info)
     struct arena texts = {0};
     const char *command = run_info_get(info, "command");
     const char *hidden = arena_adopt(&texts, secrets_hide_in_command(command, QUOTED_FOR_SHELL));
-    if (!same_text(hidden, command)) {
+    if (!same_text(hidden, command) && !*run_info_get(info, RUN_HIDDEN_KEY)) {
         /* Not so once a spreadsheet has sorted the rows. */
         const bool is_in_order =
             same_text(arena_adopt(&texts, digest_of_identity(info)), run_info_get(info, "run_id"));
-        if (!*run_info_get(info, RUN_HIDDEN_KEY))
-            run_info_set(info, RUN_HIDDEN_KEY, "%s",
-                         (char *)arena_adopt(&texts, keyed_digest(command)));
+        run_info_set(info, RUN_HIDDEN_KEY, "%s",
+                     (char *)arena_adopt(&texts, keyed_digest(command)));
         run_info_set(info, "command", "%s", hidden);
         if (is_in_order)
             run_info_set(info, "run_id", "%s",

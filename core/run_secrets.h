@@ -8,7 +8,7 @@
 #define RUN_HIDDEN_KEY "hidden_digest"
 
 /* Hides the secrets in `command`, and makes `run_id` a digest of what is left. Info whose command
- * has none keeps both as they are. */
+ * has none, or has had them hidden, keeps both as they are. */
 void run_secrets_hide(struct run_info *info);
 
 /* A copy of the value, for the caller to free, that is without secrets if it is a message. */

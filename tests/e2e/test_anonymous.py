@@ -29,7 +29,7 @@ def plant(source, folder):
             rows = {**dict(rows), **INFO}
             rows = {**rows, **({"rows.source": 1} if "rows.source" in rows else {})}.items()
         else:
-            rows += [["./sums.c", "14", "sum += x;"]] if path.name.endswith(".source.csv") else []
+            rows += [["./sums.c", "15", "sum += x;"]] if path.name.endswith(".source.csv") else []
             rows = [[CELLS.get(name, "{}").format(cell) if cell else "" for name, cell
                      in zip(heading, row)] for row in rows]
         text = io.StringIO()
@@ -50,9 +50,9 @@ def test_a_run_folder_keeps_only_its_figures_and_code_names(report, planted, tmp
         arguments += [f"--{kind}", write_text(tmp_path / f"MARKOWN/{kind}.yaml",
                                               f"format: cyclebook-{kind} 1\nextends: {parent}\n")]
     tables = ("hotspots", "waits")
-    assert markers(everything(report, *arguments, tables=tables)) >= {
-        "MARKARG", "MARKHOME", "MARKHOST", "MARKADVICE", "MARKOBJECT", "MARKFILE", "MARKSOURCE",
-        "MARKUP", "MARKRUN"}
+    shown = markers(everything(report, *arguments, tables=tables))
+    assert not {"MARKARG", "MARKHOME", "MARKHOST", "MARKADVICE", "MARKOBJECT", "MARKFILE",
+                "MARKSOURCE", "MARKUP", "MARKRUN"} - shown
     text = everything(report, "--anonymous", *arguments, tables=tables)
     assert not markers(text)
     assert all(kept in text for kept in ("sums.c", "host1 is n/a", "not simulated: too slow"))
