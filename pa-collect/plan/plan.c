@@ -5,6 +5,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "pa-region/table.h"
 
 /* After so many plans that failed their trial, each further one takes a counter less. */
 enum { PATIENT_ROUNDS = 6 };
@@ -136,11 +137,10 @@ static void give_up_a_counter(struct seating *seating)
     seating_find_limits(seating);
 }
 
-/* Each round refuses a set that no later one packs again, so they come to an end. */
-static struct packing pack(struct planner *planner)
+/* Frees `wanted`. Each round refuses a set that no later one packs again, so they end. */
+static struct packing pack(struct planner *planner, struct wanted wanted)
 {
     struct survey *survey = &planner->survey;
-    struct wanted wanted = wanted_find(planner->model, planner->request->level, survey->available);
     struct packing packing = {.seating = &survey->seating};
     for (size_t round = 1;; round++) {
         wanted_pack(&wanted, &packing);
@@ -166,6 +166,48 @@ static void add_work_event(const struct planner *planner, struct packed_pass *pa
         pass->count++;
 }
 
+static void add_passes(struct planner *planner, struct plan *plan, struct wanted wanted,
+                       size_t fewest)
+{
+    struct survey *survey = &planner->survey;
+    struct packing packing = pack(planner, wanted);
+    while (packing.pass_count == 0 || packing.pass_count < fewest)
+        APPEND(packing.passes, packing.pass_count)->count = 0;
+    for (size_t p = 0; p < packing.pass_count; p++) {
+        struct packed_pass *pass = &packing.passes[p];
+        add_work_event(planner, pass);
+        *APPEND(plan->passes, plan->pass_count) = survey_group(survey, pass->events, pass->count);
+        survey_add_views(survey, &plan->passes[p]);
+    }
+    packing_free(&packing);
+}
+
+/* libparegion reads all groups at a region's border, each once for each type of core. */
+static bool fits_regions(const struct planner *planner, const struct plan *plan)
+{
+    const size_t core_types = planner->survey.seating.pmu_count;
+    size_t values = VALUE_GROUPS + planner->user_software.count;
+    for (size_t p = 0; p < plan->pass_count; p++)
+        values += core_types * (1 + plan->passes[p].count);
+    return core_types * plan->pass_count <= TABLE_MOST_GROUPS && values <= TABLE_MOST_VALUES;
+}
+
+/* The level `single` promises one group, which takes no turns. */
+static void add_turn_takers(struct planner *planner, struct plan *plan)
+{
+    const enum level level = planner->request->level;
+    for (enum binding binding = level == LEVEL_SINGLE ? BIND_WHERE_FREE : BIND_RATIOS;; binding++) {
+        plan->pass_count = 0;
+        add_passes(planner, plan,
+                   wanted_find_for_turns(planner->model, level, planner->survey.available, binding),
+                   plan->sockets.pass_count);
+        if (binding == BIND_WHERE_FREE || fits_regions(planner, plan))
+            return;
+        free(plan->passes);
+        plan->passes = NULL;
+    }
+}
+
 /* Threads and regions have no socket's counts, so the cores' events are planned without those. */
 static void plan_hardware(struct planner *planner, struct plan *plan)
 {
@@ -179,18 +221,13 @@ static void plan_hardware(struct planner *planner, struct plan *plan)
     socket_plan_make(&(struct socket_request){planner->model, request->level, survey->available,
                                               &planner->user_sockets, request->socket_obstacle},
                      &plan->sockets);
-    struct packing packing = pack(planner);
-    while (packing.pass_count == 0 || packing.pass_count < plan->sockets.pass_count)
-        APPEND(packing.passes, packing.pass_count)->count = 0;
-    for (size_t p = 0; p < packing.pass_count; p++) {
-        struct packed_pass *pass = &packing.passes[p];
-        add_work_event(planner, pass);
-        *APPEND(plan->passes, plan->pass_count) = survey_group(survey, pass->events, pass->count);
-        survey_add_views(survey, &plan->passes[p]);
-    }
+    if (request->takes_turns)
+        add_turn_takers(planner, plan);
+    else
+        add_passes(planner, plan, wanted_find(planner->model, request->level, survey->available),
+                   plan->sockets.pass_count);
     if (planner->work_event != NO_INDEX)
         plan->work_event = survey->catalogue.events[planner->work_event].name;
-    packing_free(&packing);
 }
 
 bool plan_make(const struct plan_request *request, struct plan *plan, struct warnings *warnings,

@@ -14,6 +14,8 @@ struct search {
     bool *was_visited; /* for each metric */
     struct wanted_level *level;
     enum bundle_rank binding; /* the rank of events that belong together */
+    bool binds_ratios;
+    enum bundle_rank ratio_binding;
 };
 
 /* Adds the counted events that are marked as used, and clears the marks. Returns how many. */
@@ -39,38 +41,42 @@ static struct bundle *add_bundle(const struct search *search, enum bundle_rank r
     return bundle;
 }
 
-/* A small difference of two large counts would drown in the drift between two runs. */
-static void bind_difference(const struct search *search, const struct formula *difference)
+static void bind_sides(const struct search *search, const struct formula *formula,
+                       enum bundle_rank rank)
 {
     struct event_list members = {0};
     bool has_both_sides = true;
-    for (size_t side = 0; side < difference->operand_count && has_both_sides; side++) {
-        model_formula_events(search->model, difference->operands[side], search->available,
+    for (size_t side = 0; side < formula->operand_count && has_both_sides; side++) {
+        model_formula_events(search->model, formula->operands[side], search->available,
                              search->used);
         has_both_sides = take_used(search, &members) > 0;
     }
     if (has_both_sides)
-        add_bundle(search, BUNDLE_REQUIRED)->members = members;
+        add_bundle(search, rank)->members = members;
     else
         free(members.events);
 }
 
-static void find_differences(const struct search *search, const struct formula *formula)
+static void find_bound_events(const struct search *search, const struct formula *formula)
 {
     const struct model *model = search->model;
     if (formula->kind == FORMULA_METRIC && !search->was_visited[formula->index]) {
         search->was_visited[formula->index] = true;
         if (model->metrics[formula->index].formula)
-            find_differences(search, model->metrics[formula->index].formula);
+            find_bound_events(search, model->metrics[formula->index].formula);
     } else if (formula->kind == FORMULA_EITHER) {
         const bool first =
             model_formula_events(model, formula->operands[0], search->available, NULL);
-        find_differences(search, formula->operands[first ? 0 : 1]);
+        find_bound_events(search, formula->operands[first ? 0 : 1]);
     } else {
+        /* A small difference of two large counts would drown in the drift between two runs. */
         if (formula->kind == FORMULA_SUBTRACT)
-            bind_difference(search, formula);
+            bind_sides(search, formula, search->binding);
+        /* Two groups that take turns see different moments of the run. */
+        if (formula->kind == FORMULA_DIVIDE && search->binds_ratios)
+            bind_sides(search, formula, search->ratio_binding);
         for (size_t i = 0; i < formula->operand_count; i++)
-            find_differences(search, formula->operands[i]);
+            find_bound_events(search, formula->operands[i]);
     }
 }
 
@@ -87,8 +93,9 @@ static void add_metric(const struct search *search, uint32_t metric)
     add_bundle(search, BUNDLE_OPTIONAL)->members = members;
     for (size_t i = 0; i < members.count; i++)
         event_list_add(&search->level->all, members.events[i]);
-    if (search->binding == BUNDLE_REQUIRED && model->metrics[metric].formula)
-        find_differences(search, model->metrics[metric].formula);
+    if ((search->binding == BUNDLE_REQUIRED || search->binds_ratios) &&
+        model->metrics[metric].formula)
+        find_bound_events(search, model->metrics[metric].formula);
 }
 
 static void add_together_bundles(const struct search *search)
@@ -119,13 +126,34 @@ static void add_led_bundles(const struct search *search)
     }
 }
 
+static struct search search_begin(const struct model *model, const bool *available)
+{
+    return (struct search){.model = model,
+                           .available = available,
+                           .used = allocate(model->event_count, sizeof(bool)),
+                           .was_visited = allocate(model->metric_count, sizeof(bool))};
+}
+
+static void search_levels(const struct search *search, enum level lowest, enum level highest)
+{
+    const struct model *model = search->model;
+    for (uint32_t metric = 0; metric < model->metric_count; metric++)
+        if (model->metrics[metric].level >= lowest && model->metrics[metric].level <= highest)
+            add_metric(search, metric);
+    add_together_bundles(search);
+    add_led_bundles(search);
+}
+
+static void search_end(const struct search *search)
+{
+    free(search->used);
+    free(search->was_visited);
+}
+
 struct wanted wanted_find(const struct model *model, enum level level, const bool *available)
 {
     struct wanted wanted = {.model = model, .level_count = (size_t)level + 1};
-    struct search search = {.model = model,
-                            .available = available,
-                            .used = allocate(model->event_count, sizeof(bool)),
-                            .was_visited = allocate(model->metric_count, sizeof(bool))};
+    struct search search = search_begin(model, available);
     for (enum level step = LEVEL_SINGLE; step <= level; step++) {
         search.level = &wanted.levels[step];
         /* Those two promise a number of passes. */
@@ -133,14 +161,23 @@ struct wanted wanted_find(const struct model *model, enum level level, const boo
             step == LEVEL_SINGLE || model->vendor_pass_count ? BUNDLE_PREFERRED : BUNDLE_REQUIRED;
         for (size_t i = 0; step > LEVEL_SINGLE && i < search.level[-1].all.count; i++)
             event_list_add(&search.level->all, search.level[-1].all.events[i]);
-        for (uint32_t metric = 0; metric < model->metric_count; metric++)
-            if (model->metrics[metric].level == step)
-                add_metric(&search, metric);
-        add_together_bundles(&search);
-        add_led_bundles(&search);
+        search_levels(&search, step, step);
     }
-    free(search.used);
-    free(search.was_visited);
+    search_end(&search);
+    return wanted;
+}
+
+struct wanted wanted_find_for_turns(const struct model *model, enum level level,
+                                    const bool *available, enum binding binding)
+{
+    struct wanted wanted = {.model = model, .level_count = 1};
+    struct search search = search_begin(model, available);
+    search.level = &wanted.levels[0];
+    search.binding = binding == BIND_WHERE_FREE ? BUNDLE_PREFERRED : BUNDLE_REQUIRED;
+    search.binds_ratios = true;
+    search.ratio_binding = binding == BIND_RATIOS ? BUNDLE_REQUIRED : BUNDLE_PREFERRED;
+    search_levels(&search, LEVEL_SINGLE, level);
+    search_end(&search);
     return wanted;
 }
 

@@ -19,6 +19,13 @@ struct wanted {
 };
 
 struct wanted wanted_find(const struct model *model, enum level level, const bool *available);
+
+/* What is kept in one group even if that takes a further one. Each includes those after it. */
+enum binding { BIND_RATIOS, BIND_DIFFERENCES, BIND_WHERE_FREE };
+/* For groups that take turns in one run, which have no order: all levels are as one. */
+struct wanted wanted_find_for_turns(const struct model *model, enum level level,
+                                    const bool *available, enum binding binding);
+
 /* Lower levels are packed first, so that a run which is cut short is still a whole lower level;
  * unless mixing them saves a pass. */
 void wanted_pack(const struct wanted *wanted, struct packing *packing);

@@ -63,3 +63,15 @@ def test_the_tables_of_passes(repo, pa_collect, page):
     assert rows == [(model, *(planned(model, level)
                               for level in ("single", "brief", "standard", "detail")))
                     for model, *_ in rows]
+
+
+def test_the_table_of_groups_that_take_turns(repo, pa_collect):
+    rows = re.findall(r"^\| ([^|]*`) \| (\d+) \| (\d+) \| (\d+) \|$",
+                      (repo / "docs/planning.md").read_text(), re.M)
+    assert len(rows) >= 10
+    for models, *counts in rows:
+        model = models.split("`")[1]
+        for level, count in zip(("brief", "standard", "detail"), counts):
+            said = subprocess.run([pa_collect, "--plan", "--one-run", "--model", model,
+                                   "-l", level], text=True, capture_output=True)
+            assert re.search(rf"(Level: \w+,|need) {count} ", said.stdout + said.stderr), model

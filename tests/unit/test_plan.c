@@ -50,6 +50,7 @@ static struct trial imaginary_trial(const struct counter_list *list)
 struct planned {
     struct model *model;
     struct names user_events;
+    bool takes_turns;
     struct plan plan;
     struct warnings warnings;
     struct error error;
@@ -63,7 +64,8 @@ static void plan_for(struct planned *planned, const char *model, enum level leve
     const struct plan_request request = {.model = planned->model,
                                          .level = level,
                                          .user_events = &planned->user_events,
-                                         .target.run_trial = imaginary_trial};
+                                         .target.run_trial = imaginary_trial,
+                                         .takes_turns = planned->takes_turns};
     planned->succeeded = plan_make(&request, &planned->plan, &planned->warnings, &planned->error);
     for (size_t p = 0; p < planned->plan.pass_count; p++)
         assert_int_equal(imaginary_trial(&planned->plan.passes[p]).outcome, TRIAL_COUNTED);
@@ -134,6 +136,33 @@ TEST(events_that_belong_together_share_a_pass)
     assert_true(passes_with(&planned, "1INST_COMMIT", "WFE_WFI_CYCLE"));
     assert_true(passes_with(&planned, "L1D_CACHE_REFILL", "L1D_CACHE_REFILL_PRF"));
     assert_true(passes_with(&planned, "FLA_VAL", "FLB_VAL_PRD_CNT"));
+    forget(&planned);
+}
+
+TEST(groups_that_take_turns_hold_both_sides_of_a_ratio)
+{
+    static const char *const ratios[][2] = {
+        {"BR_MIS_PRED", "BR_PRED"},          {"L1D_CACHE_REFILL", "LD_SPEC"},
+        {"L1D_TLB_REFILL", "ST_SPEC"},       {"L2D_TLB_REFILL", "LD_SPEC"},
+        {"L2D_CACHE_REFILL", "LD_SPEC"},     {"L1I_CACHE_REFILL", "EFFECTIVE_INST_SPEC"},
+        {"UOP_SPEC", "EFFECTIVE_INST_SPEC"}, {"L1_PIPE_ABORT_STLD_INTLK", "L1_PIPE0_VAL"}};
+    pmu = (struct imaginary_pmu){.counters = 8};
+    struct planned planned = {.takes_turns = true};
+    plan_for(&planned, "a64fx", LEVEL_DETAIL);
+    assert_metrics_can_be_had(&planned, LEVEL_DETAIL);
+    for (size_t i = 0; i < COUNT_OF(ratios); i++)
+        assert_true(passes_with(&planned, ratios[i][0], ratios[i][1]));
+    assert_in_range(planned.plan.pass_count, 1, 20);
+    forget(&planned);
+}
+
+TEST(groups_that_take_turns_give_up_ratios_to_stay_within_32)
+{
+    pmu = (struct imaginary_pmu){.counters = 4};
+    struct planned planned = {.takes_turns = true};
+    plan_for(&planned, "a64fx", LEVEL_DETAIL);
+    assert_metrics_can_be_had(&planned, LEVEL_DETAIL);
+    assert_in_range(planned.plan.pass_count, 1, 32);
     forget(&planned);
 }
 
@@ -325,6 +354,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_metric_gets_its_events_with_any_number_of_counters),
         cmocka_unit_test(events_that_belong_together_share_a_pass),
+        cmocka_unit_test(groups_that_take_turns_hold_both_sides_of_a_ratio),
+        cmocka_unit_test(groups_that_take_turns_give_up_ratios_to_stay_within_32),
         cmocka_unit_test(a_fixed_counter_gives_every_pass_its_instructions),
         cmocka_unit_test(an_instruction_count_that_reads_zero_is_replaced),
         cmocka_unit_test(events_that_the_cpu_lacks_are_left_out_unless_the_user_named_them),
