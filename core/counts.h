@@ -75,6 +75,9 @@ struct job_trait {
     uint32_t line;
 };
 
+/* A count is not scaled up from fewer turns on the counters than this. */
+enum { FEWEST_TURNS = 4 };
+
 /* One file's part of one pass. */
 struct recording {
     const char *path;
@@ -87,6 +90,9 @@ struct recording {
     enum pass_status status;
     const char *other_work; /* what shows that it did other work than the first pass, or NULL */
     bool is_system_wide;    /* it counts whole CPUs, whatever ran on them, and not one program */
+    bool is_of_one_run;     /* it shares one run of the program with the other such passes */
+    uint64_t turn_ns;       /* then, how long a group keeps the counters */
+    const char *collect_options; /* pa-collect's for the same plan, each after a blank; or NULL */
     const char *started;
     const char *hidden_digest; /* of its command, if a value is hidden there; else "" */
     struct job_trait *traits;

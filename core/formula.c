@@ -7,8 +7,8 @@
 
 #include "core/text.h"
 
-const char *const row_size_names[] = {"threads", "groups",       "processes",
-                                      "merged",  "sockets_read", NULL};
+const char *const row_size_names[] = {"threads",      "groups",        "processes",  "merged",
+                                      "sockets_read", "turn_coverage", "turn_error", NULL};
 
 /* Evaluation recurses over the tree, so its size is bounded here. */
 enum { MAX_TERMS = 400 };

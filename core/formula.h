@@ -41,7 +41,15 @@ enum formula_kind {
 };
 
 /* What a FORMULA_SIZE counts on a row. */
-enum row_size { SIZE_THREADS, SIZE_GROUPS, SIZE_PROCESSES, SIZE_MERGED, SIZE_SOCKETS_READ };
+enum row_size {
+    SIZE_THREADS,
+    SIZE_GROUPS,
+    SIZE_PROCESSES,
+    SIZE_MERGED,
+    SIZE_SOCKETS_READ,
+    SIZE_TURN_COVERAGE,
+    SIZE_TURN_ERROR
+};
 extern const char *const row_size_names[];
 
 struct formula {

@@ -92,11 +92,11 @@ formulas:
   stall.frontend: 100 * STALL_FRONTEND / CPU_CYCLES
   stall.backend: 100 * STALL_BACKEND / CPU_CYCLES
   # The events count while a thread spins too, so their shares are only an estimate for the rest of its time.
-  banded_time: either(require(user_spin > 0.01 * time, estimate(counted_time - user_spin)), counted_time)
+  banded_time: either(require(user_spin > 0.01 * time, estimate(counted_time - user_spin)), counted_time) - counted_measuring
   cycle.commit: banded_time * (1 - (stall.frontend + stall.backend) / 100)
   cycle.fetch: banded_time * stall.frontend / 100
   cycle.load: banded_time * STALL_BACKEND_MEM / CPU_CYCLES
-  cycle.kernel: require(kernel_counted == 0 or either(STALL_BACKEND < 0, 1), kernel_time - kernel_wait)
+  cycle.kernel: require(kernel_counted == 0 or either(STALL_BACKEND < 0, 1), kernel_work)
 
   stalled: (STALL_SLOT / beside(CPU_CYCLES, STALL_SLOT) - slot_excess) / slots_per_cycle
   # More stalled slots than slots shows another core, or an erratum.

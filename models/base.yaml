@@ -28,6 +28,7 @@ parameters:
   idle_counted: {value: 0, about: "1 if CPU time includes idle time, as in perf's system-wide counts."}
   kernel_unseen: {value: 0, about: "1 if CPU time comes from cycles that leave the kernel out, so that kernel time cannot be told from sleep."}
   spinning_unseen: {value: 0, about: "1 if the tool that counted has neither timers nor samples to tell spinning from work."}
+  traced: {value: 0, about: 1 if the collector followed the program's threads by ptrace.}
   kernel_counted: {value: 0, about: 1 if the hardware events include time in the kernel.}
 
 events:
@@ -64,6 +65,8 @@ events:
   wait_cpu_ns: {type: system, unit: ns, about: CPU time inside the timed waits.}
   wait_instructions: {type: system, about: Instructions inside the timed waits.}
   wait_cycles: {type: system, about: Cycles inside the timed waits.}
+  measuring_kernel_ns: {type: system, unit: ns, basis: estimated, about: Kernel time that the collector's events and stops cost the thread., missing: &uncosted The input does not record what measuring cost.}
+  measuring_stopped_ns: {type: system, unit: ns, basis: estimated, about: Time that the collector held the thread., missing: *uncosted}
   steal_ns: {type: system, unit: ns, basis: estimated, about: The thread's part of the time that the hypervisor gave to others.}
   throttled_ns: {type: system, unit: ns, basis: estimated, about: The thread's part of the time that its cgroup was held back.}
 
@@ -91,6 +94,7 @@ events:
   SAMPLED_EXEC_FP_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Sampled time held up by an FP operation.}
   SAMPLED_BRANCH_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Sampled time held up by a branch.}
   SAMPLED_SYNC_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Sampled time spent spinning or in atomic operations.}
+  SAMPLED_MEASURING_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Sampled time in the collector's preloaded library.}
   WAIT_ASLEEP_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Time asleep in the sampling pass.}
   WAIT_ASLEEP_SYNC_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Time asleep waiting for other threads.}
   WAIT_KERNEL_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Kernel time in the sampling pass.}
@@ -141,6 +145,12 @@ metrics:
   throttled_time: {title: Throttled time, unit: s, aggregate: sum, about: "The machine's loss: the cgroup had used up its CPU quota."}
   samples: {title: Samples, unit: count, about: Samples in user code.}
   sample_error: {title: Sampling error, unit: "%", about: "Half the 95% interval of a sampled share of user time, in points, at its widest. A wrongly named band is not in it."}
+  scaling_coverage: {title: Coverage, unit: "%", about: "Where groups of counters took turns, the share of the CPU time in which the least counted one ran."}
+  scaling_error: {title: Scaling error, unit: "%", about: "Half the 95% interval of a scaled count, in percent of it, from the number of turns and the groups' disagreement. An event that comes in rare bursts can be further off."}
+  measuring_time: {title: Time lost to measuring, unit: s, aggregate: sum, about: "What the collector cost the threads: in the kernel, stopped, and in its preloaded library."}
+  measuring_kernel: {internal: true, aggregate: sum}
+  measuring_stopped: {internal: true, aggregate: sum}
+  measuring_user: {internal: true, aggregate: sum}
   cpus_used: {title: CPUs used, unit: ratio, about: CPU time over elapsed time.}
   utilisation: {title: Utilisation, unit: "%", about: "User time over elapsed time, as a mean over the threads. Threads or CPUs that were counted as one can pass 100%."}
   calls: {title: Calls, unit: count, aggregate: max, about: Times the region was entered by the thread that entered it most.}
@@ -290,6 +300,7 @@ metrics:
   cycle.fetch: {title: Fetch wait, unit: s, about: "No instruction was in flight, after an instruction cache miss or a mispredicted branch."}
   cycle.sync: {title: Synchronisation, unit: s, about: "The thread waited for other threads, as at a barrier."}
   cycle.kernel: {title: Kernel, unit: s, about: The thread ran system calls or handled page faults.}
+  cycle.measuring: {title: Cost of measuring, unit: s, about: "The collector's cost, not the program's: kernel work for its events, stops, and its preloaded library."}
   cycle.other: {title: Other, unit: s, about: Time on the CPU that the counted events do not explain.}
   cycle.kernel_or_off_cpu: {title: Kernel or off CPU, unit: s, about: "No user code ran: system calls, page faults, sleep or I/O, which the input does not tell apart."}
   cycle.off_cpu: {title: Off CPU, unit: s, about: "The thread slept, did I/O or waited for a CPU."}
@@ -298,7 +309,7 @@ metrics:
   cycle.off_cpu.queue: {title: Waiting for a CPU, unit: s, about: The thread was ready while others held the CPUs.}
   cycle.off_cpu.other: {title: Asleep or in I/O, unit: s, about: The thread slept or waited for I/O.}
   cycle.idle: {title: "Idle, thread absent", unit: s, about: "In a mean over threads, the time when a thread had not started or had finished."}
-  cycle_residual: {title: Band residual, unit: s, about: "By how much bands from different passes overshot their parent, and were squeezed to fit."}
+  cycle_residual: {title: Band residual, unit: s, about: "By how much bands from different passes or groups overshot their parent, and were squeezed to fit."}
 
   mix.load: {title: Loads, unit: count, about: Load instructions.}
   mix.load.simd: {title: SIMD contiguous load, unit: count, about: Vector loads of neighbouring elements.}
@@ -346,7 +357,7 @@ metrics:
   mix.convert: {title: Conversions, unit: count, about: Conversions between number formats.}
   mix.other: {title: Other, unit: count, about: Instructions of no kind counted here.}
   mix_total: {title: Instructions in the mix, unit: count, about: "What the mix adds up to. An exact count leaves out the runtime's spinning."}
-  mix_residual: {title: Mix residual, unit: count, about: By how much instruction counts from different passes overshot their parent.}
+  mix_residual: {title: Mix residual, unit: count, about: By how much instruction counts from different passes or groups overshot their parent.}
 
 trees:
   cycle: {total: time, residual: cycle_residual, slack: cycle.idle, divisor: threads_at_once, closure: squeeze_children}
@@ -406,7 +417,10 @@ formulas:
   lock_wait_time: lock_wait_ns / 1e9
   lock_wait_calls: lock_calls
   timed_wait: either(mpi_wait_time, 0) + either(barrier_wait_time, 0) + either(lock_wait_time, 0)
-  useful_instructions: either(EXACT_INSTRUCTIONS, max(0, instructions - wait_instructions), instructions)
+  useful_instructions: either(EXACT_INSTRUCTIONS, max(0, instructions - wait_instructions), instructions * unspun_part)
+  # Spinning may run far more or far fewer instructions a second than work, so its time stands for them only while it is short.
+  spins_little: either(max_of_job(user_spin) <= 0.1 * max_of_job(user_time), 1)
+  unspun_part: require(spins_little, either(require(user_spin > 0.01 * user_time, estimate(1 - user_spin / user_time)), 1))
   unwaited_time: max(0, time - timed_wait)
   useful_rate: require(same_work, useful_instructions / unwaited_time)
   capacity: threads * time
@@ -458,7 +472,7 @@ formulas:
 
   # Counters see only some kinds of waiting, so timers and samples decide where they find clearly more.
   wasted_time: either(require(seen_spin > spin_time + 0.01 * time, seen_spin), spin_time)
-  busy_time: max(0, either(cpu_time - wasted_time, require(spinning_unseen == 0, estimate(cpu_time))) - (notable_steal - steal_part))
+  busy_time: max(0, either(cpu_time - wasted_time, require(spinning_unseen == 0, estimate(cpu_time))) - (notable_steal - steal_part) - measuring_kernel - measuring_user)
   # Threads that follow one another share no work that could be spread.
   meets_last_thread: end_ns >= max_of_threads(start_ns)
   in_turn: either(of_process(meets_last_thread) <= 0.5, 0)
@@ -491,11 +505,34 @@ formulas:
   omp_communication_efficiency: require(has_teams, 100 * communication_efficiency / if(processes > 1, mpi_communication_efficiency, 100))
   omp_parallel_efficiency: require(has_teams, 100 * parallel_efficiency / if(processes > 1, mpi_parallel_efficiency, 100))
 
+  is_scaled: either(turn_coverage >= 0, 0)
+  scaling_coverage: require(is_scaled, 100 * turn_coverage)
+  scaling_error: require(is_scaled, 100 * turn_error)
+
+  # The collector's cost comes out of the time in the kernel, off the CPU and in user code. Intervals share the whole run's.
+  # A part too small to matter stays where it is, so that it does not make an estimate of a measured band.
+  whole_kernel_cost: min(either(kernel_time, 0), measuring_kernel_ns / 1e9)
+  whole_stop_cost: min(off_cpu_time - throttled_part - steal_part, measuring_stopped_ns / 1e9)
+  kernel_cost: either(whole_kernel_cost, kernel_time * of_whole(whole_kernel_cost / kernel_time))
+  stop_cost: either(whole_stop_cost, (off_cpu_time - throttled_part - steal_part) * of_whole(whole_stop_cost / off_cpu_time))
+  library_cost: min(user_time - either(user_spin, 0), either(user_time * per_sample * SAMPLED_MEASURING_NS, SAMPLED_MEASURING_NS / 1e9))
+  measuring_time: either(kernel_cost + either(stop_cost, 0) + either(library_cost, 0), stop_cost + either(library_cost, 0), library_cost)
+  measuring_kernel: either(require(kernel_cost > 0.005 * time, kernel_cost), 0)
+  measuring_stopped: either(require(stop_cost > 0.005 * time, stop_cost), 0)
+  measuring_user: either(require(library_cost > 0.005 * time, library_cost), 0)
+  measuring_part: measuring_kernel + measuring_stopped + measuring_user
+  cycle.measuring: require(max_of_job(measuring_part) > 0, measuring_part)
+  # The part of it in which the hardware events counted.
+  counted_measuring: measuring_user + if(kernel_counted, measuring_kernel, 0)
+  measuring_is_costly: time >= 0.1 and (measuring_part > 0.05 * elapsed_ns / 1e9 or max_of_job(measuring_part) > 0.05 * time)
+  library_costs_most: max_of_job(measuring_user) > max_of_job(measuring_kernel + measuring_stopped)
+
   # Sampled bands are shares of the first pass's time.
   samples: SAMPLES
   sample_error: estimate(98 / power(SAMPLES, 0.5))
   per_sample: require(SAMPLES >= min_samples and sampled_whole, 1 / SAMPLED_NS)
-  sample_seconds: require(per_sample > 0, (user_time - user_spin) / max(1, SAMPLED_NS - SAMPLED_SYNC_NS))
+  working_samples: SAMPLED_NS - SAMPLED_SYNC_NS - either(SAMPLED_MEASURING_NS, 0)
+  sample_seconds: require(per_sample > 0, (user_time - user_spin - measuring_user) / max(1, working_samples))
   cycle.commit: sample_seconds * SAMPLED_COMMIT_NS
   cycle.load: sample_seconds * SAMPLED_LOAD_NS
   cycle.store: sample_seconds * SAMPLED_STORE_NS
@@ -509,35 +546,36 @@ formulas:
   # Steal comes in ticks of 10 ms. Some kernels count it as time off the CPU, and the others as CPU time.
   notable_steal: either(require(steal_time >= max(0.02, 0.02 * time), steal_time), 0)
   steal_part: either(require(notable_steal > 0, min(notable_steal, off_cpu_time - queued_time)), 0)
-  asleep_time: max(0, off_cpu_time - queued_time - steal_part)
+  asleep_time: max(0, off_cpu_time - queued_time - steal_part - measuring_stopped)
   sampled_sleep: require(sampled_whole, asleep_time * min(1, WAIT_ASLEEP_SYNC_NS / WAIT_ASLEEP_NS))
-  sampled_kernel_spin: require(sampled_whole, kernel_time * min(1, WAIT_KERNEL_SYNC_NS / WAIT_KERNEL_NS))
+  sampled_kernel_spin: require(sampled_whole, (kernel_time - measuring_kernel) * min(1, WAIT_KERNEL_SYNC_NS / WAIT_KERNEL_NS))
   sampled_kernel_wait: either(require(sampled_kernel_spin >= 0.001 * time, sampled_kernel_spin), 0)
   sampled_spin: require(SAMPLES >= 0 and sampled_whole, estimate(either(user_time * per_sample * SAMPLED_SYNC_NS, 0) + sampled_kernel_wait))
   # Timers are exact but see only the calls that they wrap, so samples win where they find clearly more.
   # A program that uses neither MPI nor barriers may spin in loops of its own.
   wrapped_spin: min(cpu_time, wait_cpu_ns / 1e9)
   timed_spin: either(require(of_process(either(mpi_calls, 0) + either(barrier_calls, 0)) > 0, wrapped_spin), estimate(wrapped_spin))
-  timed_sleep: min(max(0, timed_wait - timed_spin), off_cpu_time - throttled_part - steal_part)
+  timed_sleep: min(max(0, timed_wait - timed_spin), off_cpu_time - throttled_part - steal_part - measuring_stopped)
   seen_spin: either(require(sampled_spin > timed_spin + 0.1 * cpu_time, sampled_spin), timed_spin, sampled_spin, shared_spin)
   own_sleep: either(require(sampled_sleep > timed_sleep + 0.03 * time, sampled_sleep), timed_sleep, sampled_sleep)
   # Timed and sleeping waits are known for the whole run only, so its intervals share them.
   shared_spin: estimate(cpu_time * of_whole(timed_spin / cpu_time))
-  shared_sleep: estimate(min(off_cpu_time - throttled_part - steal_part, off_cpu_time * of_whole(own_sleep / off_cpu_time)))
+  shared_sleep: estimate(min(off_cpu_time - throttled_part - steal_part - measuring_stopped, off_cpu_time * of_whole(own_sleep / off_cpu_time)))
   seen_sleep: either(shared_sleep, own_sleep)
   sleeping_wait: either(require(seen_sleep >= 0.001 * time, seen_sleep), 0)
   kernel_wait: either(min(seen_spin, max(sampled_kernel_wait, seen_spin - user_time)), 0)
   user_spin: seen_spin - kernel_wait
   spin_time: seen_spin
   cycle.sync: spin_time + sleeping_wait
-  cycle.kernel: kernel_time - kernel_wait
+  kernel_work: max(0, kernel_time - kernel_wait - measuring_kernel)
+  cycle.kernel: kernel_work
   cycle.kernel_or_off_cpu: require(kernel_unseen, max(0, time - cpu_time))
   # The bands of several threads counted as one are those of the threads that ran, so none of them is off the CPU.
-  cycle.off_cpu: either(off_cpu_time - sleeping_wait, require(threads_at_once > 1, 0 * cpu_time))
+  cycle.off_cpu: either(off_cpu_time - sleeping_wait - measuring_stopped, require(threads_at_once > 1, 0 * cpu_time))
   throttled_part: either(require(throttled_time > 0, min(queued_time, throttled_time)), 0)
   cycle.off_cpu.steal: require(max_of_job(notable_steal) > 0, steal_part)
   cycle.off_cpu.throttled: require(max_of_job(throttled_time) > 0, throttled_part)
-  cycle.off_cpu.queue: require(run_queue_time >= 0, min(queued_time, off_cpu_time - sleeping_wait - steal_part) - throttled_part)
+  cycle.off_cpu.queue: require(run_queue_time >= 0, min(queued_time, off_cpu_time - sleeping_wait - steal_part - measuring_stopped) - throttled_part)
 
   instructions: EXACT_INSTRUCTIONS
   mix_total: either(EXACT_INSTRUCTIONS, instructions)
@@ -611,6 +649,15 @@ cautions:
   socket_read_in_part:
     when: time >= 0.01 and socket_time < 0.8 * time
     says: the CPU that read the socket's counters was there for under 80% of the time, so the bytes leave the rest out, and memory throughput and power are of that part
+  costly_library:
+    when: measuring_is_costly and library_costs_most
+    says: measuring took over 5% of the time, mostly to time waits, and is shown as its own band; pa-collect --no-waits costs less
+  costly_stops:
+    when: measuring_is_costly and library_costs_most == 0 and traced
+    says: measuring took over 5% of the time, mostly in stops by ptrace, and is shown as its own band; pa-collect --no-ptrace costs less
+  costly_events:
+    when: measuring_is_costly and library_costs_most == 0 and traced == 0
+    says: measuring took over 5% of the time, mostly in the kernel as threads start and switch, and is shown as its own band; pa-collect -l single or --no-sampling costs less
   threads_in_turn:
     when: time_falls_short
     says: its threads took turns, so its time is only the longest one's; see its CPU time for all of them
@@ -619,7 +666,11 @@ missing:
   load_balance: &unbalanced "Spinning cannot be told from work in another tool's counts (pa-collect tells them apart), or the threads took turns, were busy for under 1% of the time, or were not counted one by one."
   busy_time: Spinning cannot be told from work in another tool's counts; pa-collect tells them apart.
   clock: "The CPU time includes idle time, in which no cycles are counted."
-  instruction_balance: "There is no work to balance: the threads took turns, were busy for under 1% of the time, or were not counted one by one."
+  instruction_balance: "The threads spun too much to tell their work (pa-collect --rerun tells it), or took turns, were busy for under 1% of the time, or were not counted one by one."
+  useful_instructions: The threads spun for over a tenth of their time, and the instructions of that were not counted apart; pa-collect --rerun counts them.
+  scaling_coverage: &no_turns No groups of counters took turns in a run of pa-collect.
+  scaling_error: *no_turns
+  cycle.measuring: It is under 0.5% of every thread's time, or the input does not record it.
   cpus_used: "The CPU time includes idle time; or the threads took turns, so the region's whole elapsed time is not known."
   utilisation: "The CPU time includes idle time, or the threads took turns."
   imbalance_time: *unbalanced
@@ -637,7 +688,7 @@ missing:
   omp_load_balance: *no_teams
   omp_communication_efficiency: *no_teams
   process_load_balance: The run has one process, or spinning cannot be told from work.
-  process_instruction_balance: The run has one process.
+  process_instruction_balance: The run has one process, or the threads spun too much to tell their work.
   cycle.commit: &unsampled Too few samples (see min_samples), or only part of the program was sampled.
   cycle.load: *unsampled
   cycle.store: *unsampled
@@ -648,7 +699,7 @@ missing:
   ipc_useful: Too few samples to tell waits from work, or the exact pass did other work.
   cycle.off_cpu.steal: The machine lost no time to it.
   cycle.off_cpu.throttled: The machine lost no time to it.
-  ipc: &other_work "The program did other work when it was run again, so the exact counts do not belong to the measured time; or the region's threads took turns."
+  ipc: &other_work "The region's threads took turns; or the program did other work in the exact pass, whose counts then do not belong to the measured time."
   cpi: *other_work
   mips: *other_work
   mflops: *other_work

@@ -175,9 +175,11 @@ formulas:
   same_work: 1
   sure_work: 1
   mix_total: instructions
-  load_balance: require(side_by_side, 100 * busy_time / max_of_threads(cpu_time))
+  load_balance: require(side_by_side, 100 * busy_time / max_of_threads(cpu_time - measuring_kernel - measuring_user))
   exclusive_instructions: exclusive.EFFECTIVE_INST_SPEC
-  ipc_useful: either(require(wait_cycles > 0, unwaited_ipc), ipc / max(0, 1 - WFE_WFI_CYCLE / beside(CPU_CYCLES, WFE_WFI_CYCLE)))
+  # Timed waits that spin without WFE would pass for work, unless their cycles were counted.
+  spins_in_wfe: either(wait_cycles >= 0, timed_spin <= spin_time + 0.01 * time, 1)
+  ipc_useful: either(require(wait_cycles > 0, unwaited_ipc), require(spins_in_wfe, ipc / max(0, 1 - WFE_WFI_CYCLE / beside(CPU_CYCLES, WFE_WFI_CYCLE))))
   uops_per_instruction: UOP_SPEC / instructions
   sve_fp_ops: FP_SCALE_OPS_SPEC * vector_bits / 128
   fp_ops: sve_fp_ops + FP_FIXED_OPS_SPEC
@@ -186,7 +188,7 @@ formulas:
 
   # The bands divide the counted time as their events divide the cycles of the pass with 0INST_COMMIT.
   tree_cycles: beside(CPU_CYCLES, 0INST_COMMIT)
-  cycle_seconds: counted_time / tree_cycles
+  cycle_seconds: (counted_time - counted_measuring) / tree_cycles
   l1_wait: LD_COMP_WAIT - LD_COMP_WAIT_L2_MISS - LD_COMP_WAIT_L1_MISS - LD_COMP_WAIT_PFP_BUSY
   l1_wait_int: LD_COMP_WAIT_EX - LD_COMP_WAIT_L2_MISS_EX - LD_COMP_WAIT_L1_MISS_EX - LD_COMP_WAIT_PFP_BUSY_EX
   cycle.commit: cycle_seconds * (tree_cycles - 0INST_COMMIT)
@@ -207,8 +209,8 @@ formulas:
   cycle.exec.int: cycle_seconds * (EU_COMP_WAIT - FL_COMP_WAIT)
   cycle.branch: cycle_seconds * BR_COMP_WAIT
   cycle.store: cycle_seconds * ROB_EMPTY_STQ_BUSY
-  spin_time: cycle_seconds * WFE_WFI_CYCLE
-  cycle.kernel: require(kernel_counted == 0, kernel_time)
+  spin_time: either(cycle_seconds * WFE_WFI_CYCLE, require(turn_coverage >= 0, user_spin))
+  cycle.kernel: require(kernel_counted == 0, kernel_time - measuring_kernel)
 
   pipeline.fp_a: 100 * FLA_VAL / cycles
   pipeline.fp_b: 100 * FLB_VAL / cycles
@@ -281,6 +283,7 @@ formulas:
   mix.crypto: CRYPTO_SPEC
 
 missing:
+  ipc_useful: The threads spun in waits whose cycles were not counted apart; pa-collect --rerun counts them.
   cycle.kernel: "The events counted in the kernel too, so its time is inside the other bands."
 
 likwid_groups: {L3: ~, MEM: [l2_misses, mem_bytes, mem_throughput]}

@@ -120,7 +120,7 @@ formulas:
   cpi_stack.blocked: PM_CMPLU_STALL_THRD / INSTRUCTIONS
 
   # The events count while a thread spins too, so their shares are only an estimate for the rest of its time.
-  banded_time: either(require(user_spin > 0.01 * time, estimate(counted_time - user_spin)), counted_time)
+  banded_time: either(require(user_spin > 0.01 * time, estimate(counted_time - user_spin)), counted_time) - counted_measuring
   # Shares of the cycles, each of its own pass.
   lsu_part: PM_CMPLU_STALL_LSU / CPU_CYCLES
   miss_part: either(PM_CMPLU_STALL_DCACHE_MISS / CPU_CYCLES, (PM_CMPLU_STALL_DMISS_L2L3 + PM_CMPLU_STALL_DMISS_L3MISS) / CPU_CYCLES)
@@ -133,7 +133,7 @@ formulas:
   cycle.exec.int: ~
   cycle.exec.fp: ~
   has_stalls: either(PM_1PLUS_PPC_CMPL >= 0, lsu_part >= 0, miss_part >= 0, PM_CMPLU_STALL_BRU >= 0, 0)
-  cycle.kernel: require(kernel_counted == 0 or has_stalls == 0, kernel_time - kernel_wait)
+  cycle.kernel: require(kernel_counted == 0 or has_stalls == 0, kernel_work)
 
   store_count: either(PM_ST_CMPL, estimate(PM_ST_FIN))
   mix.load: PM_LD_CMPL

@@ -50,7 +50,7 @@ metrics:
 formulas:
   # Counters cannot leave out the cycles spent spinning, or in the kernel if that was counted. A little of either makes
   # their bands estimates. With much spinning the samples, which can tell it from work, give the bands instead.
-  spun_time: either(user_spin, 0)
+  spun_time: either(user_spin, 0) + measuring_user
   counters_are_clean: >
     spun_time <= 0.002 * cpu_time and kernel_counted * either(kernel_time, 0) <= 0.02 * cpu_time
     and idle_counted == 0 and hides_kernel_time == 0
@@ -71,7 +71,7 @@ formulas:
 
   # Where no event gives the causes, samples name them, within the time that the counters leave without a commit.
   causes_counted: 0
-  sampled_stalls: max(1, SAMPLED_NS - SAMPLED_SYNC_NS - SAMPLED_COMMIT_NS)
+  sampled_stalls: max(1, working_samples - SAMPLED_COMMIT_NS)
   stall_seconds: require(causes_counted == 0, either(min(sample_seconds, counted_seconds * (1 - commit_share) / sampled_stalls), sample_seconds))
   sampled_load: stall_seconds * SAMPLED_LOAD_NS
   sampled_store: stall_seconds * SAMPLED_STORE_NS

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "pa-report/analyse/rerun_advice.h"
 #include "pa-report/document/events_to_add.h"
 
 struct report_parts {
@@ -108,6 +109,7 @@ static bool add_report(struct report_set *set, struct report_parts *parts,
     if (!layout || !template_load(&parts->template, layout, analysis->model, error))
         return false;
     events_to_add_note(analysis, &parts->template);
+    rerun_add_notes(analysis);
     return true;
 }
 

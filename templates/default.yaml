@@ -41,6 +41,7 @@ colours:
   cycle.off_cpu.queue: "#DBD3CA"
   cycle.off_cpu.throttled: "#B5A489"
   cycle.off_cpu.steal: "#9F9587"
+  cycle.measuring: "#606078"
   cycle.idle: "#E9ECF0"
 
   mix.fp: "#1A9367"
@@ -123,7 +124,7 @@ sheets:
     kind: summary
     charts: [thread_bands, slots_for_bands, cpi_for_bands]
     headline: [time, mflops, fp_peak_ratio, ipc, simd_rate, mem_throughput, mflops_dp, mflops_sp, load_balance, cpu_time, cpus_used, kernel_time, page_faults]
-    regions: [calls, time, exclusive_time, cpu_time, ipc, mflops, load_balance]
+    regions: [calls, time, exclusive_time, cpu_time, ipc, mflops, load_balance, scaling_error]
 
   Cycle accounting:
     about: What each thread's oldest instruction was doing. A process's bands are the mean over its threads.
@@ -133,6 +134,7 @@ sheets:
       Bands in seconds: [time, cycle.*]
       Bands as a share of time: [share.cycle.*]
       Sampling: [samples, sample_error]
+      Scaling: [scaling_*]
       Pipeline busy rates: [pipeline.*]
       Other stalls: [stall.*]
 
@@ -142,6 +144,7 @@ sheets:
     charts: [thread_slots]
     sections:
       Share of slots: [topdown.*]
+      Scaling: [scaling_*]
 
   CPI stack:
     about: The cycles of a mean instruction, by what the oldest one was doing. Each bold column is the sum of those after it.
@@ -162,7 +165,7 @@ sheets:
       L2, L3 and memory (sets 5 and 58): [hpm.l2.*, hpm.l3.*, hpm.mem.*]
 
   Timeline:
-    about: The whole job in each interval. Its bands are the mean over threads. Passes are joined by time, so if their pace differs, collect with --one-run.
+    about: The whole job in each interval. Its bands are the mean over threads.
     intervals: true
     charts: [interval_bands, interval_slots, interval_ipc, interval_cpus, interval_memory]
     sections:
@@ -170,6 +173,7 @@ sheets:
       Misses: [branch_miss_rate, l1d_miss_rate, l2_miss_rate, page_faults]
       Share of slots: [topdown.*]
       Bands as a share of time: [share.cycle.*]
+      Scaling: [scaling_*]
 
   Regions:
     about: How often each region ran, for how long, and how much of that was its own. Calls and times are those of the thread with most; a call's mean is over all. --exclusive makes every sheet exclusive.
@@ -184,11 +188,12 @@ sheets:
   Performance:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.
     sections:
-      Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, cpus_used, utilisation, threads_at_once, e_core_share, calls, call_time]
+      Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, measuring_time, cpus_used, utilisation, threads_at_once, e_core_share, calls, call_time]
       Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, mips, minops, ipc, ipc_useful, cpi, clock, fma_share, computation_intensity]
       Counts: [fp_ops, fp_ops_dp, fp_ops_sp, int_ops, instructions, useful_instructions, cycles, uops_per_instruction, branch_miss_rate]
       Power: [power_*]
       System: [page_faults, context_switches, usage.*]
+      Scaling: [scaling_*]
       More: [others]
 
   Throughput:

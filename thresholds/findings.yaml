@@ -113,7 +113,7 @@ terms:
   other_work: {formula: "max_of_threads(require(busy_time < max_of_threads(busy_time), busy_time))", title: Next busiest, unit: s}
   main_excess: require(main_work >= longest_work, min(uneven_threads, (main_work - other_work) * (1 - 1 / team)))
   # What even the busiest thread spends in waits, which no better balance removes.
-  common_wait: max(0, min(cycle.sync, cycle.sync + either(cycle.idle, 0) + either(cycle.off_cpu, 0) - either(uneven, 0)))
+  common_wait: max(0, min(cycle.sync, cycle.sync + either(cycle.idle, 0) + either(cycle.off_cpu, 0) + either(cycle.measuring, 0) - either(uneven, 0)))
   moves_per_second: {formula: migrations_count / cpu_time, title: Moves to another CPU, unit: 1/s}
   cpus_of_a_thread: {formula: max_of_threads(allowed_cpus), title: CPUs open to a thread, unit: count}
 
@@ -356,7 +356,7 @@ findings:
     evidence: [share.cycle.load, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, mem_throughput]
     line: *loads
     cause: Loads miss the caches, from strided or indirect access or from sheer volume. What was counted does not tell memory latency from bandwidth.
-    try: Walk along memory in the inner loop, and reuse data while it is cached. pa-collect -l detail --exact always tells more.
+    try: Walk along memory in the inner loop, and reuse data while it is cached. pa-collect -l detail --exact always, which runs the program several times, tells more.
 
   store_waits:
     title: Waiting for stores

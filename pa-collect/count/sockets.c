@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -171,23 +172,32 @@ struct socket_counters *socket_counters_open(const struct event *const *events, 
     return counters;
 }
 
-/* False unless every box counted all the time. */
-static bool read_taps(const struct socket_event *opened, uint64_t *counts)
+/* Scales each box's count to the whole time. Returns the least share of it that one counted. */
+static double read_taps(const struct socket_event *opened, uint64_t *counts)
 {
+    double coverage = 1;
     for (size_t i = 0; i < opened->tap_count; i++) {
         struct {
             uint64_t count;
             struct counter_times times;
         } reading;
-        if (read(opened->taps[i].descriptor, &reading, sizeof reading) != sizeof reading ||
-            (double)reading.times.running_ns < ENOUGH_RUNNING * (double)reading.times.enabled_ns)
-            return false;
+        if (read(opened->taps[i].descriptor, &reading, sizeof reading) != sizeof reading)
+            return 0;
+        const double running = (double)reading.times.running_ns;
+        const double enabled = (double)reading.times.enabled_ns;
         counts[i] = reading.count;
+        if (running >= ENOUGH_RUNNING * enabled)
+            continue;
+        if (running == 0)
+            return 0;
+        counts[i] = (uint64_t)fmin(round((double)reading.count * enabled / running), 0x1p63);
+        coverage = fmin(coverage, running / enabled);
     }
-    return true;
+    return coverage;
 }
 
-static void store(const struct socket_event *opened, const uint64_t *counts, struct run_info *info)
+static void store(const struct socket_event *opened, const uint64_t *counts, double coverage,
+                  struct run_info *info)
 {
     struct arena keys = {0};
     const char *name = opened->event->name;
@@ -200,6 +210,8 @@ static void store(const struct socket_event *opened, const uint64_t *counts, str
     }
     if (opened->scale != 1)
         run_info_set(info, arena_format(&keys, "socket_scale.%s", name), "%.17g", opened->scale);
+    if (coverage < 1)
+        run_info_set(info, arena_format(&keys, "socket_coverage.%s", name), "%.6g", coverage);
     arena_free(&keys);
 }
 
@@ -209,8 +221,14 @@ void socket_counters_close(struct socket_counters *counters, struct run_info *in
     for (size_t i = 0; i < counters->count; i++) {
         const struct socket_event *opened = &counters->items[i];
         uint64_t *counts = allocate(opened->tap_count, sizeof *counts);
-        if (read_taps(opened, counts))
-            store(opened, counts, info);
+        const double coverage = read_taps(opened, counts);
+        if (coverage == 1 || (counters->takes_turns && coverage > 0))
+            store(opened, counts, coverage, info);
+        else if (counters->takes_turns)
+            warnings_add(warnings,
+                         "%s got no turn on the socket's counters, and is left out; --rerun gives "
+                         "it a run of its own",
+                         opened->event->name);
         else
             warnings_add(warnings,
                          "%s had to share the socket's counters, and is left out; stop any other "

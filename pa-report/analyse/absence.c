@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "pa-report/analyse/rerun_advice.h"
+#include "pa-report/analyse/rotation.h"
 
 bool absence_has_values(const struct analysis *analysis, uint32_t metric)
 {
@@ -84,6 +86,16 @@ static char *describe_impossible(const struct analysis *analysis, const struct f
     return reason;
 }
 
+static char *describe_exact_rerun(const struct analysis *analysis)
+{
+    if (!rerun_can_add_exact_pass(analysis))
+        return NULL;
+    char *command = rerun_exact_command(&analysis->joined);
+    char *reason = format_text("Needs the exact pass, which runs the program again: %s", command);
+    free(command);
+    return reason;
+}
+
 /* The reason, if a pass of this kind would give the metric; else NULL. */
 static char *describe_lacking_pass(const struct analysis *analysis, uint32_t metric,
                                    enum pass_kind kind)
@@ -108,6 +120,8 @@ static char *describe_lacking_pass(const struct analysis *analysis, uint32_t met
     for (size_t p = 0; p < analysis->joined.pass_count; p++)
         if (analysis->joined.passes[p].kind == kind)
             return format_text("The %s pass did not count it.", pass_kind_names[kind]);
+    if (kind == PASS_EXACT && is_one_run(&analysis->joined))
+        return describe_exact_rerun(analysis);
     return format_text("Needs the %s pass: %s.", pass_kind_names[kind], remedies[kind]);
 }
 
@@ -140,6 +154,16 @@ static char *describe_uncounted(const struct analysis *analysis, uint32_t index)
     return format_text("The model '%s' has no event for it.", model->name);
 }
 
+static char *describe_too_short(const struct joined *joined)
+{
+    char *command = rerun_command(joined);
+    char *reason = format_text("The counters ran too briefly: a thread needs about %.2g s of CPU "
+                               "time for all groups to take turns. This measures it: %s",
+                               rotation_shortest_seconds(joined), command);
+    free(command);
+    return reason;
+}
+
 char *absence_reason(const struct analysis *analysis, uint32_t index)
 {
     const struct metric *metric = &analysis->model->metrics[index];
@@ -148,6 +172,8 @@ char *absence_reason(const struct analysis *analysis, uint32_t index)
     if (!metric->formula && metric->missing && !absence_has_values(analysis, index))
         return copy_text(metric->missing);
     const bool *seen = evaluation_summary(analysis->evaluation, index)->seen;
+    if (seen[ABSENT_TOO_SHORT])
+        return describe_too_short(&analysis->joined);
     if (seen[ABSENT_CONDITION])
         return copy_text(metric->missing ? metric->missing
                                          : "Its formula's condition does not hold.");

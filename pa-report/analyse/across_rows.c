@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pa-report/analyse/rotation.h"
+
 /* 1 on a row that may stand for several threads, and on those that it is a part of. */
 static struct values merged_values(const struct joined *joined)
 {
@@ -42,6 +44,8 @@ struct values across_rows_size(const struct joined *joined, const struct model *
 {
     if (size == SIZE_MERGED)
         return merged_values(joined);
+    if (size == SIZE_TURN_COVERAGE || size == SIZE_TURN_ERROR)
+        return size == SIZE_TURN_ERROR ? rotation_errors(joined) : rotation_coverages(joined);
     return size == SIZE_SOCKETS_READ ? values_of_sockets_read(joined, model)
                                      : size_values(joined, size);
 }

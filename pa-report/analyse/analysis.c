@@ -11,6 +11,7 @@
 #include "pa-report/analyse/other_work.h"
 #include "pa-report/analyse/pass_checks.h"
 #include "pa-report/analyse/quality.h"
+#include "pa-report/analyse/rotation.h"
 
 static const char *detect_model(struct run *run)
 {
@@ -177,6 +178,7 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
         !passes_arrange(&analysis->joined, run, model, error) ||
         !join_rows(&analysis->joined, run, model, error))
         return ANALYSIS_FAILED;
+    rotation_prepare(&analysis->joined, model);
     heap_reuse_large_blocks();
     analysis->parameter_sources = allocate(model->parameter_count, sizeof(char *));
     if (!apply_input_parameters(analysis, error))

@@ -32,10 +32,12 @@ struct evaluation *evaluation_new(const struct joined *joined, const struct mode
         .counted = allocate(model->event_count, sizeof(bool)),
         .metrics = allocate(model->metric_count, sizeof(struct kept_metric)),
         .tree_wholes = allocate(model->tree_count, sizeof(struct vector *))};
+    const size_t groups = joined->rotation.group_count;
     for (size_t p = 0; p < joined->pass_count; p++) {
-        for (size_t i = 0; i < joined->passes[p].column_count; i++) {
+        const bool is_seen = only_pass == ALL_PASSES || only_pass == (p < groups ? 0 : p);
+        for (size_t i = 0; is_seen && i < joined->passes[p].column_count; i++) {
             const struct pass_column *column = &joined->passes[p].columns[i];
-            if (column->event != NO_INDEX && (only_pass == ALL_PASSES || only_pass == p)) {
+            if (column->event != NO_INDEX) {
                 evaluation->columns[p * model->event_count + column->event] = column;
                 evaluation->counted[column->event] = true;
             }

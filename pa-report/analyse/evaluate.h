@@ -9,7 +9,8 @@
 
 struct evaluation;
 
-/* With a pass's index, it sees that pass's counts alone. */
+/* With a pass's index, it sees that pass's counts alone. Groups that shared one run all count as
+ * the first pass. */
 struct evaluation *evaluation_new(const struct joined *joined, const struct model *model,
                                   size_t only_pass);
 /* For a large job, closes the trees after the first on another core. From here on the counts and

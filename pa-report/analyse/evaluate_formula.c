@@ -9,9 +9,12 @@ enum { MOST_STEP_BYTES = 16 << 20 };
 struct context {
     struct evaluation *evaluation;
     size_t row_count;
-    uint32_t *scores;  /* for each pass, how many of the formula's events it holds */
-    bool *is_marked;   /* for each metric that is written out, whether it is in the scores */
-    uint64_t *choices; /* for each such metric, a digest of its events' passes; 0 until known */
+    bool *used;           /* for each event, whether the formula reads it */
+    uint32_t *scores;     /* for each pass, how many of the formula's events it holds */
+    uint64_t *pools;      /* for each pass, a digest of the passes that are read together with it */
+    bool is_in_one_group; /* as far as its events took turns */
+    bool *is_marked;      /* for each metric that is written out, whether it is in the scores */
+    uint64_t *choices;    /* for each such metric, a digest of its events' passes; 0 until known */
 };
 
 static const struct pass_column *column_of(const struct evaluation *evaluation, size_t pass,
@@ -49,6 +52,13 @@ static void mark_events(const struct context *context, const struct formula *for
     }
 }
 
+static bool took_turns(const struct evaluation *evaluation, size_t pass, uint32_t event)
+{
+    const struct pass_column *column = column_of(evaluation, pass, event);
+    return column && column_took_turns(&evaluation->joined->passes[pass], column,
+                                       column_scope(evaluation->model, column));
+}
+
 /* The pass that holds the event and most of the formula's others, else the first. */
 static size_t choose_pass(const struct context *context, uint32_t event)
 {
@@ -60,11 +70,73 @@ static size_t choose_pass(const struct context *context, uint32_t event)
     return best;
 }
 
+/* Every group has the same times, so only its counters speak for it. */
+static bool speaks_for(const struct evaluation *evaluation, size_t pass, uint32_t event)
+{
+    return pass < evaluation->joined->rotation.group_count
+               ? took_turns(evaluation, pass, event)
+               : column_of(evaluation, pass, event) != NULL;
+}
+
+static void score_passes(struct context *context)
+{
+    const struct evaluation *evaluation = context->evaluation;
+    const size_t pass_count = evaluation->joined->pass_count;
+    const size_t groups = evaluation->joined->rotation.group_count;
+    uint64_t *holdings = allocate(pass_count, sizeof *holdings);
+    uint32_t turn_takers = 0;
+    for (uint32_t event = 0; event < evaluation->model->event_count; event++) {
+        bool takes_turns = false;
+        for (size_t p = 0; context->used[event] && p < pass_count; p++) {
+            if (!speaks_for(evaluation, p, event))
+                continue;
+            context->scores[p]++;
+            holdings[p] = hash_bytes(holdings[p] + HASH_START, &event, sizeof event);
+            takes_turns = takes_turns || p < groups;
+        }
+        turn_takers += takes_turns;
+    }
+    context->is_in_one_group = groups == 0;
+    for (size_t p = 0; p < pass_count; p++) {
+        context->is_in_one_group |= p < groups && context->scores[p] == turn_takers;
+        context->pools[p] = HASH_START;
+        for (size_t other = 0; other < pass_count; other++)
+            if (other == p || (p < groups && other < groups && holdings[other] == holdings[p]))
+                context->pools[p] = hash_bytes(context->pools[p], &other, sizeof other);
+    }
+    free(holdings);
+}
+
+static struct context context_for(struct evaluation *evaluation, const struct formula *formula)
+{
+    const struct model *model = evaluation->model;
+    struct context context = {
+        .evaluation = evaluation,
+        .row_count = evaluation->joined->row_count,
+        .used = allocate(model->event_count, sizeof *context.used),
+        .scores = allocate(evaluation->joined->pass_count, sizeof *context.scores),
+        .pools = allocate(evaluation->joined->pass_count, sizeof *context.pools),
+        .is_marked = allocate(model->metric_count, sizeof *context.is_marked),
+        .choices = allocate(model->metric_count, sizeof *context.choices)};
+    mark_events(&context, formula, context.used);
+    score_passes(&context);
+    return context;
+}
+
+static void context_free(const struct context *context)
+{
+    free(context->used);
+    free(context->scores);
+    free(context->pools);
+    free(context->is_marked);
+    free(context->choices);
+}
+
 static uint64_t digest_choices(const struct context *context, const struct formula *formula)
 {
     if (formula->kind == FORMULA_EVENT) {
         const size_t pass = choose_pass(context, formula->index);
-        return hash_bytes(HASH_START, &pass, sizeof pass);
+        return pass == ALL_PASSES ? HASH_START : context->pools[pass];
     }
     if (formula->kind == FORMULA_METRIC) {
         const struct metric *metric = &context->evaluation->model->metrics[formula->index];
@@ -86,6 +158,23 @@ static uint64_t cache_key(const struct formula *name, uint64_t variant)
     return hash_bytes(HASH_START, parts, sizeof parts);
 }
 
+/* Groups that hold the same events of the formula are as good as each other, and better together:
+ * the cycles, which all of them count, then have no error. */
+static struct values pooled_values(const struct context *context, size_t pass, uint32_t event,
+                                   enum event_scope scope)
+{
+    const struct joined *joined = context->evaluation->joined;
+    struct group_column *sources = allocate(joined->rotation.group_count, sizeof *sources);
+    size_t count = 0;
+    for (size_t p = 0; p < joined->rotation.group_count; p++)
+        if (context->pools[p] == context->pools[pass] && column_of(context->evaluation, p, event))
+            sources[count++] =
+                (struct group_column){&joined->passes[p], column_of(context->evaluation, p, event)};
+    const struct values values = values_of_turns(joined, sources, count, scope);
+    free(sources);
+    return values;
+}
+
 /* `event` as read in the pass, and with the scope, of `partner`. */
 static struct vector *event_vector(const struct context *context, const struct formula *event,
                                    uint32_t partner)
@@ -96,13 +185,16 @@ static struct vector *event_vector(const struct context *context, const struct f
         return vector_uniform(0, ABSENT_NOT_COUNTED);
     const enum event_scope scope =
         column_scope(evaluation->model, column_of(evaluation, pass, partner));
-    const uint64_t key = cache_key(event, (uint64_t)pass << 32 | scope);
+    const bool is_pooled = took_turns(evaluation, pass, partner);
+    const uint64_t source[] = {is_pooled, is_pooled ? context->pools[pass] : pass, scope};
+    const uint64_t key = cache_key(event, hash_bytes(HASH_START, source, sizeof source));
     struct vector *vector = vector_cache_find(&evaluation->steps, key);
     if (vector)
         return vector;
     const struct values values =
-        values_of_counts(evaluation->joined, &evaluation->joined->passes[pass],
-                         column_of(evaluation, pass, event->index), scope);
+        is_pooled ? pooled_values(context, pass, event->index, scope)
+                  : values_of_counts(evaluation->joined, &evaluation->joined->passes[pass],
+                                     column_of(evaluation, pass, event->index), scope);
     return vector_cache_add(&evaluation->steps, key, vector_of(values, context->row_count));
 }
 
@@ -154,12 +246,45 @@ static struct vector *choose(const struct context *context, const struct formula
                           : vector_uniform(0, ABSENT_CONDITION);
 }
 
+/* Whether the context would take some events of its part from different groups. */
+static bool would_split(const struct context *context, const struct context *part)
+{
+    size_t group = ALL_PASSES;
+    for (uint32_t event = 0; event < context->evaluation->model->event_count; event++) {
+        const size_t pass = part->used[event] ? choose_pass(context, event) : ALL_PASSES;
+        if (pass == ALL_PASSES || !took_turns(context->evaluation, pass, event))
+            continue;
+        if (group != ALL_PASSES && pass != group)
+            return true;
+        group = pass;
+    }
+    return false;
+}
+
+/* A ratio or a difference within a formula that no group holds whole. NULL unless one group holds
+ * this part, and the formula's own choice would split it. */
+static struct vector *evaluate_in_own_group(const struct context *context,
+                                            const struct formula *formula)
+{
+    const struct context own = context_for(context->evaluation, formula);
+    struct vector *vector =
+        own.is_in_one_group && would_split(context, &own) ? evaluate(&own, formula) : NULL;
+    context_free(&own);
+    return vector;
+}
+
 static struct vector *evaluate(const struct context *context, const struct formula *formula)
 {
     if (!formula->operand_count)
         return evaluate_leaf(context, formula);
     if (formula->kind == FORMULA_BESIDE)
         return event_vector(context, formula->operands[0], formula->operands[1]->index);
+    if (!context->is_in_one_group &&
+        (formula->kind == FORMULA_DIVIDE || formula->kind == FORMULA_SUBTRACT)) {
+        struct vector *vector = evaluate_in_own_group(context, formula);
+        if (vector)
+            return vector;
+    }
     struct vector *first = evaluate(context, formula->operands[0]);
     if (formula->kind == FORMULA_EITHER)
         return vector_has_absent(first)
@@ -178,33 +303,14 @@ static struct vector *evaluate(const struct context *context, const struct formu
     return vector_of(values, context->row_count);
 }
 
-static void score_passes(const struct context *context, const struct formula *formula)
-{
-    const struct evaluation *evaluation = context->evaluation;
-    bool *used = allocate(evaluation->model->event_count, sizeof *used);
-    mark_events(context, formula, used);
-    for (uint32_t event = 0; event < evaluation->model->event_count; event++)
-        for (size_t p = 0; used[event] && p < evaluation->joined->pass_count; p++)
-            context->scores[p] += column_of(evaluation, p, event) != NULL;
-    free(used);
-}
-
 struct vector *vector_of_formula(struct evaluation *evaluation, const struct formula *formula)
 {
     if (!formula)
         return vector_uniform(0, ABSENT_NOT_COUNTED);
-    const size_t metric_count = evaluation->model->metric_count;
-    const struct context context = {
-        evaluation, evaluation->joined->row_count,
-        allocate(evaluation->joined->pass_count, sizeof *context.scores),
-        allocate(metric_count, sizeof *context.is_marked),
-        allocate(metric_count, sizeof *context.choices)};
-    score_passes(&context, formula);
+    const struct context context = context_for(evaluation, formula);
     struct vector *vector = evaluate(&context, formula);
     /* Only between formulas: one that lost its steps as it went could take exponential time. */
     vector_cache_trim(&evaluation->steps, MOST_STEP_BYTES);
-    free(context.scores);
-    free(context.is_marked);
-    free(context.choices);
+    context_free(&context);
     return vector;
 }

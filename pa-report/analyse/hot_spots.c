@@ -89,7 +89,7 @@ static const char *cpi_obstacle(const struct finder *finder, const size_t ranks[
                                 bool whole)
 {
     if (ranks[PASS_EXACT] < ranks[PASS_SAMPLING] || !ranks[PASS_EXACT])
-        return "no exact pass counted the instructions";
+        return "no exact pass counted the instructions; pa-collect --exact always adds one";
     if (!same_text(finder->spots->region, WHOLE_PROGRAM))
         return "instructions are counted by address for the whole program only";
     if (!whole)

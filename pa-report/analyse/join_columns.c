@@ -147,7 +147,11 @@ static void copy_as(struct copier *copier, const struct count_column *source, ui
     size_t row = 0;
     while (row < row_count && !has_count(copier, source, row))
         row++;
-    if (row == row_count)
+    /* An event whose group never had a turn was still asked for. */
+    const bool awaited_turn = copier->recording->is_of_one_run && source->shares_coverage &&
+                              event != NO_INDEX &&
+                              copier->model->events[event].type != EVENT_SYSTEM;
+    if (row == row_count && !awaited_turn)
         return;
     const size_t index = column_for(copier, source, event);
     struct pass_column *column = &copier->pass->columns[index];

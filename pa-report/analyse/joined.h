@@ -15,6 +15,7 @@ enum absence {
     ABSENT_NOT_APPLICABLE = BASIS_SIMULATED + 1, /* to this kind of row */
     ABSENT_DIVISION_BY_ZERO,
     ABSENT_CONDITION,
+    ABSENT_TOO_SHORT, /* for groups of counters to take turns */
     ABSENT_NOT_COUNTED,
     ABSENT_NOT_IN_PASS,
 };
@@ -87,6 +88,19 @@ struct pass {
     bool *has_row;
     bool has_all_rows; /* of threads */
     float *coverage;
+    float *cycle_shares; /* NULL unless it is a group of the rotation: the part that it saw */
+};
+
+/* Totals are scaled over threads that are too short, up to this share of the weight. */
+#define MOST_SHORT_SHARE 0.1
+
+/* Groups of counters that shared one run: see rotation.h. The arrays have an item for each row. */
+struct rotation {
+    size_t group_count; /* 0 if each pass is a run of its own */
+    double turn_ns;
+    float *weights; /* the CPU time in which events count */
+    float *errors;
+    bool *is_short;
 };
 
 struct joined {
@@ -104,6 +118,7 @@ struct joined {
     size_t whole_row_count; /* the rows of intervals follow these */
     struct pass *passes;    /* time comes from the first */
     size_t pass_count;
+    struct rotation rotation;
     struct event_set *missing_passes; /* planned, or in the vendor's tool, but not in the input */
     size_t missing_pass_count;
 };

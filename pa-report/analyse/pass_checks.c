@@ -261,6 +261,12 @@ bool pass_checks_end(struct pass_checks *checks, bool same_job, struct error *er
     for (size_t p = 1; p < analysis->joined.pass_count; p++)
         if (!check_same_job(analysis, p, same_job, error))
             return false;
+    const struct joined *joined = &analysis->joined;
+    if (joined->row_count > joined->whole_row_count && joined->pass_count > 1 &&
+        !joined->passes[1].recordings[0]->is_of_one_run)
+        run_note(analysis->run, NOTE_REMARK,
+                 "the intervals of separate passes are joined by time, so their phases must keep "
+                 "the same pace");
     size_t warned = 0;
     for (uint32_t i = 0; i < analysis->joined.regions.count; i++) {
         const size_t notes_before = analysis->run->note_count;

@@ -170,9 +170,12 @@ static bool add_candidate(struct joined *joined, struct run *run, const struct m
 }
 
 /* Half a run's counts beside a whole run's would give wrong ratios, so a rank's unfinished pass is
- * used only when it is the first and the rank finished none like it. */
+ * used only when it is the first and the rank finished none like it. The passes of one run all end
+ * together. */
 static bool is_usable(const struct joined *joined, size_t pass, const struct recording *recording)
 {
+    if (recording->is_of_one_run)
+        return true;
     if (recording->status == PASS_COMPLETE || pass > 0)
         return recording->status == PASS_COMPLETE;
     for (size_t p = 1; p < joined->pass_count && joined->passes[p].kind == recording->kind; p++)
@@ -192,7 +195,8 @@ static void drop_unfinished_parts(struct joined *joined, struct run *run, size_t
     for (size_t r = 0; r < pass->recording_count; r++) {
         struct recording *part = pass->recordings[r];
         const bool usable = is_usable(joined, index, part);
-        if (part->status != PASS_COMPLETE && ++unfinished <= MOST_NAMED)
+        const bool is_news = index == 0 || !part->is_of_one_run;
+        if (part->status != PASS_COMPLETE && is_news && ++unfinished <= MOST_NAMED)
             run_note(run, usable ? NOTE_PARTIAL : NOTE_WARNING,
                      "pass %s%s is %s (exit status %s), so %s", pass->name,
                      pass->recording_count > 1 || part->part_count > 1

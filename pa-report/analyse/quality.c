@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "pa-report/analyse/absence.h"
+#include "pa-report/analyse/rerun_advice.h"
 
 static const double RESIDUAL_LIMIT = 2; /* percent */
 
@@ -19,12 +20,22 @@ static bool reads_zero(const struct analysis *analysis, const struct pass_column
     return true;
 }
 
+/* A group that had a moment on the counters may have spent it in the kernel. */
+static bool ran_long_enough(const struct joined *joined, const struct pass *pass)
+{
+    for (size_t row = 0; pass->cycle_shares && row < joined->row_count; row++)
+        if (!joined->rotation.is_short[row])
+            return true;
+    return !pass->cycle_shares;
+}
+
 static const char *find_dead_event(const struct analysis *analysis)
 {
     for (size_t p = 0; p < analysis->joined.pass_count; p++) {
         const struct pass *pass = &analysis->joined.passes[p];
         for (size_t i = 0; i < pass->column_count; i++)
             if (reads_zero(analysis, &pass->columns[i]) &&
+                ran_long_enough(&analysis->joined, pass) &&
                 analysis->model->events[pass->columns[i].event].never_zero)
                 return pass->columns[i].name;
     }
@@ -74,12 +85,15 @@ static void note_residual(const struct analysis *analysis, const struct tree *tr
         if (residual.percent > worst.percent)
             worst = residual;
     }
-    if (worst.percent <= RESIDUAL_LIMIT)
+    const struct rotation *rotation = &analysis->joined.rotation;
+    const bool took_turns = rotation->group_count > 1;
+    if (worst.percent <= RESIDUAL_LIMIT + (took_turns ? 100 * rotation->errors[worst.row] : 0))
         return;
     char *who = row_description(&analysis->joined, analysis->model, worst.row);
     run_note(analysis->run, NOTE_WARNING,
-             "region '%s': on %s, counts from different passes overshoot by %.0f%% of its %s (%s)",
+             "region '%s': on %s, %s overshoot by %.0f%% of its %s (%s)",
              analysis->joined.regions.items[analysis->joined.rows[worst.row].region], who,
+             is_one_run(&analysis->joined) ? "the counts" : "counts from different passes",
              worst.percent, analysis->model->metrics[tree->total].name,
              analysis->model->metrics[tree->residual].name);
     free(who);
@@ -186,7 +200,7 @@ static void note_multiplexing(const struct analysis *analysis)
     struct text passes = {0};
     size_t count = 0;
     double lowest = 100;
-    for (size_t p = 0; p < joined->pass_count; p++) {
+    for (size_t p = joined->rotation.group_count; p < joined->pass_count; p++) {
         const double coverage =
             quality_lowest_coverage(joined, &joined->passes[p], 0, joined->whole_row_count);
         lowest = fmin(lowest, coverage);

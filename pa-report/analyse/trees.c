@@ -255,7 +255,8 @@ static void mean_over_threads(const struct closer *closer, const struct values *
         if (joined->rows[row].kind == ROW_THREAD)
             continue;
         struct amount sum = tally->sum;
-        if (tally->unexplained > NOTABLE_SHARE * tally->total && is_present(means->states[row]))
+        if (tally->unexplained > NOTABLE_SHARE * tally->total &&
+            (is_present(means->states[row]) || means->states[row] == ABSENT_TOO_SHORT))
             sum = (struct amount){means->numbers[row], means->states[row]};
         means->numbers[row] = tally->threads > 0 ? sum.number / tally->threads : 0;
         means->states[row] = tally->total_lacking > NOTABLE_SHARE * tally->total

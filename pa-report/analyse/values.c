@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pa-report/analyse/rotation.h"
+
 static size_t whole_blocks(size_t count)
 {
     return (count + VALUES_BLOCK - 1) / VALUES_BLOCK * VALUES_BLOCK;
@@ -47,11 +49,11 @@ static void clear_absent(struct values *values, size_t count)
 
 /* How many threads read each core group's count: on its group row, and for each process on the
  * row of its first thread in that group. */
-static uint32_t *count_readers(const struct joined *joined, const struct pass *pass)
+static uint32_t *count_readers(const struct joined *joined, const bool *has_read)
 {
     uint32_t *readers = allocate(joined->row_count, sizeof *readers);
     for (size_t row = 0; row < joined->row_count; row++) {
-        if (joined->rows[row].kind == ROW_THREAD && pass->has_row[row] &&
+        if (joined->rows[row].kind == ROW_THREAD && has_read[row] &&
             row_role(joined, row) != ROLE_HELPER) {
             readers[joined->rows[row].group_row]++;
             readers[joined->rows[row].group_peer]++;
@@ -212,9 +214,46 @@ static bool sum_whole_counts(const struct joined *joined, const struct pass *pas
     return true;
 }
 
+/* Replaces the totals of a core group's event with the mean of the threads that could read it. */
+static void take_once_for_each_group(const struct joined *joined, struct values *values)
+{
+    bool *has_read = allocate(joined->row_count, sizeof *has_read);
+    for (size_t row = 0; row < joined->row_count; row++) {
+        has_read[row] = joined->rows[row].kind == ROW_THREAD && is_present(values->states[row]) &&
+                        row_role(joined, row) != ROLE_HELPER;
+        if (joined->rows[row].kind != ROW_THREAD)
+            values->numbers[row] = 0;
+    }
+    uint32_t *readers = count_readers(joined, has_read);
+    for (size_t row = 0; row < joined->row_count; row++) {
+        const struct row *key = &joined->rows[row];
+        if (!has_read[row])
+            continue;
+        values->numbers[key->process_row] += values->numbers[row] / readers[key->group_peer];
+        values->numbers[key->job_row] += values->numbers[row] / readers[key->group_row];
+        values->numbers[key->group_row] += values->numbers[row] / readers[key->group_row];
+    }
+    clear_absent(values, joined->row_count);
+    free(readers);
+    free(has_read);
+}
+
+struct values values_of_turns(const struct joined *joined, const struct group_column *sources,
+                              size_t count, enum event_scope scope)
+{
+    struct values values = rotation_readings(joined, sources, count);
+    values_aggregate(joined, &values, AGGREGATE_SUM,
+                     scope == SCOPE_GROUP ? MEMBERS_BUT_HELPERS : MEMBERS_ALL);
+    if (scope == SCOPE_GROUP)
+        take_once_for_each_group(joined, &values);
+    return values;
+}
+
 struct values values_of_counts(const struct joined *joined, const struct pass *pass,
                                const struct pass_column *column, enum event_scope scope)
 {
+    if (column_took_turns(pass, column, scope))
+        return values_of_turns(joined, &(struct group_column){pass, column}, 1, scope);
     struct values values;
     if (scope == SCOPE_THREAD && sum_whole_counts(joined, pass, column, &values))
         return values;
@@ -222,7 +261,7 @@ struct values values_of_counts(const struct joined *joined, const struct pass *p
         return values_of_sockets(joined, pass, column);
     values = values_new(joined->row_count, 0, ABSENT_NOT_IN_PASS);
     uint32_t *members = allocate(joined->row_count, sizeof *members);
-    uint32_t *readers = scope == SCOPE_GROUP ? count_readers(joined, pass) : NULL;
+    uint32_t *readers = scope == SCOPE_GROUP ? count_readers(joined, pass->has_row) : NULL;
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         const uint8_t state = column->states[row];
@@ -272,14 +311,15 @@ static void merge_part(struct part *whole, struct part part, enum aggregate aggr
     }
 }
 
-/* A thread that a pass lacks, or for which a requirement fails, is no member. */
+/* A thread that a pass lacks, that is too short, or for which a requirement fails, is no member. */
 static void aggregate_span(const struct joined *joined, struct values *values, uint32_t *members,
                            size_t first, enum aggregate aggregate)
 {
     struct part span = {0};
     for (size_t row = first; row < first + joined->rows[first].span; row++) {
         const uint8_t state = values->states[row];
-        const bool is_member = state != ABSENT_NOT_IN_PASS && state != ABSENT_CONDITION;
+        const bool is_member =
+            state != ABSENT_NOT_IN_PASS && state != ABSENT_CONDITION && state != ABSENT_TOO_SHORT;
         merge_part(&span, (struct part){values->numbers[row], is_member, state}, aggregate);
     }
     uint32_t parents[PARENT_COUNT];
@@ -294,20 +334,77 @@ static void aggregate_span(const struct joined *joined, struct values *values, u
     }
 }
 
+static bool is_among(const struct joined *joined, size_t row, enum members who)
+{
+    const enum thread_role role = row_role(joined, row);
+    return who == MEMBERS_ALL || role == ROLE_WORKER ||
+           (who == MEMBERS_BUT_HELPERS && role != ROLE_HELPER);
+}
+
+/* Of the threads of a process, core group or job. */
+struct short_part {
+    double weight;
+    double short_weight;
+    uint32_t short_count;
+};
+
+/* The caller frees them. */
+static struct short_part *weigh_short_threads(const struct joined *joined,
+                                              const struct values *values, enum members who)
+{
+    struct short_part *parts = allocate(joined->row_count, sizeof *parts);
+    for (size_t row = 0; row < joined->row_count; row++) {
+        const bool is_short = values->states[row] == ABSENT_TOO_SHORT;
+        if (joined->rows[row].kind != ROW_THREAD || !is_among(joined, row, who) ||
+            !(is_short || is_present(values->states[row])))
+            continue;
+        uint32_t parents[PARENT_COUNT];
+        row_parents(&joined->rows[row], parents);
+        for (size_t i = 0; i < PARENT_COUNT; i++) {
+            parts[parents[i]].weight += joined->rotation.weights[row];
+            parts[parents[i]].short_weight += is_short ? joined->rotation.weights[row] : 0;
+            parts[parents[i]].short_count += is_short;
+        }
+    }
+    return parts;
+}
+
+/* Threads that are too short for counts are taken to have run as the others did, as long as they
+ * are a small part. */
+static void scale_over_short_threads(const struct joined *joined, struct values *values,
+                                     uint32_t *members, enum aggregate aggregate, enum members who)
+{
+    struct short_part *parts = weigh_short_threads(joined, values, who);
+    for (size_t row = 0; row < joined->row_count; row++) {
+        const struct short_part *part = &parts[row];
+        if (!part->short_count)
+            continue;
+        const double share = part->weight > 0 ? part->short_weight / part->weight : 0;
+        if (!members[row] || share > MOST_SHORT_SHARE) {
+            values->states[row] = weaker(members[row] ? values->states[row] : 0, ABSENT_TOO_SHORT);
+        } else if (aggregate != AGGREGATE_MAX && aggregate != AGGREGATE_MIN) {
+            values->numbers[row] /= 1 - share;
+            values->states[row] = weaker(values->states[row], BASIS_SCALED);
+            members[row] += part->short_count;
+        }
+    }
+    free(parts);
+}
+
 void values_aggregate(const struct joined *joined, struct values *values, enum aggregate aggregate,
                       enum members who)
 {
     uint32_t *members = allocate(joined->row_count, sizeof *members);
     for (size_t row = 0; row < joined->row_count; row += joined->rows[row].span) {
-        const enum thread_role role = row_role(joined, row);
         if (joined->rows[row].kind != ROW_THREAD) { /* it comes before its threads */
             values->numbers[row] = 0;
             values->states[row] = ABSENT_NOT_APPLICABLE;
-        } else if (who == MEMBERS_ALL || role == ROLE_WORKER ||
-                   (who == MEMBERS_BUT_HELPERS && role != ROLE_HELPER)) {
+        } else if (is_among(joined, row, who)) {
             aggregate_span(joined, values, members, row, aggregate);
         }
     }
+    if (joined->rotation.group_count && memchr(values->states, ABSENT_TOO_SHORT, joined->row_count))
+        scale_over_short_threads(joined, values, members, aggregate, who);
     for (size_t row = 0; row < joined->row_count; row += joined->rows[row].span) {
         if (aggregate == AGGREGATE_TEAM_MEAN && members[row])
             values->numbers[row] /= members[row];
@@ -320,6 +417,8 @@ void values_aggregate(const struct joined *joined, struct values *values, enum a
 
 static float coverage_of(const struct pass *pass, const struct pass_column *only, size_t row)
 {
+    if (pass->cycle_shares) /* a socket's events take turns on counters of their own */
+        return only && only->coverage ? only->coverage[row] : pass->coverage[row];
     float lowest = pass->coverage[row];
     for (size_t i = 0; i < pass->column_count; i++)
         if (pass->columns[i].coverage && (!only || only == &pass->columns[i]))
@@ -333,9 +432,11 @@ struct values values_of_coverage(const struct joined *joined, const struct pass 
     struct values values = values_new(joined->row_count, 0, ABSENT_NOT_IN_PASS);
     for (size_t row = 0; row < joined->row_count; row++) {
         values.numbers[row] = 100.0 * coverage_of(pass, column, row);
-        values.states[row] =
-            pass->has_row[row] ? (uint8_t)BASIS_MEASURED : (uint8_t)ABSENT_NOT_IN_PASS;
+        values.states[row] = pass->has_row[row] || joined->rows[row].kind != ROW_THREAD
+                                 ? (uint8_t)BASIS_MEASURED
+                                 : (uint8_t)ABSENT_NOT_IN_PASS;
     }
-    values_aggregate(joined, &values, AGGREGATE_MIN, MEMBERS_ALL);
+    if (!pass->cycle_shares || (column && column->coverage))
+        values_aggregate(joined, &values, AGGREGATE_MIN, MEMBERS_ALL);
     return values;
 }

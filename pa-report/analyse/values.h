@@ -18,7 +18,7 @@ struct values values_unset(size_t count);
 void values_free(struct values *values);
 
 /* The percent of its time in which an event was counted, on each thread row; for NULL, the lowest
- * of the pass. */
+ * of the pass. The other rows have their threads' lowest, or in one run their mean. */
 struct values values_of_coverage(const struct joined *joined, const struct pass *pass,
                                  const struct pass_column *column);
 
@@ -34,6 +34,23 @@ static inline void row_parents(const struct row *row, uint32_t parents[PARENT_CO
 /* A pass's counts on every row: scaled where multiplexed, and summed as `scope` says. */
 struct values values_of_counts(const struct joined *joined, const struct pass *pass,
                                const struct pass_column *column, enum event_scope scope);
+
+static inline bool column_took_turns(const struct pass *pass, const struct pass_column *column,
+                                     enum event_scope scope)
+{
+    return pass->cycle_shares && column->shares_coverage &&
+           (scope == SCOPE_THREAD || scope == SCOPE_GROUP);
+}
+
+/* One group's column of an event. */
+struct group_column {
+    const struct pass *group;
+    const struct pass_column *column;
+};
+
+/* As values_of_counts(), from several groups of the rotation together. */
+struct values values_of_turns(const struct joined *joined, const struct group_column *sources,
+                              size_t count, enum event_scope scope);
 
 /* How many sockets each row's socket-wide counts cover. */
 struct values values_of_sockets_read(const struct joined *joined, const struct model *model);

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "pa-report/analyse/absence.h"
+#include "pa-report/analyse/rerun_advice.h"
 #include "pa-report/document/places.h"
 #include "pa-report/document/survey.h"
 #include "pa-report/document/views.h"
@@ -43,10 +44,23 @@ static bool has_what_it_needs(const struct composer *composer, const struct shee
     return has_one;
 }
 
+static bool has_any_value(const struct composer *composer, const struct sheet_plan *plan)
+{
+    for (size_t s = 0; s < plan->section_count; s++)
+        for (size_t i = 0; i < plan->sections[s].count; i++)
+            if (absence_has_values(composer->analysis, plan->sections[s].metrics[i]))
+                return true;
+    return false;
+}
+
 static bool has_metrics(const struct composer *composer, const struct sheet_plan *plan)
 {
     if (composer->template->is_survey)
         return has_what_it_needs(composer, plan) && survey_sheet_has_content(composer, plan);
+    /* Several sheets would be empty, and the Summary says how to fill them. */
+    if (composer->analysis->run->no_counters && is_one_run(composer->joined) &&
+        !has_any_value(composer, plan))
+        return false;
     size_t intervals = 1;
     if (plan->shows_intervals)
         list_interval_rows(composer, &intervals);

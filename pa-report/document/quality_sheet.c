@@ -8,6 +8,7 @@
 #include "pa-report/analyse/absence.h"
 #include "pa-report/analyse/pass_checks.h"
 #include "pa-report/analyse/quality.h"
+#include "pa-report/analyse/rerun_advice.h"
 #include "pa-report/document/events_to_add.h"
 #include "pa-report/document/survey.h"
 
@@ -32,10 +33,10 @@ static void add_notes(const struct composer *composer, struct sheet *sheet)
         sheet_add_text(sheet, BLOCK_LEAD, "No warnings.");
     else if (sheet->block_count == blocks_before)
         sheet_add_text(sheet, BLOCK_LEAD,
-                       composer->joined->pass_count > 1 &&
+                       !is_one_run(composer->joined) && composer->joined->pass_count > 1 &&
                                composer->joined->passes[1].kind == PASS_COUNTING
                            ? "No warnings: the passes agree, and the first was not cold."
-                           : "No warnings. With one timed pass the noise between runs is unknown; "
+                           : "No warnings. With one timed run the noise between runs is unknown; "
                              "pa-collect --repeat measures it.");
     for (size_t i = 0; i < run->note_count; i++)
         if (run->notes[i].kind == NOTE_REMARK)
@@ -46,55 +47,73 @@ static void add_notes(const struct composer *composer, struct sheet *sheet)
                                     composer->model->verified));
 }
 
+/* The columns that a region's table of passes has. */
+struct pass_columns {
+    bool drift, clock, work, coverage;
+};
+
+/* Of one run, the whole region's; else its least covered thread's. */
+static double pass_coverage(const struct composer *composer, const struct pass *pass,
+                            uint32_t region)
+{
+    const size_t first = composer->analysis->job_rows[region];
+    return pass->cycle_shares
+               ? 100.0 * pass->coverage[first]
+               : quality_lowest_coverage(composer->joined, pass, first,
+                                         analysis_region_end(composer->analysis, region));
+}
+
+static void add_pass_row(const struct composer *composer, struct table *table,
+                         struct pass_columns has, uint32_t region, size_t p)
+{
+    const struct pass_figures *figures = pass_checks_figures(composer->analysis, region);
+    const struct pass *pass = &composer->joined->passes[p];
+    struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
+    const bool has_time =
+        pass->kind == composer->joined->passes[0].kind && !(p && pass->cycle_shares);
+    *cell++ =
+        text_cell(pass->kind == PASS_COUNTING ? pass->name
+                                              : arena_format(composer->arena, "%s (%s)", pass->name,
+                                                             pass_kind_names[pass->kind]));
+    *cell++ =
+        has_time ? number_cell(figures[p].time, decimals_for(figures[0].time / 10)) : text_cell("");
+    if (has.drift)
+        *cell++ = p && has_time ? number_cell(percent_change(figures[p].time, figures[0].time), 1)
+                                : text_cell("");
+    if (has.clock)
+        *cell++ = has_time ? number_cell(figures[p].clock, 3) : text_cell("");
+    if (has.work)
+        *cell++ = isnan(figures[p].work) ? text_cell("") : number_cell(figures[p].work, 0);
+    if (has.coverage)
+        *cell++ = number_cell(pass_coverage(composer, pass, region), 1);
+    *cell++ = text_cell(pass->recordings[0]->started);
+    *cell = text_cell(base_name(pass->recordings[0]->path));
+}
+
 static void add_passes(const struct composer *composer, struct sheet *sheet, uint32_t region)
 {
     const struct model_roles *roles = &composer->model->roles;
     const struct pass_figures *figures = pass_checks_figures(composer->analysis, region);
-    bool has_clock = false;
-    bool has_work = false;
-    bool is_scaled = false;
-    const size_t first = composer->analysis->job_rows[region];
-    const size_t end = analysis_region_end(composer->analysis, region);
+    struct pass_columns has = {.drift = !is_one_run(composer->joined)};
     for (size_t p = 0; p < composer->joined->pass_count; p++) {
-        has_clock =
-            has_clock || (!isnan(figures[p].clock) && !composer->analysis->run->no_counters);
-        has_work = has_work || !isnan(figures[p].work);
-        is_scaled =
-            is_scaled || quality_lowest_coverage(composer->joined, &composer->joined->passes[p],
-                                                 first, end) < 100;
+        has.clock |= !isnan(figures[p].clock) && !composer->analysis->run->no_counters;
+        has.work |= !isnan(figures[p].work);
+        has.coverage |= pass_coverage(composer, &composer->joined->passes[p], region) < 100;
     }
     struct table *table = document_new_titled_table(composer->document, WORDS("Pass"));
     add_metric_column(composer, table, roles->time);
-    table_add_column(table, "Drift", "%");
-    if (has_clock)
+    if (has.drift)
+        table_add_column(table, "Drift", "%");
+    if (has.clock)
         add_metric_column(composer, table, roles->clock);
-    if (has_work)
+    if (has.work)
         add_metric_column(composer, table, roles->work);
-    if (is_scaled)
-        table_add_column(table, "Least coverage", "%");
+    if (has.coverage)
+        table_add_column(table, has.drift ? "Least coverage" : "Coverage", "%");
     table_add_column(table, "Started", "");
     table_add_column(table, "File", "");
-    for (size_t p = 0; p < composer->joined->pass_count; p++) {
-        const struct pass *pass = &composer->joined->passes[p];
-        struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
-        const bool has_time = pass->kind == composer->joined->passes[0].kind;
-        *cell++ = text_cell(pass->kind == PASS_COUNTING
-                                ? pass->name
-                                : arena_format(composer->arena, "%s (%s)", pass->name,
-                                               pass_kind_names[pass->kind]));
-        *cell++ = has_time ? number_cell(figures[p].time, decimals_for(figures[0].time / 10))
-                           : text_cell("");
-        *cell++ = p && has_time ? number_cell(percent_change(figures[p].time, figures[0].time), 1)
-                                : text_cell("");
-        if (has_clock)
-            *cell++ = has_time ? number_cell(figures[p].clock, 3) : text_cell("");
-        if (has_work)
-            *cell++ = isnan(figures[p].work) ? text_cell("") : number_cell(figures[p].work, 0);
-        if (is_scaled)
-            *cell++ = number_cell(quality_lowest_coverage(composer->joined, pass, first, end), 1);
-        *cell++ = text_cell(pass->recordings[0]->started);
-        *cell = text_cell(base_name(pass->recordings[0]->path));
-    }
+    for (size_t p = 0; p < composer->joined->pass_count; p++)
+        add_pass_row(composer, table, has, region, p);
     finish_table(sheet,
                  arena_format(composer->arena, "Passes: region %s", region_name(composer, region)),
                  table);
@@ -265,8 +284,10 @@ void compose_quality_sheet(struct composer *composer, const struct sheet_plan *p
     const bool has_passes = !composer->template->is_survey || composer->joined->pass_count > 1;
     sheet->subtitle =
         !has_passes ? "What is wrong with the counts, and what they cannot give."
-                    : "Each pass is another run of the program. Time comes from the first, and "
-                      "drift is another pass's time against it.";
+        : is_one_run(composer->joined)
+            ? "The counting and sampling passes all come from one run of the program."
+            : "Each pass is another run of the program. Time comes from the first, and "
+              "drift is another pass's time against it.";
     add_notes(composer, sheet);
     add_missing_passes(composer, sheet);
     events_to_add_blocks(composer, sheet);

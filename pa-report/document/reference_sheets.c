@@ -116,7 +116,8 @@ void compose_counters_sheet(struct composer *composer, const struct sheet_plan *
     (void)plan;
     const struct joined *joined = composer->joined;
     struct table *table = sheet->grid = document_new_table(composer->document);
-    sheet->subtitle = "The counts as read. A total is a sum, but an event of a whole core group is "
+    sheet->subtitle = "The counts as read, and scaled where they have a coverage. A total is a "
+                      "sum, but an event of a whole core group is "
                       "taken once for each group.";
     add_key_columns(composer, table);
     size_t *first_columns = arena_allocate(composer->arena, joined->pass_count, sizeof(size_t));

@@ -1,9 +1,12 @@
 /* The first sheet: the answer, the chart, the breaches, and what ran where. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
 #include "pa-report/analyse/absence.h"
+#include "pa-report/analyse/rerun_advice.h"
+#include "pa-report/analyse/rotation.h"
 #include "pa-report/document/breaches.h"
 #include "pa-report/document/finding_blocks.h"
 #include "pa-report/document/hot_spot_sheets.h"
@@ -35,6 +38,16 @@ static const char *describe_size(const struct composer *composer)
     if (joined->process_count == 1)
         return size;
     return arena_format(composer->arena, "%zu processes, %s", joined->process_count, size);
+}
+
+static const char *describe_passes(const struct composer *composer)
+{
+    const struct joined *joined = composer->joined;
+    const size_t passes = joined->pass_count;
+    if (is_one_run(joined))
+        return joined->passes[passes - 1].kind == PASS_EXACT ? "one run and an exact pass"
+                                                             : "one run";
+    return arena_format(composer->arena, "%zu pass%s", passes, passes == 1 ? "" : "es");
 }
 
 /* "Memory wait" says more than "Load wait", where it is nearly all of it. */
@@ -178,6 +191,20 @@ static void add_tiles(const struct composer *composer, const struct metric_list 
     sheet_add_table(sheet, BLOCK_TILES, tiles);
 }
 
+static void add_scaling(const struct composer *composer, struct sheet *sheet)
+{
+    const struct joined *joined = composer->joined;
+    const uint32_t row = total_row(composer, composer->regions[0]);
+    if (joined->rotation.group_count < 2 || joined->rotation.is_short[row])
+        return;
+    sheet_add_text(sheet, BLOCK_TEXT,
+                   arena_format(composer->arena,
+                                "Counts are scaled: %zu groups of counters took turns, with a "
+                                "coverage of %.0f%% and an error of about %.0f%%.",
+                                joined->rotation.group_count, 100 * rotation_coverage(joined, row),
+                                ceil(100.0 * joined->rotation.errors[row])));
+}
+
 static size_t count_notes(const struct run *run, enum note_kind kind)
 {
     size_t count = 0;
@@ -191,7 +218,8 @@ static void add_warnings(const struct composer *composer, struct sheet *sheet)
     const struct run *run = composer->analysis->run;
     const struct joined *joined = composer->joined;
     const size_t warnings = count_notes(run, NOTE_WARNING);
-    if (!warnings && !joined->missing_pass_count && !run->no_counters)
+    const size_t advice = is_one_run(joined) ? count_notes(run, NOTE_ADVICE) : 0;
+    if (!warnings && !joined->missing_pass_count && !run->no_counters && !advice)
         return;
     sheet_add_text(sheet, BLOCK_HEADING, "How far to trust it");
     for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_WARNINGS; i++) {
@@ -221,6 +249,12 @@ static void add_warnings(const struct composer *composer, struct sheet *sheet)
                 composer->arena,
                 "No counter was read: %s. Any bands of user code are estimated from samples.",
                 run->no_counters));
+    for (size_t i = 0; advice && i < run->note_count; i++)
+        if (run->notes[i].kind == NOTE_ADVICE)
+            sheet_add_text(sheet, BLOCK_TEXT,
+                           arena_format(composer->arena, "%c%s",
+                                        toupper((unsigned char)run->notes[i].text[0]),
+                                        run->notes[i].text + 1));
 }
 
 static void add_breaches(const struct composer *composer, const struct breaches *breaches,
@@ -324,13 +358,12 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
                            struct sheet *sheet)
 {
     const struct run *run = composer->analysis->run;
-    const size_t passes = composer->joined->pass_count;
     const size_t warnings = count_notes(run, NOTE_WARNING);
     const bool for_terminal = composer->extent == EXTENT_TERMINAL;
     const struct breaches breaches = compose_breaches(composer);
     sheet->title = run->label;
-    sheet->subtitle = arena_format(composer->arena, "%s; %s; %zu pass%s", composer->model->title,
-                                   describe_size(composer), passes, passes == 1 ? "" : "es");
+    sheet->subtitle = arena_format(composer->arena, "%s; %s; %s", composer->model->title,
+                                   describe_size(composer), describe_passes(composer));
     if (composer->joined->missing_pass_count)
         sheet->subtitle = arena_format(composer->arena, "%s, and %zu missing", sheet->subtitle,
                                        composer->joined->missing_pass_count);
@@ -347,6 +380,7 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
     sheet_add_text(sheet, BLOCK_LEAD, compose_lead(composer, plan, &breaches));
     add_findings(composer, sheet);
     add_tiles(composer, &plan->headline, sheet);
+    add_scaling(composer, sheet);
     add_charts(composer, plan, sheet, composer->regions[0]);
     add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_LINES);
     add_longest_waits(composer, sheet);

@@ -218,6 +218,23 @@ def test_sockets_give_the_jobs_traffic_and_the_cores_a_regions(simulate, report)
     assert "other jobs" in report.warnings("run")
 
 
+@pytest.mark.parametrize("running, seconds, is_scaled", [(50, .3, True), (1, 0, False),
+                                                         (0, .3, False)])
+def test_sockets_that_take_turns_in_one_run_are_scaled(simulate, report, running, seconds,
+                                                       is_scaled):
+    machine = with_two_sockets(simulate("icelake-sp"))
+    machine.put("socket_running", running)
+    machine.passes = ("--one-run",)
+    machine(*traffic_only(machine), "sleep", str(seconds))
+    job = report.values("run").row()
+    if is_scaled:
+        assert (job["mem_bytes"].number, job["mem_bytes"].basis) == (2 * 64 * LINES, "scaled")
+        assert job["coverage.MEMORY_READS"].number == 50
+    else:
+        assert "event.MEMORY_READS" not in job
+        assert "--rerun" in report.warnings("run")
+
+
 def test_one_rank_of_a_node_counts_its_sockets_under_the_users_own_launcher(simulate, report):
     machine = with_two_sockets(simulate("icelake-sp"))
     launcher = machine.cwd / "launch"

@@ -19,6 +19,8 @@ def test_one_run_multiplexes_every_planned_pass(a64fx, pa_report):
     cycles = reported(pa_report, reply, "cycles")["all"]
     assert cycles["basis"] == "scaled"
     assert float(cycles["value"]) == pytest.approx(400 * MILLION, rel=0.05)
+    error = reported(pa_report, reply, "scaling_error")["all"]
+    assert 0 < float(error["value"]) < 50
 
 
 def test_one_run_splits_every_pass_into_intervals(a64fx):

@@ -59,12 +59,58 @@ static void take_info(struct run *run, struct recording *recording, const struct
     if (parse_count(run_info_get(info, "changed_files"), &changed) == COUNT_OK && changed)
         run_info_set(&recording->parameters, "changed_files", "%s",
                      run_info_get(info, "changed_files"));
+    if (same_text(run_info_get(info, "followed_by"), "ptrace"))
+        run_info_set(&recording->parameters, "traced", "1");
     if (same_text(run_info_get(info, "parameter.sampled_whole"), "0"))
         run_note(run, NOTE_WARNING,
                  "--delay or --duration left part of the program unsampled: the hot spots are of "
                  "the sampled part, and the threads get no bands from it");
     if (*run_info_get(info, "no_bands"))
         run->no_bands = run_text(run, run_info_get(info, "no_bands"));
+}
+
+/* Those that --resume must be given again, as far as the info file has them. */
+static const char *collect_options(struct run *run, const struct run_info *info)
+{
+    static const struct {
+        const char *key;
+        const char *value; /* NULL if the option takes the key's */
+        const char *option;
+    } options[] = {{"level", NULL, "-l"},
+                   {"region_level", NULL, "--region-level"},
+                   {"parameter.kernel_counted", "1", "--kernel"},
+                   {"bind", "1", "--bind"},
+                   {"no_waits", "1", "--no-waits"},
+                   {"has_sampling", "0", "--no-sampling"}};
+    struct text text = {0};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const char *value = run_info_get(info, options[i].key);
+        if (options[i].value ? !same_text(value, options[i].value) : !*value)
+            continue;
+        text_add(&text, " %s%s", options[i].option, options[i].value ? "" : " ");
+        if (!options[i].value)
+            text_add_shell_word(&text, value);
+    }
+    uint64_t interval_ns;
+    if (parse_count(run_info_get(info, "interval_ns"), &interval_ns) == COUNT_OK)
+        text_add(&text, " --interval %.9g", (double)interval_ns / 1e9);
+    return run_text(run, arena_adopt(&run->arena, text_take(&text)));
+}
+
+/* An exact pass is always a run of its own. */
+static bool take_turns(struct stored_pass_reader *reader)
+{
+    enum { USUAL_TURN_NS = 4000000 };
+    struct recording *recording = reader->recording;
+    recording->is_of_one_run =
+        recording->kind != PASS_EXACT && same_text(run_info_get(reader->info, "one_run"), "1");
+    recording->collect_options = collect_options(reader->run, reader->info);
+    recording->turn_ns = USUAL_TURN_NS;
+    const char *turn = run_info_get(reader->info, "turn_ns");
+    return !*turn || (parse_count(turn, &recording->turn_ns) == COUNT_OK && recording->turn_ns) ||
+           FAIL(reader->error,
+                "%s:1: its 'turn_ns' is not a whole number above 0; restore the original file",
+                reader->info_path);
 }
 
 static void take_model(struct run *run, const char *path, const struct run_info *info)
@@ -130,8 +176,8 @@ static bool read_pass(const char *path, const struct run_info *info, struct run 
     take_model(run, path, info);
     struct stored_pass_reader reader = {
         .run = run, .recording = recording, .info_path = path, .info = info, .error = error};
-    const bool sound = run_folder_read_counts(&reader, rows) && run_folder_read_sockets(&reader) &&
-                       run_folder_read_profile(&reader);
+    const bool sound = take_turns(&reader) && run_folder_read_counts(&reader, rows) &&
+                       run_folder_read_sockets(&reader) && run_folder_read_profile(&reader);
     names_free(&reader.thread_keys);
     return sound;
 }

@@ -8,6 +8,7 @@
 
 #define COUNT_PREFIX "socket."
 #define SCALE_PREFIX "socket_scale."
+#define COVERAGE_PREFIX "socket_coverage."
 /* Also the name of a column with no counts, which marks the recording as its node's. */
 #define READER_KEY "reads_sockets"
 
@@ -44,13 +45,46 @@ static bool read_scale(const struct stored_pass_reader *reader, struct count_col
                 reader->info_path, key);
 }
 
+static bool read_coverage(const struct stored_pass_reader *reader, const char *event,
+                          double *coverage)
+{
+    const char *key = arena_format(&reader->run->arena, COVERAGE_PREFIX "%s", event);
+    const char *text = run_info_get(reader->info, key);
+    *coverage = 1;
+    return !*text || (parse_saved_real(text, coverage) && *coverage > 0 && *coverage <= 1) ||
+           FAIL(reader->error,
+                "%s:1: its '%s' is not a number above 0 and up to 1; restore the original file",
+                reader->info_path, key);
+}
+
+static bool had_enough_turns(const struct stored_pass_reader *reader, double coverage)
+{
+    uint64_t duration_ns;
+    return coverage == 1 ||
+           parse_count(run_info_get(reader->info, "duration_ns"), &duration_ns) != COUNT_OK ||
+           coverage * (double)duration_ns >= FEWEST_TURNS * (double)reader->recording->turn_ns;
+}
+
 static bool read_count(const struct stored_pass_reader *reader, const char *key, size_t row)
 {
     struct recording *recording = reader->recording;
     const char *dot = strchr(key + strlen(COUNT_PREFIX), '.');
     if (!dot)
         return true;
-    struct count_column *column = add_column(recording, run_text(reader->run, dot + 1));
+    const char *event = run_text(reader->run, dot + 1);
+    double coverage;
+    if (!read_coverage(reader, event, &coverage))
+        return false;
+    if (!had_enough_turns(reader, coverage)) {
+        run_note(reader->run, NOTE_WARNING,
+                 "%s is left out, since the run was too short for the socket's events to take "
+                 "turns; pa-collect --rerun measures it",
+                 event);
+        return true;
+    }
+    struct count_column *column = add_column(recording, event);
+    if (coverage < 1)
+        column_set_scaled(recording, column, row, (float)coverage);
     column->pmu = arena_format(&reader->run->arena, "%.*s", (int)(dot - key), key);
     column->counted[row] = true;
     return run_info_number(reader->info_path, reader->info, key, &column->counts[row],
