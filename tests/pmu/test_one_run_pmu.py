@@ -18,7 +18,7 @@ def test_one_run_multiplexes_every_planned_pass(a64fx, pa_report):
     assert sum(coverages) == pytest.approx(1, abs=0.05)
     cycles = reported(pa_report, reply, "cycles")["all"]
     assert cycles["basis"] == "scaled"
-    assert float(cycles["value"]) == pytest.approx(400 * MILLION, rel=0.05)
+    assert float(cycles["value"]) == pytest.approx(400 * MILLION, rel=0.01)
     error = reported(pa_report, reply, "scaling_error")["all"]
     assert 0 < float(error["value"]) < 50
 
