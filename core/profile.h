@@ -46,7 +46,7 @@ struct sample {
     uint32_t band; /* a metric's name, in code_map.texts */
 };
 
-struct execution {
+struct executed_count {
     uint64_t count;
     uint32_t site;
 };
@@ -66,7 +66,7 @@ struct profile {
     struct sample *samples;
     size_t sample_count;
     uint64_t bucket_ns;
-    struct execution *executions;
+    struct executed_count *executions;
     size_t execution_count;
     struct timed_wait *waits;
     size_t wait_count;

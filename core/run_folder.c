@@ -56,6 +56,12 @@ const char *run_info_get(const struct run_info *info, const char *key)
     return index == NO_INDEX ? "" : info->values[index];
 }
 
+void run_info_copy(struct run_info *info, const struct run_info *from)
+{
+    for (uint32_t i = 0; i < from->keys.count; i++)
+        run_info_set(info, from->keys.items[i], "%s", from->values[i]);
+}
+
 void run_info_free(struct run_info *info)
 {
     for (uint32_t i = 0; i < info->keys.count; i++)

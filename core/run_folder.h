@@ -42,6 +42,8 @@ void run_info_set(struct run_info *info, const char *key, const char *format, ..
     PRINTF_LIKE(3, 4);
 /* The value, or "" if the key is not there. */
 const char *run_info_get(const struct run_info *info, const char *key);
+/* Sets each of the keys that `from` has. */
+void run_info_copy(struct run_info *info, const struct run_info *from);
 void run_info_free(struct run_info *info);
 
 /* Writes the header, the format, every key, and last the number of rows of the counts file. */

@@ -5,9 +5,9 @@
 
 #include "core/memory.h"
 #include "core/version.h"
+#include "pa-collect/cli/command_line.h"
 #include "pa-collect/cli/help.h"
 #include "pa-collect/cli/listing.h"
-#include "pa-collect/cli/misuse.h"
 #include "pa-collect/doctor/doctor.h"
 #include "pa-collect/launch/guardian.h"
 #include "pa-collect/launch/running.h"
@@ -17,9 +17,8 @@
 #include "pa-collect/os/program.h"
 #include "pa-collect/os/shield.h"
 #include "pa-collect/os/signals.h"
-#include "pa-collect/perf/ring.h"
-#include "pa-collect/run/launcher.h"
-#include "pa-collect/run/run.h"
+#include "pa-collect/run/driver.h"
+#include "pa-collect/run/misuse.h"
 #include "pa-collect/selftest/self_test.h"
 
 static int fail(const struct error *error, int exit_status)
@@ -72,18 +71,16 @@ static int run(struct setup *setup)
     struct error error;
     if (!misuse_check_rank(setup, &error))
         return refuse(job, &error, EXIT_OWN_FAILURE);
-    if (setup->options->launcher)
-        return launcher_run(setup);
+    if (setup->site == SITE_LAUNCHER || setup->options->attach_pid)
+        return driver_run(setup);
     int exit_status;
     if (job->is_rank) {
         mpi_threads_watch();
-        perf_ring_share_memory(job->local_ranks);
-        if (!setup->options->attach_pid && shield_stand_in(&exit_status))
+        if (shield_stand_in(&exit_status))
             return exit_status;
     }
-    if (setup->method != &follow_by_ptrace && !setup->options->attach_pid)
-        guardian_start();
-    exit_status = collect_run(setup);
+    guardian_start();
+    exit_status = driver_run(setup);
     guardian_stop();
     return exit_status;
 }

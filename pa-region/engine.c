@@ -157,7 +157,9 @@ static void hand_over(const struct table_thread *thread, const uint64_t *values,
 {
     reading->elapsed_ns = values[VALUE_ELAPSED];
     reading->cpu_ns = values[VALUE_CPU];
-    reading->count = thread->counting == COUNTING_ON ? pa_link.settings.group_sizes[0] : 0;
+    /* Of groups that take turns, one has counted only a part, and a call is too short to scale. */
+    const bool is_whole = thread->counting == COUNTING_ON && pa_link.settings.group_count == 1;
+    reading->count = is_whole ? pa_link.settings.group_sizes[0] : 0;
     memcpy(reading->counts, &values[VALUE_GROUPS + 1], reading->count * sizeof *values);
 }
 

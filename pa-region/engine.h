@@ -56,7 +56,7 @@ struct engine_reading {
     uint64_t elapsed_ns;
     uint64_t cpu_ns;
     uint64_t calls; /* of a region */
-    size_t count;   /* the pass's events, or 0 where the thread has no counters */
+    size_t count;   /* the pass's events, or 0 if the thread has no counters or they take turns */
     uint64_t counts[ENGINE_MOST_COUNTERS];
 };
 

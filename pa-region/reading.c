@@ -76,6 +76,14 @@ static uint64_t number_after(const char *text, int blanks)
     return strtoull(text, NULL, 10);
 }
 
+uint64_t pa_reading_run_queue(int tid)
+{
+    char text[STAT_BYTES];
+    return read_task_file(tid, "schedstat", text) && number_after(text, 2) > 0
+               ? number_after(text, 1)
+               : TABLE_UNKNOWN;
+}
+
 void pa_reading_details(int tid, uint64_t details[DETAIL_COUNT])
 {
     char text[STAT_BYTES];

@@ -14,6 +14,8 @@ struct reading {
 bool pa_reading_take(struct table_thread *thread, struct reading *reading);
 /* Its CPU time by the kernel's clock, since it was created; TABLE_UNKNOWN if it is gone. */
 uint64_t pa_reading_cpu_clock(int tid);
+/* Its time in the run queue so far, or TABLE_UNKNOWN. */
+uint64_t pa_reading_run_queue(int tid);
 /* They start with TABLE_UNKNOWN if /proc does not tell. */
 void pa_reading_details(int tid, uint64_t details[DETAIL_COUNT]);
 

@@ -18,7 +18,7 @@
 #define TABLE_DUMP_PREFIX "pa-region."
 
 enum {
-    TABLE_VERSION = 2, /* changes with anything in this file */
+    TABLE_VERSION = 2, /* changes when a library of the last one could not work */
     TABLE_ALIGNMENT = 64,
     TABLE_TAIL_BYTES = 1 << 20, /* mapped after the table, and longer than any record */
     TABLE_BUCKETS = 1 << 17,
@@ -71,6 +71,7 @@ struct table_settings {
     uint32_t reads_in_user_space; /* where the kernel allows it */
     uint32_t dump_files;          /* that Callgrind may write; 0 unless the program runs under it */
     uint32_t files_per_dump;      /* of all threads */
+    table_offset lives; /* or 0, if the collector sees threads start and end by itself */
 };
 
 struct table_header {
@@ -263,7 +264,35 @@ struct table_process {
     struct table_stack stack;
 };
 
-enum table_request_kind { REQUEST_PROCESS, REQUEST_THREAD };
+/* What a thread has used, as it ends. */
+struct table_last_words {
+    table_offset earlier;
+    int32_t pid;
+    int32_t tid;
+    int32_t creator_tid;
+    uint32_t cpu;
+    uint32_t allowed_cpus;
+    uint32_t has_slept;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    uint64_t held_ns; /* while it waited to be noticed */
+    uint64_t cpu_ns;
+    uint64_t run_queue_ns; /* or TABLE_UNKNOWN */
+    uint64_t user_ns;
+    uint64_t kernel_ns;
+    uint64_t faults;
+    uint64_t switches;
+    char name[16];
+};
+
+struct table_lives {
+    _Atomic uint32_t greets;         /* a new thread is to wait until it has been noticed */
+    _Atomic table_offset last_words; /* the latest that the collector has not taken */
+};
+
+/* The answer to the last two says only that the collector has seen the thread, or has read every
+ * thread of the process. */
+enum table_request_kind { REQUEST_PROCESS, REQUEST_THREAD, REQUEST_NOTICE, REQUEST_LAST_LOOK };
 
 /* A datagram, which brings one end of a socket pair for the reply. The first two fields are the
  * same in every version. */

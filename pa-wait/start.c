@@ -9,7 +9,7 @@ __attribute__((constructor)) static void start(void)
                                                   &omp_lock_hooks,
                                                   &pthread_wait_hooks,
                                                   &thread_start_hooks,
-                                                  &mpi_start_hooks,
+                                                  &mpi_start_hooks, &sandbox_hooks,
                                                   NULL};
     const int saved_errno = errno;
     rebind_start(sets);

@@ -51,10 +51,10 @@ static void sample_by_event(const void *chain, const struct perf_event_attr *eve
         .exclude_hv = true,
     };
     const int descriptor = counter_open(&attributes, 0, -1, -1);
-    struct perf_ring *ring = descriptor < 0 ? NULL : perf_ring_open(descriptor, 0);
-    if (!ring)
+    if (descriptor < 0)
         return;
-    for (int batch = 0; batch < MOST_BATCHES && landings->total < WANTED_SAMPLES; batch++) {
+    struct perf_ring *ring = perf_ring_map(descriptor, 0);
+    for (int batch = 0; ring && batch < MOST_BATCHES && landings->total < WANTED_SAMPLES; batch++) {
         chain = probe_stall(chain, STEPS_A_BATCH, &landings->padding);
         struct {
             struct perf_event_header header;
@@ -64,7 +64,8 @@ static void sample_by_event(const void *chain, const struct perf_event_attr *eve
             if (record.header.type == PERF_RECORD_SAMPLE)
                 count_landing(landings, record.address);
     }
-    perf_ring_close(ring);
+    perf_ring_unmap(ring);
+    close(descriptor);
 }
 
 static volatile uint64_t interrupted_at;

@@ -68,6 +68,12 @@ void listing_write_plan(const struct setup *setup, FILE *file)
         fputc('\n', file);
     }
     write_later_passes(setup, file);
+    if (setup->is_one_run)
+        fputs("\nThe program runs once, and gives all of these.\n", file);
+    else if (!setup->options->may_rerun)
+        fputs("\nWith --rerun, each pass is a run of the program. By default it runs once, and the "
+              "events\ntake turns beside the samples: see --plan --one-run.\n",
+              file);
 }
 
 static bool can_count(const struct setup *setup, const struct counter *counter)

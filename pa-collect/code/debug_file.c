@@ -13,8 +13,7 @@ static const char *debug_root(void)
     return root && *root ? root : "/usr/lib/debug";
 }
 
-/* In hexadecimal, or "". The caller frees it. */
-static char *build_id(struct elf_image *image)
+char *debug_file_build_id(struct elf_image *image)
 {
     const struct byte_span note =
         elf_image_contents(image, elf_image_section(image, ".note.gnu.build-id"));
@@ -43,7 +42,7 @@ static struct elf_image *open_if_matching(char *path, const char *id, uint32_t c
     free(path);
     if (!debug)
         return NULL;
-    char *its_id = build_id(debug);
+    char *its_id = debug_file_build_id(debug);
     const bool matches =
         *id ? same_text(id, its_id) : crc == checksum(elf_image_read(debug, 0, debug->size));
     free(its_id);
@@ -76,7 +75,7 @@ static struct elf_image *follow_link(struct elf_image *image, const char *path, 
 
 struct elf_image *debug_file_open(struct elf_image *image, const char *path)
 {
-    char *id = build_id(image);
+    char *id = debug_file_build_id(image);
     struct elf_image *debug = NULL;
     if (*id)
         debug = open_if_matching(

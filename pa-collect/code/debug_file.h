@@ -6,5 +6,7 @@
 
 /* By build id, else by .gnu_debuglink. NULL if there is none that belongs to this very build. */
 struct elf_image *debug_file_open(struct elf_image *image, const char *path);
+/* In hexadecimal, or "". The caller frees it. */
+char *debug_file_build_id(struct elf_image *image);
 
 #endif

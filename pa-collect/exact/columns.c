@@ -110,7 +110,8 @@ static uint64_t *row_of(struct row_index *index, uint32_t region, uint32_t threa
     uint64_t *row =
         pass_output_add_row(index->output, rows->threads ? rows->threads->items[thread] : process);
     if (region != NO_REGION)
-        pass_output_name_region(index->output, rows->run->regions.catalogue.names.items[region], 0);
+        pass_output_name_region(index->output,
+                                rows->run->execution->regions.catalogue.names.items[region], 0);
     const size_t bytes = (rows->was_simulated ? COLUMN_COUNT : COLUMN_L1I_MISSES) * sizeof *row;
     memset(row, 0, bytes);
     if (index->has_exclusive)
@@ -137,8 +138,9 @@ static void add_to_rows(struct row_index *index, const struct visit *visit, cons
     uint64_t *innermost = whole;
     add_counts(whole, counts);
     table_offset context = visit->context;
-    for (table_offset offset; (offset = shared_table_next_region(&run->service.table, &context));) {
-        const uint32_t region = region_catalogue_find(&run->regions.catalogue, offset);
+    for (table_offset offset;
+         (offset = shared_table_next_region(&run->execution->marks.table, &context));) {
+        const uint32_t region = region_catalogue_find(&run->execution->regions.catalogue, offset);
         if (region == NO_INDEX || !is_counted(index->rows, region))
             continue;
         uint64_t *row = row_of(index, region, visit->thread);
@@ -152,7 +154,7 @@ static void add_to_rows(struct row_index *index, const struct visit *visit, cons
 /* A region that has no counts cannot be taken out of those around it. */
 static bool can_be_exclusive(const struct exact_rows *rows)
 {
-    const uint32_t count = rows->run->regions.catalogue.names.count;
+    const uint32_t count = rows->run->execution->regions.catalogue.names.count;
     for (uint32_t region = 0; region < count; region++)
         if (!is_counted(rows, region))
             return false;
@@ -163,7 +165,7 @@ static bool can_be_exclusive(const struct exact_rows *rows)
 static void add_empty_rows(struct row_index *index)
 {
     const struct exact_rows *rows = index->rows;
-    const struct region_totals *totals = &rows->run->regions;
+    const struct region_totals *totals = &rows->run->execution->regions;
     for (uint32_t i = 0; i < (rows->threads ? rows->threads->count : 1); i++)
         row_of(index, NO_REGION, i);
     for (size_t i = 0; i < totals->count; i++)

@@ -44,12 +44,10 @@ static bool find_logged_failure(const struct harvester *harvester, struct error 
     return failure != NULL;
 }
 
-static bool check_exit(const struct child *child, struct error *error)
+static bool check_exit(const struct execution *execution, struct error *error)
 {
-    const int cause = child_exec_error(child);
-    if (cause)
-        return FAIL(error, "valgrind cannot be run (%s); install it again", strerror(cause));
-    if (child->exit_status == 0)
+    const struct child *child = &execution->child;
+    if (execution->failure == 0)
         return true;
     if (child->fatal_signal)
         error_set(error, "died of signal %d (%s)", child->fatal_signal,
@@ -167,16 +165,17 @@ bool harvest(const struct scratch *scratch, const struct supervised_run *run, st
              struct error *error)
 {
     struct harvester harvester = {.scratch = scratch, .pids = scratch_logged_processes(scratch)};
-    for (size_t i = 0; i < run->threads.process_count; i++) {
-        char *pid = format_text("%d", run->threads.processes[i]->pid);
+    for (size_t i = 0; i < run->execution->threads.process_count; i++) {
+        char *pid = format_text("%d", run->execution->threads.processes[i]->pid);
         names_add(&harvester.pids, pid);
         free(pid);
     }
     harvester.accounts = allocate(harvester.pids.count, sizeof *harvester.accounts);
     harvester.origins = allocate(scratch->dumps.count, sizeof *harvester.origins);
-    bool is_whole = !find_logged_failure(&harvester, error) && check_exit(&run->child, error) &&
-                    read_headers(&harvester, error) &&
-                    lineage_trace(harvester.origins, scratch->dumps.count, &run->threads, error);
+    bool is_whole =
+        !find_logged_failure(&harvester, error) && check_exit(run->execution, error) &&
+        read_headers(&harvester, error) &&
+        lineage_trace(harvester.origins, scratch->dumps.count, &run->execution->threads, error);
     if (is_whole)
         exact_regions_place(harvester.origins, scratch->dumps.count, run);
     is_whole = is_whole && read_counts(&harvester, census, error) &&

@@ -63,13 +63,14 @@ static void read_serial(const struct dump_header *header, uint64_t *serial)
 static table_offset context_of(const struct dump_origin *origin, uint64_t serial,
                                const struct supervised_run *run)
 {
-    const struct thread_table *table = &run->threads;
+    const struct thread_table *table = &run->execution->threads;
     const struct followed_thread *main = thread_table_find(table, (pid_t)origin->header.pid);
     table_offset context = 0;
     if (origin->thread != NO_INDEX)
-        region_service_context(&run->service, table->threads[origin->thread], serial, &context);
+        region_service_context(&run->execution->marks, table->threads[origin->thread], serial,
+                               &context);
     else if (main)
-        region_service_process_context(&run->service, main->process, serial, &context);
+        region_service_process_context(&run->execution->marks, main->process, serial, &context);
     return context;
 }
 
@@ -77,7 +78,7 @@ static table_offset context_of(const struct dump_origin *origin, uint64_t serial
 void exact_regions_place(struct dump_origin *origins, size_t count,
                          const struct supervised_run *run)
 {
-    if (!region_service_has_regions(&run->service))
+    if (!region_service_has_regions(&run->execution->marks))
         return;
     struct dump_origin **ordered = allocate(count, sizeof(struct dump_origin *));
     for (size_t i = 0; i < count; i++)
@@ -99,15 +100,15 @@ void exact_regions_place(struct dump_origin *origins, size_t count,
 
 static bool is_too_frequent(const struct supervised_run *run, uint32_t region)
 {
-    return run->service.table.header->missed_pauses ||
-           (run->regions.catalogue.regions[region].problems & PROBLEM_TOO_MANY_DUMPS);
+    return run->execution->marks.table.header->missed_pauses ||
+           (run->execution->regions.catalogue.regions[region].problems & PROBLEM_TOO_MANY_DUMPS);
 }
 
 bool exact_regions_is_counted(const struct supervised_run *run, uint32_t region,
                               bool threads_were_told)
 {
-    const struct region_catalogue *catalogue = &run->regions.catalogue;
-    return !is_too_frequent(run, region) && !run->service.table.header->overflowed &&
+    const struct region_catalogue *catalogue = &run->execution->regions.catalogue;
+    return !is_too_frequent(run, region) && !run->execution->marks.table.header->overflowed &&
            catalogue->damaged_records == 0 &&
            (threads_were_told || !catalogue->regions[region].has_thread_scope);
 }
@@ -115,7 +116,7 @@ bool exact_regions_is_counted(const struct supervised_run *run, uint32_t region,
 static void warn_of(const struct supervised_run *run, bool too_frequent, bool threads_were_told,
                     struct warnings *warnings)
 {
-    const struct names *names = &run->regions.catalogue.names;
+    const struct names *names = &run->execution->regions.catalogue.names;
     struct text list = {0};
     size_t count = 0;
     for (uint32_t i = 0; i < names->count; i++) {

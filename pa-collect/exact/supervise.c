@@ -2,16 +2,13 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/exact/regions.h"
 #include "pa-collect/exact/writing.h"
 #include "pa-collect/launch/changed_files.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/signals.h"
-#include "pa-collect/run/progress.h"
 
 #define GATHER_EVERY_NS (20 * MILLISECOND_NS)
 #define LOOK_EVERY_NS (100 * MILLISECOND_NS)
@@ -19,17 +16,14 @@
 #define LONGEST_SILENCE_NS (300 * SECOND_NS)
 #define LEAST_LINGER_NS (5 * SECOND_NS)
 
-/* Stands between follow_to_end() and the real method. */
 struct supervisor {
-    struct following following;
-    const struct supervision_request *request;
-    const struct follow_method *method;
+    struct supervision_request request;
     struct supervised_run *run;
-    struct file_watch *watch;
     uint64_t start_ns;
-    uint64_t next_gather_ns; /* these three count from the start */
+    uint64_t next_gather_ns; /* these four count from the start */
     uint64_t next_look_ns;
     uint64_t next_news_ns;
+    uint64_t patience_ns; /* until when survivors are awaited; 0 while the program runs */
     bool was_spared;
     bool is_stopping;
 };
@@ -43,10 +37,10 @@ static uint64_t running_ns(const struct supervisor *supervisor)
 static void look_for_writing(struct supervisor *supervisor)
 {
     struct supervised_run *run = supervisor->run;
-    for (size_t i = 0; !run->writing && i < run->threads.process_count; i++) {
-        const struct followed_process *process = run->threads.processes[i];
+    for (size_t i = 0; !run->writing && i < run->execution->threads.process_count; i++) {
+        const struct followed_process *process = run->execution->threads.processes[i];
         char *file = process->live_threads
-                         ? writing_find_file(process->pid, supervisor->request->scratch->path)
+                         ? writing_find_file(process->pid, supervisor->request.scratch->path)
                          : NULL;
         if (file)
             run->writing = format_text("it has had %s open for writing", file);
@@ -57,7 +51,7 @@ static void look_for_writing(struct supervisor *supervisor)
 static bool stop_if_harmless(struct supervisor *supervisor)
 {
     struct supervised_run *run = supervisor->run;
-    if (!run->writing && file_watch_after_pass(supervisor->watch) > 0)
+    if (!run->writing && file_watch_after_pass(run->watch) > 0)
         run->writing = copy_text("it has changed files in this pass");
     look_for_writing(supervisor);
     supervisor->is_stopping = !run->writing;
@@ -87,9 +81,9 @@ static void enforce_budget(struct supervisor *supervisor)
 
 static void tell_progress(struct supervisor *supervisor, uint64_t now_ns)
 {
-    const uint64_t expected_ns = supervisor->request->expected_ns;
-    char *so_far = progress_duration(supervisor->next_news_ns);
-    char *expected = progress_duration(expected_ns);
+    const uint64_t expected_ns = supervisor->request.expected_ns;
+    char *so_far = message_duration(supervisor->next_news_ns);
+    char *expected = message_duration(expected_ns);
     message_print(MESSAGE_PROGRESS, "exact counts: %s so far, %s %s expected", so_far,
                   now_ns < expected_ns ? "of about" : "more than the", expected);
     free(so_far);
@@ -99,134 +93,76 @@ static void tell_progress(struct supervisor *supervisor, uint64_t now_ns)
     supervisor->next_news_ns -= supervisor->next_news_ns % SECOND_NS;
 }
 
-static uint64_t supervised_update(struct following *following)
+uint64_t supervision_poll(struct supervised_run *run)
 {
-    struct supervisor *supervisor = following->observer;
+    struct supervisor *supervisor = run->supervisor;
+    const struct execution *execution = run->execution;
     const uint64_t now_ns = running_ns(supervisor);
     if (now_ns >= supervisor->next_gather_ns) {
-        scratch_gather(supervisor->request->scratch);
+        scratch_gather(supervisor->request.scratch);
         supervisor->next_gather_ns = now_ns + GATHER_EVERY_NS;
     }
-    const uint64_t wanted_ns = supervisor->method->update(following);
     if (now_ns >= supervisor->next_look_ns) {
         look_for_writing(supervisor);
         supervisor->next_look_ns = now_ns + LOOK_EVERY_NS;
     }
     if (now_ns >= supervisor->next_news_ns)
         tell_progress(supervisor, now_ns);
-    /* Ranks could not agree on when to stop, and those that went on would hang. */
-    const bool may_stop = !job_place_has_peers(&supervisor->request->setup->machine.job);
-    if (may_stop && now_ns >= supervisor->request->budget_ns && following->table->live_count > 0 &&
-        !following->child->ended && !supervisor->was_spared && !supervisor->is_stopping &&
-        !signals_interruption())
+    if (supervisor->request.may_stop && now_ns >= supervisor->request.budget_ns &&
+        execution->threads.live_count > 0 && !execution->child.ended && !supervisor->was_spared &&
+        !supervisor->is_stopping && !signals_interruption())
         enforce_budget(supervisor);
     if (supervisor->is_stopping) /* again and again, for one that was just being forked */
-        kill_processes(following->table);
-    return amount_min(wanted_ns, GATHER_EVERY_NS);
+        kill_processes(&execution->threads);
+    return GATHER_EVERY_NS;
 }
 
-static void supervised_finish(struct following *following);
-
-static const struct follow_method supervised = {.update = supervised_update,
-                                                .finish = supervised_finish};
-
-static void await_survivors(struct supervisor *supervisor, uint64_t patience_ns)
+bool supervision_lingers(struct supervised_run *run)
 {
-    const struct thread_table *table = supervisor->following.table;
-    const uint64_t deadline_ns = clock_now_ns() + patience_ns;
-    while (table->live_count > 0 && clock_now_ns() < deadline_ns && !signals_interruption()) {
-        const uint64_t timeout_ns = follow_update(&supervised, &supervisor->following);
-        if (table->live_count > 0)
-            signals_wait(0, timeout_ns);
-    }
-}
-
-/* A child's counts are written when it ends, which may be just after its parent does. */
-static void supervised_finish(struct following *following)
-{
-    struct supervisor *supervisor = following->observer;
+    struct supervisor *supervisor = run->supervisor;
     const uint64_t now_ns = running_ns(supervisor);
-    const uint64_t left_ns = amount_less(supervisor->request->budget_ns - 1, now_ns);
-    await_survivors(supervisor, amount_max(LEAST_LINGER_NS, amount_min(now_ns, left_ns)));
-    if (following->table->live_count > 0 && !supervisor->is_stopping && !signals_interruption()) {
-        supervisor->run->ending = ENDED_WITH_SURVIVORS;
-        if (stop_if_harmless(supervisor))
-            await_survivors(supervisor, LEAST_LINGER_NS);
-    }
-    supervisor->method->finish(following);
-}
-
-static bool launch(struct supervisor *supervisor, struct arena *arena, struct error *error)
-{
-    const struct supervision_request *request = supervisor->request;
-    struct following *following = &supervisor->following;
-    struct child_request child = {.path = request->arguments[0],
-                                  .arguments = request->arguments,
-
-                                  .output = STDOUT_FILENO};
-    struct region_service *service = &supervisor->run->service;
-    child.settings = region_service_open(service, request->setup, request->setup->exact_pass,
-                                         following, request->settings, arena);
-    service->settings.dump_files = request->dumps->files;
-    service->settings.files_per_dump = request->dumps->thread_count;
-    service->undumped = &request->dumps->left_out;
-    if (!supervisor->method->open(following, error) ||
-        !replayed_input_rewind(request->input, &child.input, error) ||
-        !child_start(&child, following->child, error))
+    if (run->execution->threads.live_count == 0 || signals_interruption())
         return false;
-    return replayed_input_start(request->input, error) &&
-           supervisor->method->attach(following, error);
+    if (!supervisor->patience_ns) {
+        const uint64_t left_ns = amount_less(supervisor->request.budget_ns - 1, now_ns);
+        supervisor->patience_ns = now_ns + amount_max(LEAST_LINGER_NS, amount_min(now_ns, left_ns));
+    }
+    if (now_ns < supervisor->patience_ns || supervisor->is_stopping)
+        return now_ns < supervisor->patience_ns;
+    run->ending = ENDED_WITH_SURVIVORS;
+    supervisor->patience_ns = now_ns + LEAST_LINGER_NS;
+    return stop_if_harmless(supervisor);
 }
 
-bool supervise(const struct supervision_request *request, struct supervised_run *run,
-               struct error *error)
+void supervision_begin(struct supervised_run *run, const struct supervision_request *request,
+                       const struct execution *execution)
 {
-    static const struct counter_list no_counters;
-    struct warnings about_times = {.is_silent = true};
-    struct supervisor supervisor = {
-        .following = {.counters = &no_counters,
-                      .child = &run->child,
-                      .table = &run->threads,
-                      .placement = placement_open(NULL),
-                      .warnings = &about_times},
-        .request = request,
-        .method = request->setup->method,
+    run->execution = execution;
+    run->supervisor = allocate(1, sizeof *run->supervisor);
+    *run->supervisor = (struct supervisor){
+        .request = *request,
         .run = run,
-        .watch = file_watch_open(request->setup->options->command, request->folder),
         .next_news_ns = FIRST_NEWS_NS,
     };
-    supervisor.following.observer = &supervisor;
     if (request->changed_files)
         run->writing = copy_text("it changed files in an earlier pass");
-    thread_table_init(&run->threads, 0);
-    file_watch_before_pass(supervisor.watch);
-    supervisor.start_ns = clock_now_ns();
-    struct arena arena = {0};
-    const bool launched = launch(&supervisor, &arena, error);
-    if (launched)
-        follow_to_end(&supervised, &supervisor.following);
-    region_service_stop(&run->service);
-    arena_free(&arena);
-    region_totals_read(&run->regions, &run->service, &run->threads, &about_times);
-    supervisor.method->close(&supervisor.following);
-    if (launched)
-        child_wait(&run->child);
-    run->elapsed_ns = running_ns(&supervisor);
-    for (size_t i = 0; i < run->threads.thread_count; i++)
-        run->cpu_ns += amount_or_zero(run->threads.threads[i]->usage.cpu_ns);
-    scratch_gather(request->scratch);
-    placement_close(supervisor.following.placement);
-    run->watch = supervisor.watch;
-    warnings_free(&about_times);
-    return launched;
+    run->watch = file_watch_open(request->command, request->folder);
+    file_watch_before_pass(run->watch);
+    run->supervisor->start_ns = clock_now_ns();
+}
+
+void supervision_end(struct supervised_run *run)
+{
+    const struct thread_table *threads = &run->execution->threads;
+    run->elapsed_ns = running_ns(run->supervisor);
+    for (size_t i = 0; i < threads->thread_count; i++)
+        run->cpu_ns += followed_thread_cpu_ns(threads->threads[i]);
+    scratch_gather(run->supervisor->request.scratch);
 }
 
 void supervised_run_free(struct supervised_run *run)
 {
-    child_close(&run->child);
-    region_totals_free(&run->regions);
-    region_service_free(&run->service);
-    thread_table_free(&run->threads);
     file_watch_close(run->watch);
+    free(run->supervisor);
     free(run->writing);
 }

@@ -1,69 +1,82 @@
-/* Following every thread of a program, by one of several methods behind one interface. */
+/* Following every thread of a program: its birth, its end, and what it used. */
 #ifndef PA_COLLECT_FOLLOW_FOLLOW_H
 #define PA_COLLECT_FOLLOW_FOLLOW_H
 
-#include <sys/resource.h>
-
-#include "pa-collect/launch/placement.h"
 #include "pa-collect/os/child.h"
-#include "pa-collect/threads/intervals.h"
+#include "pa-collect/os/message.h"
+#include "pa-collect/perf/stream.h"
 #include "pa-collect/threads/threads.h"
 
-struct region_service;
+enum follow_method {
+    FOLLOW_ATTACHING, /* perf tells of each thread, which is never stopped */
+    FOLLOW_POLLING,   /* the same with only /proc */
+    FOLLOW_PTRACE,    /* each thread is stopped at its start and end */
+};
+extern const char *const follow_method_names[];
 
-/* What a method works on. Thread 0 is the child's. */
+enum thread_event {
+    THREAD_BORN,  /* any but the first */
+    THREAD_READY, /* for counters. If it has not `started`, they are to start at its exec */
+    THREAD_EXECUTED,
+    THREAD_ENDED,
+};
+
+/* The caller sets what comes before `stream`. Thread 0 is the child's. */
 struct following {
-    const struct counter_list *counters;
+    enum follow_method method;
     struct child *child;
+    bool joins;          /* the process is running already, and is not our child */
+    uint32_t collectors; /* on this node, as for perf_stream_new() */
     struct thread_table *table;
-    struct placement *placement;
     struct warnings *warnings;
-    struct region_service *regions; /* or NULL */
-    struct intervals *intervals;    /* or NULL */
-    bool joins;                     /* the process was running already, and is not our child */
-    void *state;                    /* the method's own */
-    void *observer;                 /* the state of a method that wraps another */
-    /* Under ptrace, for a thread that PTRACE_INTERRUPT has stopped; may be NULL. */
-    void (*on_interruption)(struct following *following, const struct followed_thread *thread);
+    void (*notify)(void *context, enum thread_event event, struct followed_thread *thread);
+    void *context;
+
+    struct perf_stream *stream; /* NULL unless it is attaching */
+    int stream_failure;         /* the errno that made it poll instead, or 0 */
+    record_reader *on_news;     /* another reader of forks, execs and mappings; or NULL */
+    void *news_context;
+    uint64_t news_gaps; /* how often some were lost */
+    bool is_churning;   /* threads come and go so fast that none should wait for us */
+    struct tracer *tracer;
+    struct watcher *watcher;
 };
 
-struct follow_method {
-    const char *name;
-    const char *limits; /* what it can miss; NULL if nothing */
-    /* Before the fork. close() follows even if this fails. */
-    bool (*open)(struct following *following, struct error *error);
-    /* While the child is held before its exec. */
-    bool (*attach)(struct following *following, struct error *error);
-    /* Takes in what has happened, without waiting. Returns how soon it wants the next call. */
-    uint64_t (*update)(struct following *following);
-    /* Ends the row of each thread that still runs, and leaves that thread alone from then on. */
-    void (*finish)(struct following *following);
-    void (*close)(struct following *following);
+/* What a thread says of itself as it ends. */
+struct last_words {
+    pid_t pid;
+    pid_t tid;
+    pid_t creator_tid;
+    uint64_t start_ns;
+    uint64_t end_ns;
+    uint64_t held_ns; /* while it waited for us */
+    bool has_slept;
+    struct task_reading reading;
 };
-
-extern const struct follow_method follow_by_ptrace;
-extern const struct follow_method follow_by_inheritance;
-extern const struct follow_method follow_by_attaching;
-extern const struct follow_method follow_by_polling;
 
 /* The errno with which ptrace is denied here, or 0. */
 int follow_ptrace_obstacle(void);
 
-/* Lets the held child go, and follows it until it ends or until a batch system is about to kill
- * it. Every row is then finished. */
-void follow_to_end(const struct follow_method *method, struct following *following);
-/* Follows a process that was joined until it ends, the time is up or a signal asks us to stop, and
- * then leaves it alone. Every row is then finished. */
-void follow_until(const struct follow_method *method, struct following *following, uint64_t end_ns);
+/* While the child is held before its exec. following_close() follows even if this fails. */
+bool following_start(struct following *following, struct error *error);
+/* Takes in what has happened, without waiting. Returns how soon it wants the next call. */
+uint64_t following_update(struct following *following);
+/* Ends the row of each thread that still runs, and leaves that thread alone from then on. */
+void following_finish(struct following *following);
+/* Once nothing more is learnt: gives each row its kernel time and its role. */
+void following_settle(const struct following *following);
+void following_close(struct following *following);
 
-/* The method's update, which also answers the program's libparegion. */
-uint64_t follow_update(const struct follow_method *method, struct following *following);
-
-/* For the methods: */
-/* Adds a thread of the child as it is now, leaving out what it has used so far. */
-struct followed_thread *following_add_running(struct following *following, pid_t tid);
-void following_end_thread(struct following *following, struct followed_thread *thread,
-                          uint64_t end_ns);
-void following_note_rusage(struct followed_process *process, const struct rusage *usage);
+/* Learns of every thread that has started so far, even if no look is due. */
+void following_catch_up(struct following *following);
+/* A thread that is known to exist, or NULL if it is not the program's. */
+struct followed_thread *following_find(struct following *following, pid_t pid, pid_t tid);
+/* Whether the process, or one of its ancestors, is or was followed. */
+bool following_has_relative(const struct following *following, pid_t pid);
+/* For a process that is about to end. */
+void following_read_process(struct following *following, pid_t pid);
+/* For one that needs counters now, however short its life may be. */
+void following_make_ready(struct following *following, struct followed_thread *thread);
+void following_take_last_words(struct following *following, const struct last_words *words);
 
 #endif

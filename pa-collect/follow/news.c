@@ -1,39 +1,24 @@
-#include "pa-collect/follow/news.h"
-
-#include <errno.h>
-#include <stdlib.h>
+/* perf's records of threads that start, execute, map code and end. */
+#include <stdio.h>
 #include <string.h>
 
 #include "core/memory.h"
-#include "core/text.h"
-#include "pa-collect/follow/polling.h"
-#include "pa-collect/os/amount.h"
-#include "pa-collect/os/clock.h"
-#include "pa-collect/os/descriptors.h"
+#include "pa-collect/follow/watcher.h"
+#include "pa-collect/perf/records.h"
 
-#define NEWS_INTERVAL_NS (5 * MILLISECOND_NS)
-/* A reading from /proc stands for a thread only if it covers this much of its CPU time. */
-#define ENOUGH_COVERAGE 0.9
+/* With the samples' ring, within the 516 KiB that any user may lock for each CPU. */
+enum { RING_BYTES = 128 << 10 };
 
-bool news_open(struct news_reader *reader, const struct counter_list *list, struct error *error)
+static void note_birth(struct following *following, const struct task_record *task,
+                       uint64_t time_ns)
 {
-    reader->counters = inherited_counters_open(list);
-    return reader->counters ||
-           FAIL(error, "cannot count without ptrace: %s%s", strerror(errno),
-                errno == EPERM || errno == ENOMEM ? "; raise the limit on locked memory (ulimit -l)"
-                : errno == EMFILE                 ? "; " RAISE_FILE_LIMIT
-                                                  : "");
-}
-
-static void note_birth(struct following *following, const struct thread_news *news)
-{
-    struct followed_thread *creator = thread_table_find(following->table, news->creator_tid);
-    struct followed_thread *thread = thread_table_add(following->table, news->pid, news->tid);
-    thread->start_ns = news->time_ns;
-    thread->started = true;
-    if (creator)
-        followed_thread_set_creator(thread, creator);
-    placement_thread_started(following->placement, thread);
+    struct followed_thread *known = thread_table_find_live(following->table, (pid_t)task->tid);
+    if (known && watched(following, known)->was_scanned)
+        return;
+    if (known) /* its end was lost, and its id has come round again */
+        watched_end(following, known, known->end_ns);
+    watched_add(following, (pid_t)task->pid, (pid_t)task->tid,
+                thread_table_find(following->table, (pid_t)task->parent_tid), time_ns);
 }
 
 /* Exec ends all of a process's other threads, so the caller is the one that is left. */
@@ -46,106 +31,103 @@ static struct followed_thread *find_exec_caller(const struct thread_table *table
     return caller;
 }
 
-/* By now the process may be gone, or have gone on to yet another program. */
-static char *program_after_exec(const struct thread_news *news)
+static void note_exec(struct following *following, const struct name_record *named,
+                      uint64_t time_ns)
 {
-    char *path = proc_task_program(news->pid);
-    struct task_reading now;
-    if (path && proc_task_read(news->pid, news->pid, &now) && same_text(now.name, news->name))
-        return path;
-    free(path);
-    return copy_text(news->name);
-}
-
-static void note_exec(struct following *following, const struct thread_news *news)
-{
-    struct followed_thread *thread = find_exec_caller(following->table, news->pid);
+    struct followed_thread *thread = find_exec_caller(following->table, (pid_t)named->pid);
     if (!thread)
         return;
     thread_table_promote(following->table, thread);
-    followed_process_set_program(thread->process, program_after_exec(news));
-    placement_thread_executed(following->placement, thread);
+    followed_process_set_program(thread->process, copy_text(named->name));
+    watched(following, thread)->awaits_program = true;
     if (!thread->started)
-        thread->start_ns = news->time_ns;
+        thread->start_ns = thread->end_ns = time_ns;
     thread->started = true;
+    following_notify(following, THREAD_EXECUTED, thread);
 }
 
-static void note_news(struct following *following, const struct thread_news *news)
+static void note_name(struct following *following, const struct name_record *named,
+                      uint64_t time_ns)
 {
-    const struct news_reader *reader = following->state;
-    if (news->kind == NEWS_BIRTH)
-        note_birth(following, news);
-    if (news->kind == NEWS_EXEC)
-        note_exec(following, news);
-    struct followed_thread *thread = thread_table_find(following->table, news->tid);
+    if (named->header.misc & PERF_RECORD_MISC_COMM_EXEC)
+        note_exec(following, named, time_ns);
+    struct followed_thread *thread = thread_table_find(following->table, (pid_t)named->tid);
+    if (thread)
+        snprintf(thread->name, sizeof thread->name, "%s", named->name);
+}
+
+/* The first file that is mapped after an exec is the program. */
+static void note_mapping(struct following *following, const struct mapping_record *mapping)
+{
+    struct followed_thread *thread = thread_table_find(following->table, (pid_t)mapping->tid);
+    if (!thread || !mapping->inode)
+        return;
+    names_add(&following->table->code_files, mapping->path);
+    struct watched_thread *seen = watched(following, thread);
+    if (seen->awaits_program)
+        followed_process_set_program(thread->process, copy_text(mapping->path));
+    seen->awaits_program = false;
+}
+
+static void note_end(struct following *following, const struct task_record *task,
+                     const struct stream_record *record)
+{
+    struct followed_thread *thread = thread_table_find_live(following->table, (pid_t)task->tid);
     if (!thread)
         return;
-    if (news->kind == NEWS_EXEC || news->kind == NEWS_NAME)
-        memcpy(thread->name, news->name, sizeof thread->name);
-    if (news->kind == NEWS_END && !thread->ended) {
-        thread->cpu = news->cpu;
-        following_end_thread(following, thread, news->time_ns);
+    struct watched_thread *seen = watched(following, thread);
+    thread->cpu = record->cpu;
+    if (!seen->awaits_program) {
+        watched_end(following, thread, record->time_ns);
+        return;
     }
-    reader->react(following, thread, news);
+    /* At the exec of a program that it protects, the kernel takes every event away, and tells of
+     * that as an end. */
+    thread->end_ns = record->time_ns;
+    look_back(following, thread);
+    thread->process->is_protected = seen->is_polled = true;
+    following->watcher->next_round_ns = 0;
 }
 
-static void take_news(struct following *following)
+static void take_record(void *context, const struct stream_record *record)
 {
-    const struct news_reader *reader = following->state;
-    size_t count;
-    const struct thread_news *news = inherited_counters_news(reader->counters, &count);
-    for (size_t i = 0; i < count; i++)
-        note_news(following, &news[i]);
-}
-
-static void look(struct following *following)
-{
-    struct news_reader *reader = following->state;
-    const struct thread_table *table = following->table;
-    for (size_t i = 0; i < table->live_count; i++)
-        polling_read(table->live[i]);
-    reader->next_look_ns = polling_next_look_ns(table);
-}
-
-/* Until it is reaped, the child's last figures are still in /proc. */
-static void read_dead_child(struct following *following)
-{
-    take_news(following);
-    polling_read(thread_table_find(following->table, following->child->pid));
-}
-
-uint64_t news_update(struct following *following)
-{
-    const struct news_reader *reader = following->state;
-    polling_check_child(following, read_dead_child);
-    take_news(following);
-    if (clock_now_ns() >= reader->next_look_ns)
-        look(following);
-    return NEWS_INTERVAL_NS;
-}
-
-void news_finish(struct following *following)
-{
-    const struct news_reader *reader = following->state;
-    const struct thread_table *table = following->table;
-    take_news(following);
-    while (table->live_count > 0) {
-        struct followed_thread *thread = table->live[0];
-        thread->partial = polling_read(thread);
-        following_end_thread(following, thread, thread->partial ? clock_now_ns() : 0);
+    struct following *following = context;
+    const void *body = record->header;
+    perf_stream_cover(following->stream, record->cpu);
+    switch (record->header->type) {
+    case PERF_RECORD_FORK:
+        note_birth(following, body, record->time_ns);
+        break;
+    case PERF_RECORD_COMM:
+        note_name(following, body, record->time_ns);
+        break;
+    case PERF_RECORD_MMAP2:
+        note_mapping(following, body);
+        break;
+    case PERF_RECORD_EXIT:
+        note_end(following, body, record);
+        break;
+    case PERF_RECORD_LOST:
+        following->news_gaps++;
+        following->watcher->needs_scan = true;
+        break;
+    default:
+        break;
     }
-    if (inherited_counters_lost_news(reader->counters))
-        warnings_add(following->warnings,
-                     "threads came and went faster than their records could be read, so some "
-                     "lack their rows, times or counts; measure with ptrace if you can");
+    if (following->on_news)
+        following->on_news(following->news_context, record);
 }
 
-void news_settle_usage(struct followed_thread *thread, uint64_t cpu_ns, uint64_t page_faults)
+bool news_open(struct following *following)
 {
-    /* perf leaves out the faults taken in system calls, and what /proc said is old. */
-    page_faults = amount_max(page_faults, amount_or_zero(thread->usage.page_faults));
-    if ((double)amount_or_zero(thread->usage.cpu_ns) < ENOUGH_COVERAGE * (double)cpu_ns)
-        thread->usage = task_usage_unknown;
-    thread->usage.cpu_ns = cpu_ns;
-    thread->usage.page_faults = page_faults;
+    struct perf_event_attr event = counter_attributes(&counter_of_nothing, false);
+    event.task = event.comm = event.comm_exec = event.mmap = event.mmap2 = 1;
+    event.disabled = event.enable_on_exec = !following->joins;
+    /* At once, so that a thread gets counters early, and a library is opened before the program can
+     * delete it. */
+    event.watermark = 1;
+    event.wakeup_watermark = 1;
+    following->watcher->news =
+        perf_feed_open(following->stream, event, RING_BYTES, take_record, following);
+    return following->watcher->news != NULL;
 }

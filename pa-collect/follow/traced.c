@@ -1,5 +1,5 @@
 /* Following with ptrace. A thread stops when it starts, creates another, executes, gets a signal
- * and ends, and never at a system call. Its counters open at its first stop. */
+ * and ends, and never at a system call. It is ready for counters at its first stop. */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,13 +10,16 @@
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "pa-collect/follow/follow.h"
+#include "pa-collect/follow/methods.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/mpi_threads.h"
 
 #define TRACE_OPTIONS                                                                              \
     (PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |         \
      PTRACE_O_TRACEEXIT)
+/* A stop wakes us, and we wake the thread. About this long passes each time. */
+#define WAKING_NS (15 * MICROSECOND_NS)
 #define RELEASE_TIMEOUT_NS (2 * SECOND_NS)
 
 /* So that a storm of new threads cannot keep our own signals waiting. */
@@ -24,8 +27,6 @@ enum { EVENTS_AT_ONCE = 64 };
 
 struct tracer {
     bool releasing;
-    size_t uncounted_threads;
-    int counting_failure; /* an errno */
 };
 
 /* A request fails only if the thread was killed meanwhile, and its death is reported anyway. */
@@ -56,15 +57,8 @@ int follow_ptrace_obstacle(void)
 
 static void start_counting(struct following *following, struct followed_thread *thread)
 {
-    struct tracer *tracer = following->state;
-    if (following->counters->count > 0) {
-        thread->group = counter_group_open(following->counters, thread->tid);
-        if (!thread->group && errno != ESRCH) {
-            tracer->uncounted_threads++;
-            tracer->counting_failure = errno;
-        }
-    }
     thread->started = true;
+    following_notify(following, THREAD_READY, thread);
     thread->start_ns = clock_now_ns();
 }
 
@@ -91,7 +85,8 @@ static void end_thread(struct following *following, struct followed_thread *thre
         thread->start_ns = now_ns;
     else if (proc_task_read(thread->process->pid, thread->tid, &reading))
         followed_thread_update(thread, &reading);
-    followed_thread_stop_counting(thread);
+    if (thread->tid == thread->process->pid)
+        thread_table_note_code_files(following->table, thread->tid);
     thread->is_mpi_helper = thread->tid && mpi_threads_include(thread->process->pid, thread->tid);
     following_end_thread(following, thread, now_ns);
 }
@@ -113,7 +108,7 @@ static struct followed_thread *meet(struct following *following, pid_t tid, bool
     if (!pid || !(was_announced || is_of_this_pass(following->table, pid, tid)))
         return NULL;
     struct followed_thread *thread = thread_table_add(following->table, pid, tid);
-    placement_thread_started(following->placement, thread);
+    following_notify(following, THREAD_BORN, thread);
     return thread;
 }
 
@@ -140,7 +135,7 @@ static struct followed_thread *note_exec(struct following *following, pid_t pid)
     }
     thread_table_promote(following->table, thread);
     followed_process_set_program(thread->process, proc_task_program(pid));
-    placement_thread_executed(following->placement, thread);
+    following_notify(following, THREAD_EXECUTED, thread);
     if (!thread->started)
         start_program(following, thread);
     return thread;
@@ -149,7 +144,7 @@ static struct followed_thread *note_exec(struct following *following, pid_t pid)
 static void resume(struct following *following, struct followed_thread *thread, int event,
                    int signal)
 {
-    const struct tracer *tracer = following->state;
+    const struct tracer *tracer = following->tracer;
     const uintptr_t delivered = event ? 0 : (uintptr_t)signal;
     thread->process->was_told_to_end |= delivered == SIGTERM || delivered == SIGHUP;
     if (tracer->releasing) {
@@ -168,6 +163,11 @@ static void resume(struct following *following, struct followed_thread *thread, 
     request(job_stopped ? PTRACE_LISTEN : PTRACE_CONT, thread->tid, delivered);
 }
 
+static bool is_stop_signal(int signal)
+{
+    return signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+}
+
 static void handle_stop(struct following *following, pid_t tid, int event, int signal)
 {
     struct followed_thread *thread = event == PTRACE_EVENT_EXEC
@@ -184,8 +184,9 @@ static void handle_stop(struct following *following, pid_t tid, int event, int s
         start_thread(following, thread);
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
         note_creation(following, thread);
-    if (event == PTRACE_EVENT_STOP && signal == SIGTRAP && following->on_interruption)
-        following->on_interruption(following, thread);
+    /* Untraced, a signal that the program ignores would not have woken it. */
+    if (!event && !is_stop_signal(signal))
+        cut_call_restart(tid);
     if (event == PTRACE_EVENT_EXIT) {
         event_message(tid);
         end_thread(following, thread);
@@ -195,6 +196,7 @@ static void handle_stop(struct following *following, pid_t tid, int event, int s
 
 static bool handle_next(struct following *following)
 {
+    const uint64_t start_ns = clock_now_ns();
     /* Only a look: a thread that died without its last stop must be read before it is reaped. */
     siginfo_t next = {0};
     if (waitid(P_ALL, 0, &next, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || next.si_pid == 0)
@@ -217,56 +219,15 @@ static bool handle_next(struct following *following)
         handle_stop(following, tid, status >> 16, WSTOPSIG(status));
     else if (tid == following->child->pid)
         child_note_status(following->child, status);
+    if (thread && thread->started && !thread->ended)
+        thread->measuring_stopped_ns += clock_now_ns() - start_ns + 2 * WAKING_NS;
     return true;
 }
 
-static bool traced_open(struct following *following, struct error *error)
-{
-    (void)error;
-    following->state = allocate(1, sizeof(struct tracer));
-    return true;
-}
-
-/* A thread that a seized one creates is ours already, and cannot be seized again. */
-static size_t seize_other_threads(struct following *following)
-{
-    const struct id_list all = proc_task_list_threads(following->child->pid);
-    size_t seized = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        if (thread_table_find(following->table, all.ids[i]) ||
-            !request(PTRACE_SEIZE, all.ids[i], TRACE_OPTIONS))
-            continue;
-        following_add_running(following, all.ids[i])->started = true;
-        seized++;
-    }
-    free(all.ids);
-    return seized;
-}
-
-/* Without PTRACE_O_EXITKILL: this process must outlive us, however we end. */
-static bool join(struct following *following, struct error *error)
+bool traced_start(struct following *following, struct error *error)
 {
     const pid_t pid = following->child->pid;
-    const int cause = request(PTRACE_SEIZE, pid, TRACE_OPTIONS) ? 0 : errno;
-    struct followed_thread *main = following_add_running(following, pid);
-    main->started = true;
-    followed_process_set_program(main->process, proc_task_program(pid));
-    while (seize_other_threads(following) > 0)
-        continue;
-    if (cause) /* it may have ended before its threads */
-        end_thread(following, main);
-    return following->table->live_count > 0 ||
-           FAIL(error,
-                "cannot attach to process %d with ptrace: %s; end any debugger that holds it, "
-                "and see pa-collect --doctor",
-                pid, strerror(cause));
-}
-
-static bool traced_attach(struct following *following, struct error *error)
-{
-    const pid_t pid = following->child->pid;
-    if (following->joins)
-        return join(following, error);
+    following->tracer = allocate(1, sizeof *following->tracer);
     if (!request(PTRACE_SEIZE, pid, TRACE_OPTIONS | PTRACE_O_EXITKILL))
         return FAIL(error, "cannot follow the program with ptrace: %s; try --no-ptrace",
                     strerror(errno));
@@ -274,7 +235,7 @@ static bool traced_attach(struct following *following, struct error *error)
     return true;
 }
 
-static uint64_t traced_update(struct following *following)
+uint64_t traced_update(struct following *following)
 {
     for (int i = 0; i < EVENTS_AT_ONCE; i++)
         if (!handle_next(following))
@@ -299,30 +260,8 @@ static void release_survivors(struct following *following)
     }
 }
 
-static void traced_finish(struct following *following)
+void traced_finish(struct following *following)
 {
-    struct tracer *tracer = following->state;
-    tracer->releasing = true;
+    following->tracer->releasing = true;
     release_survivors(following);
-    if (tracer->uncounted_threads)
-        warnings_add(following->warnings, "%zu thread%s could not be given counters: %s%s",
-                     tracer->uncounted_threads, message_plural(tracer->uncounted_threads),
-                     strerror(tracer->counting_failure),
-                     tracer->counting_failure == EMFILE
-                         ? "; raise the hard limit (ulimit -Hn), or use --no-ptrace"
-                         : "");
 }
-
-static void traced_close(struct following *following)
-{
-    free(following->state);
-}
-
-const struct follow_method follow_by_ptrace = {
-    .name = "ptrace",
-    .open = traced_open,
-    .attach = traced_attach,
-    .update = traced_update,
-    .finish = traced_finish,
-    .close = traced_close,
-};

@@ -2,11 +2,10 @@
 
 #include <errno.h>
 
-#include "pa-collect/follow/polling.h"
 #include "pa-collect/os/amount.h"
-#include "pa-collect/os/clock.h"
+#include "pa-collect/marks/lives.h"
 
-enum complaint { COMPLAINT_VERSION, COMPLAINT_NAMESPACE, COMPLAINT_TABLE, COMPLAINT_SHARING };
+enum complaint { COMPLAINT_VERSION, COMPLAINT_NAMESPACE, COMPLAINT_TABLE };
 
 struct answer {
     struct table_reply reply;
@@ -28,43 +27,6 @@ struct served_thread *answers_thread(struct region_service *service, size_t numb
     return &service->threads[number];
 }
 
-static const struct followed_thread *nearest_ancestor(const struct thread_table *table, pid_t pid)
-{
-    struct task_reading reading;
-    for (; !thread_table_find(table, pid); pid = reading.parent_pid)
-        if (pid <= 1 || !proc_task_read(pid, pid, &reading))
-            return NULL;
-    return thread_table_find(table, pid);
-}
-
-/* Polling may not have looked since it started. */
-static struct followed_thread *adopt(struct following *following, pid_t pid, pid_t tid)
-{
-    const struct followed_thread *relative = nearest_ancestor(following->table, pid);
-    if (!relative || proc_task_process(tid) != pid)
-        return NULL;
-    struct followed_thread *creator = relative->process->main;
-    if (relative->process->pid != pid && tid != pid)
-        return NULL;
-    struct followed_thread *thread = thread_table_add(following->table, pid, tid);
-    followed_thread_set_creator(thread, creator);
-    placement_thread_started(following->placement, thread);
-    polling_read(thread);
-    thread->end_ns = clock_now_ns();
-    thread->start_ns = amount_less(thread->end_ns, amount_or_zero(thread->usage.cpu_ns) +
-                                                       amount_or_zero(thread->usage.run_queue_ns));
-    return thread;
-}
-
-static struct followed_thread *find_thread(const struct region_service *service, pid_t pid,
-                                           pid_t tid)
-{
-    struct followed_thread *thread = thread_table_find(service->following->table, tid);
-    if (service->setup->method == &follow_by_polling && (!thread || (thread->ended && tid != pid)))
-        thread = adopt(service->following, pid, tid);
-    return thread && thread->process->pid == pid ? thread : NULL;
-}
-
 static table_offset take_record(struct region_service *service, size_t bytes)
 {
     return table_take(service->table.header, service->table.settings.bytes, bytes);
@@ -80,6 +42,7 @@ static bool open_table(struct region_service *service)
                          strerror(errno));
         return false;
     }
+    lives_open(service);
     for (uint32_t i = 0; service->undumped && i < service->undumped->count; i++)
         shared_table_add_region(&service->table, service->undumped->items[i],
                                 PROBLEM_TOO_MANY_DUMPS);
@@ -89,10 +52,7 @@ static bool open_table(struct region_service *service)
 static void answer_process(struct region_service *service, const struct table_request *request,
                            struct answer *answer)
 {
-    /* A new program asks at once, and the main thread's id may just have passed to another. */
-    if (service->setup->method == &follow_by_polling)
-        polled_catch_up(service->following);
-    const struct followed_thread *main = find_thread(service, request->pid, request->pid);
+    const struct followed_thread *main = following_find(service->following, request->pid, request->pid);
     if (!main || !(service->table.header || open_table(service)))
         return;
     while (service->process_count <= main->process->number)
@@ -130,46 +90,33 @@ static table_offset record_of(struct region_service *service, const struct follo
     return offset;
 }
 
-/* Inherited events cannot be read for one thread while it runs, so regions need a second group. */
-static const struct counter_group *own_group(struct region_service *service,
-                                             const struct followed_thread *thread)
-{
-    const struct counter_list *counters = service->following->counters;
-    struct served_thread *served = answers_thread(service, thread->number);
-    if (!served->group)
-        served->group = counter_group_open(counters, thread->tid);
-    if (counter_list_hardware_count(counters) > 0 && is_first(service, COMPLAINT_SHARING))
-        warnings_add(service->following->warnings,
-                     "without ptrace, regions need counters of their own, so counts may be scaled; "
-                     "measure with ptrace if you can");
-    return served->group;
-}
-
 static void lend_counters(struct region_service *service, const struct followed_thread *thread,
                           struct answer *answer)
 {
-    if (service->settings.group_count == 0)
+    const struct table_settings *settings = &service->settings;
+    if (settings->group_count == 0)
         return;
-    const bool is_inherited = service->setup->method == &follow_by_inheritance;
-    if (is_inherited && !region_service_has_regions(service)) {
+    /* They take up the program's descriptors, so it gets them only once it has a use for them. */
+    if (counter_set_takes_turns(service->request.counters) && !region_service_has_regions(service)) {
         answer->reply.counting = COUNTING_LATER;
         return;
     }
-    const struct counter_group *group = is_inherited ? own_group(service, thread) : thread->group;
-    if (!group)
+    if (!thread->counters)
         return;
-    answer->descriptor_count = counter_group_descriptors(group, answer->descriptors);
+    answer->descriptor_count =
+        thread_counters_descriptors(thread->counters, answer->descriptors, settings->group_count);
     answer->reply.counting = COUNTING_ON;
-    answer->reply.counters_are_late = is_inherited || thread->uncounted_ns > 0;
+    answer->reply.counters_are_late = thread->uncounted_ns > 0;
 }
 
 static void answer_thread(struct region_service *service, const struct table_request *request,
                           struct answer *answer)
 {
-    const struct followed_thread *thread = find_thread(service, request->pid, request->tid);
-    if (!thread || thread->ended ||
-        (service->setup->method == &follow_by_ptrace && !thread->started))
+    struct followed_thread *thread = following_find(service->following, request->pid, request->tid);
+    if (!thread || thread->ended || !thread->started)
         return;
+    if (region_service_has_regions(service))
+        following_make_ready(service->following, thread);
     const table_offset process = region_service_process_record(service, thread->process);
     answer->reply.record = process ? record_of(service, thread, process) : 0;
     if (answer->reply.record)
@@ -181,7 +128,7 @@ static bool is_acceptable(struct region_service *service, const struct question 
     const struct table_request *request = &question->request;
     if (request->version == TABLE_VERSION && request->pid == question->sender)
         return true;
-    if (!nearest_ancestor(service->following->table, question->sender))
+    if (!following_has_relative(service->following, question->sender))
         return false;
     if (request->version != TABLE_VERSION && is_first(service, COMPLAINT_VERSION))
         warnings_add(service->following->warnings,
@@ -198,11 +145,19 @@ static bool is_acceptable(struct region_service *service, const struct question 
 void answers_give(struct region_service *service, const struct question *question)
 {
     struct answer answer = {0};
-    if (is_acceptable(service, question)) {
-        if (question->request.kind == REQUEST_PROCESS)
-            answer_process(service, &question->request, &answer);
-        else
-            answer_thread(service, &question->request, &answer);
+    const struct table_request *request = &question->request;
+    switch (is_acceptable(service, question) ? request->kind : REQUEST_NOTICE) {
+    case REQUEST_PROCESS:
+        answer_process(service, request, &answer);
+        break;
+    case REQUEST_THREAD:
+        answer_thread(service, request, &answer);
+        break;
+    case REQUEST_LAST_LOOK:
+        following_read_process(service->following, request->pid);
+        break;
+    default:
+        following_catch_up(service->following);
     }
     channel_answer(question, answer.reply, answer.descriptors, answer.descriptor_count);
 }

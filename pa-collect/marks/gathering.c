@@ -31,7 +31,8 @@ static const struct shared_table *table_of(const struct gathering *gathering)
 struct region_total *gathering_append(struct gathering *gathering, uint32_t region,
                                       const struct followed_thread *thread)
 {
-    const uint32_t value_count = gathering->service->settings.value_count;
+    const size_t value_count =
+        VALUE_GROUPS + counter_set_value_count(gathering->service->request.counters);
     struct region_total *total = APPEND(gathering->totals->items, gathering->totals->count);
     *total = (struct region_total){.region = region,
                                    .thread = thread,
@@ -59,35 +60,17 @@ static uint64_t kernel_time_of(const struct followed_thread *thread)
     return amount_or_zero(amount_min(thread->kernel_ns, thread->kernel_estimate_ns));
 }
 
-/* The last readings of a thread's groups. */
-struct last_counts {
-    const uint64_t *counts;
-    struct counter_times times;
-    const struct counter_reading *further;
-};
-
-static struct last_counts last_counts_of(const struct followed_thread *thread)
-{
-    return (struct last_counts){thread->counts, thread->times, thread->further};
-}
-
-static bool put_counts(uint64_t *values, struct last_counts last,
+static bool put_counts(uint64_t *values, const struct followed_thread *thread,
                        const struct table_settings *settings)
 {
-    if (settings->group_count == 0 || last.times.enabled_ns == NOT_COUNTED ||
-        (settings->group_count > 1 && !last.further))
+    if (settings->group_count == 0 || thread->enabled_ns == NOT_COUNTED)
         return false;
-    values += VALUE_GROUPS;
-    for (uint32_t i = 0; i < settings->group_count; i++) {
-        *values++ = i ? last.further[i - 1].times.running_ns : last.times.running_ns;
-        memcpy(values, i ? last.further[i - 1].counts : last.counts,
-               settings->group_sizes[i] * sizeof *values);
-        values += settings->group_sizes[i];
-    }
+    memcpy(values + VALUE_GROUPS, thread->values,
+           (settings->value_count - VALUE_GROUPS) * sizeof *values);
     return true;
 }
 
-static void read_final(struct ledger *ledger, const struct served_thread *served)
+static void read_final(struct ledger *ledger)
 {
     const struct followed_thread *thread = ledger->thread;
     const uint64_t *last = ledger->record->values;
@@ -95,14 +78,11 @@ static void read_final(struct ledger *ledger, const struct served_thread *served
     memcpy(final, last, ledger->value_count * sizeof *final);
     if (ledger->was_replaced)
         return;
-    const struct last_counts counts =
-        served->counts ? (struct last_counts){served->counts, served->times, served->further}
-                       : last_counts_of(thread);
     ledger->has_final_counts = ledger->record->counting == COUNTING_ON &&
-                               put_counts(final, counts, &ledger->gathering->service->settings);
+                               put_counts(final, thread, &ledger->gathering->service->settings);
     final[VALUE_ELAPSED] = thread->end_ns;
     final[VALUE_CPU] = ledger->has_final_counts
-                           ? counts.times.enabled_ns + ledger->record->uncounted_ns
+                           ? thread->enabled_ns + ledger->record->uncounted_ns
                            : amount_or_zero(thread->usage.cpu_ns);
     const uint64_t cpu_ns = amount_less(final[VALUE_CPU], last[VALUE_CPU]);
     const uint64_t earlier_kernel_ns = amount_less(last[VALUE_TICKS], last[VALUE_USER_TICKS]);
@@ -330,7 +310,7 @@ static void take_facts(struct followed_thread *thread, const struct table_thread
         amount_max(amount_or_zero(thread->usage.cpu_ns), record->values[VALUE_CPU]);
 }
 
-static bool take_record(struct ledger *ledger, const struct served_thread *served)
+static bool take_record(struct ledger *ledger)
 {
     const size_t bytes =
         sizeof *ledger->record + sizeof(uint64_t) * THREAD_PARTS * ledger->value_count;
@@ -342,10 +322,10 @@ static bool take_record(struct ledger *ledger, const struct served_thread *serve
                     record->counting <= COUNTING_LOST;
     if (is_sound) {
         take_facts(ledger->thread, record);
-        read_final(ledger, served);
+        read_final(ledger);
         find_tails(ledger);
         total_of(ledger->gathering, NO_REGION, ledger->thread)->lacks_counts |=
-            record->counting != COUNTING_ON || served->counts;
+            record->counting != COUNTING_ON;
         is_sound = take_rows(ledger);
     }
     free(ledger->record);
@@ -359,7 +339,7 @@ static void fill_with_life(struct region_total *total, const struct table_settin
     values[VALUE_ELAPSED] = thread->end_ns - thread->start_ns;
     values[VALUE_CPU] = values[VALUE_TICKS] = amount_or_zero(thread->usage.cpu_ns);
     values[VALUE_USER_TICKS] = amount_less(values[VALUE_CPU], kernel_time_of(thread));
-    total->lacks_counts = !put_counts(values, last_counts_of(thread), settings);
+    total->lacks_counts = !put_counts(values, thread, settings);
     total->details[DETAIL_RUN_QUEUE] = thread->usage.run_queue_ns;
     total->details[DETAIL_FAULTS] = thread->usage.page_faults;
     total->details[DETAIL_SWITCHES] = thread->usage.context_switches;
@@ -404,7 +384,7 @@ void gathering_add_thread(struct gathering *gathering, struct followed_thread *t
             .longest_ns = gathering->now_ns - service->settings.start_ns + SLACK_NS,
             .was_replaced = i != served.latest,
         };
-        if (take_record(&ledger, &served))
+        if (take_record(&ledger))
             continue;
         gathering->totals->catalogue.damaged_records++;
         gathering->totals->items[thread->number].is_damaged = true;

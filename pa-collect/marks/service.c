@@ -9,6 +9,7 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/perf/parts.h"
 #include "pa-collect/perf/user_reads.h"
+#include "pa-collect/marks/lives.h"
 
 enum {
     TABLE_BYTES = 1 << 29, /* only the pages that are used take memory */
@@ -23,14 +24,15 @@ static uint32_t place_of(const struct counter_list *counters, const char *event)
     return 0;
 }
 
-/* Groups that do not fit have no counts by region. */
-static void add_groups(struct table_settings *settings, const struct counter_list *counters)
+/* The library takes each slot for a group. Those that do not fit have no counts by region. */
+static void add_groups(struct table_settings *settings, const struct counter_set *counters)
 {
-    for (; counters && counters->count > 0 && settings->group_count < TABLE_MOST_GROUPS &&
-           settings->value_count + 1 + counters->count <= TABLE_MOST_VALUES;
-         counters = counters->next) {
-        settings->group_sizes[settings->group_count++] = (uint8_t)counters->count;
-        settings->value_count += 1 + (uint32_t)counters->count;
+    for (size_t i = 0; i < amount_min(counter_set_slot_count(counters), TABLE_MOST_GROUPS); i++) {
+        const size_t count = counter_set_slot(counters, i)->count;
+        if (settings->value_count + 1 + count > TABLE_MOST_VALUES)
+            return;
+        settings->group_sizes[settings->group_count++] = (uint8_t)count;
+        settings->value_count += 1 + (uint32_t)count;
     }
 }
 
@@ -49,76 +51,52 @@ static void add_parts(struct table_settings *settings, const struct counter_list
     }
 }
 
-static struct table_settings settings_of(const struct setup *setup, uint32_t pass,
-                                         const struct counter_list *counters)
+static struct table_settings settings_of(const struct service_request *request)
 {
-    const enum pass_kind kind = setup_pass_kind(setup, pass);
-    struct table_settings settings = {
-        .bytes = TABLE_BYTES,
-        .level = setup->options->region_level,
-        .start_ns = clock_now_ns(),
-        .value_count = VALUE_GROUPS,
-        .instructions_value = place_of(counters, setup->plan.work_event),
-        .cycles_value = place_of(counters, setup->model->events[setup->model->cycles_event].name),
-        .logs_threads = kind != PASS_COUNTING,
-        .reads_in_user_space = !counters->next && !counter_list_has_shares(counters) &&
-                               counter_list_hardware_count(counters) == counters->count &&
-                               user_reads_are_safe(),
-        .reads_details = kind == PASS_COUNTING || setup->options->one_run,
-    };
-    add_groups(&settings, counters);
-    add_parts(&settings, counters);
+    struct table_settings settings = {.bytes = TABLE_BYTES,
+                                      .level = request->level,
+                                      .start_ns = clock_now_ns(),
+                                      .value_count = VALUE_GROUPS};
+    add_groups(&settings, request->counters);
+    /* Groups that take turns would cost each wait a system call apiece, and miss most of it. */
+    if (counter_set_slot_count(request->counters) != 1)
+        return settings;
+    const struct counter_list *group = counter_set_slot(request->counters, 0);
+    add_parts(&settings, group);
+    settings.instructions_value = place_of(group, request->work_event);
+    settings.cycles_value = place_of(group, request->cycles_event);
+    settings.reads_in_user_space = !counter_list_has_shares(group) &&
+                                   counter_list_hardware_count(group) == group->count &&
+                                   user_reads_are_safe();
     return settings;
 }
 
-char *const *region_service_open(struct region_service *service, const struct setup *setup,
-                                 uint32_t pass, struct following *following, char *const *settings,
-                                 struct arena *arena)
+char *region_service_open(struct region_service *service, const struct service_request *request,
+                          struct following *following)
 {
-    *service = (struct region_service){.following = following,
-                                       .setup = setup,
-                                       .settings = settings_of(setup, pass, following->counters)};
-    if (!channel_open(&service->channel)) {
-        warnings_add(
-            following->warnings,
-            "regions and waits are not measured, because no local socket can be opened: %s",
-            strerror(errno));
-        return settings;
-    }
-    following->regions = service;
-    size_t count = 0;
-    while (settings && settings[count])
-        count++;
-    char **all = arena_allocate(arena, count + 2, sizeof(char *));
-    for (size_t i = 0; i < count; i++)
-        all[i] = settings[i];
-    all[count] = service->channel.setting;
-    return all;
+    *service = (struct region_service){
+        .following = following, .request = *request, .settings = settings_of(request)};
+    if (channel_open(&service->channel))
+        return service->channel.setting;
+    warnings_add(following->warnings,
+                 "regions and waits are not measured, because no local socket can be opened: %s",
+                 strerror(errno));
+    return NULL;
 }
 
-/* Requests are taken first, so that the update then knows every thread that they name. */
-uint64_t region_service_update(struct region_service *service, const struct follow_method *method)
+/* What the program has said is taken first, so that the update then knows every thread it names. */
+uint64_t region_service_update(struct region_service *service)
 {
     struct question questions[QUESTIONS_AT_ONCE];
     size_t count = 0;
     while (count < QUESTIONS_AT_ONCE && channel_receive(&service->channel, &questions[count]))
         count++;
-    const uint64_t timeout_ns = method->update(service->following);
+    const table_offset last_words = lives_take(service);
+    const uint64_t timeout_ns = following_update(service->following);
+    lives_pass_on(service, last_words);
     for (size_t i = 0; i < count; i++)
         answers_give(service, &questions[i]);
     return count == QUESTIONS_AT_ONCE ? 0 : timeout_ns;
-}
-
-static void stop_own_group(const struct region_service *service, struct served_thread *served)
-{
-    if (!served->group)
-        return;
-    served->counts = allocate(service->following->counters->count, sizeof *served->counts);
-    counter_group_read(served->group, served->counts, &served->times);
-    size_t further_count;
-    served->further = counter_group_read_further(served->group, &further_count);
-    counter_group_close(served->group);
-    served->group = NULL;
 }
 
 void region_service_thread_ended(struct region_service *service,
@@ -127,7 +105,6 @@ void region_service_thread_ended(struct region_service *service,
     if (!service->table.header)
         return;
     struct served_thread *served = answers_thread(service, thread->number);
-    stop_own_group(service, served);
     if (served->latest != NO_INDEX) {
         struct table_thread *record = shared_table_at(
             &service->table, service->records[served->latest].record, sizeof *record);
@@ -145,9 +122,6 @@ void region_service_stop(struct region_service *service)
     if (!service->following)
         return;
     channel_close(&service->channel);
-    for (size_t i = 0; i < service->thread_count; i++)
-        stop_own_group(service, &service->threads[i]);
-    service->following->regions = NULL;
     service->following = NULL;
 }
 
@@ -155,10 +129,6 @@ void region_service_free(struct region_service *service)
 {
     region_service_stop(service);
     shared_table_close(&service->table);
-    for (size_t i = 0; i < service->thread_count; i++) {
-        free(service->threads[i].counts);
-        free(service->threads[i].further);
-    }
     free(service->threads);
     free(service->processes);
     free(service->records);

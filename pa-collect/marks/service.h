@@ -1,11 +1,11 @@
-/* Serves the program's libparegion during a pass, and keeps what is needed to read its totals. */
+/* Serves the program's libparegion during an execution, and keeps what is needed to read its totals. */
 #ifndef PA_COLLECT_MARKS_SERVICE_H
 #define PA_COLLECT_MARKS_SERVICE_H
 
 #include "core/memory.h"
 #include "pa-collect/marks/channel.h"
 #include "pa-collect/marks/shared.h"
-#include "pa-collect/plan/setup.h"
+#include "pa-collect/follow/follow.h"
 
 /* One program that a process ran. */
 struct served_process {
@@ -24,17 +24,22 @@ struct served_thread {
     uint32_t latest; /* in `records`, or NO_INDEX */
     /* Of a thread that the library never met: the regions that were open throughout its life. */
     table_offset context;
-    struct counter_group *group; /* ours, if the way of following threads gives it none */
-    uint64_t *counts;            /* that group's last reading */
-    struct counter_times times;
-    struct counter_reading *further;
+};
+
+struct service_request {
+    const struct counter_set *counters;
+    const char *work_event; /* the names of the events that waits are measured in; or NULL */
+    const char *cycles_event;
+    int32_t level;
 };
 
 /* Starts as {0}. */
 struct region_service {
-    struct following *following; /* during the pass */
-    const struct setup *setup;
+    struct following *following; /* while it serves */
+    struct service_request request;
+    /* An instrument may change these three before the program starts. */
     struct table_settings settings;
+    bool greets; /* a new thread is to wait until it has been noticed */
     const struct names *undumped; /* regions to write no Callgrind dumps for; may be NULL */
     struct channel channel;
     struct shared_table table;        /* opened at the first request */
@@ -48,12 +53,11 @@ struct region_service {
     size_t unplaced_threads; /* short ones whose regions are not known */
 };
 
-/* Before the program starts. Returns `settings`, which may be NULL, with ours added. */
-char *const *region_service_open(struct region_service *service, const struct setup *setup,
-                                 uint32_t pass, struct following *following, char *const *settings,
-                                 struct arena *arena);
-/* The method's update, with the requests answered. */
-uint64_t region_service_update(struct region_service *service, const struct follow_method *method);
+/* Before the program starts. Returns a NAME=VALUE for its environment, or NULL. */
+char *region_service_open(struct region_service *service, const struct service_request *request,
+                          struct following *following);
+/* following_update(), with the requests answered. */
+uint64_t region_service_update(struct region_service *service);
 void region_service_thread_ended(struct region_service *service,
                                  const struct followed_thread *thread);
 /* Once every row is finished. The table stays, until region_service_free(). */

@@ -96,19 +96,25 @@ static uint64_t detail_of(const struct region_total *total, enum table_detail de
                : amount_min(total->details[detail], total->thread->polled ? NOT_COUNTED : most);
 }
 
-static void assign_usage(struct followed_thread *part, struct region_total *total,
-                         size_t counter_count)
+/* Slots that the table had no room for are not counted. */
+static void assign_counts(struct followed_thread *part, const struct region_total *total,
+                          size_t value_count, size_t kept_count)
+{
+    const bool has_counts = kept_count > 0 && !total->lacks_counts;
+    part->enabled_ns = has_counts ? total->inclusive[VALUE_CPU] : NOT_COUNTED;
+    part->uncounted_ns = 0;
+    for (size_t i = 0; i < value_count; i++) {
+        if (!has_counts || i >= kept_count)
+            part->values[i] = NOT_COUNTED;
+        else if (total->thread->values[i] != 0) /* it may be disowned: see counter_group_read() */
+            part->values[i] = total->inclusive[VALUE_GROUPS + i];
+    }
+}
+
+static void assign_usage(struct followed_thread *part, const struct region_total *total)
 {
     const struct task_usage *whole = &total->thread->usage;
-    uint64_t *values = total->inclusive;
-    const bool has_counts = counter_count > 0 && !total->lacks_counts;
-    part->times.enabled_ns = has_counts ? values[VALUE_CPU] : NOT_COUNTED;
-    part->times.running_ns = has_counts ? values[VALUE_GROUPS] : NOT_COUNTED;
-    if (has_counts && total->thread->times.running_ns == 0) /* see counter_group_read() */
-        part->times.running_ns = 0;
-    part->uncounted_ns = 0;
-    for (size_t i = 0; i < counter_count; i++)
-        part->counts[i] = has_counts ? values[VALUE_GROUPS + 1 + i] : NOT_COUNTED;
+    const uint64_t *values = total->inclusive;
     /* The clocks are read at slightly different moments. */
     part->usage.cpu_ns =
         amount_min(amount_min(values[VALUE_CPU], values[VALUE_ELAPSED]), whole->cpu_ns);
@@ -120,17 +126,18 @@ static void assign_usage(struct followed_thread *part, struct region_total *tota
     assign_kernel_time(part, total);
 }
 
-static void make_part(struct region_total *total, size_t counter_count)
+static void make_part(struct region_total *total, size_t value_count, size_t kept_count)
 {
     const struct followed_thread *thread = total->thread;
-    const size_t bytes = sizeof *thread + counter_count * sizeof *thread->counts;
-    struct followed_thread *part = total->part = memcpy(allocate(1, bytes), thread, bytes);
+    struct followed_thread *part = total->part = followed_thread_copy(thread, value_count);
     part->partial = total->is_partial;
     if (total->is_whole_life)
         return;
     part->start_ns = amount_min(amount_max(total->first_ns, thread->start_ns), thread->end_ns);
     part->end_ns = part->start_ns + total->inclusive[VALUE_ELAPSED];
-    assign_usage(part, total, counter_count);
+    part->measuring_kernel_ns = part->measuring_stopped_ns = part->cpu_estimate_ns = NOT_COUNTED;
+    assign_usage(part, total);
+    assign_counts(part, total, value_count, kept_count);
 }
 
 static int compare_totals(const void *left, const void *right)
@@ -198,7 +205,7 @@ void region_totals_read(struct region_totals *totals, const struct region_servic
     for (size_t i = threads->thread_count; i < totals->count; i++) {
         struct region_total *total = &totals->items[i];
         total->is_partial |= service->table.header->overflowed != 0;
-        make_part(total, threads->counter_count);
+        make_part(total, threads->value_count, service->settings.value_count - VALUE_GROUPS);
         for (uint32_t value = 0; value < service->settings.value_count; value++)
             totals->items[total->thread->number].exclusive[value] += total->exclusive[value];
     }

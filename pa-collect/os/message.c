@@ -1,11 +1,13 @@
 #include "pa-collect/os/message.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "pa-collect/os/clock.h"
 
 static bool progress_is_hidden;
 static uint32_t own_rank;
@@ -46,6 +48,16 @@ void message_print(enum message_kind kind, const char *format, ...)
 const char *message_plural(size_t count)
 {
     return count == 1 ? "" : "s";
+}
+
+char *message_duration(uint64_t duration_ns)
+{
+    const double seconds = ceil((double)duration_ns / (double)SECOND_NS);
+    if (seconds < 100)
+        return format_text("%.0f s", seconds);
+    if (seconds < 100 * 60)
+        return format_text("%.0f min", seconds / 60);
+    return format_text("%.1f h", seconds / 3600);
 }
 
 void warnings_add(struct warnings *warnings, const char *format, ...)

@@ -17,6 +17,8 @@ void message_print(enum message_kind kind, const char *format, ...) PRINTF_LIKE(
 
 /* "s" unless the count is 1. */
 const char *message_plural(size_t count);
+/* As "40 s", "12 min" or "2.5 h". The caller frees it. */
+char *message_duration(uint64_t duration_ns);
 
 /* Warnings that also go into a pass's info file. Starts as {0}. */
 struct warnings {

@@ -1,15 +1,13 @@
 #include "pa-collect/os/mpi_threads.h"
 
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "core/memory.h"
 #include "core/text.h"
+#include "pa-collect/os/proc_maps.h"
 
 enum { RECORD_WORDS = 160 };
 
@@ -47,32 +45,28 @@ static size_t read_record(pid_t tid, uintptr_t (*words)[RECORD_WORDS])
     return bytes > 0 ? (size_t)bytes / sizeof **words : 0;
 }
 
-bool mpi_threads_include(pid_t pid, pid_t tid)
-{
+struct search {
     uintptr_t words[RECORD_WORDS];
-    size_t first = is_watching && tid != pid ? read_record(tid, &words) : 0;
-    if (first == 0)
-        return false;
-    char *path = format_text("/proc/%d/task/%d/maps", pid, tid);
-    FILE *maps = fopen(path, "re");
-    free(path);
-    if (!maps)
-        return false;
-    bool is_mpi = false;
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, maps) > 0) {
-        char *rest;
-        const uintptr_t start = strtoul(line, &rest, 16);
-        const uintptr_t end = strtoul(rest + 1, &rest, 16);
-        for (size_t i = 0; i < first && starts_with(rest, " r-x"); i++) {
-            if (words[i] >= start && words[i] < end) {
-                first = i;
-                is_mpi = is_mpi_library(rest);
-            }
+    size_t first; /* of the words that point to code, so far */
+    bool is_mpi;
+};
+
+static void search_mapping(void *context, const struct proc_mapping *mapping)
+{
+    struct search *search = context;
+    for (size_t i = 0; i < search->first; i++) {
+        if (search->words[i] >= mapping->start && search->words[i] < mapping->end) {
+            search->first = i;
+            search->is_mpi = is_mpi_library(mapping->path);
         }
     }
-    free(line);
-    fclose(maps);
-    return is_mpi;
+}
+
+bool mpi_threads_include(pid_t pid, pid_t tid)
+{
+    struct search search = {0};
+    search.first = is_watching && tid != pid ? read_record(tid, &search.words) : 0;
+    if (search.first > 0)
+        proc_maps_visit_code(tid, search_mapping, &search);
+    return search.is_mpi;
 }

@@ -175,6 +175,14 @@ struct id_list proc_task_list_processes(void)
     return list_ids("/proc");
 }
 
+pid_t proc_task_latest_id(void)
+{
+    char text[128];
+    kernel_file_read(text, sizeof text, "/proc/loadavg");
+    const char *last = strrchr(text, ' ');
+    return last ? (pid_t)next_number(&last) : 0;
+}
+
 struct id_list proc_task_list_threads(pid_t pid)
 {
     char path[32];

@@ -1,15 +1,17 @@
 #include "pa-collect/os/signals.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "core/memory.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/proc_task.h"
 
 /* Batch systems wait from 5 to 60 s between SIGTERM and SIGKILL. */
 #define GRACE_NS (2 * SECOND_NS)
 
 static const int ending_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT};
-static const int other_signals[] = {SIGUSR1, SIGUSR2, SIGALRM, SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
+static const int other_signals[] = {SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGIO, SIGPWR, SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
 
 /* Signals belong to the process, and so does this. */
 static struct {
@@ -17,6 +19,10 @@ static struct {
     struct sigaction original_child_action;
     sigset_t ending;
     sigset_t awaited;
+    sigset_t owed; /* to the child */
+    pid_t child;
+    bool (*knows)(void *context, pid_t pid);
+    void *context;
     int interruption;
     int suspension;
     uint64_t deadline_ns;
@@ -37,6 +43,8 @@ void signals_take_over(void)
     state.awaited = state.ending;
     for (size_t i = 0; i < COUNT_OF(other_signals); i++)
         sigaddset(&state.awaited, other_signals[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        sigaddset(&state.awaited, number);
     sigaddset(&state.awaited, SIGCHLD);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &state.original_child_action);
 
@@ -53,6 +61,27 @@ void signals_restore(void)
     sigprocmask(SIG_SETMASK, &state.original_mask, NULL);
 }
 
+void signals_set_family(bool (*knows)(void *context, pid_t pid), void *context)
+{
+    state.knows = knows;
+    state.context = context;
+}
+
+static bool is_descendant(pid_t pid)
+{
+    struct task_reading reading;
+    while (pid > 1 && pid != getpid() && proc_task_read_state(pid, pid, &reading))
+        pid = reading.parent_pid;
+    return pid == getpid();
+}
+
+static bool is_from_family(const siginfo_t *signal)
+{
+    const pid_t sender = signal->si_code <= SI_USER ? signal->si_pid : 0;
+    return sender > 0 && (sender == state.child || is_descendant(sender) ||
+                          (state.knows && state.knows(state.context, sender)));
+}
+
 static void take_note(int number)
 {
     if (sigismember(&state.ending, number) && !state.interruption)
@@ -66,25 +95,39 @@ static void take_note(int number)
 }
 
 /* A terminal signals the whole job, except that a hang-up may reach only the session's leader. */
-static bool child_has_it_too(const siginfo_t *signal, pid_t child)
+static bool child_has_it_too(const siginfo_t *signal)
 {
-    if (signal->si_code == SI_KERNEL)
-        return signal->si_signo != SIGHUP && signal->si_signo != SIGCONT;
-    return signal->si_pid == child;
+    return signal->si_code == SI_KERNEL && signal->si_signo != SIGHUP &&
+           signal->si_signo != SIGCONT;
 }
 
-void signals_wait(pid_t child, uint64_t timeout_ns)
+/* False if none came. */
+static bool take_signal(const sigset_t *which, uint64_t timeout_ns)
 {
     const struct timespec timeout = {.tv_sec = (time_t)(timeout_ns / SECOND_NS),
                                      .tv_nsec = (long)(timeout_ns % SECOND_NS)};
     siginfo_t signal;
-    const int number =
-        sigtimedwait(&state.awaited, &signal, timeout_ns == FOREVER_NS ? NULL : &timeout);
+    const int number = sigtimedwait(which, &signal, timeout_ns == FOREVER_NS ? NULL : &timeout);
     if (number < 0 || number == SIGCHLD)
-        return;
-    take_note(number);
-    if (child > 0 && !child_has_it_too(&signal, child))
-        kill(child, number);
+        return number > 0;
+    const bool is_own = is_from_family(&signal);
+    /* A program that suspends its own job takes us along, or the shell would not see it stop. */
+    if (!is_own || !sigismember(&state.ending, number))
+        take_note(number);
+    if (!is_own && !child_has_it_too(&signal))
+        sigaddset(&state.owed, number);
+    return true;
+}
+
+void signals_wait(pid_t child, uint64_t timeout_ns)
+{
+    state.child = child > 0 ? child : state.child;
+    if (child <= 0 || sigisemptyset(&state.owed))
+        take_signal(&state.awaited, timeout_ns);
+    for (int number = 1; child > 0 && number <= SIGRTMAX; number++)
+        if (sigismember(&state.owed, number) == 1)
+            kill(child, number);
+    sigemptyset(&state.owed);
 }
 
 bool signals_suspend_if_asked(void)
@@ -103,23 +146,17 @@ bool signals_suspend_if_asked(void)
 
 int signals_interruption(void)
 {
-    /* Left pending, so that signals_wait() still passes it on. */
-    sigset_t pending;
-    sigpending(&pending);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        if (sigismember(&pending, ending_signals[i]))
-            take_note(ending_signals[i]);
+    while (take_signal(&state.ending, 0))
+        continue;
     return state.interruption;
 }
 
 void signals_forget_ctrl_c(void)
 {
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, SIGINT);
-    sigtimedwait(&only, NULL, &(struct timespec){0});
-    if (state.interruption == SIGINT)
-        state.interruption = 0;
+    if (signals_interruption() != SIGINT)
+        return;
+    state.interruption = 0;
+    sigdelset(&state.owed, SIGINT);
 }
 
 uint64_t signals_deadline_ns(void)

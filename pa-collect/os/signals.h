@@ -11,6 +11,10 @@ void signals_take_over(void);
 /* In a new child: back to the mask and dispositions that pa-collect was started with. */
 void signals_restore(void);
 
+/* What the program itself sends, as by `kill 0`, is not meant for us. `knows` tells of a process
+ * that is no longer our descendant, or has ended; NULL takes it back. */
+void signals_set_family(bool (*knows)(void *context, pid_t pid), void *context);
+
 /* Sleeps until a child has news, a signal comes or the time is up. */
 void signals_wait(pid_t child, uint64_t timeout_ns);
 /* After Ctrl-Z the collector stops only once the child has, so that the child's handler can run

@@ -28,7 +28,6 @@ struct open_part {
 struct counter_group {
     size_t count;
     bool is_hybrid;
-    struct counter_group *next;
     size_t part_count;
     struct open_part parts[];
 };
@@ -51,10 +50,9 @@ size_t counter_list_hardware_count(const struct counter_list *list)
 
 bool counter_list_has_shares(const struct counter_list *list)
 {
-    for (; list; list = list->next)
-        for (size_t i = 0; i < list->count; i++)
-            if (list->items[i].is_share)
-                return true;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].is_share)
+            return true;
     return false;
 }
 
@@ -80,13 +78,6 @@ int counter_open(struct perf_event_attr *attributes, pid_t tid, int cpu, int lea
         (int)syscall(SYS_perf_event_open, attributes, tid, cpu, leader, PERF_FLAG_FD_CLOEXEC));
 }
 
-int counter_open_anchor(const struct counter *counter, pid_t tid)
-{
-    struct perf_event_attr attributes = counter_attributes(counter, false);
-    attributes.disabled = 1;
-    return counter_open(&attributes, tid, -1, -1);
-}
-
 bool counter_cpu_is_online(int cpu)
 {
     int64_t online = 1;
@@ -107,6 +98,7 @@ static bool open_part(struct open_part *opened, const struct counter_part *part,
         attributes.config1 |= counter_is_hardware(&list->items[i]) ? user_reads_config() : 0;
         attributes.disabled = i == 0; /* so that all start together */
         attributes.enable_on_exec = i == 0 && at_exec;
+        attributes.exclusive = i == 0 && list->is_exclusive;
         const int descriptor = counter_open(&attributes, tid, -1, i ? opened->descriptors[0] : -1);
         if (descriptor < 0)
             return false;
@@ -131,22 +123,17 @@ static bool start_parts(struct counter_group *group, const struct counter_list *
 
 static struct counter_group *open_group(const struct counter_list *list, pid_t tid, bool at_exec)
 {
-    struct counter_group *first = NULL;
-    for (struct counter_group **link = &first; list; list = list->next, link = &(*link)->next) {
-        const size_t part_count = counter_part_count(list);
-        struct counter_group *group = *link =
-            allocate(1, sizeof *group + part_count * sizeof *group->parts);
-        group->count = list->count;
-        group->is_hybrid = list->core_types != NULL;
-        group->part_count = part_count;
-        if (start_parts(group, list, tid, at_exec))
-            continue;
-        const int cause = errno;
-        counter_group_close(first);
-        errno = cause;
-        return NULL;
-    }
-    return first;
+    const size_t part_count = counter_part_count(list);
+    struct counter_group *group = allocate(1, sizeof *group + part_count * sizeof *group->parts);
+    group->count = list->count;
+    group->is_hybrid = list->core_types != NULL;
+    group->part_count = part_count;
+    if (start_parts(group, list, tid, at_exec))
+        return group;
+    const int cause = errno;
+    counter_group_close(group);
+    errno = cause;
+    return NULL;
 }
 
 struct counter_group *counter_group_open(const struct counter_list *list, pid_t tid)
@@ -174,6 +161,12 @@ static bool add_part(const struct open_part *part, size_t count, struct counter_
     return true;
 }
 
+bool counter_times_are_whole(struct counter_times times)
+{
+    const uint64_t skew_ns = amount_max(PARTS_SKEW_NS, times.enabled_ns / PARTS_SKEW_DIVISOR);
+    return times.running_ns > 0 && times.running_ns + skew_ns >= times.enabled_ns;
+}
+
 bool counter_group_read(const struct counter_group *group, uint64_t *counts,
                         struct counter_times *times)
 {
@@ -183,51 +176,26 @@ bool counter_group_read(const struct counter_group *group, uint64_t *counts,
             return false;
     memcpy(counts, sum.counts, group->count * sizeof *counts);
     *times = sum.times;
-    if (group->is_hybrid) {
-        const uint64_t skew_ns = amount_max(PARTS_SKEW_NS, times->enabled_ns / PARTS_SKEW_DIVISOR);
-        const bool is_whole =
-            times->running_ns > 0 && times->running_ns + skew_ns >= times->enabled_ns;
-        times->running_ns = is_whole ? times->enabled_ns : 0;
-    }
+    if (group->is_hybrid)
+        times->running_ns = counter_times_are_whole(*times) ? times->enabled_ns : 0;
     return true;
-}
-
-struct counter_reading *counter_group_read_further(const struct counter_group *group, size_t *count)
-{
-    struct counter_reading *readings = NULL;
-    *count = 0;
-    while ((group = group->next)) {
-        struct counter_reading *reading = APPEND(readings, *count);
-        if (!counter_group_read(group, reading->counts, &reading->times)) {
-            free(readings);
-            *count = 0;
-            return NULL;
-        }
-    }
-    return readings;
 }
 
 size_t counter_group_descriptors(const struct counter_group *group, int *descriptors)
 {
-    if (!group->next && !group->is_hybrid) {
+    if (!group->is_hybrid) {
         memcpy(descriptors, group->parts[0].descriptors, group->count * sizeof *descriptors);
         return group->count;
     }
-    size_t count = 0;
-    for (; group; group = group->next)
-        for (size_t i = 0; i < group->part_count && count < MOST_COUNTERS; i++)
-            descriptors[count++] = group->parts[i].descriptors[0];
-    return count;
+    for (size_t i = 0; i < group->part_count; i++)
+        descriptors[i] = group->parts[i].descriptors[0];
+    return group->part_count;
 }
 
 void counter_group_close(struct counter_group *group)
 {
-    while (group) {
-        struct counter_group *next = group->next;
-        for (struct open_part *part = group->parts; part < group->parts + group->part_count; part++)
-            while (part->count > 0)
-                close(part->descriptors[--part->count]);
-        free(group);
-        group = next;
-    }
+    for (size_t i = 0; group && i < group->part_count; i++)
+        while (group->parts[i].count > 0)
+            close(group->parts[i].descriptors[--group->parts[i].count]);
+    free(group);
 }

@@ -31,21 +31,16 @@ struct counter_list {
     size_t count;
     bool with_kernel;
     const struct core_types *core_types; /* NULL unless the CPU is hybrid */
-    const struct counter_list *next;     /* a group that takes turns with this one; or NULL */
+    bool is_exclusive;                   /* it never runs beside another group of the thread */
 };
 
 bool counter_is_hardware(const struct counter *counter);
 size_t counter_list_hardware_count(const struct counter_list *list);
-/* In it or in a group that takes turns with it. */
 bool counter_list_has_shares(const struct counter_list *list);
 
 struct perf_event_attr counter_attributes(const struct counter *counter, bool with_kernel);
 /* perf_event_open. A `cpu` or `leader` of -1 means any CPU, or no leader. */
 int counter_open(struct perf_event_attr *attributes, pid_t tid, int cpu, int leader);
-/* An event that is not inherited. With only inherited ones, the kernel would feel free to swap a
- * thread's events with its children's copies. Before Linux 6.2 it decides that for hardware and
- * software events separately. */
-int counter_open_anchor(const struct counter *counter, pid_t tid);
 bool counter_cpu_is_online(int cpu);
 
 struct counter_times {
@@ -68,13 +63,11 @@ struct counter_group *counter_group_open_at_exec(const struct counter_list *list
  * counts cannot be scaled, so if theirs leave out some of the time, the running time is 0. */
 bool counter_group_read(const struct counter_group *group, uint64_t *counts,
                         struct counter_times *times);
-/* A reading for each group that takes turns with it, for the caller to free; or NULL. */
-struct counter_reading *counter_group_read_further(const struct counter_group *group,
-                                                   size_t *count);
-/* Its members', the leader's first; or, where groups take turns or the CPU is hybrid, each one's
- * leader's. They stay the groups' own. Returns how many there are, which is at most MOST_COUNTERS.
- */
+/* Its members', the leader's first; or on a hybrid CPU each part's leader's. They stay the group's
+ * own. Returns how many there are. */
 size_t counter_group_descriptors(const struct counter_group *group, int *descriptors);
+/* Whether counts that ran for this long between them, one type of core at a time, missed nothing. */
+bool counter_times_are_whole(struct counter_times times);
 /* Accepts NULL. */
 void counter_group_close(struct counter_group *group);
 

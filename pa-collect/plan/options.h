@@ -1,4 +1,4 @@
-/* The command line. */
+/* What the user asks for. */
 #ifndef PA_COLLECT_PLAN_OPTIONS_H
 #define PA_COLLECT_PLAN_OPTIONS_H
 
@@ -49,7 +49,10 @@ struct collect_options {
     enum exact_mode exact;
     uint64_t exact_budget_ns;
     bool accepts_exit[EXIT_STATUS_COUNT]; /* the statuses of --accept-exit */
-    bool one_run;
+    bool one_run;                         /* these two as typed */
+    bool rerun;
+    bool may_rerun; /* --rerun, or an option that implies it */
+    bool has_exact_options;
     bool no_sampling;
     bool no_source;
     bool no_waits;
@@ -60,11 +63,12 @@ struct collect_options {
     bool quiet;
 };
 
-/* The caller frees `options` either way. */
-bool collect_options_parse(int argc, char *const *argv, struct collect_options *options,
-                           struct error *error);
-void collect_options_free(struct collect_options *options);
 /* The program's exit status, or 0 if it is one that the user accepts. */
-int collect_options_failure(const struct collect_options *options, const struct child *child);
+static inline int collect_options_failure(const struct collect_options *options,
+                                          const struct child *child)
+{
+    const bool has_exited = child->ended && !child->fatal_signal;
+    return has_exited && options->accepts_exit[child->exit_status] ? 0 : child->exit_status;
+}
 
 #endif

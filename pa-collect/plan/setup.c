@@ -6,9 +6,9 @@
 
 #include "core/memory.h"
 #include "core/text.h"
-#include "pa-collect/count/inherited.h"
 #include "pa-collect/count/sockets.h"
 #include "pa-collect/os/program.h"
+#include "pa-collect/store/folder.h"
 
 #define GENERIC_MODEL "generic"
 
@@ -99,20 +99,35 @@ static socket_obstacle_function *socket_obstacle_of(const struct setup *setup)
     return job_place_has_peers(job) && !job->knows_node ? lack_of_a_reader : socket_event_obstacle;
 }
 
-static void number_passes(struct setup *setup)
+/* --resume and --pass go on with a run in the way that it was begun. */
+static bool continues_one_run(const struct collect_options *options)
+{
+    if (!options->folder || options->rerun || options->repeat > 1 ||
+        !(options->resume || options->only_pass))
+        return false;
+    const struct collect_folder folder = {.path = copy_text(options->folder)};
+    struct run_info first = {0};
+    struct error unread; /* the driver meets it again, and reports it */
+    collect_folder_read_info(&folder, 1, 0, &first, &unread);
+    const bool is_one_run = *run_info_get(&first, "one_run");
+    run_info_free(&first);
+    free(folder.path);
+    return is_one_run;
+}
+
+/* --plan gives the numbers for --pass, unless it is told otherwise. */
+static bool may_rerun(const struct collect_options *options)
+{
+    return options->may_rerun || (options->action == COLLECT_PLAN && !options->one_run);
+}
+
+void setup_number_passes(struct setup *setup, uint32_t counting_passes)
 {
     const struct collect_options *options = setup->options;
-    if (!options->attach_pid)
-        setup->counting_passes = (uint32_t)setup->plan.pass_count * options->repeat;
-    setup->pass_count = setup->counting_passes;
-    /* In one run, samples would disturb the hardware counts. */
-    const bool has_counters = !setup->no_counters || setup->on_paper;
-    if (!options->no_sampling && !(options->one_run && has_counters))
-        setup->sampling_pass = ++setup->pass_count;
-    if (options->exact != EXACT_NEVER && !options->attach_pid && !options->one_run)
-        setup->exact_pass = ++setup->pass_count;
-    for (size_t i = 1; options->one_run && i < setup->plan.pass_count; i++)
-        setup->plan.passes[i - 1].next = &setup->plan.passes[i];
+    setup->pass_count = setup->counting_passes = counting_passes;
+    setup->sampling_pass = options->no_sampling ? 0 : ++setup->pass_count;
+    const bool has_exact = options->exact != EXACT_NEVER && may_rerun(options);
+    setup->exact_pass = has_exact ? ++setup->pass_count : 0;
 }
 
 static bool make_plan(struct setup *setup, struct error *error)
@@ -126,16 +141,12 @@ static bool make_plan(struct setup *setup, struct error *error)
         .socket_obstacle = socket_obstacle_of(setup),
         .no_counters = setup->on_paper ? NULL : setup->no_counters,
         .no_perf = setup->no_perf,
-        .takes_turns = options->one_run,
+        .takes_turns = setup->is_one_run,
     };
     if (!plan_make(&request, &setup->plan, &setup->warnings, error))
         return false;
-    if (options->one_run && setup->plan.pass_count > 1 && setup->plan.passes[0].core_types)
-        return FAIL(error,
-                    "on a hybrid CPU, counts that take turns cannot be scaled, and these need %zu "
-                    "passes; leave out --one-run, or choose fewer events, as with -l single",
-                    setup->plan.pass_count);
-    number_passes(setup);
+    setup_number_passes(
+        setup, options->attach_pid ? 0 : (uint32_t)setup->plan.pass_count * options->repeat);
     if (options->only_pass > setup->pass_count)
         return FAIL(error, "there is no pass %u, as the plan has only %u%s%s", options->only_pass,
                     setup->pass_count, request.no_counters ? ": " : "; --plan shows it",
@@ -143,42 +154,32 @@ static bool make_plan(struct setup *setup, struct error *error)
     return true;
 }
 
-/* Inherited events are one group, and are read only when their thread ends. */
-static bool suits_inheritance(const struct plan *plan)
+static bool counts_events(const struct setup *setup)
 {
-    for (size_t i = 0; i < plan->pass_count; i++)
-        if (plan->passes[i].next || plan->passes[i].core_types ||
-            counter_list_has_shares(&plan->passes[i]))
-            return false;
-    return true;
+    return setup->counting_passes > 0 && setup->plan.passes[0].count > 0;
 }
 
-static void choose_method(struct setup *setup)
+/* ptrace changes what some programs do, and slows others. So it follows threads only where the
+ * program may be rerun and counts must be whole; without perf, it takes the samples. */
+static void ask_for_ptrace(struct setup *setup)
 {
-    /* A running process is disturbed least by perf events and a look at /proc. */
-    if (setup->options->attach_pid) {
-        const bool needs_ptrace = setup->no_perf && !setup->options->no_ptrace;
-        setup->method =
-            needs_ptrace && !follow_ptrace_obstacle() ? &follow_by_ptrace : &follow_by_polling;
-        return;
-    }
+    const struct collect_options *options = setup->options;
     /* Traced, a setuid program would not get its privileges. */
-    const bool declined = setup->options->no_ptrace || program_changes_user(setup->program);
-    const int obstacle = declined ? 0 : follow_ptrace_obstacle();
-    if (!declined && !obstacle) {
-        setup->method = &follow_by_ptrace;
+    setup->may_trace =
+        !options->no_ptrace && (options->attach_pid || !program_changes_user(setup->program));
+    const bool follows = !setup->is_one_run && counts_events(setup);
+    const bool is_wanted = follows || setup->no_perf || setup->exact_pass;
+    const int obstacle = setup->may_trace && is_wanted ? follow_ptrace_obstacle() : 0;
+    setup->may_trace &= !obstacle;
+    if (setup->may_trace || options->attach_pid || !(follows || setup->no_perf))
         return;
-    }
-    if (setup->no_perf)
-        setup->method = &follow_by_polling;
-    else
-        setup->method = suits_inheritance(&setup->plan) && inherited_counters_are_reported()
-                            ? &follow_by_inheritance
-                            : &follow_by_attaching;
     char *why = obstacle ? format_text("ptrace is denied here (%s), so", strerror(obstacle))
                          : copy_text("without ptrace,");
-    warnings_add(&setup->warnings, "%s %s%s", why, setup->method->limits,
-                 setup->options->bind ? "; a thread is bound only once it has been noticed" : "");
+    warnings_add(&setup->warnings, "%s %s", why,
+                 follows ? "a new thread is counted only once it has been noticed, so its counts "
+                           "may be scaled, and a very short one has none"
+                         : "threads are found by looking at /proc every 10 ms or so, and shorter "
+                           "ones can be missed");
     free(why);
 }
 
@@ -190,6 +191,11 @@ bool setup_make(struct setup *setup, const struct collect_options *options, cons
     if (!machine_read(&setup->machine, error))
         return false;
     message_set_rank(setup->machine.job.rank);
+    setup->site = options->launcher                                                  ? SITE_LAUNCHER
+                  : job_place_has_peers(&setup->machine.job) && !options->attach_pid ? SITE_RANK
+                                                                                     : SITE_HERE;
+    setup->is_one_run = !options->attach_pid && (!may_rerun(options) || continues_one_run(options));
+    setup->watches_files = options->may_rerun && setup->machine.job.rank == 0 && !options->as_rank;
     probe_counters(setup);
     const bool has_model =
         options->model ? load_named_model(setup, error) : load_detected_model(setup, error);
@@ -197,7 +203,7 @@ bool setup_make(struct setup *setup, const struct collect_options *options, cons
         return false;
     if (!program)
         return true;
-    choose_method(setup);
+    ask_for_ptrace(setup);
     struct task_usage own;
     if (!proc_task_read_times(getpid(), getpid(), &own))
         warnings_add(&setup->warnings, "this kernel keeps no scheduler statistics, so CPU times "
@@ -227,9 +233,6 @@ enum pass_kind setup_pass_kind(const struct setup *setup, uint32_t pass)
 
 const struct counter_list *setup_counters(const struct setup *setup, uint32_t pass)
 {
-    static const struct counter_list none;
-    if (pass > setup->counting_passes)
-        return setup->options->one_run ? &setup->plan.passes[0] : &none;
     return &setup->plan.passes[(pass - 1) % setup->plan.pass_count];
 }
 
@@ -252,10 +255,7 @@ enum sample_source setup_sample_source(const struct setup *setup)
 {
     if (setup->no_perf)
         return SOURCE_TIMER;
-    return setup->no_counters && !setup->on_paper ? SOURCE_CPU_CLOCK : SOURCE_CYCLES;
-}
-
-uint32_t setup_run_count(const struct setup *setup)
-{
-    return setup->options->one_run ? 1 : setup->pass_count;
+    /* Beside the groups, sampling cycles would take one of their counters. */
+    return setup->is_one_run || (setup->no_counters && !setup->on_paper) ? SOURCE_CPU_CLOCK
+                                                                         : SOURCE_CYCLES;
 }

@@ -1,13 +1,33 @@
-/* Everything that is settled before the program first runs: the model, the method and the plan. */
+/* Everything that is settled before the program first runs: the model, and the plan.
+ * A pass is a set of stored counts. An execution is one run of the program, and gives one or more.
+ */
 #ifndef PA_COLLECT_PLAN_SETUP_H
 #define PA_COLLECT_PLAN_SETUP_H
 
 #include "core/counts.h"
+#include "pa-collect/bind/cores.h"
 #include "pa-collect/follow/follow.h"
 #include "pa-collect/plan/machine.h"
 #include "pa-collect/plan/options.h"
 #include "pa-collect/plan/plan.h"
-#include "pa-collect/sample/choice.h"
+#include "pa-collect/sample/request.h"
+
+/* Where the program runs. */
+enum run_site { SITE_HERE, SITE_RANK, SITE_LAUNCHER };
+
+struct planned_execution {
+    uint32_t first_pass;
+    uint32_t last_pass;
+    uint32_t group_count; /* of counters, each of which gives a pass; from the first */
+    bool samples;         /* which gives the last */
+    bool is_exact;
+    bool times_waits;
+    bool is_optional; /* if it fails, the run goes on without its passes */
+    enum follow_method method;
+    pid_t joined_pid; /* of a process that is running already; else 0 */
+    uint64_t joining_delay_ns;
+    uint64_t joined_duration_ns; /* 0 for no limit */
+};
 
 struct setup {
     const struct collect_options *options;
@@ -20,11 +40,14 @@ struct setup {
     struct core_types core_types; /* those that the plan is for */
     struct plan_target target;
     struct plan plan;
+    enum run_site site;
+    bool is_one_run;    /* the counting passes and the samples come from one execution */
+    bool watches_files; /* that one execution may change for the next */
+    bool may_trace;
     uint32_t counting_passes; /* with repeats */
     uint32_t sampling_pass;   /* its number, or 0 if there is none */
     uint32_t exact_pass;
-    uint32_t pass_count; /* of all kinds */
-    const struct follow_method *method;
+    uint32_t pass_count;      /* of all kinds */
     struct cores *cores;      /* NULL without --bind */
     struct warnings warnings; /* those that hold for every pass */
 };
@@ -33,11 +56,18 @@ struct setup {
 bool setup_make(struct setup *setup, const struct collect_options *options, const char *program,
                 struct error *error);
 void setup_free(struct setup *setup);
-/* How many times the whole plan runs the program. */
-uint32_t setup_run_count(const struct setup *setup);
+/* For a plan with this many counting passes. */
+void setup_number_passes(struct setup *setup, uint32_t counting_passes);
+/* The execution that gives this pass. */
+struct planned_execution setup_execution(const struct setup *setup, uint32_t pass);
+/* How often the program may be started, if this many executions are known to be left. */
+size_t setup_most_runs(const struct setup *setup, size_t left);
+/* As for perf_stream_new(). */
+uint32_t setup_collectors_on_node(const struct setup *setup);
+struct sampler_request setup_sampler(const struct setup *setup);
 /* Passes count from 1. */
 enum pass_kind setup_pass_kind(const struct setup *setup, uint32_t pass);
-/* Empty for a pass of another kind than counting, except in --one-run. */
+/* A counting pass's group. Those of one execution follow each other. */
 const struct counter_list *setup_counters(const struct setup *setup, uint32_t pass);
 /* The socket's events that this collector counts in the pass, which may be none. */
 struct socket_pass setup_socket_events(const struct setup *setup, uint32_t pass);

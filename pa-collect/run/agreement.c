@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "pa-collect/os/amount.h"
+#include "pa-collect/run/kit.h"
 
 enum { MOST_JUDGED_RANKS = 8, MOST_RANKS = 1 << 24 };
 
@@ -57,19 +58,17 @@ bool job_pass_is_complete(const struct job_pass *found)
     return found->ranks > 0 && found->complete == found->ranks;
 }
 
-struct exact_verdict agreement_on_exact(const struct setup *setup, const char *folder,
-                                        uint32_t ranks, uint64_t budget_ns)
+void agreement_judge(const struct collection *run, struct turn *turn, uint32_t ranks)
 {
-    struct exact_verdict verdict = {0};
     const uint64_t judged = amount_min(amount_max(ranks, 1), MOST_JUDGED_RANKS);
-    struct setup as_rank = *setup;
-    for (uint64_t i = 0; i < judged && !verdict.obstacle; i++) {
-        as_rank.machine.job.rank = (uint32_t)(i * ranks / judged);
-        struct exact_pass *exact = exact_prepare(&as_rank, folder, budget_ns);
-        verdict.expected_ns = amount_max(verdict.expected_ns, exact_expected_ns(exact));
-        if (exact_obstacle(exact))
-            verdict.obstacle = copy_text(exact_obstacle(exact));
-        exact_free(exact);
+    for (uint64_t i = 0; i < judged && !turn->obstacle; i++) {
+        struct kit *kit =
+            kit_new(&(struct kit_request){run->setup, &turn->planned, run->folder.path,
+                                          (uint32_t)(i * ranks / judged), turn->budget_ns});
+        turn->expected_ns = amount_max(turn->expected_ns, kit_expected_ns(kit));
+        if (kit_obstacle(kit))
+            turn->obstacle = copy_text(kit_obstacle(kit));
+        kit_free(kit);
     }
-    return verdict;
+    turn->is_jobs_obstacle = turn->obstacle != NULL;
 }

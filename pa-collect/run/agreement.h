@@ -3,8 +3,7 @@
 #ifndef PA_COLLECT_RUN_AGREEMENT_H
 #define PA_COLLECT_RUN_AGREEMENT_H
 
-#include "pa-collect/exact/exact.h"
-#include "pa-collect/store/folder.h"
+#include "pa-collect/run/back_end.h"
 
 /* What the folder holds of one pass, over all ranks. */
 struct job_pass {
@@ -20,13 +19,7 @@ bool job_pass_read(const struct collect_folder *folder, uint32_t pass, struct jo
                    struct error *error);
 bool job_pass_is_complete(const struct job_pass *found);
 
-struct exact_verdict {
-    char *obstacle; /* or NULL; the caller frees it */
-    uint64_t expected_ns;
-};
-
-/* Judges the exact pass from a few ranks, the same ones whoever asks. */
-struct exact_verdict agreement_on_exact(const struct setup *setup, const char *folder,
-                                        uint32_t ranks, uint64_t budget_ns);
+/* Judges the turn from a few ranks, the same ones whoever asks. */
+void agreement_judge(const struct collection *run, struct turn *turn, uint32_t ranks);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/number.h"
 #include "core/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
@@ -11,60 +12,41 @@
 #define NOTABLE_CPU_RATIO 3
 #define NOTABLE_CPU_NS (100 * MILLISECOND_NS)
 
-static bool was_multiplexed(const struct followed_thread *thread)
+void earlier_work_note_stored(struct earlier_work *work, uint32_t pass,
+                              const struct stored_pass *stored)
 {
-    return thread->times.running_ns < thread->times.enabled_ns;
+    if (stored->is_complete && work->instructions == 0) {
+        work->pass = pass;
+        work->instructions = stored->work_count;
+    }
 }
 
-uint64_t counts_total_work(const struct thread_table *table, const struct counter_list *counters,
-                           const char *work_event)
+static void compare_instructions(struct earlier_work *work, uint32_t pass, uint64_t instructions,
+                                 struct warnings *warnings)
 {
-    size_t column = 0;
-    while (work_event && column < counters->count &&
-           !same_text(counters->items[column].name, work_event))
-        column++;
-    if (!work_event || column == counters->count)
-        return NOT_COUNTED;
-    uint64_t total = 0;
-    for (size_t i = 0; i < table->thread_count; i++) {
-        const struct followed_thread *thread = table->threads[i];
-        if (thread->role == ROLE_HELPER)
-            continue;
-        if (thread->counts[column] == NOT_COUNTED || was_multiplexed(thread) ||
-            (thread->uncounted_ns && !followed_thread_was_counted(thread)))
-            return NOT_COUNTED;
-        total += thread->counts[column];
-    }
-    return total;
-}
-
-void counts_check_work(struct work_reference *reference, struct work_reference pass,
-                       struct warnings *warnings)
-{
-    if (pass.count == NOT_COUNTED)
-        return;
-    if (reference->count == 0) {
-        *reference = pass;
+    if (work->instructions == 0) {
+        work->pass = pass;
+        work->instructions = instructions;
         return;
     }
-    const double percent = 100 * ((double)pass.count / (double)reference->count - 1);
+    const double percent = 100 * ((double)instructions / (double)work->instructions - 1);
     if (fabs(percent) > NOTABLE_DRIFT_PERCENT)
         warnings_add(warnings,
                      "pass %u ran %.1f%% %s instructions than pass %u, so figures that join passes "
                      "may be wrong; reset the program's files with --before-pass, or if its "
                      "threads spin while they wait, set OMP_WAIT_POLICY=passive",
-                     pass.pass, fabs(percent), percent > 0 ? "more" : "fewer", reference->pass);
+                     pass, fabs(percent), percent > 0 ? "more" : "fewer", work->pass);
 }
 
-uint64_t counts_total_cpu_ns(const struct thread_table *table)
+static uint64_t total_cpu_ns(const struct thread_table *table)
 {
     uint64_t total_ns = 0;
     for (size_t i = 0; i < table->thread_count; i++)
-        total_ns += amount_or_zero(table->threads[i]->usage.cpu_ns);
+        total_ns += followed_thread_cpu_ns(table->threads[i]);
     return total_ns;
 }
 
-void counts_check_sampled_work(uint64_t counted_ns, uint64_t sampled_ns, struct warnings *warnings)
+static void compare_cpu_time(uint64_t counted_ns, uint64_t sampled_ns, struct warnings *warnings)
 {
     const uint64_t most_ns = amount_max(counted_ns, sampled_ns);
     if (most_ns > NOTABLE_CPU_NS &&
@@ -76,22 +58,17 @@ void counts_check_sampled_work(uint64_t counted_ns, uint64_t sampled_ns, struct 
                      clock_seconds(sampled_ns), clock_seconds(counted_ns));
 }
 
-void counts_check_multiplexing(const struct thread_table *table, struct warnings *warnings)
+void earlier_work_compare(struct earlier_work *work, const struct planned_execution *planned,
+                          const struct thread_table *threads, const struct run_info *info,
+                          struct warnings *warnings)
 {
-    size_t count = 0;
-    double least_coverage = 1;
-    for (size_t i = 0; i < table->thread_count; i++) {
-        const struct counter_times times = table->threads[i]->times;
-        if (!was_multiplexed(table->threads[i]))
-            continue;
-        count++;
-        least_coverage = fmin(least_coverage, (double)times.running_ns / (double)times.enabled_ns);
-    }
-    if (count)
-        warnings_add(warnings,
-                     "the counters of %zu thread%s ran for only part of the time (as little as "
-                     "%.1f%%); stop any other profiler",
-                     count, message_plural(count), floor(1000 * least_coverage) / 10);
+    uint64_t instructions;
+    if (parse_unsigned(run_info_get(info, "work_count"), &instructions))
+        compare_instructions(work, planned->first_pass, instructions, warnings);
+    if (planned->group_count > 0 && work->cpu_ns == 0)
+        work->cpu_ns = total_cpu_ns(threads);
+    else if (planned->group_count == 0 && planned->samples && work->cpu_ns)
+        compare_cpu_time(work->cpu_ns, total_cpu_ns(threads), warnings);
 }
 
 /* Open MPI starts one for a program that has no launcher, and it ends a moment later. */
@@ -101,7 +78,7 @@ static bool is_mpi_daemon(const struct followed_thread *thread)
     return program && word_index(base_name(program), WORDS("orted", "prted", "prte")) >= 0;
 }
 
-void counts_check_survivors(const struct thread_table *table, struct warnings *warnings)
+void check_survivors(const struct thread_table *table, struct warnings *warnings)
 {
     const struct followed_thread *first = NULL;
     size_t count = 0;

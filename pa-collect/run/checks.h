@@ -1,27 +1,23 @@
-/* Doubts about a pass's counts that the user should hear of while the run goes on. */
+/* Doubts about an execution that the user should hear of while the run goes on. */
 #ifndef PA_COLLECT_RUN_CHECKS_H
 #define PA_COLLECT_RUN_CHECKS_H
 
-#include "pa-collect/os/message.h"
-#include "pa-collect/threads/threads.h"
+#include "pa-collect/plan/setup.h"
+#include "pa-collect/store/folder.h"
 
-/* The instructions of one pass. Starts as {0}. */
-struct work_reference {
+/* What the program did when it first ran. Starts as {0}. */
+struct earlier_work {
     uint32_t pass;
-    uint64_t count;
+    uint64_t instructions; /* of that pass, or 0 */
+    uint64_t cpu_ns;       /* of the first counting pass that this collector ran, or 0 */
 };
 
-/* The event's sum over all but the helpers; NOT_COUNTED unless each of them has it whole. */
-uint64_t counts_total_work(const struct thread_table *table, const struct counter_list *counters,
-                           const char *work_event);
-/* Compares a pass with the reference, or makes it the reference if there is none. */
-void counts_check_work(struct work_reference *reference, struct work_reference pass,
-                       struct warnings *warnings);
-/* The CPU time of all threads. */
-uint64_t counts_total_cpu_ns(const struct thread_table *table);
-/* Warns if the sampling pass plainly did other work than the counting pass before it. */
-void counts_check_sampled_work(uint64_t counted_ns, uint64_t sampled_ns, struct warnings *warnings);
-void counts_check_multiplexing(const struct thread_table *table, struct warnings *warnings);
-void counts_check_survivors(const struct thread_table *table, struct warnings *warnings);
+void earlier_work_note_stored(struct earlier_work *work, uint32_t pass,
+                              const struct stored_pass *stored);
+/* Warns if the execution plainly did other work. `info` is that of its first pass. */
+void earlier_work_compare(struct earlier_work *work, const struct planned_execution *planned,
+                          const struct thread_table *threads, const struct run_info *info,
+                          struct warnings *warnings);
+void check_survivors(const struct thread_table *table, struct warnings *warnings);
 
 #endif

@@ -38,8 +38,10 @@ static void describe_plan(const struct setup *setup, struct run_info *identity)
 {
     run_info_set(identity, "level", "%s", level_names[setup->options->level]);
     run_info_set(identity, "has_sampling", "%d", setup->sampling_pass != 0);
-    run_info_set(identity, "has_exact", "%d", setup->exact_pass != 0);
-    run_info_set(identity, "passes", "%u", setup->pass_count);
+    /* One run stays the same run when an exact pass is added to it. */
+    const bool is_added = setup->is_one_run && setup->exact_pass;
+    run_info_set(identity, "has_exact", "%d", setup->exact_pass && !is_added);
+    run_info_set(identity, "passes", "%u", setup->pass_count - is_added);
     for (uint32_t pass = 1; pass <= setup->counting_passes; pass++) {
         char *key = format_text("plan.%u", pass);
         set_taken(identity, key, plan_event_names(setup_counters(setup, pass), true));
@@ -63,7 +65,7 @@ void identity_describe(const struct setup *setup, struct run_info *identity)
     run_info_set(identity, "bind", "%d", setup->options->bind);
     if (setup->machine.job.ranks > 1)
         run_info_set(identity, "ranks", "%u", setup->machine.job.ranks);
-    if (setup->options->one_run)
+    if (setup->is_one_run)
         run_info_set(identity, "one_run", "1");
     if (setup->options->interval_ns)
         run_info_set(identity, "interval_ns", "%" PRIu64, setup->options->interval_ns);
@@ -100,6 +102,7 @@ static char *describe_difference(const char *key, const char *stored, const char
         {"parameter.kernel_counted", "only one of the two has --kernel"},
         {"has_sampling", "only one of the two has --no-sampling"},
         {"has_exact", "only one of the two has --exact never"},
+        {"one_run", "only one of the two has --rerun"},
         {"bind", "only one of the two has --bind"},
         {"run_id", "it counted other events, or another version of pa-collect made it"},
     };
@@ -117,6 +120,8 @@ char *identity_difference(const struct run_info *identity, const struct run_info
     const char *ranks = run_info_get(stored, "ranks");
     if (!*run_info_get(identity, "ranks") && *ranks && !same_text(ranks, "1"))
         return describe_difference("ranks", ranks, "1");
+    if (!same_text(run_info_get(identity, "one_run"), run_info_get(stored, "one_run")))
+        return describe_difference("one_run", "", "");
     uint32_t i = 0;
     while (same_text(identity->values[i], run_info_get(stored, identity->keys.items[i])))
         i++; /* stops at run_id, if not before */
@@ -124,21 +129,19 @@ char *identity_difference(const struct run_info *identity, const struct run_info
     return describe_difference(key, run_info_get(stored, key), identity->values[i]);
 }
 
-char *identity_difference_on_any_node(const struct setup *setup, const struct run_info *stored)
+char *identity_difference_on_any_node(const struct run_info *identity,
+                                      const struct run_info *stored)
 {
     static const char *const keys[] = {"command", "program_digest", "level",      "has_exact",
                                        "bind",    "one_run",        "interval_ns"};
-    struct run_info identity = {0};
-    identity_describe(setup, &identity);
     char *difference = NULL;
     for (size_t i = 0; i < COUNT_OF(keys) && !difference; i++) {
         const char *then = run_info_get(stored, keys[i]);
-        const char *now = run_info_get(&identity, keys[i]);
+        const char *now = run_info_get(identity, keys[i]);
         if (!same_text(then, now))
             difference = describe_difference(keys[i], then, now);
     }
     if (!difference)
-        difference = find_hidden_difference(&identity, stored);
-    run_info_free(&identity);
+        difference = find_hidden_difference(identity, stored);
     return difference;
 }

@@ -10,6 +10,7 @@ void identity_describe(const struct setup *setup, struct run_info *identity);
 /* The first difference in words, for the caller to free; NULL for the same run. */
 char *identity_difference(const struct run_info *identity, const struct run_info *stored);
 /* The same, but only in what does not depend on the machine. */
-char *identity_difference_on_any_node(const struct setup *setup, const struct run_info *stored);
+char *identity_difference_on_any_node(const struct run_info *identity,
+                                      const struct run_info *stored);
 
 #endif

@@ -25,7 +25,7 @@ static void add_rank_options(struct words *words, const struct launch *launch)
     struct arena *arena = &words->arena;
     for (size_t i = 0; i < options->rank_word_count; i++)
         add(words, options->rank_words[i]);
-    if (!options->one_run) {
+    if (options->may_rerun) {
         add(words, arena_format(arena, "--pass"));
         add(words, arena_format(arena, "%u", launch->pass));
     }

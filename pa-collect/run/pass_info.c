@@ -9,34 +9,34 @@
 #include "core/version.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/program.h"
+#include "pa-collect/run/code_files.h"
 #include "pa-collect/threads/roles.h"
 
-static void describe_outcome(const struct pass_result *result, enum pass_kind kind,
+/* A pass that has no result has nothing to be partial or failed. */
+static void describe_outcome(const struct pass_record *record, enum pass_kind kind,
                              struct run_info *info)
 {
+    const struct measurement *measurement = record->measurement;
+    const char *skipped = record->output->skipped;
+    const time_t start = measurement ? measurement->started.tv_sec : time(NULL);
     struct tm utc;
     char started[32];
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&result->started, &utc));
-    run_info_set(info, "pass", "%u", result->pass);
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&start, &utc));
+    run_info_set(info, "pass", "%u", record->pass);
     run_info_set(info, "kind", "%s", pass_kind_names[kind]);
-    run_info_set(info, "status", "%s", pass_status_names[result->status]);
-    run_info_set(info, "exit_status", "%d", result->exit_status);
+    run_info_set(info, "status", "%s",
+                 pass_status_names[measurement && !skipped ? measurement->status : PASS_COMPLETE]);
+    run_info_set(info, "exit_status", "%d", measurement ? measurement->exit_status : 0);
     run_info_set(info, "started", "%s", started);
-    run_info_set(info, "duration_ns", "%" PRIu64, result->duration_ns);
-    if (result->output.skipped)
-        run_info_set(info, "skipped", "%s", result->output.skipped);
+    run_info_set(info, "duration_ns", "%" PRIu64, record->duration_ns);
+    if (skipped)
+        run_info_set(info, "skipped", "%s", skipped);
 }
 
 static void set_counted(struct run_info *info, const char *key, uint64_t amount)
 {
     if (amount != NOT_COUNTED)
         run_info_set(info, key, "%" PRIu64, amount);
-}
-
-static void copy_keys(const struct run_info *from, struct run_info *to)
-{
-    for (uint32_t i = 0; i < from->keys.count; i++)
-        run_info_set(to, from->keys.items[i], "%s", from->values[i]);
 }
 
 static void describe_place(const struct machine *machine, struct run_info *info)
@@ -72,30 +72,44 @@ static void describe_worker(const struct thread_table *threads, struct run_info 
     free(digest);
 }
 
-static void describe_warnings(const struct warnings *warnings, size_t before, struct run_info *info)
+static void describe_warnings(const struct warnings *warnings, size_t *count, struct run_info *info)
 {
     for (size_t i = 0; i < warnings->count; i++) {
-        char *key = format_text("warning.%zu", before + i + 1);
+        char *key = format_text("warning.%zu", ++*count);
         run_info_set(info, key, "%s", warnings->items[i]);
         free(key);
     }
 }
 
-void pass_info_describe(const struct pass_result *result, const struct setup *setup,
+/* Rank 0's code stands for the job's, which spares the report a list for each rank. */
+static void describe_execution(const struct pass_record *record, const struct setup *setup,
+                               struct run_info *info)
+{
+    const struct measurement *measurement = record->measurement;
+    const struct thread_table *threads = &measurement->execution.threads;
+    set_counted(info, "machine.steal_ns", measurement->loss.total.steal_ns);
+    set_counted(info, "machine.throttled_ns", measurement->loss.total.throttled_ns);
+    if (!record->leads)
+        return;
+    describe_worker(threads, info);
+    if (setup->machine.job.rank == 0)
+        code_files_describe(&threads->code_files, measurement->started, info);
+}
+
+void pass_info_describe(const struct pass_record *record, const struct setup *setup,
                         const struct run_info *identity, struct run_info *info)
 {
+    const struct measurement *measurement = record->measurement;
     run_info_set(info, "cyclebook_version", CYCLEBOOK_VERSION);
-    describe_outcome(result, setup_pass_kind(setup, result->pass), info);
-    copy_keys(identity, info);
-    if (result->threads.thread_count > 0) {
-        set_counted(info, "work_count", result->work_count);
-        set_counted(info, "machine.steal_ns", result->loss.total.steal_ns);
-        set_counted(info, "machine.throttled_ns", result->loss.total.throttled_ns);
-        describe_worker(&result->threads, info);
-    }
-    copy_keys(&result->output.info, info);
+    describe_outcome(record, setup_pass_kind(setup, record->pass), info);
+    run_info_copy(info, identity);
+    if (measurement && !record->output->skipped && !measurement->planned->is_exact)
+        describe_execution(record, setup, info);
+    run_info_copy(info, &record->output->info);
     describe_place(&setup->machine, info);
-    run_info_set(info, "followed_by", "%s", setup->method->name);
+    if (measurement)
+        run_info_set(info, "followed_by", "%s",
+                     follow_method_names[measurement->execution.following.method]);
     if (setup->no_counters)
         run_info_set(info, "no_counters", "%s", setup->no_counters);
     const struct socket_plan *sockets = &setup->plan.sockets;
@@ -103,6 +117,9 @@ void pass_info_describe(const struct pass_result *result, const struct setup *se
         run_info_set(info, "reads_sockets", "1");
     if (setup->plan.sockets.left_out)
         run_info_set(info, "no_socket_counts", "%s", setup->plan.sockets.left_out);
-    describe_warnings(&setup->warnings, 0, info);
-    describe_warnings(&result->warnings, setup->warnings.count, info);
+    size_t warning_count = 0;
+    describe_warnings(&setup->warnings, &warning_count, info);
+    describe_warnings(record->earlier_warnings, &warning_count, info);
+    if (measurement)
+        describe_warnings(&measurement->execution.warnings, &warning_count, info);
 }

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_RUN_TIME_LIMIT_H
 #define PA_COLLECT_RUN_TIME_LIMIT_H
 
-#include "pa-collect/run/progress.h"
+#include "pa-collect/plan/setup.h"
 
 struct time_limit {
     const struct setup *setup;
@@ -10,15 +10,13 @@ struct time_limit {
     uint64_t longest_pass_ns; /* of those that ran the program at its own speed; or 0 */
 };
 
-/* Seconds, or as Slurm writes it: M:S, H:M:S, D-H, D-H:M or D-H:M:S. */
-bool time_limit_parse(const char *word, uint64_t *limit_ns, struct error *error);
-
 struct time_limit time_limit_start(const struct setup *setup);
-void time_limit_note_pass(struct time_limit *limit, uint32_t pass, uint64_t duration_ns);
+void time_limit_note(struct time_limit *limit, const struct planned_execution *planned,
+                     uint64_t duration_ns);
 /* Whether the pass is to be left for later. `exact_ns` is what an exact pass is expected to take.
  * If so, this says which passes are left, and how to get them. */
-bool time_limit_stops(const struct time_limit *limit, uint32_t pass, uint64_t exact_ns,
-                      const char *folder);
+bool time_limit_stops(const struct time_limit *limit, const struct planned_execution *planned,
+                      uint64_t exact_ns, const char *folder);
 /* What the options allow the exact pass, within the time that is left. */
 uint64_t time_limit_exact_budget_ns(const struct time_limit *limit);
 

@@ -12,6 +12,7 @@
 #include "core/text.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/threads/threads.h"
+#include "pa-collect/os/proc_maps.h"
 
 /* Only a new reading shows what has replaced a deleted file, or memory with no file. */
 #define READING_LIFE_NS (100 * MILLISECOND_NS)
@@ -149,52 +150,32 @@ void process_maps_fork(struct process_maps *maps, pid_t parent, pid_t child)
         to->mappings[to->count] = from->mappings[to->count];
 }
 
-static char *after_field(char *text)
-{
-    text += strcspn(text, " ");
-    return text + strspn(text, " ");
-}
+struct listing {
+    struct process_maps *maps;
+    pid_t pid;
+    bool is_begun;
+};
 
-/* START-END PERMISSIONS OFFSET DEVICE INODE NAME. False unless it is executable. */
-static bool parse_range(char *line, struct code_mapping *range, uint64_t *file_offset)
+static void add_listed(void *context, const struct proc_mapping *mapping)
 {
-    line[strcspn(line, "\n")] = '\0';
-    char *permissions = after_field(line);
-    if (strlen(permissions) < strlen("r-xp") || permissions[2] != 'x')
-        return false;
-    char *offset = after_field(permissions);
-    char *inode = after_field(after_field(offset));
-    char *dash;
-    range->start = strtoull(line, &dash, 16);
-    range->end = strtoull(dash + 1, NULL, 16);
-    *file_offset = strtoull(offset, NULL, 16);
-    range->inode = strtoull(inode, NULL, 10);
-    range->path = after_field(inode);
-    return true;
+    struct listing *listing = context;
+    if (!listing->is_begun)
+        process_maps_clear(listing->maps, listing->pid);
+    listing->is_begun = true;
+    const struct code_mapping range = {.path = mapping->path,
+                                       .inode = mapping->inode,
+                                       .pid = listing->pid,
+                                       .start = mapping->start,
+                                       .end = mapping->end};
+    process_maps_add(listing->maps, &range, mapping->file_offset);
 }
 
 bool process_maps_read(struct process_maps *maps, pid_t pid, pid_t tid)
 {
-    char *path = format_text("/proc/%d/maps", tid);
-    FILE *file = fopen(path, "re");
-    free(path);
-    if (!file)
-        return false;
-    char *line = NULL;
-    size_t size = 0;
-    size_t lines = 0;
-    while (getline(&line, &size, file) > 0) {
-        struct code_mapping range = {.pid = pid};
-        uint64_t file_offset;
-        if (lines++ == 0)
-            process_maps_clear(maps, pid);
-        if (parse_range(line, &range, &file_offset))
-            process_maps_add(maps, &range, file_offset);
-    }
-    free(line);
-    fclose(file);
+    struct listing listing = {maps, pid, false};
+    proc_maps_visit_code(tid, add_listed, &listing);
     space_of(maps, pid)->read_ns = clock_now_ns();
-    return lines > 0;
+    return listing.is_begun;
 }
 
 /* One link costs far less than the whole list. Memory with no file has no link. */

@@ -52,18 +52,13 @@ static void measure_into(const char *path, const struct sampling_choice *choice,
     close(file);
 }
 
-static bool is_shared(const struct setup *setup)
-{
-    return job_place_has_peers(&setup->machine.job) && !setup->options->attach_pid;
-}
-
-struct calibration node_calibration_get(const struct setup *setup,
+struct calibration node_calibration_get(const struct calibration_place *place,
                                         const struct sampling_choice *choice)
 {
-    if (!is_shared(setup))
+    if (!place->folder)
         return measure(choice);
-    char *path = format_text("%s/.calibration-" CYCLEBOOK_VERSION "-%s-%s", setup->options->folder,
-                             sample_source_names[choice->source], setup->machine.system.nodename);
+    char *path = format_text("%s/.calibration-" CYCLEBOOK_VERSION "-%s-%s", place->folder,
+                             sample_source_names[choice->source], place->node);
     const int created = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (created >= 0)
         close(created);
@@ -74,8 +69,8 @@ struct calibration node_calibration_get(const struct setup *setup,
     return calibration;
 }
 
-void node_calibration_prepare(const struct setup *setup, const struct sampling_choice *choice)
+void node_calibration_prepare(const struct calibration_place *place, const struct sampling_choice *choice)
 {
-    if (is_shared(setup))
-        node_calibration_get(setup, choice);
+    if (place->folder)
+        node_calibration_get(place, choice);
 }

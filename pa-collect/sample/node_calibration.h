@@ -4,12 +4,17 @@
 #define PA_COLLECT_SAMPLE_NODE_CALIBRATION_H
 
 #include "pa-collect/bands/calibration.h"
-#include "pa-collect/plan/setup.h"
+#include "pa-collect/sample/choice.h"
+
+struct calibration_place {
+    const char *folder; /* that the node's ranks share; NULL outside a job */
+    const char *node;
+};
 
 /* Call before the program starts. Does nothing outside a job. */
-void node_calibration_prepare(const struct setup *setup, const struct sampling_choice *choice);
+void node_calibration_prepare(const struct calibration_place *place, const struct sampling_choice *choice);
 /* The node's calibration in a job; else it is measured now. */
-struct calibration node_calibration_get(const struct setup *setup,
+struct calibration node_calibration_get(const struct calibration_place *place,
                                         const struct sampling_choice *choice);
 
 #endif

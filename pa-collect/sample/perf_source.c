@@ -1,59 +1,30 @@
 #include "pa-collect/sample/perf_source.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/memory.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/perf/records.h"
 #include "pa-collect/sample/core_speed.h"
 
 #define LONGEST_REST_NS (50 * MILLISECOND_NS)
 /* The kernel lifts a throttle at its next tick, and ticks at least this often. */
 #define LONGEST_THROTTLE_NS (10 * MILLISECOND_NS)
+#define SWITCH_AGAIN_NS (20 * MILLISECOND_NS)
 
+enum { RING_BYTES = 256 << 10 };
 /* The rings are emptied when they can be at most this part full. */
 enum { RING_PARTS = 8 };
 
 struct sample_record {
+    struct perf_event_header header;
     uint64_t address;
     uint32_t pid, tid;
     uint64_t time_ns;
+    uint64_t period;
     uint64_t register_abi;
-    uint64_t registers[MOST_REGISTERS];
-};
-
-struct mapping_record {
-    uint32_t pid, tid;
-    uint64_t start, length, file_offset;
-    uint32_t major, minor;
-    uint64_t inode, generation;
-    uint32_t protection, flags;
-    char name[PATH_MAX + 64]; /* and what follows it */
-};
-
-struct record {
-    struct perf_event_header header;
-    union {
-        struct sample_record sample;
-        struct mapping_record mapping;
-        struct {
-            uint32_t pid, parent_pid;
-        } task;
-        struct {
-            uint64_t id, count;
-        } lost;
-    };
-};
-
-/* A record that waits for its turn. */
-struct queued {
-    uint64_t time_ns;
-    uint64_t arrival;
-    size_t cpu_slot;
-    size_t size;
-    void *record;
+    uint64_t registers[];
 };
 
 struct cpu_state {
@@ -61,94 +32,69 @@ struct cpu_state {
     uint64_t throttled_since_ns;
 };
 
+/* The kernel cannot change the period of an event that threads have inherited. So they inherit a
+ * slow one too, which waits. It is the feed's first, since the other is dropped. */
 struct perf_source {
-    struct perf_events events;
+    struct following *following;
+    struct perf_feed *feed;
+    size_t event; /* the one in use */
     struct sampling_choice choice;
+    uint64_t period_ns;
     struct recorder *recorder;
     struct cpu_state *cpus;
-    struct queued *queue;
-    size_t queued_count;
-    size_t queue_capacity;
-    uint64_t arrivals;
-    uint64_t rest_ns;
-    uint64_t reported_lost;
+    size_t cpu_count;
+    uint64_t news_gaps;
+    uint64_t switch_again_ns; /* or 0 */
     uint64_t throttled_ns;
 };
 
-struct perf_source *perf_source_open(const struct perf_request *request, struct recorder *recorder)
+static void take_sample(struct perf_source *source, const struct stream_record *record)
 {
-    struct perf_events events;
-    if (!perf_events_open(&events, request))
-        return NULL;
-    struct perf_source *source = allocate(1, sizeof *source);
-    *source = (struct perf_source){.events = events,
-                                   .choice = request->choice,
-                                   .recorder = recorder,
-                                   .cpus = allocate(events.cpu_count, sizeof *source->cpus),
-                                   .rest_ns = LONGEST_REST_NS};
-    const size_t sample_bytes =
-        offsetof(struct record, sample.registers) +
-        sizeof(uint64_t) * (size_t)__builtin_popcountll(request->register_mask);
-    for (size_t i = 0; i < events.cpu_count; i++) {
-        const struct perf_ring *ring = events.cpus[i].rings[RING_SAMPLES];
-        if (ring)
-            source->rest_ns =
-                amount_min(source->rest_ns, perf_ring_bytes(ring) / sample_bytes *
-                                                source->choice.period_ns / RING_PARTS);
-    }
-    return source;
-}
-
-void perf_source_switch(const struct perf_source *source, bool on)
-{
-    perf_events_switch(&source->events, on);
-}
-
-static void enqueue(struct perf_source *source, size_t cpu_slot, const struct record *record)
-{
-    const size_t size = record->header.size;
-    struct queued item = {.arrival = source->arrivals++, .cpu_slot = cpu_slot, .size = size};
-    if (size > sizeof *record || size < sizeof record->header + sizeof item.time_ns)
-        return;
-    if (record->header.type == PERF_RECORD_SAMPLE)
-        item.time_ns = record->sample.time_ns;
-    else
-        memcpy(&item.time_ns, (const char *)record + size - sizeof item.time_ns,
-               sizeof item.time_ns);
-    item.record = memcpy(allocate(1, size), record, size);
-    if (source->queued_count == source->queue_capacity) {
-        source->queue_capacity = 2 * source->queue_capacity + 1;
-        source->queue = reallocate(source->queue, source->queue_capacity, sizeof *source->queue);
-    }
-    source->queue[source->queued_count++] = item;
-}
-
-static void take_sample(struct perf_source *source, const struct queued *item,
-                        const struct record *record)
-{
-    const struct sample_record *taken = &record->sample;
+    const struct sample_record *taken = (const void *)record->header;
     /* A counter's interrupt can arrive after the thread has entered the kernel. */
-    if ((record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER)
+    if ((taken->header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_USER)
         return;
-    const bool has_registers = record->header.size > offsetof(struct record, sample.registers) &&
-                               taken->register_abi == PERF_SAMPLE_REGS_ABI_64;
+    const bool has_registers =
+        taken->header.size > sizeof *taken && taken->register_abi == PERF_SAMPLE_REGS_ABI_64;
     struct taken_sample sample = {.pid = (pid_t)taken->pid,
                                   .tid = (pid_t)taken->tid,
-                                  .cpu = source->events.cpus[item->cpu_slot].cpu,
-                                  .time_ns = item->time_ns,
-                                  .weight_ns = source->choice.period_ns,
+                                  .cpu = record->cpu,
+                                  .time_ns = record->time_ns,
+                                  .weight_ns = taken->period,
                                   .address = taken->address,
                                   .registers = has_registers ? taken->registers : NULL};
     if (source->choice.source == SOURCE_CYCLES)
-        sample.weight_ns = core_speed_weigh(&source->cpus[item->cpu_slot].speed, sample.tid,
-                                            sample.time_ns, sample.weight_ns);
+        sample.weight_ns = core_speed_weigh(&source->cpus[record->cpu].speed, sample.tid,
+                                            sample.time_ns, source->choice.period_ns);
     recorder_take(source->recorder, &sample);
+}
+
+static void take_throttle(struct perf_source *source, const struct stream_record *record)
+{
+    struct cpu_state *cpu = &source->cpus[record->cpu];
+    if (cpu->throttled_since_ns)
+        source->throttled_ns +=
+            amount_min(amount_less(record->time_ns, cpu->throttled_since_ns), LONGEST_THROTTLE_NS);
+    cpu->throttled_since_ns = record->header->type == PERF_RECORD_THROTTLE ? record->time_ns : 0;
+}
+
+static void take_record(void *context, const struct stream_record *record)
+{
+    struct perf_source *source = context;
+    while (source->cpu_count <= record->cpu)
+        APPEND(source->cpus, source->cpu_count)->throttled_since_ns = 0;
+    perf_stream_cover(source->following->stream, record->cpu);
+    const uint32_t type = record->header->type;
+    if (type == PERF_RECORD_SAMPLE)
+        take_sample(source, record);
+    else if (type == PERF_RECORD_THROTTLE || type == PERF_RECORD_UNTHROTTLE)
+        take_throttle(source, record);
 }
 
 static void take_mapping(struct process_maps *maps, const struct mapping_record *mapping,
                          uint64_t time_ns)
 {
-    const struct code_mapping range = {.path = mapping->name,
+    const struct code_mapping range = {.path = mapping->path,
                                        .inode = mapping->inode,
                                        .pid = (pid_t)mapping->pid,
                                        .start = mapping->start,
@@ -157,105 +103,95 @@ static void take_mapping(struct process_maps *maps, const struct mapping_record 
     process_maps_add(maps, &range, mapping->file_offset);
 }
 
-static void end_throttle(struct perf_source *source, struct cpu_state *cpu, uint64_t time_ns)
+static void take_news(void *context, const struct stream_record *record)
 {
-    if (cpu->throttled_since_ns)
-        source->throttled_ns +=
-            amount_min(amount_less(time_ns, cpu->throttled_since_ns), LONGEST_THROTTLE_NS);
-    cpu->throttled_since_ns = 0;
+    struct process_maps *maps = ((struct perf_source *)context)->recorder->maps;
+    const struct perf_event_header *header = record->header;
+    const struct task_record *task = (const void *)header;
+    if (header->type == PERF_RECORD_MMAP2)
+        take_mapping(maps, (const void *)header, record->time_ns);
+    else if (header->type == PERF_RECORD_FORK && task->pid != task->parent_pid)
+        process_maps_fork(maps, (pid_t)task->parent_pid, (pid_t)task->pid);
+    else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC)
+        process_maps_clear(maps, (pid_t)task->pid);
 }
 
-static void replay(struct perf_source *source, const struct queued *item)
+static struct perf_event_attr event_of(const struct sampling_choice *choice, bool at_exec)
 {
-    struct record record;
-    memcpy(&record, item->record, item->size);
-    struct process_maps *maps = source->recorder->maps;
-    struct cpu_state *cpu = &source->cpus[item->cpu_slot];
-    switch (record.header.type) {
-    case PERF_RECORD_SAMPLE:
-        take_sample(source, item, &record);
-        break;
-    case PERF_RECORD_MMAP2:
-        take_mapping(maps, &record.mapping, item->time_ns);
-        break;
-    case PERF_RECORD_FORK:
-        if (record.task.pid != record.task.parent_pid)
-            process_maps_fork(maps, (pid_t)record.task.parent_pid, (pid_t)record.task.pid);
-        break;
-    case PERF_RECORD_COMM:
-        if (record.header.misc & PERF_RECORD_MISC_COMM_EXEC)
-            process_maps_clear(maps, (pid_t)record.task.pid);
-        break;
-    case PERF_RECORD_THROTTLE:
-    case PERF_RECORD_UNTHROTTLE:
-        end_throttle(source, cpu, item->time_ns);
-        if (record.header.type == PERF_RECORD_THROTTLE)
-            cpu->throttled_since_ns = item->time_ns;
-        break;
-    default:
-        break;
+    struct perf_event_attr event = sampling_attributes(choice);
+    event.sample_regs_user = band_judge_register_mask();
+    event.sample_type = PERF_SAMPLE_PERIOD | (event.sample_regs_user ? PERF_SAMPLE_REGS_USER : 0);
+    event.disabled = 1;
+    event.enable_on_exec = at_exec;
+    return event;
+}
+
+struct perf_source *perf_source_open(struct following *following,
+                                     const struct sampling_choice *choice, bool at_exec,
+                                     struct recorder *recorder)
+{
+    struct perf_source *source = allocate(1, sizeof *source);
+    *source = (struct perf_source){.following = following,
+                                   .choice = *choice,
+                                   .period_ns = choice->period_ns,
+                                   .recorder = recorder};
+    struct perf_event_attr first = event_of(choice, at_exec && !choice->slow_period_ns);
+    if (choice->slow_period_ns)
+        first.sample_period = choice->slow_period_ns;
+    source->feed = perf_feed_open(following->stream, first, RING_BYTES, take_record, source);
+    source->event = choice->slow_period_ns ? 1 : 0;
+    if (!source->feed ||
+        (source->event && !perf_feed_add_event(source->feed, event_of(choice, at_exec)))) {
+        free(source); /* its feed is off, and so never has a record for it */
+        return NULL;
     }
+    following->on_news = take_news;
+    following->news_context = source;
+    return source;
 }
 
-/* True if news was lost. */
-static bool empty_rings(struct perf_source *source, size_t cpu_slot)
+/* A thread that is being created just then can miss the change, so it is made twice. */
+void perf_source_switch(struct perf_source *source, bool on)
 {
-    bool lost_news = false;
-    for (enum ring_kind kind = 0; kind < RING_KINDS; kind++) {
-        struct perf_ring *ring = source->events.cpus[cpu_slot].rings[kind];
-        for (struct record record; ring && perf_ring_next(ring, &record, sizeof record);) {
-            if (record.header.type != PERF_RECORD_LOST)
-                enqueue(source, cpu_slot, &record);
-            else if (kind == RING_SAMPLES)
-                source->reported_lost += record.lost.count;
-            else
-                lost_news = true;
-        }
+    perf_feed_switch(source->feed, source->event, on);
+    source->switch_again_ns = on ? clock_now_ns() + SWITCH_AGAIN_NS : 0;
+}
+
+void perf_source_slow_down(struct perf_source *source)
+{
+    perf_feed_switch(source->feed, source->event, false);
+    source->event = 0;
+    source->period_ns = source->choice.slow_period_ns;
+    perf_source_switch(source, true);
+    perf_feed_drop_event(source->feed);
+}
+
+uint64_t perf_source_poll(struct perf_source *source)
+{
+    if (source->switch_again_ns && clock_now_ns() >= source->switch_again_ns) {
+        perf_feed_switch(source->feed, source->event, true);
+        source->switch_again_ns = 0;
     }
-    return lost_news;
-}
-
-static int compare_turns(const void *left, const void *right)
-{
-    const struct queued *a = left;
-    const struct queued *b = right;
-    return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns)
-                                    : COMPARE(a->arrival, b->arrival);
-}
-
-uint64_t perf_source_drain(struct perf_source *source, uint64_t until_ns)
-{
-    bool lost_news = false;
-    for (size_t i = 0; i < source->events.cpu_count; i++)
-        lost_news |= empty_rings(source, i);
-    if (source->queued_count > 0) {
-        qsort(source->queue, source->queued_count, sizeof *source->queue, compare_turns);
-        /* A later record waits: its cause may have reached a ring after that one was read. */
-        size_t done = 0;
-        for (; done < source->queued_count && source->queue[done].time_ns <= until_ns; done++) {
-            replay(source, &source->queue[done]);
-            free(source->queue[done].record);
-        }
-        source->queued_count -= done;
-        memmove(source->queue, source->queue + done, source->queued_count * sizeof *source->queue);
-    }
-    if (lost_news)
+    if (source->news_gaps != source->following->news_gaps)
         recorder_read_maps(source->recorder);
-    source->recorder->lost_news |= lost_news;
-    return source->rest_ns;
+    source->news_gaps = source->following->news_gaps;
+    const size_t sample_bytes = sizeof(struct sample_record) +
+                                sizeof(uint64_t) * (size_t)__builtin_popcountll(band_judge_register_mask());
+    return amount_min(LONGEST_REST_NS, perf_feed_ring_bytes(source->feed) / sample_bytes *
+                                           source->period_ns / RING_PARTS);
 }
 
-void perf_source_close(struct perf_source *source)
+void perf_source_stop(struct perf_source *source)
 {
-    if (!source)
-        return;
-    struct recorder *recorder = source->recorder;
-    recorder->lost += amount_max(source->reported_lost, perf_events_lost(&source->events));
-    recorder->throttled += source->throttled_ns / source->choice.period_ns;
-    perf_events_close(&source->events);
-    for (size_t i = 0; i < source->queued_count; i++)
-        free(source->queue[i].record);
-    free(source->queue);
-    free(source->cpus);
+    perf_source_switch(source, false);
+    following_catch_up(source->following);
+    source->recorder->lost += perf_feed_lost(source->feed);
+    source->recorder->throttled += source->throttled_ns / source->period_ns;
+}
+
+void perf_source_free(struct perf_source *source)
+{
+    if (source)
+        free(source->cpus);
     free(source);
 }

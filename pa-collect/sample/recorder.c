@@ -4,12 +4,14 @@
 
 #include "core/memory.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/amount.h"
 
 void recorder_init(struct recorder *recorder, struct thread_table *threads,
-                   const struct region_service *regions)
+                   const struct region_service *regions, const struct intervals *intervals)
 {
     *recorder = (struct recorder){.threads = threads,
                                   .regions = regions,
+ .intervals = intervals,
                                   .until_ns = FOREVER_NS,
                                   .objects = code_objects_new(),
                                   .judge = band_judge_new(),
@@ -18,18 +20,12 @@ void recorder_init(struct recorder *recorder, struct thread_table *threads,
     tally_init(&recorder->tally);
 }
 
-static const struct followed_thread *thread_of(const struct recorder *recorder,
-                                               const struct taken_sample *sample)
+static void add_to_thread(struct recorder *recorder, size_t thread, uint64_t weight_ns)
 {
-    struct followed_thread *thread = thread_table_find(recorder->threads, sample->tid);
-    if (thread || !recorder->adopts_threads)
-        return thread;
-    thread = thread_table_add(recorder->threads, sample->pid, sample->tid);
-    const struct followed_process *process = thread->process;
-    followed_thread_set_creator(thread, process->main == thread ? recorder->threads->threads[0]
-                                                                : process->main);
-    thread->start_ns = thread->end_ns = sample->time_ns - sample->weight_ns;
-    return thread;
+    while (recorder->sampled_count <= thread)
+        *APPEND(recorder->sampled_ns, recorder->sampled_count) = 0;
+    recorder->sampled_ns[thread] += weight_ns;
+    recorder->longest_sampled_ns = amount_max(recorder->longest_sampled_ns, recorder->sampled_ns[thread]);
 }
 
 static table_offset context_of(const struct recorder *recorder,
@@ -46,7 +42,7 @@ void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
 {
     if (sample->time_ns < recorder->from_ns || sample->time_ns >= recorder->until_ns)
         return;
-    const struct followed_thread *thread = thread_of(recorder, sample);
+    const struct followed_thread *thread = thread_table_find(recorder->threads, sample->tid);
     if (!thread) {
         recorder->lost++;
         return;
@@ -56,12 +52,13 @@ void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
         .thread = (uint32_t)thread->number,
         .cpu = sample->cpu,
         .context = context_of(recorder, thread, sample->time_ns, &recorder->unplaced),
-        .interval = recorder->intervals ? intervals_at(recorder->intervals, sample->time_ns) : 0,
+        .interval = intervals_at(recorder->intervals, sample->time_ns),
         .samples = 1,
         .weight_ns = sample->weight_ns,
     };
     tally_add(&recorder->tally, cell, sample->time_ns - recorder->from_ns);
     recorder->taken++;
+    add_to_thread(recorder, thread->number, sample->weight_ns);
     sleep_watch_sample(recorder->waits, thread->number, sample->time_ns, sample->weight_ns,
                        cell.place.object, cell.place.address);
     region_sleep_take(&recorder->region_sleep, recorder->waits, thread->number, cell.context);
@@ -103,6 +100,7 @@ void recorder_read_maps(struct recorder *recorder)
 void recorder_free(struct recorder *recorder)
 {
     region_sleep_free(&recorder->region_sleep);
+    free(recorder->sampled_ns);
     tally_free(&recorder->tally);
     sleep_watch_free(recorder->waits);
     band_judge_free(recorder->judge);

@@ -8,8 +8,7 @@
 #include "pa-collect/sample/region_sleep.h"
 #include "pa-collect/sample/sleep_watch.h"
 #include "pa-collect/threads/threads.h"
-
-enum { MOST_REGISTERS = 32 };
+#include "pa-collect/threads/intervals.h"
 
 struct taken_sample {
     pid_t pid;
@@ -22,9 +21,8 @@ struct taken_sample {
 };
 
 struct recorder {
-    struct intervals *intervals; /* or NULL */
+    const struct intervals *intervals;
     struct thread_table *threads;
-    bool adopts_threads; /* those that came and went between two looks at /proc */
     uint64_t from_ns;    /* samples outside this time are dropped */
     uint64_t until_ns;
     struct code_objects *objects;
@@ -39,11 +37,13 @@ struct recorder {
     uint64_t taken;
     uint64_t lost;
     uint64_t throttled;
-    bool lost_news; /* of mappings */
+    uint64_t *sampled_ns; /* by thread */
+    size_t sampled_count;
+    uint64_t longest_sampled_ns;
 };
 
 void recorder_init(struct recorder *recorder, struct thread_table *threads,
-                   const struct region_service *regions);
+                   const struct region_service *regions, const struct intervals *intervals);
 void recorder_take(struct recorder *recorder, const struct taken_sample *sample);
 /* Looks for sleeping threads if that is due. Returns how soon it wants the next call. */
 uint64_t recorder_watch_sleep(struct recorder *recorder);

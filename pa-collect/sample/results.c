@@ -9,7 +9,7 @@
 #include "core/memory.h"
 #include "pa-collect/code/tables.h"
 #include "pa-collect/os/amount.h"
-#include "pa-collect/region/columns.h"
+#include "core/text.h"
 
 #define UNKNOWN_BAND "unknown"
 
@@ -20,9 +20,9 @@ enum column {
     COLUMN_ASLEEP_SYNC,
     COLUMN_KERNEL,
     COLUMN_KERNEL_SYNC,
+    COLUMN_MEASURING,
     COLUMN_BANDS, /* one for each band before BAND_OTHER */
     COLUMN_COUNT = COLUMN_BANDS + BAND_OTHER,
-    MOST_COLUMNS = 2 * COLUMN_COUNT, /* with the exclusive forms */
 };
 
 static const char *const column_names[COLUMN_COUNT] = {
@@ -32,6 +32,7 @@ static const char *const column_names[COLUMN_COUNT] = {
     [COLUMN_ASLEEP_SYNC] = "WAIT_ASLEEP_SYNC_NS",
     [COLUMN_KERNEL] = "WAIT_KERNEL_NS",
     [COLUMN_KERNEL_SYNC] = "WAIT_KERNEL_SYNC_NS",
+    [COLUMN_MEASURING] = "SAMPLED_MEASURING_NS",
     [COLUMN_BANDS + BAND_COMMIT] = "SAMPLED_COMMIT_NS",
     [COLUMN_BANDS + BAND_LOAD] = "SAMPLED_LOAD_NS",
     [COLUMN_BANDS + BAND_STORE] = "SAMPLED_STORE_NS",
@@ -60,6 +61,7 @@ struct blamed_list {
 struct row_total {
     uint64_t samples;
     uint64_t weight_ns;
+    uint64_t measuring_ns;
     double band_ns[BAND_COUNT];
     struct thread_waits waits; /* of a region */
 };
@@ -102,12 +104,16 @@ static void sort_and_merge(struct blamed_list *list)
     list->count = (size_t)(last - list->items) + 1;
 }
 
-static void blame_cell(struct band_judge *judge, const struct tally_cell *cell, uint32_t row,
-                       struct blamed_list *list, struct row_total *total)
+static void blame_cell(const struct results_request *request, const struct tally_cell *cell,
+                       uint32_t row, struct blamed_list *list, struct row_total *total)
 {
     *total = (struct row_total){.samples = cell->samples, .weight_ns = cell->weight_ns};
+    if (request->own_code && starts_with(code_object_path(cell->place.object), request->own_code)) {
+        total->measuring_ns = cell->weight_ns;
+        return;
+    }
     struct blame blames[MAX_BLAMES];
-    const size_t count = band_judge_blame(judge, cell->place.object, cell->place.address, blames);
+    const size_t count = band_judge_blame(request->recorder->judge, cell->place.object, cell->place.address, blames);
     for (const struct blame *blame = blames; blame < blames + count; blame++) {
         const double weight_ns = blame->share * (double)cell->weight_ns;
         total->band_ns[blame->band] += weight_ns;
@@ -127,6 +133,7 @@ static void add_total(struct row_total *sum, const struct row_total *more)
 {
     sum->samples += more->samples;
     sum->weight_ns += more->weight_ns;
+    sum->measuring_ns += more->measuring_ns;
     for (enum band band = 0; band < BAND_COUNT; band++)
         sum->band_ns[band] += more->band_ns[band];
     sum->waits.asleep_ns += more->waits.asleep_ns;
@@ -134,30 +141,35 @@ static void add_total(struct row_total *sum, const struct row_total *more)
     sum->waits.kernel_sync_ns += more->waits.kernel_sync_ns;
 }
 
-static void share_out_cell(const struct recorder *recorder, const struct region_totals *regions,
+static size_t count_whole_rows(const struct results_request *request)
+{
+    return amount_max(request->recorder->threads->thread_count, request->regions->count);
+}
+
+static void share_out_cell(const struct results_request *request,
                            const struct tally_cell *cell, struct blamed_list *list,
                            struct row_totals *totals)
 {
+    const struct recorder *recorder = request->recorder;
     struct row_total total = {0};
     table_offset context = cell->context;
     uint32_t innermost = cell->thread;
     for (uint32_t row = cell->thread; row != NO_INDEX;
-         row = region_totals_next(regions, recorder->regions, &context, cell->thread)) {
-        blame_cell(recorder->judge, cell, row, list, &total);
+         row = region_totals_next(request->regions, recorder->regions, &context, cell->thread)) {
+        blame_cell(request, cell, row, list, &total);
         add_total(&totals[row].inclusive, &total);
         innermost = innermost == cell->thread ? row : innermost;
     }
     add_total(&totals[innermost].exclusive, &total);
+    if (!recorder->intervals->width_ns)
+        return;
+    const size_t place = intervals_place(recorder->intervals, cell->thread, (uint32_t)cell->interval);
+    add_total(&totals[count_whole_rows(request) + place].inclusive, &total);
 }
 
 static bool is_known(enum band band)
 {
     return band == BAND_SYNC || !decoder_obstacle();
-}
-
-static size_t count_rows(const struct recorder *recorder, const struct region_totals *regions)
-{
-    return amount_max(recorder->threads->thread_count, regions->count);
 }
 
 static void share_out_sleep(const struct recorder *recorder, const struct region_totals *regions,
@@ -188,88 +200,50 @@ static void put_samples(const struct row_total *total, uint64_t *values)
 {
     values[COLUMN_SAMPLES] = total->samples;
     values[COLUMN_SAMPLED_NS] = total->weight_ns;
+    values[COLUMN_MEASURING] = total->measuring_ns;
     /* Rounded down, so that the parts never exceed the whole. */
     for (enum band band = 0; band < BAND_OTHER; band++)
         if (is_known(band))
             values[COLUMN_BANDS + band] = (uint64_t)total->band_ns[band];
 }
 
-static void write_counts(const struct recorder *recorder, const struct region_totals *regions,
-                         const struct row_totals *totals, struct pass_output *output)
+static void put_waits(struct thread_waits waits, uint64_t *values)
 {
-    const struct thread_table *threads = recorder->threads;
+    values[COLUMN_ASLEEP] = waits.asleep_ns;
+    values[COLUMN_ASLEEP_SYNC] = waits.asleep_sync_ns;
+    values[COLUMN_KERNEL] = waits.kernel_ns;
+    values[COLUMN_KERNEL_SYNC] = waits.kernel_sync_ns;
+}
+
+static void write_counts(const struct results_request *request, const struct row_totals *totals,
+                         struct pass_output *output)
+{
+    const uint32_t first = output->columns.count;
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         pass_output_add_column(output, column_names[i]);
-    const bool has_regions = regions->catalogue.names.count > 0;
-    if (has_regions)
-        pass_output_add_exclusive_columns(output);
-    for (size_t i = 0; i < count_rows(recorder, regions); i++) {
-        const bool is_region = i >= threads->thread_count;
-        const struct followed_thread *thread =
-            is_region ? regions->items[i].part : threads->threads[i];
-        uint64_t *values = is_region ? region_columns_add_row(regions, &regions->items[i], output)
-                                     : pass_output_add_followed(output, thread);
-        struct thread_waits waits = sleep_watch_result(recorder->waits, thread);
-        if (is_region)
-            waits = waits_in_region(waits, &totals[i].inclusive.waits);
-        values[COLUMN_ASLEEP] = waits.asleep_ns;
-        values[COLUMN_ASLEEP_SYNC] = waits.asleep_sync_ns;
-        values[COLUMN_KERNEL] = waits.kernel_ns;
-        values[COLUMN_KERNEL_SYNC] = waits.kernel_sync_ns;
+    const bool has_regions = request->regions->catalogue.names.count > 0;
+    for (size_t i = 0; has_regions && i < COLUMN_COUNT; i++)
+        pass_output_add_named_column(output, RUN_EXCLUSIVE_PREFIX, column_names[i]);
+    for (size_t i = 0; i < output->row_count; i++) {
+        const struct output_row *row = &output->rows[i];
+        uint64_t *values = row->values + first;
         put_samples(&totals[i].inclusive, values);
+        if (row->interval_ns)
+            continue;
+        const struct thread_waits waits = sleep_watch_result(request->recorder->waits, row->followed);
+        put_waits(row->region ? waits_in_region(waits, &totals[i].inclusive.waits) : waits, values);
         if (has_regions)
             put_samples(&totals[i].exclusive, values + COLUMN_COUNT);
     }
 }
 
-static void start_interval(struct interval_row *row)
-{
-    row->values = allocate(MOST_COLUMNS, sizeof *row->values);
-    for (size_t i = COLUMN_ASLEEP; i < MOST_COLUMNS; i++)
-        if (i < COLUMN_BANDS || i >= COLUMN_COUNT || !is_known((enum band)(i - COLUMN_BANDS)))
-            row->values[i] = NOT_COUNTED;
-}
-
-static void add_to_interval(struct band_judge *judge, const struct tally_cell *cell,
-                            uint64_t *values)
-{
-    values[COLUMN_SAMPLES] += cell->samples;
-    values[COLUMN_SAMPLED_NS] += cell->weight_ns;
-    struct blame blames[MAX_BLAMES];
-    const size_t count = band_judge_blame(judge, cell->place.object, cell->place.address, blames);
-    for (const struct blame *blame = blames; blame < blames + count; blame++)
-        if (blame->band < BAND_OTHER && is_known(blame->band))
-            values[COLUMN_BANDS + blame->band] +=
-                (uint64_t)(blame->share * (double)cell->weight_ns);
-}
-
-static void fill_intervals(const struct recorder *recorder)
-{
-    struct intervals *intervals = recorder->intervals;
-    if (!intervals || !intervals->width_ns)
-        return;
-    intervals->column_count = COLUMN_COUNT;
-    for (size_t i = 0; i < intervals->thread_count; i++)
-        for (size_t j = 0; j < intervals->threads[i].count; j++)
-            start_interval(&intervals->threads[i].rows[j]);
-    for (size_t i = 0; i < recorder->tally.capacity; i++) {
-        const struct tally_cell *cell = &recorder->tally.cells[i];
-        if (cell->samples)
-            add_to_interval(
-                recorder->judge, cell,
-                intervals_row(intervals, cell->thread, (uint32_t)cell->interval)->values);
-    }
-}
-
-static void write_samples(const struct blamed_list *list, const struct region_totals *regions,
+static void write_samples(const struct blamed_list *list, const struct output_row *rows,
                           uint64_t first_ns, uint64_t bucket_ns, FILE *file)
 {
     fputs("region,thread,cpu,time_ns,object,address,samples,weight_ns,band\n", file);
     for (size_t i = 0; i < list->count; i++) {
         const struct blamed *row = &list->items[i];
-        csv_write_text(file, row->row == row->thread
-                                 ? WHOLE_PROGRAM
-                                 : region_columns_name(regions, &regions->items[row->row]));
+        csv_write_text(file, rows[row->row].region ? rows[row->row].region : WHOLE_PROGRAM);
         fprintf(file, ",%u,%u,%" PRIu64 ",", row->thread, row->cpu,
                 first_ns + row->bucket * bucket_ns);
         csv_write_text(file, code_object_path(row->spot.object));
@@ -291,23 +265,21 @@ static void write_code(const struct blamed_list *list, bool with_source, struct 
     free(spots);
 }
 
-void sampling_results_write(const struct recorder *recorder, const struct region_totals *regions,
-                            const struct collect_options *options, struct pass_output *output,
+void sampling_results_write(const struct results_request *request, struct pass_output *output,
                             struct warnings *warnings)
 {
-    const struct tally *tally = &recorder->tally;
-    struct row_totals *totals = allocate(count_rows(recorder, regions), sizeof *totals);
+    const struct tally *tally = &request->recorder->tally;
+    struct row_totals *totals = allocate(output->row_count, sizeof *totals);
     struct blamed_list list = {0};
     for (size_t i = 0; i < tally->capacity; i++)
         if (tally->cells[i].samples)
-            share_out_cell(recorder, regions, &tally->cells[i], &list, totals);
-    share_out_sleep(recorder, regions, totals);
+            share_out_cell(request, &tally->cells[i], &list, totals);
+    share_out_sleep(request->recorder, request->regions, totals);
     sort_and_merge(&list);
-    write_counts(recorder, regions, totals, output);
-    fill_intervals(recorder);
-    write_samples(&list, regions, options->attach_pid ? 0 : options->delay_ns, tally->bucket_ns,
+    write_counts(request, totals, output);
+    write_samples(&list, output->rows, request->first_ns, tally->bucket_ns,
                   pass_output_add_table(output, "samples"));
-    write_code(&list, !options->no_source, output, warnings);
+    write_code(&list, request->with_source, output, warnings);
     free(list.items);
     free(totals);
 }

@@ -4,13 +4,19 @@
 
 #include "pa-collect/marks/totals.h"
 #include "pa-collect/os/message.h"
-#include "pa-collect/plan/options.h"
 #include "pa-collect/sample/recorder.h"
 #include "pa-collect/store/pass_output.h"
 
-/* The recorder's judge has concluded, and its threads' rows are finished. */
-void sampling_results_write(const struct recorder *recorder, const struct region_totals *regions,
-                            const struct collect_options *options, struct pass_output *output,
+struct results_request {
+    const struct recorder *recorder; /* its judge has concluded */
+    const struct region_totals *regions;
+    uint64_t first_ns; /* when sampling began, from the program's start */
+    bool with_source;
+    const char *own_code; /* samples in this folder's libraries are our cost; or NULL */
+};
+
+/* `output` has its rows. */
+void sampling_results_write(const struct results_request *request, struct pass_output *output,
                             struct warnings *warnings);
 
 #endif

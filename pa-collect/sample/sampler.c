@@ -1,203 +1,267 @@
 #include "pa-collect/sample/sampler.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "pa-collect/code/image.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/descriptors.h"
+#include "pa-collect/sample/perf_source.h"
+#include "pa-collect/sample/results.h"
+#include "pa-collect/sample/timer_source.h"
 
+#define NOTABLE_LOSS 0.01
 /* The library's log of the open regions is a ring, so samples must not wait long. */
 #define REGION_REST_NS (4 * MILLISECOND_NS)
+/* The rate is lowered once a thread has been sampled for this long. */
+#define BRISK_NS SECOND_NS
 
-enum { JOINING_ATTEMPTS = 4 };
+enum phase { PHASE_DELAYED, PHASE_ON, PHASE_OVER };
 
-static bool is_traced(const struct sampler *sampler)
+struct sampler {
+    struct instrument instrument;
+    struct sampler_request request;
+    struct sampling_choice choice;
+    struct recorder recorder;
+    struct perf_source *perf; /* at most one of these two */
+    struct timer_source *timer;
+    enum phase phase;
+    uint64_t slowed_ns; /* when the rate was lowered, or 0 */
+    int failure;        /* the errno with which no source could be opened, or 0 */
+    uint64_t earlier_refusals;
+};
+
+static const char *obstacle(const struct instrument *self)
 {
-    return sampler->setup->method == &follow_by_ptrace;
+    return ((const struct sampler *)self)->request.obstacle;
 }
 
-static struct perf_request request_of(const struct sampler *sampler, const pid_t *tids,
-                                      size_t count)
+static void choose(struct sampler *sampler, enum sample_source source)
 {
-    return (struct perf_request){.choice = sampler->choice,
-                                 .register_mask = band_judge_register_mask(),
-                                 .tids = tids,
-                                 .tid_count = count};
+    sampler->choice = sampling_choose(source, sampler->request.rate_hz);
+    if (sampler->request.slows_down)
+        sampling_plan_slowing(&sampler->choice);
 }
 
-static bool has_new_thread(pid_t pid, const struct id_list *known)
+static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
-    const struct id_list now = proc_task_list_threads(pid);
-    bool found = false;
-    for (size_t i = 0; i < now.count; i++)
-        found |= !id_list_has(known, now.ids[i]);
-    free(now.ids);
-    return found;
+    (void)error;
+    struct sampler *sampler = (struct sampler *)self;
+    execution->marks.settings.logs_threads = true;
+    sampler->earlier_refusals = elf_image_refusals();
+    recorder_init(&sampler->recorder, &execution->threads, &execution->marks,
+                  &execution->intervals);
+    choose(sampler, sampler->request.source);
+    node_calibration_prepare(&sampler->request.calibration, &sampler->choice);
+    return true;
 }
 
-/* A thread that starts meanwhile may or may not inherit the events, so then we begin again. */
-static void open_on_running(struct sampler *sampler, pid_t pid)
+static void open_perf(struct sampler *sampler, struct following *following)
 {
-    for (int attempt = 1; !sampler->perf; attempt++) {
-        const struct id_list threads = proc_task_list_threads(pid);
-        const struct perf_request request = request_of(sampler, threads.ids, threads.count);
-        sampler->perf = perf_source_open(&request, sampler->recorder);
-        sampler->failure = sampler->perf ? 0 : errno;
-        if (sampler->perf && attempt < JOINING_ATTEMPTS && has_new_thread(pid, &threads)) {
-            perf_source_close(sampler->perf);
-            sampler->perf = NULL;
-        }
-        free(threads.ids);
-        if (sampler->failure)
-            return;
-    }
-    recorder_read_maps(sampler->recorder);
-}
-
-static void open_on_child(struct sampler *sampler, pid_t pid)
-{
-    struct perf_request request = request_of(sampler, &pid, 1);
-    request.news_at_exec = true;
-    request.anchored = sampler->setup->method == &follow_by_inheritance;
-    request.samples_at_exec = sampler->setup->options->delay_ns == 0;
-    sampler->perf = perf_source_open(&request, sampler->recorder);
+    const bool at_exec = !following->joins && sampler->request.delay_ns == 0;
+    sampler->perf = perf_source_open(following, &sampler->choice, at_exec, &sampler->recorder);
     sampler->failure = sampler->perf ? 0 : errno;
-    if (sampler->perf && request.samples_at_exec)
-        sampler->phase = SAMPLING_ON;
-}
-
-static void take_interruption(struct following *following, const struct followed_thread *thread)
-{
-    const struct sampler *sampler = following->observer;
-    timer_source_take(sampler->timer, thread);
-}
-
-static void open_perf(struct sampler *sampler, const struct following *following)
-{
-    if (following->joins)
-        open_on_running(sampler, following->child->pid);
-    else
-        open_on_child(sampler, following->child->pid);
+    if (sampler->perf && at_exec)
+        sampler->phase = PHASE_ON;
 }
 
 /* Each source that fails gives way to the next. */
 static void open_source(struct sampler *sampler, struct following *following)
 {
-    const uint32_t rate_hz = sampler->setup->options->sample_rate_hz;
-    if (sampler->choice.source == SOURCE_CYCLES) {
+    sampler->failure = following->stream_failure;
+    if (following->stream && sampler->choice.source == SOURCE_CYCLES) {
         open_perf(sampler, following);
         if (sampler->failure) /* some kind of core may lack the event */
-            sampler->choice = sampling_choose(SOURCE_CPU_CLOCK, rate_hz);
+            choose(sampler, SOURCE_CPU_CLOCK);
     }
-    if (sampler->choice.source == SOURCE_CPU_CLOCK)
+    if (following->stream && sampler->choice.source == SOURCE_CPU_CLOCK)
         open_perf(sampler, following);
-    if (sampler->perf || !is_traced(sampler))
+    if (sampler->perf || (sampler->failure && !sampler->request.may_stop_threads))
         return;
     sampler->failure = 0;
-    sampler->choice = sampling_choose(SOURCE_TIMER, rate_hz);
-    sampler->timer = timer_source_open(sampler->choice.period_ns, sampler->recorder);
-    following->on_interruption = take_interruption;
+    choose(sampler, SOURCE_TIMER);
+    sampler->timer = timer_source_open(following, sampler->choice.period_ns, &sampler->recorder);
 }
 
-static bool sampler_open(struct following *following, struct error *error)
+static bool start(struct instrument *self, struct execution *execution, struct error *error)
 {
-    const struct sampler *sampler = following->observer;
-    return sampler->setup->method->open(following, error);
-}
-
-static bool sampler_attach(struct following *following, struct error *error)
-{
-    struct sampler *sampler = following->observer;
-    const struct collect_options *options = sampler->setup->options;
-    struct recorder *recorder = sampler->recorder;
-    if (!sampler->setup->method->attach(following, error))
-        return false;
-    recorder->adopts_threads = sampler->setup->method == &follow_by_polling;
+    struct sampler *sampler = (struct sampler *)self;
+    struct following *following = &execution->following;
+    struct recorder *recorder = &sampler->recorder;
     open_source(sampler, following);
-    recorder->from_ns = clock_now_ns() + (following->joins ? 0 : options->delay_ns);
-    if (options->duration_ns && !following->joins)
-        recorder->until_ns = recorder->from_ns + options->duration_ns;
+    if (following->joins)
+        recorder_read_maps(recorder);
+    recorder->from_ns = clock_now_ns() + sampler->request.delay_ns;
+    if (sampler->request.duration_ns)
+        recorder->until_ns = recorder->from_ns + sampler->request.duration_ns;
     if (sampler->failure)
-        sampler->phase = SAMPLING_OVER;
-    return !sampler->failure || !following->joins ||
-           FAIL(error, "cannot sample process %d: %s", following->child->pid,
-                perf_events_explain(sampler->failure));
+        sampler->phase = PHASE_OVER;
+    if (!following->joins)
+        return true;
+    if (sampler->failure)
+        return FAIL(error, "cannot sample process %d: %s", following->child->pid,
+                    perf_feed_explain(sampler->failure));
+    return !sampler->timer || timer_source_check(sampler->timer, error);
 }
 
-static void enter_phase(struct sampler *sampler, enum sampling_phase phase)
+static void enter_phase(struct sampler *sampler, enum phase phase)
 {
     sampler->phase = phase;
     if (sampler->perf)
-        perf_source_switch(sampler->perf, phase == SAMPLING_ON);
+        perf_source_switch(sampler->perf, phase == PHASE_ON);
     else
-        timer_source_switch(sampler->timer, phase == SAMPLING_ON);
+        timer_source_switch(sampler->timer, phase == PHASE_ON);
 }
 
 /* Returns the time until the next phase. */
 static uint64_t keep_to_window(struct sampler *sampler)
 {
-    const struct recorder *recorder = sampler->recorder;
+    const struct recorder *recorder = &sampler->recorder;
     const uint64_t now_ns = clock_now_ns();
-    if (sampler->phase == SAMPLING_DELAYED && now_ns >= recorder->from_ns)
-        enter_phase(sampler, SAMPLING_ON);
-    if (sampler->phase == SAMPLING_ON && now_ns >= recorder->until_ns)
-        enter_phase(sampler, SAMPLING_OVER);
-    if (sampler->phase == SAMPLING_OVER)
+    if (sampler->phase == PHASE_DELAYED && now_ns >= recorder->from_ns)
+        enter_phase(sampler, PHASE_ON);
+    if (sampler->phase == PHASE_ON && now_ns >= recorder->until_ns)
+        enter_phase(sampler, PHASE_OVER);
+    if (sampler->phase == PHASE_OVER)
         return FOREVER_NS;
-    return amount_less(sampler->phase == SAMPLING_ON ? recorder->until_ns : recorder->from_ns,
-                       now_ns);
+    return amount_less(sampler->phase == PHASE_ON ? recorder->until_ns : recorder->from_ns, now_ns);
 }
 
-/* ptrace gives a thread its row before it runs, and at an exec may change its id: so its samples
- * are taken in first. The other methods learn of a thread later, and so go first themselves. */
-static uint64_t sampler_update(struct following *following)
+static void slow_down_if_due(struct sampler *sampler)
 {
-    struct sampler *sampler = following->observer;
+    if (!sampler->choice.slow_period_ns || sampler->slowed_ns ||
+        sampler->recorder.longest_sampled_ns < BRISK_NS)
+        return;
+    sampler->slowed_ns = clock_now_ns();
+    if (sampler->perf)
+        perf_source_slow_down(sampler->perf);
+    else
+        timer_source_set_period(sampler->timer, sampler->choice.slow_period_ns);
+}
+
+static uint64_t poll_sources(struct instrument *self, struct execution *execution)
+{
+    struct sampler *sampler = (struct sampler *)self;
     uint64_t rest_ns = keep_to_window(sampler);
-    const uint64_t known_until_ns = clock_now_ns();
-    if (sampler->perf && is_traced(sampler))
-        rest_ns = amount_min(rest_ns, perf_source_drain(sampler->perf, known_until_ns));
-    rest_ns = amount_min(rest_ns, sampler->setup->method->update(following));
-    if (sampler->perf && !is_traced(sampler))
-        rest_ns = amount_min(rest_ns, perf_source_drain(sampler->perf, known_until_ns));
-    if (sampler->phase == SAMPLING_ON)
-        rest_ns = amount_min(rest_ns, recorder_watch_sleep(sampler->recorder));
-    if (sampler->perf && region_service_has_regions(sampler->recorder->regions))
+    if (sampler->phase == PHASE_ON) {
+        slow_down_if_due(sampler);
+        rest_ns = amount_min(rest_ns, recorder_watch_sleep(&sampler->recorder));
+    }
+    if (sampler->perf)
+        rest_ns = amount_min(rest_ns, perf_source_poll(sampler->perf));
+    if (sampler->perf && region_service_has_regions(&execution->marks))
         rest_ns = amount_min(rest_ns, REGION_REST_NS);
     if (sampler->timer)
-        rest_ns = amount_min(rest_ns, timer_source_tick(sampler->timer));
+        rest_ns = amount_min(rest_ns, timer_source_poll(sampler->timer));
     return rest_ns;
 }
 
-static void sampler_finish(struct following *following)
+static void stop(struct instrument *self, struct execution *execution)
 {
-    struct sampler *sampler = following->observer;
-    if (sampler->perf) {
-        perf_source_switch(sampler->perf, false);
-        /* Before the rows are finished, since it may add one. */
-        if (sampler->recorder->adopts_threads)
-            perf_source_drain(sampler->perf, FOREVER_NS);
-        sampler->recorder->adopts_threads = false;
-    }
-    sampler->setup->method->finish(following);
+    (void)execution;
+    struct sampler *sampler = (struct sampler *)self;
     if (sampler->perf)
-        perf_source_drain(sampler->perf, FOREVER_NS);
-}
-
-static void sampler_close(struct following *following)
-{
-    struct sampler *sampler = following->observer;
-    perf_source_close(sampler->perf);
+        perf_source_stop(sampler->perf);
     timer_source_close(sampler->timer);
-    sampler->setup->method->close(following);
+    sampler->timer = NULL;
 }
 
-const struct follow_method follow_and_sample = {
-    .name = "sampling",
-    .open = sampler_open,
-    .attach = sampler_attach,
-    .update = sampler_update,
-    .finish = sampler_finish,
-    .close = sampler_close,
-};
+static void describe(const struct sampler *sampler, struct run_info *info)
+{
+    const struct sampler_request *request = &sampler->request;
+    const struct recorder *recorder = &sampler->recorder;
+    run_info_set(info, "sampling.source", "%s", sample_source_names[sampler->choice.source]);
+    run_info_set(info, "sampling.rate_hz", "%u", sampler->choice.rate_hz);
+    if (sampler->slowed_ns) {
+        run_info_set(info, "sampling.later_rate_hz", "%u", sampler->choice.slow_rate_hz);
+        run_info_set(info, "sampling.later_from_ns", "%" PRIu64,
+                     sampler->slowed_ns - recorder->from_ns + request->delay_ns);
+    }
+    run_info_set(info, "sampling.lost", "%" PRIu64, recorder->lost + recorder->throttled);
+    run_info_set(info, "sampling.throttled", "%" PRIu64, recorder->throttled);
+    run_info_set(info, "sampling.bucket_ns", "%" PRIu64, recorder->tally.bucket_ns);
+    run_info_set(info, "parameter.sampled_whole", "%d",
+                 request->delay_ns == 0 && sampler->phase != PHASE_OVER);
+    if (decoder_obstacle())
+        run_info_set(info, "no_bands", "%s", decoder_obstacle());
+}
+
+static void warn_of_losses(const struct sampler *sampler, struct warnings *warnings)
+{
+    const struct recorder *recorder = &sampler->recorder;
+    const uint64_t lost = recorder->lost + recorder->throttled;
+    const double share = (double)lost / (double)(lost + recorder->taken);
+    if (lost > 0 && share > NOTABLE_LOSS)
+        warnings_add(warnings,
+                     "%" PRIu64 " samples (%.0f%%) were lost; lower --sample-rate, or raise the "
+                     "limit on locked memory (ulimit -l)",
+                     lost, 100 * share);
+    const double unplaced_share = (double)recorder->unplaced / (double)recorder->taken;
+    if (recorder->unplaced > 0 && unplaced_share > NOTABLE_LOSS)
+        warnings_add(warnings,
+                     "%.0f%% of the samples are in no region, because regions changed faster than "
+                     "that could be read; mark longer ones",
+                     100 * unplaced_share);
+    const char *hidden = sleep_watch_obstacle(recorder->waits);
+    if (hidden)
+        warnings_add(warnings, "%s", hidden);
+    if (elf_image_refusals() > sampler->earlier_refusals)
+        warnings_add(warnings, "some of the program's code files could not be opened, so their "
+                               "samples lack names and bands; " RAISE_FILE_LIMIT);
+}
+
+static void write_pass(struct instrument *self, struct execution *execution, size_t pass,
+                       struct pass_output *output)
+{
+    (void)pass;
+    struct sampler *sampler = (struct sampler *)self;
+    const struct sampler_request *request = &sampler->request;
+    if (sampler->failure) {
+        pass_output_skip(output, "no source of samples could be opened: %s",
+                         perf_feed_explain(sampler->failure));
+        return;
+    }
+    if (sampler->phase == PHASE_DELAYED && request->delay_ns) {
+        pass_output_skip(output,
+                         "the program ended within the delay of %g s; give a shorter --delay",
+                         clock_seconds(request->delay_ns));
+        return;
+    }
+    const struct calibration calibration =
+        node_calibration_get(&request->calibration, &sampler->choice);
+    band_judge_conclude(sampler->recorder.judge, &calibration);
+    describe(sampler, &output->info);
+    calibration_describe(&calibration, &output->info);
+    instrument_add_rows(execution, output);
+    const struct results_request results = {&sampler->recorder, &execution->regions,
+                                            request->delay_ns, request->with_source,
+                                            request->own_code};
+    sampling_results_write(&results, output, &execution->warnings);
+    warn_of_losses(sampler, &execution->warnings);
+}
+
+static void free_sampler(struct instrument *self)
+{
+    struct sampler *sampler = (struct sampler *)self;
+    perf_source_free(sampler->perf);
+    if (sampler->recorder.threads)
+        recorder_free(&sampler->recorder);
+    free(sampler);
+}
+
+struct instrument *sampler_new(const struct sampler_request *request)
+{
+    static const struct instrument_type type = {.obstacle = obstacle,
+                                                .prepare = prepare,
+                                                .start = start,
+                                                .poll = poll_sources,
+                                                .stop = stop,
+                                                .write = write_pass,
+                                                .free = free_sampler};
+    struct sampler *sampler = allocate(1, sizeof *sampler);
+    sampler->instrument.type = &type;
+    sampler->request = *request;
+    return &sampler->instrument;
+}

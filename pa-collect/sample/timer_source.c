@@ -1,16 +1,24 @@
 #include "pa-collect/sample/timer_source.h"
 
 #include <stdlib.h>
-#include <sys/ptrace.h>
 
 #include "core/memory.h"
 #include "pa-collect/os/amount.h"
+#include "pa-collect/os/brief_stop.h"
 #include "pa-collect/os/clock.h"
-#include "pa-collect/sample/stopped_thread.h"
+#include "pa-collect/os/signals.h"
+#include "pa-collect/os/stopped_thread.h"
 
 /* With very many threads, ticks come less often, so that looking takes at most a quarter of a CPU.
  * A thread that has run for only a small part of a period was waiting for a CPU: no sample. */
 enum { REST_PER_LOOK = 3, PERIOD_PARTS = 4 };
+
+/* A debugger or a leak checker traces a process that it has just started, or that has just started
+ * it, and would fail if it found us there. */
+#define AFTER_FORK_NS (20 * MILLISECOND_NS)
+#define LONGEST_STOP_NS (200 * MICROSECOND_NS)
+#define FINISHING_TIMEOUT_NS SECOND_NS
+#define RELEASE_TIMEOUT_NS (2 * SECOND_NS)
 
 struct timed_thread {
     uint64_t sampled_cpu_ns; /* its CPU time at its last sample */
@@ -18,22 +26,34 @@ struct timed_thread {
     uint64_t accounted_ns;   /* the part of that which is settled against `in_calls_ns` */
     uint64_t in_calls_ns;    /* the weight of samples that found it in a system call */
     uint32_t cpu;
-    bool was_interrupted;
+    bool is_stopping;
+};
+
+struct awaited {
+    struct brief_stop stop;
+    struct followed_thread *thread;
+    uint64_t asked_ns;
 };
 
 struct timer_source {
+    struct following *following;
     struct recorder *recorder;
+    struct awaited *awaited;
+    size_t awaited_count;
     uint64_t period_ns;
     uint64_t next_tick_ns; /* FOREVER_NS while it is off */
     struct timed_thread *threads;
     size_t thread_count;
 };
 
-struct timer_source *timer_source_open(uint64_t period_ns, struct recorder *recorder)
+struct timer_source *timer_source_open(struct following *following, uint64_t period_ns,
+                                       struct recorder *recorder)
 {
     struct timer_source *source = allocate(1, sizeof *source);
-    *source = (struct timer_source){
-        .recorder = recorder, .period_ns = period_ns, .next_tick_ns = FOREVER_NS};
+    *source = (struct timer_source){.following = following,
+                                    .recorder = recorder,
+                                    .period_ns = period_ns,
+                                    .next_tick_ns = FOREVER_NS};
     return source;
 }
 
@@ -60,37 +80,65 @@ void timer_source_switch(struct timer_source *source, bool on)
     }
 }
 
-static void interrupt_running(struct timer_source *source)
+void timer_source_set_period(struct timer_source *source, uint64_t period_ns)
+{
+    source->period_ns = period_ns;
+}
+
+static void ask_to_stop(struct timer_source *source, struct followed_thread *thread)
+{
+    const pid_t pid = thread->process->pid;
+    const struct following *following = source->following;
+    struct awaited awaited = {{.pid = pid,
+                               .tid = thread->tid,
+                               .is_our_child = !following->joins && pid == following->child->pid},
+                              thread,
+                              clock_now_ns()};
+    if (!brief_stop_request(&awaited.stop))
+        return;
+    source->awaited = reallocate(source->awaited, source->awaited_count + 1, sizeof awaited);
+    source->awaited[source->awaited_count++] = awaited;
+    state_of(source, thread)->is_stopping = true;
+}
+
+bool timer_source_check(struct timer_source *source, struct error *error)
 {
     const struct thread_table *table = source->recorder->threads;
+    for (size_t i = 0; i < table->live_count; i++)
+        if (brief_stop_is_permitted(table->live[i]->tid))
+            return true;
+    return FAIL(error,
+                "cannot attach to process %d with ptrace: it is not permitted, or a debugger "
+                "holds it; see pa-collect --doctor",
+                source->following->child->pid);
+}
+
+static void stop_running(struct timer_source *source)
+{
+    following_catch_up(source->following);
+    const struct thread_table *table = source->recorder->threads;
     for (size_t i = 0; i < table->live_count; i++) {
-        const struct followed_thread *thread = table->live[i];
+        struct followed_thread *thread = table->live[i];
         struct timed_thread *state = state_of(source, thread);
         struct task_reading reading;
-        if (!thread->started ||
+        if (state->is_stopping || thread->process->forked_ns + AFTER_FORK_NS > clock_now_ns() ||
             !proc_task_read_state(thread->process->pid, thread->tid, &reading) ||
             !reading.is_running)
             continue;
         state->cpu = reading.cpu;
         state->kernel_ns = reading.usage.coarse_kernel_ns;
-        state->was_interrupted = ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL) == 0;
+        ask_to_stop(source, thread);
     }
 }
 
-uint64_t timer_source_tick(struct timer_source *source)
+static void tick(struct timer_source *source, uint64_t now_ns)
 {
-    if (source->next_tick_ns == FOREVER_NS)
-        return FOREVER_NS;
-    const uint64_t start_ns = clock_now_ns();
-    if (start_ns >= source->next_tick_ns) {
-        const uint64_t used_before_ns = clock_thread_cpu_ns();
-        interrupt_running(source);
-        const uint64_t rest_ns = REST_PER_LOOK * (clock_thread_cpu_ns() - used_before_ns);
-        const uint64_t missed = (start_ns - source->next_tick_ns) / source->period_ns;
-        source->next_tick_ns = amount_max(source->next_tick_ns + (missed + 1) * source->period_ns,
-                                          clock_now_ns() + rest_ns);
-    }
-    return amount_less(source->next_tick_ns, clock_now_ns());
+    const uint64_t used_before_ns = clock_thread_cpu_ns();
+    stop_running(source);
+    const uint64_t rest_ns = REST_PER_LOOK * (clock_thread_cpu_ns() - used_before_ns);
+    const uint64_t missed = (now_ns - source->next_tick_ns) / source->period_ns;
+    source->next_tick_ns = amount_max(source->next_tick_ns + (missed + 1) * source->period_ns,
+                                      clock_now_ns() + rest_ns);
 }
 
 /* The CPU time that the thread has used since its last sample, or 0 if that is too little. */
@@ -119,33 +167,82 @@ static uint64_t reclaim_user_time(struct timed_thread *state)
     return rest_ns;
 }
 
-void timer_source_take(struct timer_source *source, const struct followed_thread *thread)
+static void record(struct timer_source *source, const struct followed_thread *thread,
+                   const struct stopped_thread *stopped)
 {
-    struct stopped_thread stopped;
-    const bool in_user_code =
-        stopped_thread_read(thread->tid, band_judge_register_mask(), &stopped);
     struct timed_thread *state = state_of(source, thread);
-    const uint64_t weight_ns = state->was_interrupted ? weigh(source, thread, state) : 0;
-    state->was_interrupted = false;
-    if (!in_user_code)
+    const uint64_t weight_ns = weigh(source, thread, state);
+    if (!stopped)
         state->in_calls_ns += weight_ns;
-    if (!in_user_code || weight_ns == 0)
+    if (!stopped || weight_ns == 0)
         return;
     const struct taken_sample sample = {.pid = thread->process->pid,
                                         .tid = thread->tid,
                                         .cpu = state->cpu,
                                         .time_ns = clock_now_ns(),
                                         .weight_ns = weight_ns + reclaim_user_time(state),
-                                        .address = stopped.address,
+                                        .address = stopped->address,
                                         .registers =
-                                            stopped.has_registers ? stopped.registers : NULL};
+                                            stopped->has_registers ? stopped->registers : NULL};
     process_maps_verify(source->recorder->maps, sample.pid, sample.tid, sample.address);
     recorder_take(source->recorder, &sample);
 }
 
+/* True once the thread is let go. */
+static bool serve(struct timer_source *source, struct awaited *awaited)
+{
+    const enum stop_state state = brief_stop_poll(&awaited->stop);
+    if (state != STOP_REACHED)
+        return state == STOP_OVER;
+    struct followed_thread *thread = awaited->thread;
+    struct stopped_thread stopped;
+    const bool in_user_code =
+        stopped_thread_read(awaited->stop.tid, band_judge_register_mask(), &stopped);
+    if (!thread->ended)
+        record(source, thread, in_user_code ? &stopped : NULL);
+    thread->overhead.context_switches++;
+    /* Any longer, and it was mostly waiting for a CPU before it could stop. */
+    thread->measuring_stopped_ns += amount_min(clock_now_ns() - awaited->asked_ns, LONGEST_STOP_NS);
+    return brief_stop_release(&awaited->stop) == STOP_OVER;
+}
+
+static void serve_all(struct timer_source *source)
+{
+    for (size_t i = source->awaited_count; i-- > 0;) {
+        if (!serve(source, &source->awaited[i]))
+            continue;
+        state_of(source, source->awaited[i].thread)->is_stopping = false;
+        source->awaited[i] = source->awaited[--source->awaited_count];
+    }
+}
+
+uint64_t timer_source_poll(struct timer_source *source)
+{
+    const uint64_t now_ns = clock_now_ns();
+    if (now_ns >= source->next_tick_ns)
+        tick(source, now_ns);
+    serve_all(source);
+    return amount_less(source->next_tick_ns, clock_now_ns());
+}
+
+static void await_all(struct timer_source *source, uint64_t timeout_ns)
+{
+    const uint64_t deadline_ns = clock_now_ns() + timeout_ns;
+    for (serve_all(source); source->awaited_count > 0 && clock_now_ns() < deadline_ns;
+         serve_all(source))
+        signals_wait(0, MILLISECOND_NS);
+}
+
 void timer_source_close(struct timer_source *source)
 {
-    if (source)
-        free(source->threads);
+    if (!source)
+        return;
+    await_all(source, FINISHING_TIMEOUT_NS);
+    for (size_t i = 0; i < source->awaited_count; i++)
+        brief_stop_hurry(&source->awaited[i].stop);
+    /* One that is stuck in the kernel, as on a dead file server, is let go when we exit. */
+    await_all(source, RELEASE_TIMEOUT_NS);
+    free(source->awaited);
+    free(source->threads);
     free(source);
 }

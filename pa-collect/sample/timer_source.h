@@ -1,5 +1,5 @@
-/* Samples without perf events: at each tick of the collector's clock, ptrace interrupts the threads
- * that are running. It needs nothing inside the program, so a static one is sampled too. */
+/* Samples without perf events: at each tick of the collector's clock, ptrace stops the threads that
+ * are running, and lets go of them at once. It needs nothing inside the program. */
 #ifndef PA_COLLECT_SAMPLE_TIMER_SOURCE_H
 #define PA_COLLECT_SAMPLE_TIMER_SOURCE_H
 
@@ -8,13 +8,16 @@
 struct timer_source;
 
 /* It starts switched off. */
-struct timer_source *timer_source_open(uint64_t period_ns, struct recorder *recorder);
+struct timer_source *timer_source_open(struct following *following, uint64_t period_ns,
+                                       struct recorder *recorder);
+/* For a process that was joined: false if ptrace may not stop it. */
+bool timer_source_check(struct timer_source *source, struct error *error);
 void timer_source_switch(struct timer_source *source, bool on);
-/* Interrupts the running threads if a tick is due. Returns the time until the next. */
-uint64_t timer_source_tick(struct timer_source *source);
-/* For each thread that has stopped at an interruption. */
-void timer_source_take(struct timer_source *source, const struct followed_thread *thread);
-/* Accepts NULL. */
+void timer_source_set_period(struct timer_source *source, uint64_t period_ns);
+/* Takes the samples that are ready, and asks for more if a tick is due. Returns how soon it wants
+ * the next call. */
+uint64_t timer_source_poll(struct timer_source *source);
+/* Lets go of every thread. Accepts NULL. */
 void timer_source_close(struct timer_source *source);
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/csv_text.h"
+#include "core/memory.h"
 #include "pa-collect/os/amount.h"
 
 #define WHO_COLUMNS "region,process,thread,creator,ordinal,name,role,omp,"
@@ -12,9 +13,8 @@
     "page_faults_count,context_switches_count,"
 
 struct counts_file {
-    const struct pass_result *result;
-    const struct machine *machine;
-    const struct counter_list *counters;
+    const struct pass_output *output;
+    const struct row_context *context;
     FILE *stream;
 };
 
@@ -38,20 +38,18 @@ static void write_text(FILE *file, const char *text)
 
 static void write_header(const struct counts_file *file)
 {
-    const struct names *columns = &file->result->output.columns;
+    const struct names *columns = &file->output->columns;
     fputs(WHO_COLUMNS FOLLOWED_COLUMNS, file->stream);
-    for (size_t i = 0; i < file->counters->count; i++)
-        write_text(file->stream, file->counters->items[i].name);
     for (uint32_t i = 0; i < columns->count; i++)
         write_text(file->stream, columns->items[i]);
-    fputs(file->result->intervals.width_ns ? "interval_ns,status\n" : "status\n", file->stream);
+    fputs(file->context->has_intervals ? "interval_ns,status\n" : "status\n", file->stream);
 }
 
 static void write_who(const struct counts_file *file, const struct output_row *row)
 {
     const struct output_thread *who = &row->who;
     write_text(file->stream, row->region ? row->region : "all");
-    fprintf(file->stream, "%u,%s", file->machine->job.rank, who->thread == NO_INDEX ? "all" : "");
+    fprintf(file->stream, "%u,%s", file->context->rank, who->thread == NO_INDEX ? "all" : "");
     write_index(file->stream, who->thread);
     write_index(file->stream, who->creator);
     write_index(file->stream, who->ordinal);
@@ -63,15 +61,12 @@ static void write_who(const struct counts_file *file, const struct output_row *r
 static void write_followed(const struct counts_file *file, const struct output_row *row)
 {
     const struct followed_thread *thread = row->followed;
-    const struct machine *machine = file->machine;
-    const bool has_hardware =
-        counter_list_hardware_count(file->counters) > 0 && thread->times.enabled_ns != NOT_COUNTED;
-    const uint64_t meant_ns = thread->times.enabled_ns + thread->uncounted_ns;
-    const struct lost_time lost = machine_loss_of(&file->result->loss, thread);
+    const struct row_context *context = file->context;
+    const struct lost_time lost = machine_loss_of(&context->loss, thread);
     const uint64_t amounts[] = {
-        thread->start_ns - file->result->threads.threads[0]->start_ns,
-        has_hardware ? meant_ns : NOT_COUNTED,
-        has_hardware ? thread->times.running_ns : NOT_COUNTED,
+        thread->start_ns - context->start_ns,
+        row->times.enabled_ns,
+        row->times.running_ns,
         row->region ? row->calls : 1,
         thread->end_ns - thread->start_ns,
         thread->usage.cpu_ns,
@@ -87,12 +82,9 @@ static void write_followed(const struct counts_file *file, const struct output_r
     };
     write_index(file->stream, thread->cpu);
     write_index(file->stream,
-                thread->cpu < machine->cpu_count ? machine->cpu_groups[thread->cpu] : NO_INDEX);
+                thread->cpu < context->cpu_count ? context->cpu_groups[thread->cpu] : NO_INDEX);
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
         write_amount(file->stream, amounts[i]);
-    const bool never_ran = thread->times.running_ns == 0 && meant_ns > 0;
-    for (size_t i = 0; i < file->counters->count; i++)
-        write_amount(file->stream, never_ran ? NOT_COUNTED : thread->counts[i]);
 }
 
 static void write_unfollowed(FILE *file)
@@ -102,54 +94,25 @@ static void write_unfollowed(FILE *file)
             write_amount(file, NOT_COUNTED);
 }
 
-static void write_row(const struct counts_file *file, const struct output_row *row,
-                      uint64_t interval_ns)
+static void write_row(const struct counts_file *file, const struct output_row *row)
 {
     write_who(file, row);
     if (row->followed)
         write_followed(file, row);
     else
         write_unfollowed(file->stream);
-    for (uint32_t i = 0; i < file->result->output.columns.count; i++)
-        write_amount(file->stream, row->values ? row->values[i] : NOT_COUNTED);
-    if (file->result->intervals.width_ns)
-        write_amount(file->stream, interval_ns);
+    for (uint32_t i = 0; i < file->output->columns.count; i++)
+        write_amount(file->stream, row->values[i]);
+    if (file->context->has_intervals)
+        write_amount(file->stream, row->interval_ns ? row->interval_ns : NOT_COUNTED);
     fputs(row->followed && row->followed->partial ? "partial\n" : "complete\n", file->stream);
 }
 
-static size_t write_intervals(const struct counts_file *file)
+void counts_file_write(const struct pass_output *output, const struct row_context *context,
+                       FILE *file)
 {
-    const struct intervals *intervals = &file->result->intervals;
-    size_t written = 0;
-    for (size_t i = 0; !file->result->output.skipped && i < intervals->thread_count; i++) {
-        const struct interval_series *series = &intervals->threads[i];
-        for (size_t j = 0; j < series->count; j++) {
-            const struct interval_row *part = &series->rows[j];
-            const struct output_row row = {.who = output_thread_of(part->part),
-                                           .followed = part->part,
-                                           .values = intervals->column_count ? part->values : NULL};
-            write_row(file, &row, intervals_end_ns(intervals, part->interval));
-        }
-        written += series->count;
-    }
-    return written;
-}
-
-size_t counts_file_write(const struct pass_result *result, const struct setup *setup, FILE *file)
-{
-    const struct counts_file counts = {result, &setup->machine, setup_counters(setup, result->pass),
-                                       file};
+    const struct counts_file counts = {output, context, file};
     write_header(&counts);
-    if (setup_pass_kind(setup, result->pass) != PASS_COUNTING || result->output.row_count > 0) {
-        for (size_t i = 0; i < result->output.row_count; i++)
-            write_row(&counts, &result->output.rows[i], NOT_COUNTED);
-        return result->output.row_count + write_intervals(&counts);
-    }
-    for (size_t i = 0; i < result->threads.thread_count; i++) {
-        const struct followed_thread *thread = result->threads.threads[i];
-        write_row(&counts,
-                  &(struct output_row){.who = output_thread_of(thread), .followed = thread},
-                  NOT_COUNTED);
-    }
-    return result->threads.thread_count + write_intervals(&counts);
+    for (size_t i = 0; i < output->row_count; i++)
+        write_row(&counts, &output->rows[i]);
 }

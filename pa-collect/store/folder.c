@@ -1,6 +1,5 @@
 #include "pa-collect/store/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +11,6 @@
 #include "core/text.h"
 #include "core/text_file.h"
 #include "pa-collect/os/program.h"
-#include "pa-collect/run/identity.h"
-#include "pa-collect/store/claim.h"
 
 static void make_parents(char *path)
 {
@@ -64,7 +61,7 @@ void collect_folder_close(struct collect_folder *folder)
     free(folder->path);
 }
 
-static bool read_info(const char *path, struct run_info *info, struct error *error)
+bool collect_folder_read_file(const char *path, struct run_info *info, struct error *error)
 {
     char *text;
     if (text_file_read(path, &text, error) != TEXT_FILE_OK)
@@ -74,68 +71,11 @@ static bool read_info(const char *path, struct run_info *info, struct error *err
     return parsed;
 }
 
-/* Behind a wrapper script, the program that did the work is not the one in the identity. */
-static char *find_rebuilt_worker(const struct run_info *stored)
-{
-    const char *path = run_info_get(stored, "worker_program");
-    char *digest = program_digest(path);
-    const bool changed = *digest && !same_text(digest, run_info_get(stored, "worker_digest"));
-    free(digest);
-    return changed ? format_text("the binary %s has changed since", path) : NULL;
-}
-
-struct run_check {
-    const struct collect_folder *folder;
-    const struct run_info *identity;
-    bool worker_was_checked;
-};
-
-static bool check_file(struct run_check *check, const char *name, struct error *error)
-{
-    char *path = format_text("%s/%s", check->folder->path, name);
-    const bool is_claim = ends_with_any_case(name, CLAIM_SUFFIX);
-    struct run_info stored = {0};
-    const bool was_read = (!is_claim || claim_is_held(path)) && read_info(path, &stored, error);
-    char *difference = was_read ? identity_difference(check->identity, &stored) : NULL;
-    if (was_read && !is_claim && !difference && !check->worker_was_checked) {
-        check->worker_was_checked = true;
-        difference = find_rebuilt_worker(&stored);
-    }
-    if (difference)
-        error_set(error, ANOTHER_RUN, check->folder->path, difference);
-    const bool fits = !difference && (was_read || is_claim);
-    free(difference);
-    run_info_free(&stored);
-    free(path);
-    return fits;
-}
-
-bool collect_folder_check_run(const struct collect_folder *folder, const struct run_info *identity,
-                              uint32_t rank, struct error *error)
-{
-    DIR *listing = opendir(folder->path);
-    if (!listing)
-        return FAIL(error, "%s: cannot read the run folder: %s", folder->path, strerror(errno));
-    struct run_check check = {.folder = folder, .identity = identity};
-    char *own_rank = format_text("-rank%u.", rank);
-    bool fits = true;
-    for (const struct dirent *entry; fits && (entry = readdir(listing));) {
-        const char *name = entry->d_name;
-        /* Ranks may have arguments of their own, and thousands of them share the folder. */
-        if (strstr(name, own_rank) &&
-            (ends_with_any_case(name, RUN_INFO_SUFFIX) || ends_with_any_case(name, CLAIM_SUFFIX)))
-            fits = check_file(&check, name, error);
-    }
-    free(own_rank);
-    closedir(listing);
-    return fits;
-}
-
 bool collect_folder_read_info(const struct collect_folder *folder, uint32_t pass, uint32_t rank,
                               struct run_info *info, struct error *error)
 {
     char *path = run_file_path(folder->path, pass, rank, RUN_INFO_SUFFIX);
-    const bool readable = access(path, F_OK) != 0 || read_info(path, info, error);
+    const bool readable = access(path, F_OK) != 0 || collect_folder_read_file(path, info, error);
     free(path);
     return readable;
 }
@@ -153,7 +93,7 @@ bool collect_folder_read_pass(const struct collect_folder *folder, uint32_t pass
     char *counts_path = run_file_path(folder->path, pass, rank, RUN_COUNTS_SUFFIX);
     struct run_info info = {0};
     *stored = (struct stored_pass){.exists = access(path, F_OK) == 0, .status = PASS_PARTIAL};
-    const bool readable = !stored->exists || read_info(path, &info, error);
+    const bool readable = !stored->exists || collect_folder_read_file(path, &info, error);
     const int status = word_index(run_info_get(&info, "status"), pass_status_names);
     if (status >= 0 && access(counts_path, F_OK) == 0)
         stored->status = (enum pass_status)status;

@@ -32,9 +32,8 @@ bool collect_folder_open(struct collect_folder *folder, const char *path, const 
 /* Removes the folder if we made it and it is still empty. */
 void collect_folder_close(struct collect_folder *folder);
 
-/* Fails, with what differs, if the folder holds or is getting passes of another run. */
-bool collect_folder_check_run(const struct collect_folder *folder, const struct run_info *identity,
-                              uint32_t rank, struct error *error);
+/* An info file, or a claim. The caller frees `info` either way. */
+bool collect_folder_read_file(const char *path, struct run_info *info, struct error *error);
 bool collect_folder_read_pass(const struct collect_folder *folder, uint32_t pass, uint32_t rank,
                               struct stored_pass *stored, struct error *error);
 /* Leaves `info` empty if the pass is not there. The caller frees it either way. */

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/memory.h"
 #include "core/output_file.h"
 #include "core/text.h"
 #include "pa-collect/os/program.h"
-#include "pa-collect/store/counts_file.h"
 
 /* Files that are written but have no name yet. The info file is the last. */
 struct drafts {
@@ -70,20 +70,20 @@ static bool draft_table(struct drafts *drafts, const char *stem, const struct ou
 }
 
 static bool draft_all(struct drafts *drafts, const char *stem, const struct pass_files *files,
-                      const struct setup *setup, struct error *error)
+                      struct error *error)
 {
     FILE *file = add_draft(drafts, stem, RUN_COUNTS_SUFFIX, error);
     if (!file)
         return false;
-    const size_t rows = counts_file_write(files->result, setup, file);
-    const struct pass_output *output = &files->result->output;
+    const struct pass_output *output = files->output;
+    counts_file_write(output, files->context, file);
     for (size_t i = 0; i < output->table_count; i++)
         if (!draft_table(drafts, stem, output->tables[i], files->info, error))
             return false;
     file = add_draft(drafts, stem, RUN_INFO_SUFFIX, error);
     if (!file)
         return false;
-    run_info_write(files->info, rows, file);
+    run_info_write(files->info, output->row_count, file);
     for (size_t i = 0; i < drafts->count; i++)
         if (!output_file_sync(drafts->items[i].file, error))
             return FAIL(error, "%s; --resume then runs the passes that are missing", error->text);
@@ -117,13 +117,12 @@ static bool clear_the_way(const struct pass_files *files, const char *stem, cons
                 info_path);
 }
 
-bool pass_files_write(const struct pass_files *files, const struct setup *setup,
-                      struct error *error)
+bool pass_files_write(const struct pass_files *files, struct error *error)
 {
-    char *stem = run_file_path(files->folder, files->result->pass, setup->machine.job.rank, "");
+    char *stem = run_file_path(files->folder, files->pass, files->context->rank, "");
     struct drafts drafts = {0};
-    bool written = store_model(files->folder, setup->model, error) &&
-                   draft_all(&drafts, stem, files, setup, error) &&
+    bool written = store_model(files->folder, files->model, error) &&
+                   draft_all(&drafts, stem, files, error) &&
                    clear_the_way(files, stem, drafts.items[drafts.count - 1].path, error);
     for (size_t i = 0; i < drafts.count; i++) {
         const enum output_mode mode = i + 1 < drafts.count ? OUTPUT_REPLACE : OUTPUT_NEVER_REPLACE;

@@ -17,18 +17,34 @@ struct output_thread output_thread_of(const struct followed_thread *thread)
     };
 }
 
-void pass_output_add_column(struct pass_output *output, const char *name)
+static void add_value(struct output_row *row, size_t place)
 {
-    names_add(&output->columns, name);
+    row->values = make_room(row->values, place, sizeof *row->values);
+    row->values[place] = NOT_COUNTED;
+}
+
+uint32_t pass_output_add_column(struct pass_output *output, const char *name)
+{
+    const uint32_t count = output->columns.count;
+    const uint32_t place = names_add(&output->columns, name);
+    for (size_t i = 0; place == count && i < output->row_count; i++)
+        add_value(&output->rows[i], place);
+    return place;
+}
+
+uint32_t pass_output_add_named_column(struct pass_output *output, const char *first,
+                                      const char *second)
+{
+    char *name = format_text("%s%s", first, second);
+    const uint32_t place = pass_output_add_column(output, name);
+    free(name);
+    return place;
 }
 
 void pass_output_add_exclusive_columns(struct pass_output *output)
 {
-    for (uint32_t i = 0, count = output->columns.count; i < count; i++) {
-        char *name = format_text(RUN_EXCLUSIVE_PREFIX "%s", output->columns.items[i]);
-        pass_output_add_column(output, name);
-        free(name);
-    }
+    for (uint32_t i = 0, count = output->columns.count; i < count; i++)
+        pass_output_add_named_column(output, RUN_EXCLUSIVE_PREFIX, output->columns.items[i]);
 }
 
 uint64_t *pass_output_add_row(struct pass_output *output, struct output_thread who)
@@ -36,17 +52,33 @@ uint64_t *pass_output_add_row(struct pass_output *output, struct output_thread w
     struct output_row *row = APPEND(output->rows, output->row_count);
     row->who = who;
     row->who.name = row->name = copy_text(who.name ? who.name : "");
-    row->values = allocate(output->columns.count, sizeof *row->values);
+    row->times = (struct counter_times){NOT_COUNTED, NOT_COUNTED};
     for (uint32_t i = 0; i < output->columns.count; i++)
-        row->values[i] = NOT_COUNTED;
+        add_value(row, i);
     return row->values;
 }
 
-uint64_t *pass_output_add_followed(struct pass_output *output, const struct followed_thread *thread)
+struct output_row *pass_output_add_followed(struct pass_output *output,
+                                            const struct followed_thread *thread)
 {
-    uint64_t *values = pass_output_add_row(output, output_thread_of(thread));
-    output->rows[output->row_count - 1].followed = thread;
-    return values;
+    pass_output_add_row(output, output_thread_of(thread));
+    struct output_row *row = &output->rows[output->row_count - 1];
+    row->followed = thread;
+    return row;
+}
+
+void pass_output_add_estimates(struct pass_output *output)
+{
+    const uint32_t kernel = pass_output_add_column(output, "measuring_kernel_ns");
+    const uint32_t stopped = pass_output_add_column(output, "measuring_stopped_ns");
+    const uint32_t cpu = pass_output_add_column(output, "cpu_estimate_ns");
+    for (const struct output_row *row = output->rows; row < output->rows + output->row_count;
+         row++) {
+        row->values[kernel] = row->followed->measuring_kernel_ns;
+        row->values[stopped] = row->followed->measuring_stopped_ns;
+        if (row->followed->usage.cpu_ns == NOT_COUNTED)
+            row->values[cpu] = row->followed->cpu_estimate_ns;
+    }
 }
 
 void pass_output_name_region(struct pass_output *output, const char *region, uint64_t calls)

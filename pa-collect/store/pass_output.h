@@ -22,6 +22,8 @@ struct output_row {
     const struct followed_thread *followed; /* gives the row its times; may be NULL */
     char *region;                           /* NULL for the whole program */
     uint64_t calls;                         /* of a region */
+    uint64_t interval_ns;                   /* where its interval ends; 0 for a whole life */
+    struct counter_times times;             /* of its hardware events */
     char *name;
     uint64_t *values;
 };
@@ -44,15 +46,19 @@ struct pass_output {
     char *skipped;        /* why there is no result, or NULL */
 };
 
-/* All columns come before the first row. */
-void pass_output_add_column(struct pass_output *output, const char *name);
+/* Returns its place in each row's values, where it is NOT_COUNTED so far. */
+uint32_t pass_output_add_column(struct pass_output *output, const char *name);
+uint32_t pass_output_add_named_column(struct pass_output *output, const char *first,
+                                      const char *second);
 /* Adds an exclusive form of each column so far, in the same order. */
 void pass_output_add_exclusive_columns(struct pass_output *output);
 /* Returns the row's values to fill in, one for each column, all NOT_COUNTED so far. */
 uint64_t *pass_output_add_row(struct pass_output *output, struct output_thread who);
 /* The same for a thread that was followed, which must last until the pass is saved. */
-uint64_t *pass_output_add_followed(struct pass_output *output,
-                                   const struct followed_thread *thread);
+struct output_row *pass_output_add_followed(struct pass_output *output,
+                                            const struct followed_thread *thread);
+/* Adds the followed threads' estimates: of what we cost them, and of CPU time that was not read. */
+void pass_output_add_estimates(struct pass_output *output);
 /* Makes the last row a region's. */
 void pass_output_name_region(struct pass_output *output, const char *region, uint64_t calls);
 /* The stream for passNN-rankR.NAME.csv. Write the header and the rows; the store counts them. */

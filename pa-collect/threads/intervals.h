@@ -7,13 +7,13 @@
 struct interval_row {
     uint32_t interval;
     struct followed_thread *part; /* a copy of the thread, with this interval's figures */
-    uint64_t *values;             /* for the pass's own columns; or NULL */
 };
 
 /* One thread's rows, in order of time. */
 struct interval_series {
     struct interval_row *rows;
     size_t count;
+    size_t first; /* the place of its first row among all threads' */
 };
 
 /* Starts as {.width_ns = W}; with a width of 0 it does nothing. */
@@ -23,7 +23,6 @@ struct intervals {
     uint32_t current;
     struct interval_series *threads; /* by number */
     size_t thread_count;
-    size_t column_count; /* of each row's `values` */
 };
 
 /* The interval that holds a reading of the clock. */
@@ -35,9 +34,8 @@ uint64_t intervals_end_ns(const struct intervals *intervals, uint32_t interval);
 uint64_t intervals_update(struct intervals *intervals, const struct thread_table *table);
 /* Once every thread has ended. A thread's rows then add up to its whole. */
 void intervals_finish(struct intervals *intervals, const struct thread_table *table);
-/* The thread's row that covers an interval, or the nearest; NULL if it has none. */
-struct interval_row *intervals_row(const struct intervals *intervals, size_t thread,
-                                   uint32_t interval);
+/* Among all threads' rows, the place of the thread's one that covers an interval, or the nearest. */
+size_t intervals_place(const struct intervals *intervals, size_t thread, uint32_t interval);
 void intervals_free(struct intervals *intervals);
 
 #endif

@@ -68,7 +68,7 @@ static uint64_t estimate(const struct followed_thread *thread, struct unexplaine
                          uint64_t tick_ns)
 {
     const struct task_usage *usage = &thread->usage;
-    const uint64_t kernel_ns = share_of(usage->cpu_ns, rest.kernel_ns, rest.cpu_ns);
+    const uint64_t kernel_ns = share_of(followed_thread_cpu_ns(thread), rest.kernel_ns, rest.cpu_ns);
     if (usage->coarse_kernel_ns == NOT_COUNTED)
         return kernel_ns;
     if (thread->polled)
@@ -98,7 +98,7 @@ void kernel_time_assign(const struct thread_table *table, uint64_t tick_ns)
     pool_short_processes(rests, table->process_count, tick_ns);
     for (size_t i = 0; i < table->thread_count; i++) {
         struct followed_thread *thread = table->threads[i];
-        if (thread->usage.cpu_ns != NOT_COUNTED &&
+        if ((thread->usage.cpu_ns != NOT_COUNTED || thread->cpu_estimate_ns != NOT_COUNTED) &&
             coarse_cpu_ns(&thread->usage) < ENOUGH_TICKS * tick_ns)
             thread->kernel_estimate_ns =
                 estimate(thread, rests[payer_of(thread->process)], tick_ns);

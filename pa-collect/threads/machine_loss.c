@@ -79,7 +79,7 @@ struct machine_loss machine_loss_between(const struct machine_reading *before,
     uint64_t cpu_ns = 0;
     uint64_t run_queue_ns = 0;
     for (size_t i = 0; i < table->thread_count; i++) {
-        cpu_ns += amount_or_zero(table->threads[i]->usage.cpu_ns);
+        cpu_ns += followed_thread_cpu_ns(table->threads[i]);
         run_queue_ns += amount_or_zero(table->threads[i]->usage.run_queue_ns);
     }
     const struct lost_time total = {growth(before->lost.steal_ns, after->lost.steal_ns),
@@ -97,7 +97,7 @@ struct machine_loss machine_loss_between(const struct machine_reading *before,
 struct lost_time machine_loss_of(const struct machine_loss *loss,
                                  const struct followed_thread *thread)
 {
-    struct lost_time lost = {part(loss->steal_per_cpu_ns, thread->usage.cpu_ns),
+    struct lost_time lost = {part(loss->steal_per_cpu_ns, followed_thread_cpu_ns(thread)),
                              part(loss->throttled_per_run_queue_ns, thread->usage.run_queue_ns)};
     if (lost.steal_ns != NOT_COUNTED)
         lost.steal_ns = amount_min(lost.steal_ns, amount_less(thread->end_ns, thread->start_ns));

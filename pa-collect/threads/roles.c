@@ -29,11 +29,6 @@ struct process_summary {
     bool is_helper;
 };
 
-static uint64_t cpu_of(const struct followed_thread *thread)
-{
-    return amount_or_zero(thread->usage.cpu_ns);
-}
-
 static uint64_t life_of(const struct followed_process *process)
 {
     return process->main->end_ns - process->main->start_ns;
@@ -61,7 +56,7 @@ static struct process_summary *summarise(const struct thread_table *table)
 {
     struct process_summary *summaries = allocate(table->process_count, sizeof *summaries);
     for (size_t i = 0; i < table->thread_count; i++)
-        summaries[table->threads[i]->process->number].cpu_ns += cpu_of(table->threads[i]);
+        summaries[table->threads[i]->process->number].cpu_ns += followed_thread_cpu_ns(table->threads[i]);
     for (size_t i = table->process_count; i-- > 0;) {
         const struct followed_process *parent = table->processes[i]->parent;
         summaries[i].family_cpu_ns += summaries[i].cpu_ns;
@@ -129,13 +124,13 @@ static void find_starters(const struct thread_table *table)
     for (size_t i = 0; i < table->thread_count; i++) {
         if (table->threads[i]->role != ROLE_WORKER)
             continue;
-        total_ns += cpu_of(table->threads[i]);
-        busiest_ns = amount_max(busiest_ns, cpu_of(table->threads[i]));
+        total_ns += followed_thread_cpu_ns(table->threads[i]);
+        busiest_ns = amount_max(busiest_ns, followed_thread_cpu_ns(table->threads[i]));
     }
     for (size_t i = 0; i < table->process_count; i++) {
         struct followed_thread *main = table->processes[i]->main;
-        const uint64_t work_ns = amount_less(cpu_of(main), START_NS + main->created * CREATION_NS);
-        if (main->role == ROLE_WORKER && main->created > 0 && cpu_of(main) * SMALL < total_ns &&
+        const uint64_t work_ns = amount_less(followed_thread_cpu_ns(main), START_NS + main->created * CREATION_NS);
+        if (main->role == ROLE_WORKER && main->created > 0 && followed_thread_cpu_ns(main) * SMALL < total_ns &&
             work_ns * NEGLIGIBLE < busiest_ns)
             main->role = ROLE_STARTER;
     }
@@ -153,7 +148,7 @@ const struct followed_thread *roles_busiest_worker(const struct thread_table *ta
     for (size_t i = 1; i < table->thread_count; i++) {
         const struct followed_thread *thread = table->threads[i];
         if (thread->role == ROLE_WORKER &&
-            (busiest->role != ROLE_WORKER || cpu_of(thread) > cpu_of(busiest)))
+            (busiest->role != ROLE_WORKER || followed_thread_cpu_ns(thread) > followed_thread_cpu_ns(busiest)))
             busiest = thread;
     }
     return busiest;

@@ -5,20 +5,21 @@
 
 #include "core/memory.h"
 #include "pa-collect/os/amount.h"
+#include "pa-collect/os/proc_maps.h"
+#include "pa-collect/os/clock.h"
 
-void thread_table_init(struct thread_table *table, size_t counter_count)
+void thread_table_init(struct thread_table *table, size_t value_count)
 {
     *table = (struct thread_table){
         .by_tid = allocate(TID_LIMIT, sizeof(struct followed_thread *)),
-        .counter_count = counter_count,
+        .value_count = value_count,
     };
 }
 
 void thread_table_free(struct thread_table *table)
 {
     for (size_t i = 0; i < table->thread_count; i++) {
-        counter_group_close(table->threads[i]->group);
-        free(table->threads[i]->further);
+        thread_counters_close(table->threads[i]->counters);
         free(table->threads[i]);
     }
     for (size_t i = 0; i < table->process_count; i++) {
@@ -30,6 +31,7 @@ void thread_table_free(struct thread_table *table)
     free(table->processes);
     free(table->live);
     free(table->by_tid);
+    names_free(&table->code_files);
     *table = (struct thread_table){0};
 }
 
@@ -64,7 +66,7 @@ static struct followed_process *add_process(struct thread_table *table, pid_t pi
 struct followed_thread *thread_table_add(struct thread_table *table, pid_t pid, pid_t tid)
 {
     struct followed_thread *thread =
-        allocate(1, sizeof *thread + table->counter_count * sizeof *thread->counts);
+        allocate(1, sizeof *thread + table->value_count * sizeof *thread->values);
     const struct followed_thread *sibling = pid == tid ? NULL : thread_table_find(table, pid);
     thread->number = table->thread_count;
     thread->tid = tid;
@@ -73,9 +75,9 @@ struct followed_thread *thread_table_add(struct thread_table *table, pid_t pid, 
     thread->usage = task_usage_unknown;
     thread->cpu = thread->bound_core = thread->omp_number = NO_INDEX;
     thread->kernel_ns = thread->kernel_estimate_ns = NOT_COUNTED;
-    thread->times = (struct counter_times){NOT_COUNTED, NOT_COUNTED};
-    for (size_t i = 0; i < table->counter_count; i++)
-        thread->counts[i] = NOT_COUNTED;
+    thread->cpu_estimate_ns = thread->enabled_ns = NOT_COUNTED;
+    for (size_t i = 0; i < table->value_count; i++)
+        thread->values[i] = NOT_COUNTED;
 
     const size_t size = sizeof(struct followed_thread *);
     table->threads = make_room(table->threads, table->thread_count, size);
@@ -105,6 +107,17 @@ void thread_table_end(struct thread_table *table, struct followed_thread *thread
     table->live[thread->live_slot] = last;
 }
 
+static void note_code_file(void *table, const struct proc_mapping *mapping)
+{
+    if (mapping->inode)
+        names_add(&((struct thread_table *)table)->code_files, mapping->path);
+}
+
+void thread_table_note_code_files(struct thread_table *table, pid_t tid)
+{
+    proc_maps_visit_code(tid, note_code_file, table);
+}
+
 void followed_thread_set_creator(struct followed_thread *thread, struct followed_thread *creator)
 {
     thread->creator = creator;
@@ -115,6 +128,7 @@ void followed_thread_set_creator(struct followed_thread *thread, struct followed
     if (process == creator->process)
         return;
     process->parent = creator->process;
+    process->forked_ns = process->parent->forked_ns = clock_now_ns();
     if (!process->parent->program)
         return;
     process->started_by = copy_text(process->parent->program);
@@ -138,20 +152,17 @@ void followed_thread_update(struct followed_thread *thread, const struct task_re
     thread->cpu = reading->cpu;
 }
 
-void followed_thread_stop_counting(struct followed_thread *thread)
+uint64_t followed_thread_cpu_ns(const struct followed_thread *thread)
 {
-    if (!thread->group)
-        return;
-    counter_group_read(thread->group, thread->counts, &thread->times);
-    thread->further = counter_group_read_further(thread->group, &thread->further_count);
-    counter_group_close(thread->group);
-    thread->group = NULL;
+    return amount_or_zero(thread->usage.cpu_ns != NOT_COUNTED ? thread->usage.cpu_ns
+                                                              : thread->cpu_estimate_ns);
 }
 
-bool followed_thread_was_counted(const struct followed_thread *thread)
+struct followed_thread *followed_thread_copy(const struct followed_thread *thread,
+                                             size_t value_count)
 {
-    return thread->times.enabled_ns != NOT_COUNTED &&
-           thread->uncounted_ns <= thread->times.enabled_ns / 100;
+    const size_t bytes = sizeof *thread + value_count * sizeof *thread->values;
+    return memcpy(allocate(1, bytes), thread, bytes);
 }
 
 void followed_process_set_program(struct followed_process *process, char *program)

@@ -1,10 +1,10 @@
-/* The threads and processes of one pass, in order of creation. */
+/* The threads and processes of one execution, in order of creation. */
 #ifndef PA_COLLECT_THREADS_THREADS_H
 #define PA_COLLECT_THREADS_THREADS_H
 
 #include "core/run_folder.h"
 #include "pa-collect/os/proc_task.h"
-#include "pa-collect/perf/counter.h"
+#include "pa-collect/perf/counter_set.h"
 
 /* The kernel's own limit. In an index by id, only the pages that are used take memory. */
 enum { TID_LIMIT = 1 << 22 };
@@ -18,6 +18,8 @@ struct followed_process {
     struct followed_thread *main;
     uint32_t live_threads;
     bool was_told_to_end; /* it was seen to get SIGTERM or SIGHUP */
+    bool is_protected;    /* the kernel hides it: its program is setuid, or may not be read */
+    uint64_t forked_ns;   /* when it was last seen to start a process, or to be started; or 0 */
     /* From wait4(), so with the children that it waited for. Zero where unknown. */
     uint64_t user_ns;
     uint64_t kernel_ns;
@@ -49,13 +51,14 @@ struct followed_thread {
     uint32_t bound_core; /* or NO_INDEX */
     uint64_t kernel_ns;
     uint64_t kernel_estimate_ns;
+    uint64_t cpu_estimate_ns;      /* of a thread that ended before it could be read */
+    uint64_t measuring_kernel_ns;  /* estimates of what we cost it, on and off its CPU */
+    uint64_t measuring_stopped_ns;
 
-    struct counter_group *group; /* while it is counted */
-    struct counter_times times;
-    struct counter_reading *further; /* of the other groups of --one-run; or NULL */
-    size_t further_count;
+    struct thread_counters *counters; /* while it is counted */
+    uint64_t enabled_ns;
     uint64_t uncounted_ns; /* CPU time before its counters were opened */
-    uint64_t counts[];     /* one for each counter of the pass */
+    uint64_t values[];     /* of the counter set */
 };
 
 struct thread_table {
@@ -66,10 +69,11 @@ struct thread_table {
     struct followed_thread **live; /* in no order */
     size_t live_count;
     struct followed_thread **by_tid;
-    size_t counter_count;
+    size_t value_count;
+    struct names code_files; /* the paths of all the programs and libraries that were mapped */
 };
 
-void thread_table_init(struct thread_table *table, size_t counter_count);
+void thread_table_init(struct thread_table *table, size_t value_count);
 void thread_table_free(struct thread_table *table);
 
 /* A new thread of process `pid`, which is new too if `tid` equals it. Nothing is counted yet. */
@@ -81,13 +85,17 @@ struct followed_thread *thread_table_find_live(const struct thread_table *table,
 void thread_table_promote(struct thread_table *table, struct followed_thread *thread);
 void thread_table_end(struct thread_table *table, struct followed_thread *thread, uint64_t end_ns);
 
+/* Adds what /proc lists to `code_files`. */
+void thread_table_note_code_files(struct thread_table *table, pid_t tid);
+
 void followed_thread_set_creator(struct followed_thread *thread, struct followed_thread *creator);
 /* Takes in what /proc says, less the overhead. */
 void followed_thread_update(struct followed_thread *thread, const struct task_reading *reading);
-/* Reads its counters for the last time. */
-void followed_thread_stop_counting(struct followed_thread *thread);
-/* Whether it had counters for all but a hundredth of its CPU time. */
-bool followed_thread_was_counted(const struct followed_thread *thread);
+/* Its CPU time, or the estimate of it, or 0. */
+uint64_t followed_thread_cpu_ns(const struct followed_thread *thread);
+/* A copy for the caller to free, such as for a part of its life. */
+struct followed_thread *followed_thread_copy(const struct followed_thread *thread,
+                                             size_t value_count);
 /* Takes over `program`, unless it is NULL. */
 void followed_process_set_program(struct followed_process *process, char *program);
 

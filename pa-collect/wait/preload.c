@@ -13,7 +13,7 @@
 enum { OWN_SETTINGS = 2 };
 
 /* PREFIX/lib/cyclebook for PREFIX/bin/pa-collect. The build folder has the same shape. */
-static const char *library_folder(struct arena *arena)
+const char *preload_folder(struct arena *arena)
 {
     char *prefix = proc_task_program(getpid());
     if (!prefix)
@@ -66,24 +66,19 @@ static const char *value_of(const char *name)
     return value ? value : "";
 }
 
-char *const *preload_settings(char *const *settings, struct arena *arena)
+char *const *preload_settings(struct arena *arena)
 {
-    const char *folder = library_folder(arena);
+    const char *folder = preload_folder(arena);
+    char **all = arena_allocate(arena, OWN_SETTINGS + 1, sizeof *all);
     if (!is_usable(folder, arena))
-        return settings;
-    size_t count = 0;
-    while (settings && settings[count])
-        count++;
-    char **all = arena_allocate(arena, count + OWN_SETTINGS + 1, sizeof *all);
-    for (size_t i = 0; i < count; i++)
-        all[i] = settings[i];
+        return all;
     const char *preloaded = value_of("LD_PRELOAD");
-    all[count] = arena_format(arena, "LD_PRELOAD=%s%s%s", preloaded, *preloaded ? ":" : "",
+    all[0] = arena_format(arena, "LD_PRELOAD=%s%s%s", preloaded, *preloaded ? ":" : "",
                               library_in(folder, arena));
     /* AddressSanitizer refuses to start behind a preloaded library, lest that hide its functions.
      * Ours hides none. */
     const char *options = value_of("ASAN_OPTIONS");
-    all[count + 1] = arena_format(arena, "ASAN_OPTIONS=verify_asan_link_order=0%s%s",
+    all[1] = arena_format(arena, "ASAN_OPTIONS=verify_asan_link_order=0%s%s",
                                   *options ? ":" : "", options);
     return all;
 }

@@ -4,8 +4,10 @@
 
 #include "core/memory.h"
 
-/* Returns `settings` and ours, as child_request wants them. `settings` may be NULL. If the library
- * cannot be used, says so the first time, and adds nothing. */
-char *const *preload_settings(char *const *settings, struct arena *arena);
+/* Where our libraries are. */
+const char *preload_folder(struct arena *arena);
+/* NAME=VALUE settings, ending with NULL. If the library cannot be used there are none, and it says
+ * so the first time. */
+char *const *preload_settings(struct arena *arena);
 
 #endif

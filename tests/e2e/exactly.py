@@ -63,4 +63,4 @@ def exact_fixture(pa_collect: Path, programs: Path, tmp_path: Path) -> ExactRun:
         pytest.skip("exact counts need x86-64 and Valgrind")
     if b"ZydisDecoder" not in pa_collect.read_bytes():
         pytest.skip("pa-collect was built without Zydis")
-    return ExactRun(Collector(pa_collect, programs, tmp_path, passes=()))
+    return ExactRun(Collector(pa_collect, programs, tmp_path, passes=["--rerun"]))

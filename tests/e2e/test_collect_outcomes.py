@@ -50,7 +50,7 @@ def test_a_missing_launcher_leaves_nothing_to_resume(collect):
 def test_a_threads_cpus_and_moves_are_stored(collect):
     cpus = sorted(os.sched_getaffinity(0))
     moves = [f"cpu={cpu}" for cpu in cpus[:2] * 5]
-    collect(collect.programs / "scripted", "thread=mover", "{", *moves, "}", "join")
+    collect(collect.programs / "scripted", "thread=mover", "{", *moves, "sleep=50", "}", "join")
     main, mover = collect.rows()
     assert (int(main["allowed_cpus"]), int(mover["allowed_cpus"])) == (len(cpus), 1)
     if len(cpus) > 1 and os.path.exists("/proc/self/sched"):

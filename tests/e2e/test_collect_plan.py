@@ -154,9 +154,19 @@ def test_hybrid_counts_that_miss_some_time_are_left_out(simulate):
     assert [row["CPU_CYCLES"] for row in machine.rows()] == ["", ""]
 
 
-def test_a_hybrid_cpu_does_not_multiplex(simulate):
-    refusal = simulate("alder-lake")("-l", "brief", "--one-run", "true", status=125).stderr
-    assert "cannot be scaled" in refusal
+def test_each_group_of_one_run_counts_on_both_types_of_core(simulate):
+    """The simulated groups need no turns, so each sees every fault."""
+    machine = simulate("alder-lake")
+    big, small = machine.cpus[:2]
+    said = machine("-l", "brief", machine.programs / "scripted", f"cpu={big}", "touch=3000",
+                   f"cpu={small}", "touch=7000", preexec_fn=machine.on_known_cpus).stderr
+    assert "once" in said and len(machine.statuses()) > 1
+    for number in machine.statuses():
+        row, = machine.rows(number)
+        assert 10000 <= int(row["CPU_CYCLES"]) < 10500
+        assert int(row["running_ns"]) == pytest.approx(int(row["enabled_ns"]), rel=0.01)
+    first, = machine.rows(1)
+    assert 3000 <= int(first["P_CYCLES"]) < 3500 and 7000 <= int(first["E_CYCLES"]) < 7500
 
 
 def test_a_hybrid_model_without_small_cores_counts_none_there(simulate):
@@ -255,7 +265,7 @@ def test_sockets_that_cannot_be_counted_leave_the_estimate(simulate, report, fil
                                                            variables, reason):
     machine = with_two_sockets(simulate("icelake-sp"))
     machine.put(file, value)
-    said = machine(*traffic_only(machine), "true", env={**os.environ, **variables}).stderr
+    said = machine("--rerun", *traffic_only(machine), "true", env={**os.environ, **variables}).stderr
     assert "MEMORY_READS" in said and reason in said
     assert not [key for key in machine.info() if key.startswith("socket.")]
     assert report.values("run").row()["mem_bytes"].basis == "estimated"

@@ -210,7 +210,7 @@ def test_hardware_event_without_a_pmu_is_missing_not_zero(collect):
     assert collect.info()["no_counters"] in result.stderr
     assert "instructions is not counted" in collect.warnings()
     assert collect.statuses() == {1: "complete"}
-    assert list(collect.rows()[0])[-2:] == ["context_switches_count", "status"]
+    assert not [name for name in collect.rows()[0] if "instructions" in name.lower()]
 
 
 @pytest.mark.parametrize("level, most", [("single", 1), ("brief", 5), ("standard", 11),

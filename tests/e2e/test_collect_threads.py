@@ -12,16 +12,12 @@ from collecting import MS, Collector, assert_burnt, process_status, wait_until
 from collecting import collect_fixture  # noqa: F401
 
 
-@pytest.fixture(params=["ptrace", "inheritance"])
+@pytest.fixture(params=["attaching", "ptrace"])
 def method(request, collect):
     """The options for each of the methods that miss no thread."""
-    if request.param == "ptrace":
-        return []
-    collect("--no-ptrace", "true")
-    if collect.info()["followed_by"] != "inheritance":
-        pytest.skip("this kernel does not report each thread's inherited counts")
-    shutil.rmtree(collect.folder)
-    return ["--no-ptrace"]
+    collect.need_perf()
+    yield ["--rerun", "-e", "cpu-clock"] if request.param == "ptrace" else []
+    assert collect.info()["followed_by"] == request.param
 
 
 def kernel_time(row):
@@ -141,9 +137,22 @@ def few_descriptors():
     resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 
 
-def test_ten_thousand_short_threads(collect, programs):
+@pytest.mark.parametrize("program, column",
+                         [("lives", "cpu_ns"), ("lives-static", "cpu_estimate_ns")])
+def test_each_of_ten_thousand_short_threads_has_a_time(collect, programs, program, column):
+    """A static program cannot load the library through which threads report."""
     collect.need_perf()
-    collect("-e", "task-clock", programs / "lives", "one-after-another", "10000",
+    collect(programs / program, "one-after-another", "10000", preexec_fn=few_descriptors)
+    main, *rows = collect.rows()
+    assert [int(row["ordinal"]) for row in rows] == list(range(10000))
+    assert all(row["cpu_ns"] or row["cpu_estimate_ns"] for row in rows)
+    assert sum(bool(row[column]) for row in rows) > 9000
+    assert 0 < int(main["measuring_kernel_ns"]) < int(main["elapsed_ns"])
+
+
+def test_a_run_of_its_own_counts_ten_thousand_short_threads(collect, programs):
+    collect.need_perf()
+    collect("--rerun", "-e", "task-clock", programs / "lives", "one-after-another", "10000",
             preexec_fn=few_descriptors)
     rows = collect.rows()[1:]
     assert [int(row["ordinal"]) for row in rows] == list(range(10000))
@@ -177,14 +186,13 @@ def test_a_shell_alone_is_the_worker(collect):
     assert [row["role"] for row in collect.rows()] == ["worker"]
 
 
-def test_denied_ptrace_falls_back_and_says_so(collect, programs):
+@pytest.mark.parametrize("options", [[], ["--rerun", "-e", "task-clock"]])
+def test_times_need_no_ptrace(collect, programs, options):
     collect.need_perf()
-    result = collect(programs / "team", "burn:50", "sleep:1", deny="ptrace")
-    assert 38 * MS < int(collect.named()["burn:50"]["cpu_ns"]) < 65 * MS
+    collect(*options, programs / "team", "burn:50", "sleep:1", deny="ptrace")
+    assert_burnt(collect.named()["burn:50"], 50)
     assert "sleep:1" in collect.named()
-    assert collect.info()["followed_by"] in ("inheritance", "attaching")
-    warning = collect.info()["warning.1"]
-    assert "ptrace is denied" in warning and warning in result.stderr
+    assert collect.info()["followed_by"] == "attaching"
 
 
 def test_polling_when_ptrace_and_perf_are_denied(collect, programs):
@@ -215,7 +223,7 @@ def test_without_root(collect, pa_collect, programs, deny):
         nobody("./team", "burn:50", deny=deny, user=65534, group=65534, extra_groups=[])
         row = nobody.named()["burn:50"]
         assert (nobody.folder.stat().st_uid, row["role"]) == (65534, "worker")
-        if nobody.info()["followed_by"] in ("ptrace", "inheritance"):  # the exact methods
+        if deny != "perf":  # without its library, this collector has only its last look
             assert_burnt(row, 50)
 
 

@@ -149,7 +149,7 @@ def test_more_code_files_than_descriptors_lose_no_thread(sample):
            preexec_fn=limit(resource.RLIMIT_NOFILE, 32))
     threads = Samples(sample).threads
     assert [row["name"] for row in threads] == ["sh", *(f"true{number}" for number in numbers)]
-    assert all(row["cpu_ns"] for row in threads)
+    assert all(row["cpu_ns"] or row["cpu_estimate_ns"] for row in threads)
     assert "code files could not be opened" in sample.warnings(2)
 
 

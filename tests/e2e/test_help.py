@@ -16,7 +16,7 @@ both_programs = pytest.mark.parametrize("program", ["pa-collect", "pa-report"])
 
 def accepted_options(repo, program):
     """Whether each option that getopt is given takes a value."""
-    source = "".join(path.read_text() for path in (repo / program).glob("*.c"))
+    source = "".join(path.read_text() for path in (repo / program).rglob("*.c"))
     found = re.findall(r'\{"([-a-z0-9]+)", (no|required)_argument', source)
     assert len(found) > 20
     return {f"--{name}": kind == "required" for name, kind in found

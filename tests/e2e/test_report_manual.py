@@ -54,8 +54,8 @@ def test_every_link_leads_somewhere_and_every_page_has_one(repo):
 @pytest.mark.parametrize("page", ["planning", "power"])
 def test_the_tables_of_passes(repo, pa_collect, page):
     def planned(model, level):
-        plan = subprocess.check_output([pa_collect, "--plan", "--model", model, "-l", level],
-                                       text=True)
+        plan = subprocess.check_output(
+            [pa_collect, "--plan", "--rerun", "--model", model, "-l", level], text=True)
         return re.search(r"Level: \w+, (\d+)", plan)[1]
     rows = re.findall(r"^\| `([\w-]+)`[^|]*" + r"\| (\d+)[^|]*" * 4 + r"\|$",
                       (repo / f"docs/{page}.md").read_text(), re.M)
@@ -74,4 +74,4 @@ def test_the_table_of_groups_that_take_turns(repo, pa_collect):
         for level, count in zip(("brief", "standard", "detail"), counts):
             said = subprocess.run([pa_collect, "--plan", "--one-run", "--model", model,
                                    "-l", level], text=True, capture_output=True)
-            assert re.search(rf"(Level: \w+,|need) {count} ", said.stdout + said.stderr), model
+            assert re.search(rf"Level: \w+, {count} ", said.stdout), model

@@ -1,4 +1,5 @@
 """The sampling and exact passes as parts of a run, and attaching to a process."""
+import os
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -12,7 +13,12 @@ from sampled import sample_fixture  # noqa: F401
 
 @pytest.fixture
 def whole(pa_collect, programs, tmp_path):
-    """With the default passes: counting, sampling and exact."""
+    """A run for each kind of pass: counting, sampling and exact."""
+    return Collector(pa_collect, programs, tmp_path, passes=["--rerun"])
+
+
+@pytest.fixture
+def plain(pa_collect, programs, tmp_path):
     return Collector(pa_collect, programs, tmp_path, passes=())
 
 
@@ -57,7 +63,7 @@ def test_program_that_cannot_run_twice_keeps_its_status_and_is_not_tried_again(w
 
 
 def test_second_run_that_finds_its_work_done_is_warned_of(sample, programs):
-    sample("sh", "-c", f"[ -e done ] || {programs}/hot first:200; : > done")
+    sample("--rerun", "sh", "-c", f"[ -e done ] || {programs}/hot first:200; : > done")
     assert "may be those of other work" in sample.warnings(2)
 
 
@@ -73,7 +79,7 @@ def test_exact_pass_over_its_budget_is_got_by_resuming(whole, programs):
 
 
 def test_resume_redoes_only_a_skipped_pass(sample, programs):
-    sample("--delay", "1000", programs / "hot", "first:50")
+    sample("--rerun", "--delay", "1000", programs / "hot", "first:50")
     assert "shorter --delay" in sample.info(2)["skipped"]
     before = sample.contents()
     assert "once" in sample("--resume", programs / "hot", "first:50").stderr
@@ -126,14 +132,14 @@ def is_attached(collector, process):
 
 
 @pytest.mark.parametrize("name", ["perf", "perf-without-ptrace", "timer"])
-def test_attaching_samples_every_thread_and_harms_none(whole, programs, name):
-    way = way_named(whole, name)
+def test_attaching_samples_every_thread_and_harms_none(plain, programs, name):
+    way = way_named(plain, name)
     if name == "timer":
         need_ptrace_of_others()
     with server(programs) as process:
-        whole("--attach", str(process.pid), "--duration", "0.7", *way.options, deny=way.deny)
+        plain("--attach", str(process.pid), "--duration", "0.7", *way.options, deny=way.deny)
         assert process.poll() is None
-    samples = Samples(whole, 1)
+    samples = Samples(plain, 1)
     assert samples.info.items() >= {
         "kind": "sampling", "passes": "1", "status": "complete", "attached": str(process.pid),
         "command": f"{programs}/hot first:200 serve", "parameter.sampled_whole": "1"}.items()
@@ -146,10 +152,10 @@ def test_attaching_samples_every_thread_and_harms_none(whole, programs, name):
 
 
 @pytest.mark.parametrize("ending", ["ctrl-c", "exit"])
-def test_attaching_ends_well_at_ctrl_c_or_with_the_process(whole, programs, ending):
-    whole.need_perf()
+def test_attaching_ends_well_at_ctrl_c_or_with_the_process(plain, programs, ending):
+    plain.need_perf()
     with server(programs) as process:
-        with whole.start("--attach", str(process.pid), "--report", "out.csv") as collector:
+        with plain.start("--attach", str(process.pid), "--report", "out.csv") as collector:
             wait_until(lambda: is_attached(collector, process))
             if ending == "exit":
                 process.stdin.close()
@@ -157,23 +163,24 @@ def test_attaching_ends_well_at_ctrl_c_or_with_the_process(whole, programs, endi
                 collector.send_signal(signal.SIGINT)
             assert collector.wait() == 0, collector.stderr.read()
         assert ending == "exit" or process.poll() is None
-    assert whole.statuses() == {1: "complete"} and (whole.cwd / "out.csv").exists()
+    assert plain.statuses() == {1: "complete"} and (plain.cwd / "out.csv").exists()
 
 
-def test_process_outlives_a_collector_that_is_killed_while_tracing_it(whole, programs):
+def test_process_outlives_a_collector_that_is_killed_while_tracing_it(plain, programs):
     need_ptrace_of_others()
     with server(programs) as process:
-        command = whole.command(["--attach", str(process.pid), "--sample-rate", "1"], deny="perf")
-        with subprocess.Popen(command, cwd=whole.cwd) as collector:
-            wait_until(lambda: process_status(process.pid)["TracerPid"] != "0")
+        command = plain.command(["--attach", str(process.pid), "--sample-rate", "20000"], "perf")
+        with subprocess.Popen(command, cwd=plain.cwd) as collector:
+            threads = [int(tid) for tid in os.listdir(f"/proc/{process.pid}/task")]
+            wait_until(lambda: any(process_status(tid)["TracerPid"] != "0" for tid in threads))
             collector.kill()
         assert process.poll() is None
 
 
-def test_attaching_with_nothing_permitted_fails_and_says_why(whole, programs):
+def test_attaching_with_nothing_permitted_fails_and_says_why(plain, programs):
     with server(programs) as process:
-        result = whole("--attach", str(process.pid), deny="perf,ptrace", status=125)
-    assert "both denied" in result.stderr and not whole.folder.exists()
+        result = plain("--attach", str(process.pid), deny="perf,ptrace", status=125)
+    assert "both denied" in result.stderr and not plain.folder.exists()
 
 
 @pytest.mark.parametrize("words, message", [
@@ -188,5 +195,5 @@ def test_attaching_with_nothing_permitted_fails_and_says_why(whole, programs):
     (["--attach", "2147483647", "--exact", "always"], "cannot go with --exact always"),
     (["-e", "SAMPLED_NS", "true"], "needs no -e"),
 ])
-def test_mistakes_are_explained_before_anything_runs(whole, words, message):
-    assert message in whole(*words, status=125).stderr and not whole.folder.exists()
+def test_mistakes_are_explained_before_anything_runs(plain, words, message):
+    assert message in plain(*words, status=125).stderr and not plain.folder.exists()

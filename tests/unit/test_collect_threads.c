@@ -1,11 +1,13 @@
 /* What is concluded from a pass's threads: roles, kernel time and doubts about the counts. */
 #include "tests/unit/core_checks.h"
 
+#include "pa-collect/count/coverage.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/run/checks.h"
 #include "pa-collect/threads/kernel_time.h"
 #include "pa-collect/threads/roles.h"
+#include "pa-collect/threads/unread.h"
 
 #define MS MILLISECOND_NS
 
@@ -14,7 +16,7 @@ static struct warnings warnings;
 
 static int set_up(__attribute__((unused)) void **state)
 {
-    thread_table_init(&table, 1);
+    thread_table_init(&table, 4);
     return 0;
 }
 
@@ -100,44 +102,114 @@ TEST(short_threads_share_the_kernel_time_that_is_left)
     assert_int_equal(table.threads[2]->kernel_estimate_ns, 1 * MS);
 }
 
+/* Two groups of one event each. A group's values are its running time, and then its count. */
+static const struct counter_list groups[] = {{.items = {{.name = "WORK"}}, .count = 1},
+                                             {.items = {{.name = "WORK"}}, .count = 1}};
+
+static void give_count(struct followed_thread *thread, size_t group, uint64_t running_ms,
+                       uint64_t count)
+{
+    thread->enabled_ns = thread->usage.cpu_ns;
+    thread->values[2 * group] = running_ms * MS;
+    thread->values[2 * group + 1] = count;
+}
+
 TEST(work_leaves_out_helpers_and_is_unknown_if_a_count_is)
 {
-    const struct counter_list counters = {.items = {{.name = "WORK"}}, .count = 1};
+    struct counter_set *set = counter_set_new(groups, 1);
     struct followed_thread *helper = add(NULL, "/bin/sh", 1);
     struct followed_thread *first = add(helper, "/solver", 1);
     struct followed_thread *second = add(first, NULL, 1);
     helper->role = ROLE_HELPER;
-    helper->counts[0] = 5;
-    first->counts[0] = 700;
-    assert_int_equal(counts_total_work(&table, &counters, "WORK"), NOT_COUNTED);
-    second->counts[0] = 300;
-    assert_int_equal(counts_total_work(&table, &counters, "WORK"), 1000);
-    assert_int_equal(counts_total_work(&table, &counters, "OTHER"), NOT_COUNTED);
+    give_count(helper, 0, 1, 5);
+    give_count(first, 0, 1, 700);
+    assert_int_equal(coverage_total_work(&table, set, "WORK"), NOT_COUNTED);
+    give_count(second, 0, 1, 300);
+    assert_int_equal(coverage_total_work(&table, set, "WORK"), 1000);
+    assert_int_equal(coverage_total_work(&table, set, "OTHER"), NOT_COUNTED);
+    counter_set_free(set);
+}
+
+static void compare_work(struct earlier_work *work, uint32_t pass, const char *instructions)
+{
+    struct run_info info = {0};
+    run_info_set(&info, "work_count", "%s", instructions);
+    earlier_work_compare(work, &(struct planned_execution){.first_pass = pass, .group_count = 1},
+                         &table, &info, &warnings);
+    run_info_free(&info);
 }
 
 TEST(passes_that_did_different_work_are_warned_of)
 {
-    struct work_reference reference = {0};
-    counts_check_work(&reference, (struct work_reference){1, NOT_COUNTED}, &warnings);
-    counts_check_work(&reference, (struct work_reference){2, 1000}, &warnings);
-    counts_check_work(&reference, (struct work_reference){3, 1049}, &warnings);
+    struct earlier_work work = {0};
+    compare_work(&work, 1, "");
+    compare_work(&work, 2, "1000");
+    compare_work(&work, 3, "1049");
     assert_int_equal(warnings.count, 0);
-    counts_check_work(&reference, (struct work_reference){4, 600}, &warnings);
+    compare_work(&work, 4, "600");
     assert_int_equal(warnings.count, 1);
     assert_contains(warnings.items[0], "pass 4 ran 40.0% fewer instructions than pass 2");
 }
 
 TEST(multiplexing_is_never_silent)
 {
-    struct followed_thread *main = add(NULL, "/solver", 1);
-    main->times = (struct counter_times){.enabled_ns = 1000, .running_ns = 1000};
-    counts_check_multiplexing(&table, &warnings);
+    struct counter_set *set = counter_set_new(groups, 1);
+    struct followed_thread *main = add(NULL, "/solver", 1000);
+    give_count(main, 0, 1000, 1);
+    coverage_check(&table, set, &warnings);
     assert_int_equal(warnings.count, 0);
-    add(main, NULL, 1)->times = (struct counter_times){.enabled_ns = 1000, .running_ns = 250};
-    counts_check_multiplexing(&table, &warnings);
+    give_count(add(main, NULL, 1000), 0, 250, 1);
+    coverage_check(&table, set, &warnings);
     assert_int_equal(warnings.count, 1);
     assert_contains(warnings.items[0],
                     "1 thread ran for only part of the time (as little as 25.0%");
+    counter_set_free(set);
+}
+
+TEST(groups_that_take_turns_are_doubted_only_if_together_they_miss_time)
+{
+    struct counter_set *set = counter_set_new(groups, 2);
+    struct followed_thread *main = add(NULL, "/solver", 1000);
+    give_count(main, 0, 490, 1);
+    give_count(main, 1, 500, 1);
+    coverage_check(&table, set, &warnings);
+    assert_int_equal(warnings.count, 0);
+    give_count(main, 1, 110, 1);
+    coverage_check(&table, set, &warnings);
+    assert_int_equal(warnings.count, 1);
+    assert_contains(warnings.items[0], "as little as 60.0%");
+    counter_set_free(set);
+}
+
+static struct followed_thread *add_unread(struct followed_thread *creator, uint64_t life_ms)
+{
+    struct followed_thread *thread = add(creator, NULL, life_ms);
+    thread->usage.cpu_ns = NOT_COUNTED;
+    return thread;
+}
+
+TEST(threads_that_were_never_read_share_the_cpu_time_that_is_left)
+{
+    struct followed_thread *main = add(NULL, "/solver", 100);
+    const struct followed_thread *brief = add_unread(main, 2);
+    const struct followed_thread *longer = add_unread(main, 6);
+    main->process->user_ns = 104 * MS;
+    unread_time_share_out(&table, &warnings);
+    assert_int_equal(main->cpu_estimate_ns, NOT_COUNTED);
+    assert_int_equal(brief->cpu_estimate_ns, 1 * MS);
+    assert_int_equal(longer->cpu_estimate_ns, 3 * MS);
+    assert_int_equal(warnings.count, 0);
+}
+
+TEST(cpu_time_that_no_thread_can_have_used_is_warned_of)
+{
+    struct followed_thread *main = add(NULL, "/solver", 100);
+    const struct followed_thread *brief = add_unread(main, 2);
+    main->process->user_ns = 204 * MS;
+    unread_time_share_out(&table, &warnings);
+    assert_int_equal(brief->cpu_estimate_ns, 2 * MS);
+    assert_int_equal(warnings.count, 1);
+    assert_contains(warnings.items[0], "50% of the program's CPU time");
 }
 
 #define with_table(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -152,6 +224,9 @@ int main(void)
         with_table(work_leaves_out_helpers_and_is_unknown_if_a_count_is),
         with_table(passes_that_did_different_work_are_warned_of),
         with_table(multiplexing_is_never_silent),
+        with_table(groups_that_take_turns_are_doubted_only_if_together_they_miss_time),
+        with_table(threads_that_were_never_read_share_the_cpu_time_that_is_left),
+        with_table(cpu_time_that_no_thread_can_have_used_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

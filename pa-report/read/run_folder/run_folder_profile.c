@@ -153,7 +153,7 @@ static bool read_execution(void *context, const struct csv_record *row)
 {
     const struct profile_file *file = context;
     struct profile *profile = &file->reader->recording->profile;
-    struct execution *execution = APPEND(profile->executions, profile->execution_count);
+    struct executed_count *execution = APPEND(profile->executions, profile->execution_count);
     return read_described_site(file, row, &execution->site) &&
            read_count(file, row, EXECUTIONS, &execution->count);
 }

@@ -1,0 +1,73 @@
+/* Following without ever stopping a thread. perf's news gives births, execs and ends, and /proc
+ * stands in where there is none. What a thread used comes from its own last words, else from
+ * counters that it is given and from looks at /proc. */
+#ifndef PA_COLLECT_FOLLOW_WATCHER_H
+#define PA_COLLECT_FOLLOW_WATCHER_H
+
+#include "pa-collect/follow/methods.h"
+#include "pa-collect/os/clock.h"
+
+#define SHORTEST_LOOK_NS (10 * MILLISECOND_NS)
+
+struct watched_thread {
+    struct counter_group *usage; /* its CPU time and page faults, which outlast it; or NULL */
+    uint64_t earlier_cpu_ns;     /* before those counters */
+    uint64_t earlier_faults;
+    uint64_t looked_ns;
+    uint64_t next_look_ns;
+    bool is_ready;
+    bool is_final;    /* its usage is known to its end */
+    bool has_spoken;  /* its last words */
+    bool is_polled;   /* perf has no news of it */
+    bool was_scanned; /* /proc told of it first */
+    bool was_missed;  /* at the last look */
+    bool awaits_program; /* since its exec, it has mapped nothing */
+};
+
+/* Counts short lives, and forgets them at a steady pace. */
+struct churn {
+    uint64_t forgotten_ns; /* when all will be */
+};
+
+struct watcher {
+    struct watched_thread *threads; /* by number */
+    size_t thread_count;
+    size_t greeted; /* threads that have been offered counters */
+    struct perf_feed *news;
+    bool news_wakes;
+    bool needs_scan; /* news was lost */
+    struct churn short_lives;
+    struct churn short_threads; /* those among them that are no process */
+    struct id_list known_processes; /* all those on the machine at the last scan */
+    pid_t latest_id;
+    uint64_t earliest_round_ns;
+    uint64_t next_round_ns;
+};
+
+/* Valid until the next thread is added. */
+struct watched_thread *watched(const struct following *following,
+                               const struct followed_thread *thread);
+struct followed_thread *watched_add(struct following *following, pid_t pid, pid_t tid,
+                                    struct followed_thread *creator, uint64_t start_ns);
+void watched_end(struct following *following, struct followed_thread *thread, uint64_t end_ns);
+
+/* look.c. These bring a thread's usage up to date, and are false if it is gone or has exited. */
+bool look_fully(struct following *following, struct followed_thread *thread);
+bool look_as_due(struct following *following, struct followed_thread *thread);
+void look_open_counters(struct following *following, struct followed_thread *thread);
+/* At its end: takes the last word of its counters. */
+void look_back(struct following *following, struct followed_thread *thread);
+/* The CPU time that a thread has used so far, as well as can be told while it runs. */
+uint64_t look_at_cpu_time(const struct followed_thread *thread);
+
+/* news.c. False, with errno, on failure. */
+bool news_open(struct following *following);
+
+/* scan.c */
+struct followed_thread *scan_adopt(struct following *following, pid_t pid, pid_t tid,
+                                   struct followed_thread *creator);
+/* Reads every polled thread, and so notices its end or an exec. */
+void scan_polled(struct following *following);
+void scan_for_newcomers(struct following *following);
+
+#endif

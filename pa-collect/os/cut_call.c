@@ -1,0 +1,211 @@
+#include "pa-collect/os/cut_call.h"
+
+#include <errno.h>
+#include <linux/major.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ptrace.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+#include <stddef.h>
+
+#include "core/memory.h"
+#include "core/text.h"
+
+#ifdef __x86_64__
+
+/* The kernel's own codes for a call that is to start again. */
+enum { RESTART_IF_ALLOWED = 512, RESTART_UNLESS_HANDLED = 514 };
+enum { CODE_SEGMENT_64 = 0x33, SYSCALL_BYTES = 2, LONGEST_TRANSFER = 0x7ffff000 };
+
+struct cut_call {
+    struct user_regs_struct first; /* as the program's own call left them */
+    uint64_t moved;
+};
+
+struct span {
+    uint64_t address;
+    uint64_t bytes;
+};
+
+bool cut_call_can_be_mended(void)
+{
+    return true;
+}
+
+void cut_call_restart(pid_t tid)
+{
+    struct user_regs_struct r;
+    if (ptrace(PTRACE_GETREGS, tid, NULL, &r) != 0 || (int64_t)r.orig_rax < 0 ||
+        (int64_t)r.rax != -EINTR)
+        return;
+    r.rax = (uint64_t)-RESTART_UNLESS_HANDLED;
+    ptrace(PTRACE_SETREGS, tid, NULL, &r);
+}
+
+/* Reads an iovec, or the two fields of a msghdr that name its iovecs. */
+static struct span peek_span(pid_t tid, uint64_t address)
+{
+    struct span span;
+    struct span there = {address, sizeof span};
+    const struct iovec here = {&span, sizeof span};
+    return syscall(SYS_process_vm_readv, tid, &here, 1, &there, 1, 0) == sizeof span
+               ? span
+               : (struct span){0};
+}
+
+static struct span rest_of(struct span whole, uint64_t moved)
+{
+    return moved < whole.bytes ? (struct span){whole.address + moved, whole.bytes - moved}
+                               : (struct span){0};
+}
+
+/* What is left of the first buffer that is not done. `vector.bytes` is the number of buffers. */
+static struct span rest_of_vector(pid_t tid, struct span vector, uint64_t moved)
+{
+    for (uint64_t i = 0; i < vector.bytes; i++) {
+        const struct span buffer = peek_span(tid, vector.address + i * sizeof buffer);
+        if (moved < buffer.bytes)
+            return rest_of(buffer, moved);
+        moved -= buffer.bytes;
+    }
+    return (struct span){0};
+}
+
+/* Any other read may be short by nature. */
+static bool fills_its_buffer(pid_t tid, uint64_t descriptor, uint64_t flags)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", tid, (int)descriptor);
+    char protocol[32] = "";
+    if ((flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL &&
+        getxattr(path, "system.sockprotoname", protocol, sizeof protocol - 1) > 0)
+        return starts_with(protocol, "TCP") || same_text(protocol, "UNIX-STREAM");
+    enum { KERNEL_LOG = 11 };
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISCHR(status.st_mode) &&
+           major(status.st_rdev) == MEM_MAJOR && minor(status.st_rdev) != KERNEL_LOG;
+}
+
+/* Turns the registers of the first call into those of one that moves more. */
+static bool aim_at_rest(pid_t tid, uint64_t moved, struct user_regs_struct *r)
+{
+    const struct span data = {r->rsi, r->rdx};
+    struct span rest = {0};
+    r->rax = r->orig_rax;
+    switch (r->orig_rax) {
+    case SYS_write:
+    case SYS_sendto:
+        rest = rest_of(data, moved);
+        break;
+    case SYS_read:
+    case SYS_recvfrom:
+        rest = rest_of(data, moved);
+        if (rest.bytes && !fills_its_buffer(tid, r->rdi, r->orig_rax == SYS_read ? 0 : r->r10))
+            return false;
+        break;
+    case SYS_writev:
+        rest = rest_of_vector(tid, data, moved);
+        r->rax = SYS_write;
+        break;
+    case SYS_sendmsg:
+        rest =
+            rest_of_vector(tid, peek_span(tid, r->rsi + offsetof(struct msghdr, msg_iov)), moved);
+        r->rax = SYS_sendto;
+        r->r10 = r->rdx;
+        r->r8 = r->r9 = 0;
+        break;
+    case SYS_getrandom:
+        rest = rest_of((struct span){r->rdi, r->rsi}, moved);
+        r->rdi = rest.address;
+        r->rsi = rest.bytes;
+        return rest.bytes > 0;
+    default:
+        break;
+    }
+    r->rsi = rest.address;
+    r->rdx = rest.bytes;
+    return rest.bytes > 0;
+}
+
+static bool set_up_next(const struct cut_call *call, pid_t tid)
+{
+    struct user_regs_struct r = call->first;
+    if (call->moved >= LONGEST_TRANSFER || !aim_at_rest(tid, call->moved, &r))
+        return false;
+    r.rip -= SYSCALL_BYTES;
+    r.orig_rax = UINT64_MAX;
+    return ptrace(PTRACE_SETREGS, tid, NULL, &r) == 0;
+}
+
+struct cut_call *cut_call_continue(pid_t tid)
+{
+    struct cut_call call;
+    if (ptrace(PTRACE_GETREGS, tid, NULL, &call.first) != 0 || call.first.cs != CODE_SEGMENT_64 ||
+        (int64_t)call.first.rax <= 0)
+        return NULL;
+    call.moved = call.first.rax;
+    if (!set_up_next(&call, tid))
+        return NULL;
+    struct cut_call *kept = allocate(1, sizeof *kept);
+    *kept = call;
+    return kept;
+}
+
+bool cut_call_advance(struct cut_call *call, pid_t tid)
+{
+    struct user_regs_struct r;
+    if (ptrace(PTRACE_GETREGS, tid, NULL, &r) != 0)
+        return false;
+    const int64_t result = (int64_t)r.rax;
+    if (result > 0)
+        call->moved += r.rax;
+    return (result > 0 || result == -EINTR || result == -RESTART_IF_ALLOWED) &&
+           set_up_next(call, tid);
+}
+
+void cut_call_finish(struct cut_call *call, pid_t tid)
+{
+    call->first.rax = call->moved;
+    ptrace(PTRACE_SETREGS, tid, NULL, &call->first);
+    free(call);
+}
+
+#else
+
+bool cut_call_can_be_mended(void)
+{
+    return false;
+}
+
+void cut_call_restart(pid_t tid)
+{
+    (void)tid;
+}
+
+struct cut_call *cut_call_continue(pid_t tid)
+{
+    (void)tid;
+    return NULL;
+}
+
+bool cut_call_advance(struct cut_call *call, pid_t tid)
+{
+    (void)call;
+    (void)tid;
+    return false;
+}
+
+void cut_call_finish(struct cut_call *call, pid_t tid)
+{
+    (void)call;
+    (void)tid;
+}
+
+#endif

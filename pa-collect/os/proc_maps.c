@@ -1,0 +1,47 @@
+#include "pa-collect/os/proc_maps.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *after_field(char *text)
+{
+    text += strcspn(text, " ");
+    return text + strspn(text, " ");
+}
+
+/* START-END PERMISSIONS OFFSET DEVICE INODE NAME. False unless it is executable. */
+static bool parse_line(char *line, struct proc_mapping *mapping)
+{
+    line[strcspn(line, "\n")] = '\0';
+    char *permissions = after_field(line);
+    if (strlen(permissions) < strlen("r-xp") || permissions[2] != 'x')
+        return false;
+    char *offset = after_field(permissions);
+    char *inode = after_field(after_field(offset));
+    char *dash;
+    mapping->start = strtoull(line, &dash, 16);
+    mapping->end = strtoull(dash + 1, NULL, 16);
+    mapping->file_offset = strtoull(offset, NULL, 16);
+    mapping->inode = strtoull(inode, NULL, 10);
+    mapping->path = after_field(inode);
+    return true;
+}
+
+void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
+                          void *context)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/maps", tid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    struct proc_mapping mapping;
+    for (size_t size = 0; getline(&line, &size, file) > 0;)
+        if (parse_line(line, &mapping))
+            visit(context, &mapping);
+    free(line);
+    fclose(file);
+}

@@ -1,0 +1,20 @@
+/* A process's executable memory, as /proc lists it. */
+#ifndef PA_COLLECT_OS_PROC_MAPS_H
+#define PA_COLLECT_OS_PROC_MAPS_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+struct proc_mapping {
+    uint64_t start;
+    uint64_t end;
+    uint64_t file_offset;
+    uint64_t inode; /* 0 if it is no file */
+    const char *path;
+};
+
+/* In order of address, through any of its threads. One that has ended has none. */
+void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
+                          void *context);
+
+#endif

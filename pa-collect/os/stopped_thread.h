@@ -1,0 +1,20 @@
+/* A thread that ptrace has stopped. */
+#ifndef PA_COLLECT_OS_STOPPED_THREAD_H
+#define PA_COLLECT_OS_STOPPED_THREAD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum { MOST_REGISTERS = 32 };
+
+struct stopped_thread {
+    uint64_t address;
+    bool has_registers;
+    uint64_t registers[MOST_REGISTERS]; /* those of the mask, in perf's order */
+};
+
+/* False if the thread was in a system call. */
+bool stopped_thread_read(pid_t tid, uint64_t register_mask, struct stopped_thread *thread);
+
+#endif

@@ -1,0 +1,57 @@
+/* Records from perf events that the program's threads inherit, read in order of time.
+ *
+ * The kernel gives an inherited event a ring only if it is tied to one CPU. So a feed has a ring
+ * for each CPU, and each of its events is opened once for each. */
+#ifndef PA_COLLECT_PERF_STREAM_H
+#define PA_COLLECT_PERF_STREAM_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* A sample starts with what these ask for, and every other record ends with the time. */
+#define STREAM_SAMPLE_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+
+struct stream_record {
+    const struct perf_event_header *header; /* and the body after it */
+    uint64_t time_ns;                       /* by clock_now_ns() */
+    uint32_t cpu;
+};
+
+typedef void record_reader(void *context, const struct stream_record *record);
+
+struct perf_stream;
+struct perf_feed;
+
+/* For a process's threads, and all that they start. `collectors` share the node's memory; 0 stands
+ * for as many as the process's CPUs leave room for. */
+struct perf_stream *perf_stream_new(pid_t pid, uint32_t collectors);
+/* Closes its feeds too. Accepts NULL. */
+void perf_stream_free(struct perf_stream *stream);
+/* Hands on what happened up to a moment that is past. */
+void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns);
+/* For a CPU that a thread was seen on. True if it had no rings, so that records were lost. */
+bool perf_stream_cover(struct perf_stream *stream, uint32_t cpu);
+/* The CPU time that inheriting its events adds to the creation of a thread, found by trial. */
+uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream);
+
+/* Its rings are at most `ring_bytes` each. Returns NULL and sets errno on failure. */
+struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_attr event,
+                                 size_t ring_bytes, record_reader *reader, void *context);
+/* A second event into the same rings, number 1. False, with errno, on failure. */
+bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event);
+/* Takes the second event away from every thread. */
+void perf_feed_drop_event(struct perf_feed *feed);
+void perf_feed_switch(const struct perf_feed *feed, size_t event, bool on);
+/* Whether the first event's wake-ups raise SIGCHLD, which ends signals_wait(). */
+void perf_feed_signal(const struct perf_feed *feed, bool on);
+/* The least room in a ring on the program's own CPUs. */
+size_t perf_feed_ring_bytes(const struct perf_feed *feed);
+/* Records that found their ring full. */
+uint64_t perf_feed_lost(const struct perf_feed *feed);
+/* The errno of a feed's failure in words, with the remedy. */
+const char *perf_feed_explain(int cause);
+
+#endif
