@@ -1,6 +1,6 @@
 # `make lint`: every check that reads the code without running it. See docs/testing.md.
 
-LINTS := lint-tidy lint-format lint-types lint-shell lint-python lint-web
+LINTS := lint-tidy lint-format lint-types lint-layers lint-shell lint-python lint-web
 
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -- $(1)))
 # Files that match the pattern, and scripts whose first line names the interpreter.
@@ -38,6 +38,11 @@ lint-types:
 	@echo $(CC) $(WARNINGS) -Werror
 	@echo $(filter-out $(POSIX_C),$(PRODUCT_C)) | $(CHECK_TYPES)
 	@echo $(POSIX_C) | $(CHECK_TYPES) -U_GNU_SOURCE -D_XOPEN_SOURCE=700
+
+lint-layers:
+	@echo include order
+	@scripts/include-order scripts/layers.txt $(call tracked,'core/*.[ch]' 'pa-*/*.[ch]' \
+		':!pa-region/include' ':!pa-region/fortran')
 
 # The HTML page's scripts and style. npm puts the tools that scripts/web-lint names under $(BUILD).
 WEB_LINT = $(BUILD)/web-lint
