@@ -77,18 +77,17 @@ bool look_as_due(struct following *following, struct followed_thread *thread)
     return true;
 }
 
-uint64_t look_at_cpu_time(const struct followed_thread *thread)
+static uint64_t counted_cpu_ns(const struct watched_thread *seen)
 {
-    const uint64_t age_ns = amount_less(clock_now_ns(), thread->start_ns);
-    struct task_usage times = {0};
-    struct task_reading state;
-    const bool has_run = proc_task_read_times(thread->process->pid, thread->tid, &times);
-    const uint64_t cpu_ns = amount_less(times.cpu_ns, thread->overhead.cpu_ns);
-    if (!has_run || !proc_task_read_state(thread->process->pid, thread->tid, &state) ||
-        !state.is_running)
-        return cpu_ns;
-    return amount_max(cpu_ns,
-                      amount_min(amount_less(age_ns, times.run_queue_ns), cpu_ns + USUAL_TICK_NS));
+    uint64_t counts[USAGE_COUNTERS];
+    struct counter_times times;
+    const bool is_counted = seen->usage && counter_group_read(seen->usage, counts, &times);
+    return is_counted ? counts[USAGE_CPU_TIME] : 0;
+}
+
+uint64_t look_at_cpu_time(const struct watched_thread *seen)
+{
+    return seen->earlier_cpu_ns + counted_cpu_ns(seen);
 }
 
 void look_open_counters(struct following *following, struct followed_thread *thread)
@@ -103,8 +102,17 @@ void look_open_counters(struct following *following, struct followed_thread *thr
     struct task_reading state;
     if (proc_task_read_state(thread->process->pid, thread->tid, &state))
         seen->earlier_faults = amount_less(state.usage.page_faults, thread->overhead.page_faults);
-    seen->earlier_cpu_ns = look_at_cpu_time(thread);
+    struct task_usage times = {0};
+    const uint64_t age_ns = amount_less(clock_now_ns(), thread->start_ns);
+    const bool has_times = proc_task_read_times(thread->process->pid, thread->tid, &times);
+    const uint64_t cpu_ns = amount_less(times.cpu_ns, thread->overhead.cpu_ns);
+    seen->earlier_cpu_ns = cpu_ns;
     seen->usage = counter_group_open(&usage_counters, thread->tid);
+    /* /proc lags only for a thread that is on a CPU. Its state there is the same while it waits for
+     * one, but then its counter stands still. */
+    if (has_times && counted_cpu_ns(seen) > 0)
+        seen->earlier_cpu_ns = amount_max(
+            cpu_ns, amount_min(amount_less(age_ns, times.run_queue_ns), cpu_ns + USUAL_TICK_NS));
 }
 
 void look_back(struct following *following, struct followed_thread *thread)

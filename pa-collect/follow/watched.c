@@ -74,9 +74,8 @@ void following_make_ready(struct following *following, struct followed_thread *t
     if (!seen || seen->is_ready || seen->is_polled || seen->is_final)
         return;
     seen->is_ready = true;
-    const bool was_counted = seen->usage != NULL;
     look_open_counters(following, thread);
-    thread->uncounted_ns = was_counted ? look_at_cpu_time(thread) : seen->earlier_cpu_ns;
+    thread->uncounted_ns = look_at_cpu_time(seen);
     following_notify(following, THREAD_READY, thread);
 }
 

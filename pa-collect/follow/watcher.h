@@ -16,11 +16,11 @@ struct watched_thread {
     uint64_t looked_ns;
     uint64_t next_look_ns;
     bool is_ready;
-    bool is_final;    /* its usage is known to its end */
-    bool has_spoken;  /* its last words */
-    bool is_polled;   /* perf has no news of it */
-    bool was_scanned; /* /proc told of it first */
-    bool was_missed;  /* at the last look */
+    bool is_final;       /* its usage is known to its end */
+    bool has_spoken;     /* its last words */
+    bool is_polled;      /* perf has no news of it */
+    bool was_scanned;    /* /proc told of it first */
+    bool was_missed;     /* at the last look */
     bool awaits_program; /* since its exec, it has mapped nothing */
 };
 
@@ -37,7 +37,7 @@ struct watcher {
     bool news_wakes;
     bool needs_scan; /* news was lost */
     struct churn short_lives;
-    struct churn short_threads; /* those among them that are no process */
+    struct churn short_threads;     /* those among them that are no process */
     struct id_list known_processes; /* all those on the machine at the last scan */
     pid_t latest_id;
     uint64_t earliest_round_ns;
@@ -58,7 +58,7 @@ void look_open_counters(struct following *following, struct followed_thread *thr
 /* At its end: takes the last word of its counters. */
 void look_back(struct following *following, struct followed_thread *thread);
 /* The CPU time that a thread has used so far, as well as can be told while it runs. */
-uint64_t look_at_cpu_time(const struct followed_thread *thread);
+uint64_t look_at_cpu_time(const struct watched_thread *seen);
 
 /* news.c. False, with errno, on failure. */
 bool news_open(struct following *following);
