@@ -30,13 +30,18 @@ $(PMU_DEBIAN)/vmlinuz: tests/pmu/fetch-arm64
 .PHONY: $(PMU)/arm64/bin/pa-collect
 $(PMU)/arm64/bin/pa-collect: $(PMU_DEBIAN)/vmlinuz
 	@$(MAKE) --no-print-directory BUILD=$(PMU)/arm64 CC=$(CROSS_CC) PKG_CONFIG=false \
-		WITH_LIBDW=0 WITH_ZYDIS=0 WITH_JANSSON=0 \
+		WITH_LIBDW=0 WITH_ZYDIS=0 WITH_JANSSON=0 NEEDS=collect \
 		CFLAGS=-O1 CPPFLAGS='-isystem $(PMU_INCLUDES) -isystem $(PMU_INCLUDES)/aarch64-linux-gnu' \
-		LDFLAGS='-L$(PMU_LIBRARIES) -Wl,-rpath-link,$(PMU_LIBRARIES)' $@
+		LDFLAGS='-L$(PMU_LIBRARIES) -Wl,-rpath-link,$(PMU_LIBRARIES)' collect
 
 $(PMU)/loops: tests/pmu/loops.c tests/pmu/spin.S
 	@mkdir -p $(@D)
 	$(CROSS_CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -O1 -pthread -static -o $@ $^
+
+# Only this one can load the collector's library, through which a new thread asks for its counters.
+$(PMU)/loops-dynamic: tests/pmu/loops.c tests/pmu/spin.S
+	@mkdir -p $(@D)
+	$(CROSS_CC) -std=c11 -D_GNU_SOURCE $(WARNINGS) -O1 -pthread -o $@ $^
 
 $(PMU)/marked: tests/pmu/marked.c tests/pmu/spin.S $(wildcard pa-region/*.[ch] pa-region/compat/*.[ch])
 	@mkdir -p $(@D)
@@ -47,7 +52,7 @@ $(PMU)/kernels: tests/simulated/kernels.c $(wildcard pa-collect/selftest/kernels
 	@mkdir -p $(@D)
 	$(CROSS_CC) -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -O1 -pthread -static -o $@ $(filter %.c,$^)
 
-$(PMU)/initramfs.cpio: $(PMU)/marked $(PMU)/kernels
+$(PMU)/initramfs.cpio: $(PMU)/loops-dynamic $(PMU)/marked $(PMU)/kernels
 $(PMU)/initramfs.cpio: tests/pmu/pack-initramfs tests/pmu/init $(PMU)/arm64/bin/pa-collect $(PMU)/loops
-	tests/pmu/pack-initramfs $(PMU_DEBIAN) $(CROSS_CC) $(PMU)/arm64/bin/pa-collect $(PMU)/loops \
-		$(PMU)/marked $(PMU)/kernels > $@
+	tests/pmu/pack-initramfs $(PMU_DEBIAN) $(CROSS_CC) $(PMU)/arm64 $(PMU)/loops \
+		$(PMU)/loops-dynamic $(PMU)/marked $(PMU)/kernels > $@

@@ -10,9 +10,8 @@ import pytest
 MILLION = 1_000_000
 # What glibc runs to start and end a thread: about 330 instructions.
 MOST_OVERHEAD = 1000
-TIMER_TICK_NS = 4 * MILLION
 PARANOID = "/proc/sys/kernel/perf_event_paranoid"
-COUNT = "pa-collect --no-sampling --exact never"
+COUNT = "pa-collect --rerun --no-sampling --exact never"
 GENERIC = f"{COUNT} --model generic"  # which takes one pass
 WORK_WARNING = "instructions than pass"
 
@@ -54,11 +53,15 @@ def assert_exact(counts, millions):
     assert len({count % MILLION for count in counts}) == 1, counts
 
 
-def reported(pa_report, reply, metric):
-    text = subprocess.run([pa_report, "--format", "csv", reply.files / "run"], check=True,
-                          stdout=subprocess.PIPE, text=True).stdout
-    return {row["thread"]: row for row in csv.DictReader(io.StringIO(text))
-            if row["metric"] == metric and row["process"] == "0"}
+def report(pa_report, reply):
+    return subprocess.run([pa_report, "--format", "csv", reply.files / "run"], check=True,
+                          capture_output=True, text=True)
+
+
+def reported(pa_report, reply, metric, region="all"):
+    rows = csv.DictReader(io.StringIO(report(pa_report, reply).stdout))
+    return {row["thread"]: row for row in rows
+            if (row["metric"], row["region"], row["process"]) == (metric, region, "0")}
 
 
 @contextmanager
@@ -138,9 +141,8 @@ def test_without_ptrace_a_full_group_counts_each_thread_that_was_noticed_in_time
     assert_whole_loops(worker_counts(passes(reply)[0][1:], "CPU_CYCLES"), [4, 8, 6] * 8)
 
 
-# Debian 12's kernel writes no PERF_RECORD_READ when an inherit_stat thread ends, so there a thread
-# gets its counters only once the collector has had the CPU.
-def test_without_ptrace_what_a_late_start_missed_is_on_record(neoverse):
+# A static program's thread gets its counters only once the collector has had the CPU.
+def test_without_ptrace_what_a_late_start_missed_is_on_record(pa_report, neoverse):
     millions = [20, 60, 40]
     reply = succeed(neoverse, f"{GENERIC} --no-ptrace -o run loops 20 60 40")
     workers = passes(reply)[0][1:]
@@ -150,9 +152,11 @@ def test_without_ptrace_what_a_late_start_missed_is_on_record(neoverse):
         missed_ns = int(row["enabled_ns"]) - int(row["running_ns"])
         assert count < length * MILLION + MOST_OVERHEAD
         # In QEMU an instruction takes a nanosecond.
-        assert count + missed_ns == pytest.approx(length * MILLION, abs=TIMER_TICK_NS)
-        if count < 0.95 * length * MILLION:
-            assert "too late" in reply.stderr
+        assert count + missed_ns == pytest.approx(length * MILLION, rel=0.01)
+    assert "counted only once it has been noticed" in reply.stderr
+    rows = reported(pa_report, reply, "instructions")
+    assert [float(rows[thread]["value"]) for thread in "123"] == pytest.approx(
+        [length * MILLION for length in millions], rel=0.01)
 
 
 def test_a_raw_code_reaches_the_pmu(neoverse):
@@ -191,7 +195,7 @@ def test_kernel_counting_that_is_forbidden_names_the_setting(neoverse):
 
 def test_debians_default_setting_still_gives_times_and_says_why(a64fx):
     with paranoid(a64fx, 3):
-        reply = a64fx.run(f"{COUNT} -o run loops 20 40")
+        reply = a64fx.run("pa-collect --no-sampling -o run loops-dynamic 20 40")
     assert reply.status == 0, reply.stderr
     assert "perf_event_paranoid is 3" in info(reply)["no_counters"]
     (rows,) = passes(reply)
@@ -242,7 +246,7 @@ def test_the_report_joins_passes_and_passes_over_a_dead_counter(pa_report, a64fx
     (2, "", "cycles"), (2, "--no-ptrace", "cycles"), (3, "--sample-rate 1000", "timer")])
 def test_each_thread_is_sampled_in_its_loop(neoverse, level, options, source):
     with paranoid(neoverse, level):
-        reply = neoverse.run(f"pa-collect --model generic {options} -o run loops 40 120")
+        reply = neoverse.run(f"pa-collect --rerun --model generic {options} -o run loops 40 120")
     assert reply.status == 0, reply.stderr
     assert info(reply, 2)["sampling.source"] == source
     # In QEMU an instruction takes a nanosecond.

@@ -55,13 +55,3 @@ def test_counters_are_read_in_user_space_where_that_is_allowed(a64fx):
     finally:
         a64fx.run(f"echo 0 >{USER_ACCESS}", "root")
     assert_loops(rows)
-
-
-def test_one_run_gives_regions_the_counts_of_every_pass(a64fx):
-    reply = succeed(a64fx, f"{COUNT} -o run -l brief --one-run marked 20")
-    owns = [row for rows in passes(reply) for row in rows if row["region"] == "own"]
-    assert len(owns) == len(passes(reply)) > 1
-    for row in owns:
-        coverage = int(row["running_ns"]) / int(row["enabled_ns"])
-        assert 0 < coverage < 1
-        assert int(row["CPU_CYCLES"]) / coverage == pytest.approx(20 * 7 * MILLION, rel=0.05)
