@@ -22,13 +22,14 @@ bool is_one_run(const struct joined *joined)
     return first_recording(joined)->is_of_one_run;
 }
 
-/* The run folder holds the command as a shell would take it, and no launcher. */
+/* The run folder holds no launcher, and the command as a shell would take it, but for bytes that
+ * cannot be printed. Pasted, a line break that is stored as \x0a would make another command. */
 static char *end_command(struct text *text, const struct recording *recording)
 {
     const char *command = run_info_get(&recording->facts, "Command");
     text_add(text, "%s%s -- %s", recording->collect_options,
              recording->part_count > 1 ? " --launcher 'LAUNCHER'" : "",
-             *command ? command : "PROGRAM");
+             *command && !strstr(command, "\\x") ? command : "PROGRAM");
     return text_take(text);
 }
 

@@ -1,4 +1,5 @@
 /* The files that pa-collect writes, each pass led by its info file: docs/run-folder.md. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,6 +79,7 @@ static const char *collect_options(struct run *run, const struct run_info *info)
         const char *option;
     } options[] = {{"level", NULL, "-l"},
                    {"region_level", NULL, "--region-level"},
+                   {"software_events", NULL, "-e"},
                    {"parameter.kernel_counted", "1", "--kernel"},
                    {"bind", "1", "--bind"},
                    {"no_waits", "1", "--no-waits"},
@@ -91,6 +93,10 @@ static const char *collect_options(struct run *run, const struct run_info *info)
         if (!options[i].value)
             text_add_shell_word(&text, value);
     }
+    uint64_t exit_status;
+    if (same_text(run_info_get(info, "status"), pass_status_names[PASS_COMPLETE]) &&
+        parse_count(run_info_get(info, "exit_status"), &exit_status) == COUNT_OK && exit_status)
+        text_add(&text, " --accept-exit %" PRIu64, exit_status);
     uint64_t interval_ns;
     if (parse_count(run_info_get(info, "interval_ns"), &interval_ns) == COUNT_OK)
         text_add(&text, " --interval %.9g", (double)interval_ns / 1e9);
