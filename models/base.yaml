@@ -41,6 +41,7 @@ events:
   end_ns: {type: system, scope: setting, unit: ns, about: "When the thread ended: its start plus its time in the whole program."}
   cpu_ns: {type: system, unit: ns, about: "Time on a CPU, user plus kernel."}
   kernel_ns: {type: system, unit: ns, about: "Time in the kernel, as the kernel accounts it."}
+  cpu_estimate_ns: {type: system, unit: ns, about: Estimated CPU time of a thread that ended before it could be read.}
   kernel_estimate_ns: {type: system, unit: ns, about: Estimated kernel time of a thread too short for the kernel's accounting.}
   run_queue_ns: {type: system, unit: ns, about: Time spent ready and waiting for a CPU.}
   page_faults_count: {type: system, about: Minor and major page faults.}
@@ -369,7 +370,7 @@ formulas:
   # unless that makes a slower clock than a busy core has.
   fastest_mhz: max_of_job(require(time >= 0.0002, CPU_CYCLES / time / 1e6))
   # A merged row, such as a whole process in perf's output, has the CPU time of several threads. Its bands are their mean.
-  given_cpu_time: either(cpu_ns / 1e9, CPU_CYCLES / 1e6 / either(clock_mhz, stated_mhz, require(merged == 0 and fastest_mhz >= 800, estimate(fastest_mhz))))
+  given_cpu_time: either(cpu_ns / 1e9, estimate(cpu_estimate_ns) / 1e9, CPU_CYCLES / 1e6 / either(clock_mhz, stated_mhz, require(merged == 0 and fastest_mhz >= 800, estimate(fastest_mhz))))
   cpu_time: either(require(merged == 0, min(time, given_cpu_time)), given_cpu_time)
   threads_at_once: require(merged, max(1, cpu_time / time))
   kernel_time: min(cpu_time, either(kernel_ns, estimate(kernel_estimate_ns)) / 1e9)

@@ -144,7 +144,7 @@ static void write_row(const struct counter_set *set, size_t group, const uint32_
     if (reading.times.enabled_ns == NOT_COUNTED)
         return;
     const uint64_t meant_ns = reading.times.enabled_ns + row->followed->uncounted_ns;
-    if (counter_list_hardware_count(list) > 0)
+    if (counter_list_hardware_count(list) > 0 || row->followed->uncounted_ns > meant_ns / 100)
         row->times = (struct counter_times){meant_ns, reading.times.running_ns};
     for (size_t i = 0; (reading.times.running_ns > 0 || meant_ns == 0) && i < list->count; i++)
         row->values[places[i]] = reading.counts[i];

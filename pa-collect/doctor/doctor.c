@@ -89,18 +89,16 @@ static const char *describe_times(const struct facts *facts)
 {
     if (!facts->has_scheduler_times)
         return "measured for each thread, in steps of 10 ms";
-    if (facts->ptrace_errno == 0)
-        return "measured for each thread";
-    return facts->has_perf ? "measured for each thread; short threads may lack some"
-                           : "measured for each thread that lives 10 ms or more";
+    return facts->has_perf ? "measured for each thread"
+                           : "measured for each thread; a process under 10 ms can be missed";
 }
 
 static const char *describe_bands(const struct facts *facts, bool can_sample)
 {
     const bool from_samples = can_sample && !facts->no_decoder;
     if (!facts->no_counters)
-        return from_samples ? "measured if the model has stall events, else estimated from samples"
-                            : "measured if the model has stall events";
+        return from_samples ? "counted if the model has stall events, else estimated from samples"
+                            : "counted if the model has stall events";
     return from_samples ? "estimated from samples" : "only user, kernel and off-CPU time";
 }
 
@@ -116,7 +114,7 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
 {
     const bool can_sample = facts->has_perf || facts->ptrace_errno == 0;
     const bool has_exact = !facts->no_valgrind && !facts->no_decoder;
-    const char *measured = facts->no_counters ? "none" : "measured, where the model has the events";
+    const char *measured = facts->no_counters ? "none" : "counted, where the model has the events";
     fputs("\nA report will hold\n", file);
     write_line(file, "Times", "%s", describe_times(facts));
     write_line(file, "Cycle accounting", "%s", describe_bands(facts, can_sample));
@@ -128,7 +126,8 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
     else
         write_line(file, "Hot spots", "none: sampling needs perf_event_open or ptrace");
     write_line(file, "Instructions, FP", "%s",
-               has_exact ? "exact, if the pass under Valgrind fits its budget" : measured);
+               has_exact && facts->no_counters ? "exact, with --rerun or --exact always"
+                                               : measured);
     write_line(file, "Cache misses", "%s",
                has_exact && facts->no_counters ? "simulated, in that pass" : measured);
 }

@@ -90,10 +90,15 @@ uint64_t look_at_cpu_time(const struct watched_thread *seen)
     return seen->earlier_cpu_ns + counted_cpu_ns(seen);
 }
 
+bool look_may_use_perf(const struct following *following, const struct followed_thread *thread)
+{
+    return following->stream && !thread->process->is_protected;
+}
+
 void look_open_counters(struct following *following, struct followed_thread *thread)
 {
     struct watched_thread *seen = watched(following, thread);
-    if (seen->usage || seen->is_polled)
+    if (seen->usage || !look_may_use_perf(following, thread))
         return;
     if (!thread->started) {
         seen->usage = counter_group_open_at_exec(&usage_counters, thread->tid);

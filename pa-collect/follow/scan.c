@@ -116,6 +116,8 @@ static bool look_and_note(struct following *following, struct followed_thread *t
     const struct watched_thread *seen = watched(following, thread);
     if (!seen->has_spoken && (is_running || seen->is_final))
         thread->end_ns = clock_now_ns();
+    if (is_running && thread->end_ns >= thread->start_ns + SHORTEST_LOOK_NS)
+        following_make_ready(following, thread);
     return is_running;
 }
 

@@ -9,8 +9,9 @@
 
 /* Up to this many short lives are borne, and one more for each 10 ms. */
 enum { BEARABLE_SHORT_LIVES = 64 };
-/* So looking takes at most a hundredth of one CPU. */
-enum { REST_PER_COST = 100 };
+/* So looking takes at most a hundredth of one CPU, and more only where it alone finds threads. */
+enum { REST_PER_COST = 100, HURRIED_REST_PER_COST = 25 };
+#define DYING_NS (200 * MICROSECOND_NS)
 #define CHURNING_REST_NS (2 * MILLISECOND_NS)
 
 struct watched_thread *watched(const struct following *following,
@@ -24,7 +25,7 @@ static struct followed_thread *add_row(struct following *following, pid_t pid, p
 {
     struct watcher *watcher = following->watcher;
     struct followed_thread *thread = thread_table_add(following->table, pid, tid);
-    const bool is_polled = creator ? watched(following, creator)->is_polled : !following->stream;
+    const bool is_polled = creator ? watched(following, creator)->is_polled : !watcher->news;
     APPEND(watcher->threads, watcher->thread_count)->is_polled = is_polled;
     if (creator)
         followed_thread_set_creator(thread, creator);
@@ -65,17 +66,19 @@ void watched_end(struct following *following, struct followed_thread *thread, ui
     if (!watched(following, thread)->has_spoken)
         thread->end_ns = end_ns;
     look_back(following, thread);
+    inheritance_note_end(following, thread);
     following_end_thread(following, thread, thread->end_ns);
 }
 
 void following_make_ready(struct following *following, struct followed_thread *thread)
 {
     struct watched_thread *seen = following->watcher ? watched(following, thread) : NULL;
-    if (!seen || seen->is_ready || seen->is_polled || seen->is_final)
+    if (!seen || seen->is_ready || seen->is_final || !look_may_use_perf(following, thread))
         return;
     seen->is_ready = true;
     look_open_counters(following, thread);
     thread->uncounted_ns = look_at_cpu_time(seen);
+    inheritance_note_ready(following, thread);
     following_notify(following, THREAD_READY, thread);
 }
 
@@ -178,8 +181,8 @@ static void make_round(struct following *following)
         if (!watched(following, table->live[i])->is_polled)
             look_at_reported(following, table->live[i]);
     scan_for_newcomers(following);
-    watcher->earliest_round_ns =
-        clock_now_ns() + REST_PER_COST * (clock_thread_cpu_ns() - cpu_before_ns);
+    const uint64_t rest = watcher->news ? REST_PER_COST : HURRIED_REST_PER_COST;
+    watcher->earliest_round_ns = clock_now_ns() + rest * (clock_thread_cpu_ns() - cpu_before_ns);
     watcher->next_round_ns = FOREVER_NS;
     for (size_t i = 0; i < table->live_count; i++) {
         const struct watched_thread *seen = watched(following, table->live[i]);
@@ -222,6 +225,7 @@ uint64_t watched_update(struct following *following)
     if (!following->joins)
         check_child(following);
     take_news(following);
+    inheritance_review(following);
     if (clock_now_ns() >= round_due_ns(watcher))
         make_round(following);
     const bool wakes = !churn_is_high(&watcher->short_threads);
@@ -248,17 +252,6 @@ static void warn_of_protection(const struct following *following)
     }
 }
 
-/* What creating each thread cost is too little to see, until there are many. */
-static void charge_creators(const struct following *following)
-{
-    const struct thread_table *table = following->table;
-    if (!following->stream || table->thread_count <= 4 * (size_t)BEARABLE_SHORT_LIVES)
-        return;
-    const uint64_t cost_ns = perf_stream_creation_cost_ns(following->stream);
-    for (size_t i = 0; i < table->thread_count; i++)
-        table->threads[i]->measuring_kernel_ns += table->threads[i]->created * cost_ns;
-}
-
 void watched_finish(struct following *following)
 {
     const struct thread_table *table = following->table;
@@ -270,13 +263,13 @@ void watched_finish(struct following *following)
         thread->partial = look_fully(following, thread) && !watched(following, thread)->has_spoken;
         watched_end(following, thread, thread->partial ? clock_now_ns() : thread->end_ns);
     }
-    if (following->stream && perf_feed_lost(following->watcher->news) > 0)
+    if (following->watcher->news && perf_feed_lost(following->watcher->news) > 0)
         warnings_add(following->warnings,
                      "threads and libraries came and went faster than their records could be read, "
                      "so some rows or names may be missing; raise the limit on locked memory "
                      "(ulimit -l)");
     warn_of_protection(following);
-    charge_creators(following);
+    inheritance_conclude(following);
 }
 
 void watched_close(struct following *following)
@@ -360,4 +353,8 @@ void following_take_last_words(struct following *following, const struct last_wo
     thread->measuring_stopped_ns += words->held_ns;
     thread->polled = false;
     seen->is_final = seen->has_spoken = true;
+    inheritance_note_last_words(following, words);
+    /* One that spoke only just now may have destructors left, and is for /proc to tell of. */
+    if (seen->is_polled && !thread->ended && thread->end_ns + DYING_NS < clock_now_ns())
+        watched_end(following, thread, thread->end_ns);
 }

@@ -15,6 +15,7 @@ struct watched_thread {
     uint64_t earlier_faults;
     uint64_t looked_ns;
     uint64_t next_look_ns;
+    pid_t tapped_tid; /* the id under which it was added to the stream, or 0 */
     bool is_ready;
     bool is_final;       /* its usage is known to its end */
     bool has_spoken;     /* its last words */
@@ -29,6 +30,16 @@ struct churn {
     uint64_t forgotten_ns; /* when all will be */
 };
 
+/* What it costs that threads inherit perf's events. */
+struct inheritance {
+    uint64_t cost_ns; /* to a creator, for each thread, once `is_costed` */
+    bool is_costed;
+    uint32_t brief_lives; /* since `since_ns` */
+    uint64_t since_ns;
+    uint64_t ended_ns; /* or 0 */
+    uint32_t untapped; /* threads that could not be added to the stream afterwards */
+};
+
 struct watcher {
     struct watched_thread *threads; /* by number */
     size_t thread_count;
@@ -36,6 +47,7 @@ struct watcher {
     struct perf_feed *news;
     bool news_wakes;
     bool needs_scan; /* news was lost */
+    struct inheritance inheritance;
     struct churn short_lives;
     struct churn short_threads;     /* those among them that are no process */
     struct id_list known_processes; /* all those on the machine at the last scan */
@@ -54,6 +66,7 @@ void watched_end(struct following *following, struct followed_thread *thread, ui
 /* look.c. These bring a thread's usage up to date, and are false if it is gone or has exited. */
 bool look_fully(struct following *following, struct followed_thread *thread);
 bool look_as_due(struct following *following, struct followed_thread *thread);
+bool look_may_use_perf(const struct following *following, const struct followed_thread *thread);
 void look_open_counters(struct following *following, struct followed_thread *thread);
 /* At its end: takes the last word of its counters. */
 void look_back(struct following *following, struct followed_thread *thread);
@@ -62,6 +75,14 @@ uint64_t look_at_cpu_time(const struct watched_thread *seen);
 
 /* news.c. False, with errno, on failure. */
 bool news_open(struct following *following);
+
+/* inheritance.c */
+void inheritance_note_last_words(struct following *following, const struct last_words *words);
+/* Ends it if it has become too dear. */
+void inheritance_review(struct following *following);
+void inheritance_note_ready(struct following *following, struct followed_thread *thread);
+void inheritance_note_end(struct following *following, const struct followed_thread *thread);
+void inheritance_conclude(struct following *following);
 
 /* scan.c */
 struct followed_thread *scan_adopt(struct following *following, pid_t pid, pid_t tid,

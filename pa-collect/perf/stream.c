@@ -11,15 +11,22 @@
 #include <unistd.h>
 
 #include "core/memory.h"
+#include "core/names.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/proc_task.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/creation_cost.h"
 #include "pa-collect/perf/ring.h"
 #include "pa-collect/perf/ring_budget.h"
-#include "pa-collect/os/proc_task.h"
 
-enum { JOINING_ATTEMPTS = 4, MOST_FEEDS = 2, MOST_EVENTS = 2, LONGEST_RECORD_WORDS = (PATH_MAX + 256) / 8 };
+enum {
+    JOINING_ATTEMPTS = 4,
+    MOST_FEEDS = 2,
+    MOST_EVENTS = 2,
+    LONGEST_RECORD_WORDS = (PATH_MAX + 256) / 8
+};
+enum { THREAD_RING_BYTES = 32 << 10 };
 /* PERF_FORMAT_LOST, which older headers lack. */
 enum { READ_LOSSES = 1 << 4 };
 
@@ -28,9 +35,10 @@ struct descriptors {
     size_t count;
 };
 
-/* A feed on one CPU. The ring belongs to the first descriptor of the first event. */
-struct cpu_feed {
-    uint32_t cpu;
+/* A feed on one CPU or one thread. The ring belongs to the first descriptor of the first event. */
+struct tap {
+    uint32_t cpu; /* or NO_INDEX */
+    pid_t tid;    /* or 0 */
     struct descriptors events[MOST_EVENTS];
     struct perf_ring *ring; /* NULL until the program is seen there, if memory is short */
 };
@@ -41,12 +49,12 @@ struct perf_feed {
     struct perf_event_attr events[MOST_EVENTS];
     size_t event_count;
     size_t ring_bytes;
-    struct cpu_feed *cpus;
-    size_t cpu_count;
+    struct tap *taps;
+    size_t tap_count;
     record_reader *reader;
     void *context;
     uint64_t reported_lost;
-    uint64_t dropped_event_lost;
+    uint64_t closed_lost; /* by descriptors that are closed */
 };
 
 /* A record that waits for its turn. */
@@ -68,6 +76,7 @@ struct perf_stream {
     size_t queued_count;
     size_t queue_capacity;
     uint64_t arrivals;
+    bool is_by_thread;
 };
 
 struct perf_stream *perf_stream_new(pid_t pid, uint32_t collectors)
@@ -103,17 +112,22 @@ static void close_descriptors(struct descriptors *descriptors)
     descriptors->items = NULL;
 }
 
+static void close_tap(struct tap *tap)
+{
+    perf_ring_unmap(tap->ring);
+    for (size_t event = 0; event < MOST_EVENTS; event++)
+        close_descriptors(&tap->events[event]);
+}
+
 static void close_feed(struct perf_feed *feed)
 {
-    for (struct cpu_feed *cpu = feed->cpus; cpu < feed->cpus + feed->cpu_count; cpu++) {
-        perf_ring_unmap(cpu->ring);
-        for (size_t event = 0; event < MOST_EVENTS; event++)
-            close_descriptors(&cpu->events[event]);
-    }
+    for (size_t i = 0; i < feed->tap_count; i++)
+        close_tap(&feed->taps[i]);
     free(feed->threads.ids);
-    free(feed->cpus);
-    feed->cpus = NULL;
-    feed->cpu_count = 0;
+    feed->threads = (struct id_list){0};
+    free(feed->taps);
+    feed->taps = NULL;
+    feed->tap_count = 0;
 }
 
 void perf_stream_free(struct perf_stream *stream)
@@ -146,36 +160,38 @@ static int open_event(struct perf_event_attr *event, pid_t tid, uint32_t cpu)
     return counter_open(event, tid, (int)cpu, -1);
 }
 
-static bool open_on_cpu(struct perf_feed *feed, struct cpu_feed *cpu, size_t event)
+static bool open_on_tap(struct perf_feed *feed, struct tap *tap, size_t event)
 {
-    for (size_t i = 0; i < feed->threads.count; i++) {
-        const int descriptor = open_event(&feed->events[event], feed->threads.ids[i], cpu->cpu);
+    const struct id_list threads =
+        tap->tid ? (struct id_list){.ids = &tap->tid, .count = 1} : feed->threads;
+    for (size_t i = 0; i < threads.count; i++) {
+        const int descriptor = open_event(&feed->events[event], threads.ids[i], tap->cpu);
         if (descriptor >= 0)
-            *APPEND(cpu->events[event].items, cpu->events[event].count) = descriptor;
+            *APPEND(tap->events[event].items, tap->events[event].count) = descriptor;
         /* The thread may have ended, and a socket may have no CPU in it. */
-        else if (errno != ESRCH && (errno != ENODEV || is_own_cpu(feed->stream, cpu->cpu)))
+        else if (errno != ESRCH && (errno != ENODEV || is_own_cpu(feed->stream, tap->cpu)))
             return false;
     }
     return true;
 }
 
-static bool join_ring(const struct cpu_feed *cpu, size_t event)
+static bool join_ring(const struct tap *tap, size_t event)
 {
-    const struct descriptors *joining = &cpu->events[event];
-    for (size_t i = event == 0; cpu->ring && i < joining->count; i++)
-        if (ioctl(joining->items[i], PERF_EVENT_IOC_SET_OUTPUT, cpu->events[0].items[0]) != 0)
+    const struct descriptors *joining = &tap->events[event];
+    for (size_t i = event == 0; tap->ring && i < joining->count; i++)
+        if (ioctl(joining->items[i], PERF_EVENT_IOC_SET_OUTPUT, tap->events[0].items[0]) != 0)
             return false;
     return true;
 }
 
-static bool map_ring(struct cpu_feed *cpu, size_t bytes)
+static bool map_ring(struct tap *tap, size_t bytes)
 {
-    if (cpu->events[0].count == 0 || bytes == 0)
+    if (tap->events[0].count == 0 || bytes == 0)
         return true;
-    cpu->ring = perf_ring_map(cpu->events[0].items[0], bytes);
-    if (!cpu->ring)
+    tap->ring = perf_ring_map(tap->events[0].items[0], bytes);
+    if (!tap->ring)
         errno = ENOMEM;
-    return cpu->ring && join_ring(cpu, 0) && join_ring(cpu, 1);
+    return tap->ring && join_ring(tap, 0) && join_ring(tap, 1);
 }
 
 static bool open_rings(struct perf_feed *feed)
@@ -186,12 +202,12 @@ static bool open_rings(struct perf_feed *feed)
     for (uint32_t number = 0; number < cpu_count; number++) {
         if (!counter_cpu_is_online((int)number))
             continue;
-        struct cpu_feed *cpu = APPEND(feed->cpus, feed->cpu_count);
-        cpu->cpu = number;
+        struct tap *tap = APPEND(feed->taps, feed->tap_count);
+        tap->cpu = number;
         const size_t bytes = is_own_cpu(stream, number)
                                  ? ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes)
                                  : ring_budget_on_other_cpu(&stream->budget, feed->ring_bytes);
-        if (!open_on_cpu(feed, cpu, 0) || !map_ring(cpu, bytes))
+        if (!open_on_tap(feed, tap, 0) || !map_ring(tap, bytes))
             return false;
     }
     return true;
@@ -238,8 +254,8 @@ bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event)
 {
     feed->events[1] = for_stream(event);
     feed->event_count = 2;
-    for (struct cpu_feed *cpu = feed->cpus; cpu < feed->cpus + feed->cpu_count; cpu++) {
-        if (open_on_cpu(feed, cpu, 1) && join_ring(cpu, 1))
+    for (struct tap *tap = feed->taps; tap < feed->taps + feed->tap_count; tap++) {
+        if (open_on_tap(feed, tap, 1) && join_ring(tap, 1))
             continue;
         const int cause = errno;
         perf_feed_drop_event(feed);
@@ -250,41 +266,47 @@ bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event)
 }
 
 /* The kernel tells of a loss only with the next record that fits, so the last would go untold. */
+static uint64_t lost_at(const struct perf_feed *feed, const struct tap *tap, size_t event)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; feed->events[event].read_format && i < tap->events[event].count; i++) {
+        struct {
+            uint64_t count;
+            uint64_t lost;
+        } reading;
+        if (read(tap->events[event].items[i], &reading, sizeof reading) == sizeof reading)
+            total += reading.lost;
+    }
+    return total;
+}
+
 static uint64_t lost_by(const struct perf_feed *feed, size_t event)
 {
     uint64_t total = 0;
-    for (size_t cpu = 0; feed->events[event].read_format && cpu < feed->cpu_count; cpu++) {
-        const struct descriptors *descriptors = &feed->cpus[cpu].events[event];
-        for (size_t i = 0; i < descriptors->count; i++) {
-            struct {
-                uint64_t count;
-                uint64_t lost;
-            } reading;
-            if (read(descriptors->items[i], &reading, sizeof reading) == sizeof reading)
-                total += reading.lost;
-        }
-    }
+    for (size_t i = 0; i < feed->tap_count; i++)
+        total += lost_at(feed, &feed->taps[i], event);
     return total;
 }
 
 uint64_t perf_feed_lost(const struct perf_feed *feed)
 {
-    return amount_max(feed->reported_lost,
-                      lost_by(feed, 0) + lost_by(feed, 1) + feed->dropped_event_lost);
+    return amount_max(feed->reported_lost, lost_by(feed, 0) + lost_by(feed, 1) + feed->closed_lost);
 }
 
 void perf_feed_drop_event(struct perf_feed *feed)
 {
-    feed->dropped_event_lost += lost_by(feed, 1);
-    for (size_t cpu = 0; cpu < feed->cpu_count; cpu++)
-        close_descriptors(&feed->cpus[cpu].events[1]);
+    feed->closed_lost += lost_by(feed, 1);
+    for (size_t tap = 0; tap < feed->tap_count; tap++)
+        close_descriptors(&feed->taps[tap].events[1]);
     feed->event_count = 1;
 }
 
-void perf_feed_switch(const struct perf_feed *feed, size_t event, bool on)
+void perf_feed_switch(struct perf_feed *feed, size_t event, bool on)
 {
-    for (size_t cpu = 0; cpu < feed->cpu_count; cpu++) {
-        const struct descriptors *descriptors = &feed->cpus[cpu].events[event];
+    feed->events[event].disabled = !on;
+    feed->events[event].enable_on_exec = 0;
+    for (size_t tap = 0; tap < feed->tap_count; tap++) {
+        const struct descriptors *descriptors = &feed->taps[tap].events[event];
         for (size_t i = 0; i < descriptors->count; i++)
             ioctl(descriptors->items[i], on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
     }
@@ -292,8 +314,8 @@ void perf_feed_switch(const struct perf_feed *feed, size_t event, bool on)
 
 void perf_feed_signal(const struct perf_feed *feed, bool on)
 {
-    for (size_t cpu = 0; cpu < feed->cpu_count; cpu++) {
-        const struct descriptors *descriptors = &feed->cpus[cpu].events[0];
+    for (size_t tap = 0; tap < feed->tap_count; tap++) {
+        const struct descriptors *descriptors = &feed->taps[tap].events[0];
         for (size_t i = 0; i < descriptors->count; i++) {
             fcntl(descriptors->items[i], F_SETOWN, getpid());
             fcntl(descriptors->items[i], F_SETSIG, SIGCHLD);
@@ -305,9 +327,9 @@ void perf_feed_signal(const struct perf_feed *feed, bool on)
 size_t perf_feed_ring_bytes(const struct perf_feed *feed)
 {
     size_t least = feed->ring_bytes;
-    for (const struct cpu_feed *cpu = feed->cpus; cpu < feed->cpus + feed->cpu_count; cpu++)
-        if (cpu->ring && is_own_cpu(feed->stream, cpu->cpu))
-            least = amount_min(least, perf_ring_bytes(cpu->ring));
+    for (const struct tap *tap = feed->taps; tap < feed->taps + feed->tap_count; tap++)
+        if (tap->ring && is_own_cpu(feed->stream, tap->cpu))
+            least = amount_min(least, perf_ring_bytes(tap->ring));
     return least;
 }
 
@@ -331,11 +353,11 @@ bool perf_stream_cover(struct perf_stream *stream, uint32_t number)
     bool was_bare = false;
     for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count;
          feed++) {
-        for (struct cpu_feed *cpu = feed->cpus; cpu < feed->cpus + feed->cpu_count; cpu++) {
-            if (cpu->cpu != number || cpu->ring)
+        for (struct tap *tap = feed->taps; tap < feed->taps + feed->tap_count; tap++) {
+            if (tap->cpu != number || tap->ring)
                 continue;
             was_bare = true;
-            map_ring(cpu, ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes));
+            map_ring(tap, ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes));
         }
     }
     return was_bare;
@@ -351,44 +373,104 @@ uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream)
     return creation_cost_ns(events, count);
 }
 
-static void enqueue(struct perf_stream *stream, const struct perf_feed *feed, uint32_t cpu,
-                    const uint64_t *words)
+static void enqueue(struct perf_stream *stream, const struct perf_feed *feed, const uint64_t *words)
 {
     enum { SAMPLE_TIME_WORD = 3 };
     struct perf_event_header header;
     memcpy(&header, words, sizeof header);
     const size_t word_count = header.size / sizeof *words;
-    if (word_count > LONGEST_RECORD_WORDS || word_count <= SAMPLE_TIME_WORD)
+    if (word_count > LONGEST_RECORD_WORDS || word_count < SAMPLE_TIME_WORD + 2)
         return;
     if (stream->queued_count == stream->queue_capacity) {
         stream->queue_capacity = 2 * stream->queue_capacity + 1;
         stream->queue = reallocate(stream->queue, stream->queue_capacity, sizeof *stream->queue);
     }
-    stream->queue[stream->queued_count++] = (struct queued){
-        .time_ns = words[header.type == PERF_RECORD_SAMPLE ? SAMPLE_TIME_WORD : word_count - 1],
+    const size_t time_word = header.type == PERF_RECORD_SAMPLE ? SAMPLE_TIME_WORD : word_count - 2;
+    struct queued *item = &stream->queue[stream->queued_count++];
+    *item = (struct queued){
+        .time_ns = words[time_word],
         .arrival = stream->arrivals++,
-        .cpu = cpu,
         .feed = feed,
         .header = memcpy(allocate(1, header.size), words, header.size),
     };
+    memcpy(&item->cpu, &words[time_word + 1], sizeof item->cpu);
 }
 
-static void empty_rings(struct perf_stream *stream, struct perf_feed *feed)
+static void empty_ring(struct perf_feed *feed, const struct tap *tap)
 {
-    for (const struct cpu_feed *cpu = feed->cpus; cpu < feed->cpus + feed->cpu_count; cpu++) {
-        union {
-            struct {
-                struct perf_event_header header;
-                uint64_t id, count;
-            } lost;
-            uint64_t words[LONGEST_RECORD_WORDS];
-        } record;
-        while (cpu->ring && perf_ring_next(cpu->ring, &record, sizeof record)) {
-            if (record.lost.header.type == PERF_RECORD_LOST)
-                feed->reported_lost += record.lost.count;
-            enqueue(stream, feed, cpu->cpu, record.words);
+    union {
+        struct {
+            struct perf_event_header header;
+            uint64_t id, count;
+        } lost;
+        uint64_t words[LONGEST_RECORD_WORDS];
+    } record;
+    while (tap->ring && perf_ring_next(tap->ring, &record, sizeof record)) {
+        if (record.lost.header.type == PERF_RECORD_LOST)
+            feed->reported_lost += record.lost.count;
+        enqueue(feed->stream, feed, record.words);
+    }
+}
+
+static void remove_tap(struct perf_feed *feed, size_t place)
+{
+    struct tap *tap = &feed->taps[place];
+    empty_ring(feed, tap);
+    feed->closed_lost += lost_at(feed, tap, 0) + lost_at(feed, tap, 1);
+    close_tap(tap);
+    *tap = feed->taps[--feed->tap_count];
+}
+
+void perf_feed_close(struct perf_feed *feed)
+{
+    while (feed->tap_count > 0)
+        remove_tap(feed, 0);
+    feed->event_count = 0;
+}
+
+void perf_stream_stop_inheriting(struct perf_stream *stream)
+{
+    stream->is_by_thread = true;
+    for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count;
+         feed++) {
+        while (feed->tap_count > 0)
+            remove_tap(feed, 0);
+        for (struct perf_event_attr *event = feed->events; event < feed->events + MOST_EVENTS;
+             event++) {
+            event->disabled = event->disabled && !event->enable_on_exec;
+            event->inherit = event->enable_on_exec = 0;
         }
     }
+}
+
+bool perf_stream_is_inherited(const struct perf_stream *stream)
+{
+    return !stream->is_by_thread;
+}
+
+bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid)
+{
+    for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count;
+         feed++) {
+        if (feed->event_count == 0)
+            continue;
+        struct tap *tap = APPEND(feed->taps, feed->tap_count);
+        *tap = (struct tap){.cpu = NO_INDEX, .tid = tid};
+        for (size_t event = 0; event < feed->event_count; event++)
+            if (!open_on_tap(feed, tap, event))
+                return false;
+        if (!map_ring(tap, THREAD_RING_BYTES))
+            return false;
+    }
+    return true;
+}
+
+void perf_stream_drop_thread(struct perf_stream *stream, pid_t tid)
+{
+    for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count; feed++)
+        for (size_t i = feed->tap_count; i-- > 0;)
+            if (feed->taps[i].tid == tid)
+                remove_tap(feed, i);
 }
 
 static int compare_turns(const void *left, const void *right)
@@ -402,7 +484,8 @@ static int compare_turns(const void *left, const void *right)
 void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns)
 {
     for (size_t i = 0; i < stream->feed_count; i++)
-        empty_rings(stream, &stream->feeds[i]);
+        for (size_t tap = 0; tap < stream->feeds[i].tap_count; tap++)
+            empty_ring(&stream->feeds[i], &stream->feeds[i].taps[tap]);
     if (stream->queued_count == 0)
         return;
     qsort(stream->queue, stream->queued_count, sizeof *stream->queue, compare_turns);
@@ -410,8 +493,9 @@ void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns)
     size_t done = 0;
     for (; done < stream->queued_count && stream->queue[done].time_ns <= until_ns; done++) {
         const struct queued *item = &stream->queue[done];
-        item->feed->reader(item->feed->context,
-                           &(struct stream_record){item->header, item->time_ns, item->cpu});
+        if (item->feed->event_count > 0)
+            item->feed->reader(item->feed->context,
+                               &(struct stream_record){item->header, item->time_ns, item->cpu});
         free(item->header);
     }
     stream->queued_count -= done;

@@ -1,7 +1,8 @@
 /* Records from perf events that the program's threads inherit, read in order of time.
  *
  * The kernel gives an inherited event a ring only if it is tied to one CPU. So a feed has a ring
- * for each CPU, and each of its events is opened once for each. */
+ * for each CPU, and each of its events is opened once for each. Where that makes threads too dear
+ * to create, it has a ring for each of the threads that are named instead. */
 #ifndef PA_COLLECT_PERF_STREAM_H
 #define PA_COLLECT_PERF_STREAM_H
 
@@ -11,8 +12,8 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* A sample starts with what these ask for, and every other record ends with the time. */
-#define STREAM_SAMPLE_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+/* A sample starts with what these ask for, and every other record ends with time and CPU. */
+#define STREAM_SAMPLE_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)
 
 struct stream_record {
     const struct perf_event_header *header; /* and the body after it */
@@ -36,15 +37,23 @@ void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns);
 bool perf_stream_cover(struct perf_stream *stream, uint32_t cpu);
 /* The CPU time that inheriting its events adds to the creation of a thread, found by trial. */
 uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream);
+/* Takes its events from every thread. From then on, only those that are added have them. */
+void perf_stream_stop_inheriting(struct perf_stream *stream);
+bool perf_stream_is_inherited(const struct perf_stream *stream);
+/* False, with errno, on failure. */
+bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid);
+void perf_stream_drop_thread(struct perf_stream *stream, pid_t tid);
 
 /* Its rings are at most `ring_bytes` each. Returns NULL and sets errno on failure. */
 struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_attr event,
                                  size_t ring_bytes, record_reader *reader, void *context);
+/* It gives no more records, not even those that wait. */
+void perf_feed_close(struct perf_feed *feed);
 /* A second event into the same rings, number 1. False, with errno, on failure. */
 bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event);
 /* Takes the second event away from every thread. */
 void perf_feed_drop_event(struct perf_feed *feed);
-void perf_feed_switch(const struct perf_feed *feed, size_t event, bool on);
+void perf_feed_switch(struct perf_feed *feed, size_t event, bool on);
 /* Whether the first event's wake-ups raise SIGCHLD, which ends signals_wait(). */
 void perf_feed_signal(const struct perf_feed *feed, bool on);
 /* The least room in a ring on the program's own CPUs. */

@@ -22,6 +22,7 @@ struct sample_record {
     uint64_t address;
     uint32_t pid, tid;
     uint64_t time_ns;
+    uint32_t cpu, reserved;
     uint64_t period;
     uint64_t register_abi;
     uint64_t registers[];
@@ -66,6 +67,8 @@ static void take_sample(struct perf_source *source, const struct stream_record *
     if (source->choice.source == SOURCE_CYCLES)
         sample.weight_ns = core_speed_weigh(&source->cpus[record->cpu].speed, sample.tid,
                                             sample.time_ns, source->choice.period_ns);
+    if (!perf_stream_is_inherited(source->following->stream))
+        process_maps_verify(source->recorder->maps, sample.pid, sample.tid, sample.address);
     recorder_take(source->recorder, &sample);
 }
 
@@ -175,8 +178,9 @@ uint64_t perf_source_poll(struct perf_source *source)
     if (source->news_gaps != source->following->news_gaps)
         recorder_read_maps(source->recorder);
     source->news_gaps = source->following->news_gaps;
-    const size_t sample_bytes = sizeof(struct sample_record) +
-                                sizeof(uint64_t) * (size_t)__builtin_popcountll(band_judge_register_mask());
+    const size_t sample_bytes =
+        sizeof(struct sample_record) +
+        sizeof(uint64_t) * (size_t)__builtin_popcountll(band_judge_register_mask());
     return amount_min(LONGEST_REST_NS, perf_feed_ring_bytes(source->feed) / sample_bytes *
                                            source->period_ns / RING_PARTS);
 }

@@ -129,10 +129,12 @@ static uint64_t keep_to_window(struct sampler *sampler)
     return amount_less(sampler->phase == PHASE_ON ? recorder->until_ns : recorder->from_ns, now_ns);
 }
 
-static void slow_down_if_due(struct sampler *sampler)
+/* A short period also makes each switch between threads dearer. */
+static void slow_down_if_due(struct sampler *sampler, const struct following *following)
 {
+    const bool is_churning = sampler->perf && !perf_stream_is_inherited(following->stream);
     if (!sampler->choice.slow_period_ns || sampler->slowed_ns ||
-        sampler->recorder.longest_sampled_ns < BRISK_NS)
+        (sampler->recorder.longest_sampled_ns < BRISK_NS && !is_churning))
         return;
     sampler->slowed_ns = clock_now_ns();
     if (sampler->perf)
@@ -146,7 +148,7 @@ static uint64_t poll_sources(struct instrument *self, struct execution *executio
     struct sampler *sampler = (struct sampler *)self;
     uint64_t rest_ns = keep_to_window(sampler);
     if (sampler->phase == PHASE_ON) {
-        slow_down_if_due(sampler);
+        slow_down_if_due(sampler, &execution->following);
         rest_ns = amount_min(rest_ns, recorder_watch_sleep(&sampler->recorder));
     }
     if (sampler->perf)

@@ -24,7 +24,8 @@ static const char *const wrapper_names[] = {
 
 struct process_summary {
     uint64_t cpu_ns;
-    uint64_t family_cpu_ns; /* with its descendants */
+    uint64_t family_cpu_ns;  /* with its descendants */
+    uint64_t program_cpu_ns; /* of all the processes of its program */
     bool has_children;
     bool is_helper;
 };
@@ -52,11 +53,25 @@ static bool is_wrapper(const struct followed_process *process,
     return summaries[process->number].has_children && is_wrapper_name(process->program);
 }
 
+static void add_up_programs(const struct thread_table *table, struct process_summary *summaries)
+{
+    struct names programs = {0};
+    uint64_t *totals = allocate(table->process_count, sizeof *totals);
+    for (size_t i = 0; i < table->process_count; i++)
+        totals[names_add(&programs, program_of(table->processes[i]))] += summaries[i].cpu_ns;
+    for (size_t i = 0; i < table->process_count; i++)
+        summaries[i].program_cpu_ns =
+            totals[names_find(&programs, program_of(table->processes[i]))];
+    free(totals);
+    names_free(&programs);
+}
+
 static struct process_summary *summarise(const struct thread_table *table)
 {
     struct process_summary *summaries = allocate(table->process_count, sizeof *summaries);
     for (size_t i = 0; i < table->thread_count; i++)
-        summaries[table->threads[i]->process->number].cpu_ns += followed_thread_cpu_ns(table->threads[i]);
+        summaries[table->threads[i]->process->number].cpu_ns +=
+            followed_thread_cpu_ns(table->threads[i]);
     for (size_t i = table->process_count; i-- > 0;) {
         const struct followed_process *parent = table->processes[i]->parent;
         summaries[i].family_cpu_ns += summaries[i].cpu_ns;
@@ -65,10 +80,12 @@ static struct process_summary *summarise(const struct thread_table *table)
             summaries[parent->number].has_children = true;
         }
     }
+    add_up_programs(table, summaries);
     return summaries;
 }
 
-/* The busiest process that is no wrapper; where all are trivial, the one that lived longest. */
+/* A process of the busiest program that is no wrapper; where all are trivial, the one that lived
+ * longest. */
 static const struct followed_process *find_real_program(const struct thread_table *table,
                                                         const struct process_summary *summaries)
 {
@@ -78,26 +95,32 @@ static const struct followed_process *find_real_program(const struct thread_tabl
         const struct followed_process *process = table->processes[i];
         if (is_wrapper(process, summaries))
             continue;
-        if (!busiest || summaries[i].cpu_ns > summaries[busiest->number].cpu_ns)
+        if (!busiest || summaries[i].program_cpu_ns > summaries[busiest->number].program_cpu_ns)
             busiest = process;
         if (!oldest || life_of(process) > life_of(oldest))
             oldest = process;
     }
-    return busiest && summaries[busiest->number].cpu_ns > TRIVIAL_COMMAND_NS ? busiest : oldest;
+    return busiest && summaries[busiest->number].program_cpu_ns > TRIVIAL_COMMAND_NS ? busiest
+                                                                                     : oldest;
+}
+
+static uint64_t weight_of(const struct process_summary *summary)
+{
+    return amount_max(summary->family_cpu_ns, summary->program_cpu_ns);
 }
 
 static bool is_helper(const struct followed_process *process, const struct followed_process *real,
                       const struct process_summary *summaries)
 {
     const struct process_summary *own = &summaries[process->number];
-    const uint64_t real_ns = summaries[real->number].family_cpu_ns;
+    const uint64_t real_ns = weight_of(&summaries[real->number]);
     /* A script that ends in exec is no longer a wrapper, but was one when it ran its commands. */
     const bool run_by_helper = process->parent && (summaries[process->parent->number].is_helper ||
                                                    is_wrapper_name(process->started_by));
     if (is_wrapper(process, summaries))
         return own->cpu_ns < amount_max(TRIVIAL_SHELL_NS, own->family_cpu_ns / SMALL);
     return run_by_helper && !same_text(program_of(process), program_of(real)) &&
-           own->family_cpu_ns < amount_max(TRIVIAL_COMMAND_NS, real_ns / SMALL);
+           weight_of(own) < amount_max(TRIVIAL_COMMAND_NS, real_ns / SMALL);
 }
 
 static void find_helpers(const struct thread_table *table)
@@ -129,9 +152,10 @@ static void find_starters(const struct thread_table *table)
     }
     for (size_t i = 0; i < table->process_count; i++) {
         struct followed_thread *main = table->processes[i]->main;
-        const uint64_t work_ns = amount_less(followed_thread_cpu_ns(main), START_NS + main->created * CREATION_NS);
-        if (main->role == ROLE_WORKER && main->created > 0 && followed_thread_cpu_ns(main) * SMALL < total_ns &&
-            work_ns * NEGLIGIBLE < busiest_ns)
+        const uint64_t work_ns =
+            amount_less(followed_thread_cpu_ns(main), START_NS + main->created * CREATION_NS);
+        if (main->role == ROLE_WORKER && main->created > 0 &&
+            followed_thread_cpu_ns(main) * SMALL < total_ns && work_ns * NEGLIGIBLE < busiest_ns)
             main->role = ROLE_STARTER;
     }
 }
@@ -148,7 +172,8 @@ const struct followed_thread *roles_busiest_worker(const struct thread_table *ta
     for (size_t i = 1; i < table->thread_count; i++) {
         const struct followed_thread *thread = table->threads[i];
         if (thread->role == ROLE_WORKER &&
-            (busiest->role != ROLE_WORKER || followed_thread_cpu_ns(thread) > followed_thread_cpu_ns(busiest)))
+            (busiest->role != ROLE_WORKER ||
+             followed_thread_cpu_ns(thread) > followed_thread_cpu_ns(busiest)))
             busiest = thread;
     }
     return busiest;

@@ -68,6 +68,18 @@ TEST(a_script_may_run_several_real_programs)
     assert_ptr_equal(roles_busiest_worker(&table), solver);
 }
 
+TEST(a_small_command_that_is_run_often_is_the_work)
+{
+    struct followed_thread *shell = add(NULL, "/bin/bash", 3);
+    const struct followed_thread *once = add(shell, "/bin/seq", 5);
+    for (int i = 0; i < 500; i++)
+        add(shell, i % 2 ? "/bin/grep" : "/bin/cut", 1);
+    roles_assign(&table);
+    assert_int_equal(once->role, ROLE_HELPER);
+    assert_int_equal(table.threads[2]->role, ROLE_WORKER);
+    assert_int_equal(table.threads[3]->role, ROLE_WORKER);
+}
+
 TEST(a_shell_that_does_the_work_is_a_worker)
 {
     struct followed_thread *shell = add(NULL, "/bin/bash", 900);
@@ -219,6 +231,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         with_table(main_thread_of_a_large_uneven_team_is_a_worker),
         with_table(a_script_may_run_several_real_programs),
+        with_table(a_small_command_that_is_run_often_is_the_work),
         with_table(a_shell_that_does_the_work_is_a_worker),
         with_table(short_threads_share_the_kernel_time_that_is_left),
         with_table(work_leaves_out_helpers_and_is_unknown_if_a_count_is),

@@ -1,0 +1,99 @@
+"""What the default's single run gives, and which options run the program again."""
+import os
+import subprocess
+
+import pytest
+
+from collecting import MS, Collector
+from sampled import Samples
+
+pytest_plugins = ["reporting"]
+
+COUNTED = ("sh", "-c", "echo >> runs")
+
+
+@pytest.fixture
+def plain(pa_collect, programs, tmp_path):
+    return Collector(pa_collect, programs, tmp_path, passes=())
+
+
+def runs(collect):
+    return (collect.cwd / "runs").read_text().count("\n")
+
+
+@pytest.mark.parametrize("options", [
+    [], ["-l", "detail"], ["--exact", "auto"], ["--exact-budget", "1000"], ["--bind"],
+    ["--interval", "0.1"], ["-e", "page-faults"], ["--launcher", "env"],
+    ["--one-run", "--resume", "--before-pass", "true", "--time-limit", "100"]])
+def test_these_run_the_program_once(plain, options):
+    plain(*options, "--report", "out.xlsx", *COUNTED)
+    assert runs(plain) == 1 and (plain.cwd / "out.xlsx").exists()
+
+
+@pytest.mark.parametrize("options, count", [
+    (["--rerun"], 2), (["--resume"], 2), (["--repeat", "2"], 3), (["--before-pass", "true"], 2),
+    (["--time-limit", "100"], 2), (["--pass", "2"], 1)])
+def test_these_give_each_pass_a_run(plain, options, count):
+    plain.need_perf()
+    plain("--exact", "never", *options, *COUNTED)
+    assert runs(plain) == count == len(plain.statuses())
+    assert "one_run" not in plain.info(2)
+
+
+def test_resuming_a_whole_run_does_not_run_it_again(plain):
+    plain(*COUNTED)
+    before = plain.contents()
+    plain("--resume", "--exact", "never", *COUNTED)
+    assert runs(plain) == 1 and plain.contents() == before
+
+
+def test_resume_notices_a_rebuilt_library(plain):
+    def build(value):
+        (plain.cwd / "l.c").write_text(f"int f(void) {{ return {value}; }}")
+        subprocess.run("cc -shared -fPIC l.c -o libl.so", shell=True, check=True, cwd=plain.cwd)
+
+    build(0)
+    (plain.cwd / "p.c").write_text("int f(void); int main(void) { return f() > 1; }")
+    subprocess.run("cc p.c -L. -ll -Wl,-rpath,$PWD -o p", shell=True, check=True, cwd=plain.cwd)
+    plain("--exact", "never", "--pass", "1", "./p")
+    build(1)
+    assert "libl.so" in plain("--exact", "never", "--resume", "./p", status=125).stderr
+    assert list(plain.statuses()) == [1]
+
+
+def test_the_rate_falls_and_samples_keep_their_weight(plain, programs):
+    plain.need_perf()
+    plain("sh", "-c", '"$0" first:1200; "$0" second:600', programs / "hot")
+    samples = Samples(plain)
+    assert int(samples.info["sampling.later_rate_hz"]) < int(samples.info["sampling.rate_hz"])
+    late = max((row for row in samples.threads if int(row["SAMPLES"]) > 50),
+               key=lambda row: int(row["start_ns"]))
+    assert int(late["SAMPLES"]) == pytest.approx(0.6 * 499, rel=0.15)
+    assert int(late["SAMPLED_NS"]) == pytest.approx(600 * MS, rel=0.15)
+
+
+def test_work_after_a_storm_of_threads_is_still_sampled_and_counted(plain, programs):
+    plain.need_perf()
+    plain("-e", "task-clock", "sh", "-c", '"$0" one-after-another 5000; "$1" first:600',
+          programs / "lives", programs / "hot")
+    samples = Samples(plain)
+    if "sampling.later_rate_hz" not in samples.info:
+        pytest.skip("threads are so slow to start here that following each costs little")
+    assert "too fast to follow each" in plain.warnings()
+    assert len(plain.rows()) >= 5003
+    busiest = max(plain.rows(), key=lambda row: int(row["task-clock"] or 0))
+    coverage = int(busiest["running_ns"] or 1) / int(busiest["enabled_ns"] or 1)
+    assert int(busiest["task-clock"]) / coverage == pytest.approx(600 * MS, rel=0.15)
+    assert samples.functions(samples.threads[int(busiest["thread"])])["spin_first"] >= 70
+
+
+@pytest.mark.parametrize("command", [
+    ["sh", "-c", "for each in $(seq 300); do /bin/true; done"],
+    ["lives-static", "one-after-another", "3000"]])
+def test_the_cpu_time_of_many_short_lives_is_the_kernels(plain, programs, report, command):
+    plain.need_perf()
+    output = plain("bash", "-c", 'TIMEFORMAT="%U %S"; { time "$@"; } 2>&1', "bash", *command,
+                   env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}",
+                        "LC_ALL": "C"}).stdout
+    whole = report.values("run").row()
+    assert whole["cpu_time"].number == pytest.approx(sum(map(float, output.split())), rel=0.3)
