@@ -44,7 +44,7 @@ def top_band(source: Path, compiler: str, options: list[str]) -> tuple[str, floa
     with tempfile.TemporaryDirectory() as scratch:
         program, run = Path(scratch, source.stem), Path(scratch, "run")
         output_of(compiler, *options, "-g", "-pthread", "-o", program, source, "-lm")
-        output_of(PROGRAMS / "pa-collect", "-o", run, "-l", "single", "--exact", "never", program)
+        output_of(PROGRAMS / "pa-collect", "-o", run, "-l", "single", program)
         report = output_of(PROGRAMS / "pa-report", "--format", "csv", run)
         info = max(run.glob("*.info.csv"), key=lambda path: "kind,sampling" in path.read_text())
         reason = re.search(r"^(?:no_bands|skipped),(.*)", info.read_text(), re.MULTILINE)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How much the sampling pass slows a program, beside `perf record` at the same rate.
+"""How much pa-collect's default slows a program of ten seconds, beside `perf record`'s default.
 
 The program keeps every CPU busy, so the collector's own work counts too. Each round runs it bare
 and under each tool in turn. The program reports how much each 20 ms stretch of it was
@@ -18,9 +18,8 @@ from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[1]
 BUILD = REPO / os.environ.get("CYCLEBOOK_BUILD", "build")
-LIMIT_PERCENT = 5.0
-AIM_PERCENT = 2.0
-STRETCHES = 25
+LIMIT_PERCENT = 2.0
+STRETCHES = 500
 DISTURBED = 1.2
 BARE = "bare"
 
@@ -39,33 +38,22 @@ def stretches(command: list[str], folder: Path) -> list[float]:
     return [float(ratio) for ratio in output.split()]
 
 
-def sampling_pass() -> list[str]:
-    collector = str(BUILD / "bin/pa-collect")
-    return [collector, "-o", "run", "-l", "single", "--exact", "never", "--pass", "2"]
-
-
-def source_and_rate(tool: list[str], folder: Path) -> tuple[str, str] | None:
+def sample_source(tool: list[str], folder: Path) -> str | None:
     shutil.rmtree(folder / "run", ignore_errors=True)
     subprocess.run([*tool, "true"], cwd=folder, check=True, capture_output=True)
-    with open(folder / "run/pass02-rank0.info.csv", newline="") as file:
-        info = {row["key"]: row["value"] for row in csv.DictReader(file)}
-    return None if "skipped" in info else (info["sampling.source"], info["sampling.rate_hz"])
+    with open(max(folder.glob("run/*.info.csv")), newline="") as file:
+        return {row["key"]: row["value"] for row in csv.DictReader(file)}.get("sampling.source")
 
 
 def find_tools(folder: Path) -> dict[str, list[str]]:
     tools: dict[str, list[str]] = {BARE: []}
-    deny = compile_program("tests/programs/deny.c", folder)
-    for tool in (sampling_pass(), [deny, "perf", *sampling_pass()]):
-        found = source_and_rate(tool, folder)
-        if not found:
-            continue
-        source, rate = found
-        tools[f"pa-collect, {source}, {rate} Hz"] = tool
-        if source != "timer" and shutil.which("perf"):
-            tools[f"perf record, {source}, {rate} Hz"] = [
-                "perf", "record", "-q", "-N", "--no-bpf-event", "-e", f"{source}:u", "-F", rate,
-                "-o", "perf.data", "--"]
-    if not shutil.which("perf"):
+    collector = [str(BUILD / "bin/pa-collect"), "-o", "run"]
+    for tool in (collector, [compile_program("tests/programs/deny.c", folder), "perf", *collector]):
+        if source := sample_source(tool, folder):
+            tools[f"pa-collect, {source}"] = tool
+    if shutil.which("perf"):
+        tools["perf record"] = ["perf", "record", "-q", "-N", "--no-bpf-event", "-o", "data", "--"]
+    else:
         print("perf is not installed, so there is nothing to compare with")
     return tools
 
@@ -96,27 +84,21 @@ def slowdowns(ratios: dict[str, list[float]]) -> dict[str, tuple[float, float]]:
     return found
 
 
-def verdict(percent: float) -> str:
-    if percent > LIMIT_PERCENT:
-        return f"PAST the limit of {LIMIT_PERCENT:g}%"
-    return (f"within the limit of {LIMIT_PERCENT:g}%, and "
-            f"{'within' if percent <= AIM_PERCENT else 'past'} the aim of {AIM_PERCENT:g}%")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as path:
         folder = Path(path)
         program = [compile_program("bench/steady.c", folder), str(options.threads), str(STRETCHES)]
         ratios = measure(find_tools(folder), program, options.rounds, folder)
-    print(f"Slowdown by sampling: {options.threads} busy threads, {options.rounds} rounds")
+    print(f"Slowdown: {options.threads} busy threads, {options.rounds} rounds")
     ours = {name: percent for name, (percent, _) in slowdowns(ratios).items()
             if name.startswith("pa-collect")}
     for name, percent in ours.items():
-        print(f"{name}: {verdict(percent)}")
+        print(f"{name}: {'PAST' if percent > LIMIT_PERCENT else 'within'} the limit of "
+              f"{LIMIT_PERCENT:g}%")
     return 1 if any(percent > LIMIT_PERCENT for percent in ours.values()) else 0
 
 
