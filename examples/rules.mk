@@ -1,4 +1,4 @@
-# `make demo` measures an example before and after tuning, and writes both workbooks.
+# `make demo` measures an example before and after tuning, in one run each, and writes the workbooks.
 
 EXAMPLE_CFLAGS ?= -O2 -g -fopenmp
 EXAMPLES       := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
