@@ -1,69 +1,35 @@
 #include "pa-collect/perf/stream.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/memory.h"
 #include "core/names.h"
 #include "pa-collect/os/amount.h"
-#include "pa-collect/os/clock.h"
 #include "pa-collect/os/proc_task.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/creation_cost.h"
 #include "pa-collect/perf/ring.h"
 #include "pa-collect/perf/ring_budget.h"
+#include "pa-collect/perf/tap.h"
 
-enum {
-    JOINING_ATTEMPTS = 4,
-    MOST_FEEDS = 2,
-    MOST_EVENTS = 2,
-    LONGEST_RECORD_WORDS = (PATH_MAX + 256) / 8
-};
-enum { THREAD_RING_BYTES = 32 << 10 };
-/* PERF_FORMAT_LOST, which older headers lack. */
-enum { READ_LOSSES = 1 << 4 };
-
-struct descriptors {
-    int *items;
-    size_t count;
-};
-
-/* A feed on one CPU or one thread. The ring belongs to the first descriptor of the first event. */
-struct tap {
-    uint32_t cpu; /* or NO_INDEX */
-    pid_t tid;    /* or 0 */
-    struct descriptors events[MOST_EVENTS];
-    struct perf_ring *ring; /* NULL until the program is seen there, if memory is short */
-};
+enum { JOINING_ATTEMPTS = 4, MOST_FEEDS = 2, THREAD_RING_BYTES = 32 << 10 };
 
 struct perf_feed {
     struct perf_stream *stream;
     struct id_list threads; /* those that it was opened on */
-    struct perf_event_attr events[MOST_EVENTS];
+    struct perf_event_attr events[TAP_EVENTS];
     size_t event_count;
     size_t ring_bytes;
-    struct tap *taps;
+    struct tap *taps; /* if memory is short, a CPU's has no ring until the program is seen there */
     size_t tap_count;
-    record_reader *reader;
-    void *context;
+    struct record_sink sink;
     uint64_t reported_lost;
     uint64_t closed_lost; /* by descriptors that are closed */
-};
-
-/* A record that waits for its turn. */
-struct queued {
-    uint64_t time_ns;
-    uint64_t arrival;
-    uint32_t cpu;
-    const struct perf_feed *feed;
-    struct perf_event_header *header;
 };
 
 struct perf_stream {
@@ -72,10 +38,7 @@ struct perf_stream {
     struct ring_budget budget;
     struct perf_feed feeds[MOST_FEEDS];
     size_t feed_count;
-    struct queued *queue;
-    size_t queued_count;
-    size_t queue_capacity;
-    uint64_t arrivals;
+    struct record_queue queue;
     bool is_by_thread;
 };
 
@@ -104,25 +67,10 @@ static bool is_own_cpu(const struct perf_stream *stream, uint32_t cpu)
     return cpu >= CPU_SETSIZE || CPU_ISSET(cpu, &stream->own_cpus);
 }
 
-static void close_descriptors(struct descriptors *descriptors)
-{
-    while (descriptors->count > 0)
-        close(descriptors->items[--descriptors->count]);
-    free(descriptors->items);
-    descriptors->items = NULL;
-}
-
-static void close_tap(struct tap *tap)
-{
-    perf_ring_unmap(tap->ring);
-    for (size_t event = 0; event < MOST_EVENTS; event++)
-        close_descriptors(&tap->events[event]);
-}
-
 static void close_feed(struct perf_feed *feed)
 {
     for (size_t i = 0; i < feed->tap_count; i++)
-        close_tap(&feed->taps[i]);
+        tap_close(&feed->taps[i]);
     free(feed->threads.ids);
     feed->threads = (struct id_list){0};
     free(feed->taps);
@@ -136,62 +84,28 @@ void perf_stream_free(struct perf_stream *stream)
         return;
     for (size_t i = 0; i < stream->feed_count; i++)
         close_feed(&stream->feeds[i]);
-    for (size_t i = 0; i < stream->queued_count; i++)
-        free(stream->queue[i].header);
-    free(stream->queue);
+    record_queue_free(&stream->queue);
     free(stream);
 }
 
 static struct perf_event_attr for_stream(struct perf_event_attr event)
 {
     event.sample_type |= STREAM_SAMPLE_FIELDS;
-    event.read_format = READ_LOSSES;
     event.clockid = CLOCK_MONOTONIC;
     event.sample_id_all = event.use_clockid = event.inherit = 1;
     return event;
 }
 
-static int open_event(struct perf_event_attr *event, pid_t tid, uint32_t cpu)
-{
-    const int descriptor = counter_open(event, tid, (int)cpu, -1);
-    if (descriptor >= 0 || errno != EINVAL || !event->read_format)
-        return descriptor;
-    event->read_format = 0; /* before Linux 6.0 */
-    return counter_open(event, tid, (int)cpu, -1);
-}
-
 static bool open_on_tap(struct perf_feed *feed, struct tap *tap, size_t event)
 {
-    const struct id_list threads =
-        tap->tid ? (struct id_list){.ids = &tap->tid, .count = 1} : feed->threads;
-    for (size_t i = 0; i < threads.count; i++) {
-        const int descriptor = open_event(&feed->events[event], threads.ids[i], tap->cpu);
-        if (descriptor >= 0)
-            *APPEND(tap->events[event].items, tap->events[event].count) = descriptor;
-        /* The thread may have ended, and a socket may have no CPU in it. */
-        else if (errno != ESRCH && (errno != ENODEV || is_own_cpu(feed->stream, tap->cpu)))
-            return false;
-    }
-    return true;
-}
-
-static bool join_ring(const struct tap *tap, size_t event)
-{
-    const struct descriptors *joining = &tap->events[event];
-    for (size_t i = event == 0; tap->ring && i < joining->count; i++)
-        if (ioctl(joining->items[i], PERF_EVENT_IOC_SET_OUTPUT, tap->events[0].items[0]) != 0)
+    if (tap->tid)
+        return tap_open_event(tap, event, feed->events[event], tap->tid);
+    for (size_t i = 0; i < feed->threads.count; i++)
+        /* A socket may have no CPU in it. */
+        if (!tap_open_event(tap, event, feed->events[event], feed->threads.ids[i]) &&
+            (errno != ENODEV || is_own_cpu(feed->stream, tap->cpu)))
             return false;
     return true;
-}
-
-static bool map_ring(struct tap *tap, size_t bytes)
-{
-    if (tap->events[0].count == 0 || bytes == 0)
-        return true;
-    tap->ring = perf_ring_map(tap->events[0].items[0], bytes);
-    if (!tap->ring)
-        errno = ENOMEM;
-    return tap->ring && join_ring(tap, 0) && join_ring(tap, 1);
 }
 
 static bool open_rings(struct perf_feed *feed)
@@ -207,7 +121,7 @@ static bool open_rings(struct perf_feed *feed)
         const size_t bytes = is_own_cpu(stream, number)
                                  ? ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes)
                                  : ring_budget_on_other_cpu(&stream->budget, feed->ring_bytes);
-        if (!open_on_tap(feed, tap, 0) || !map_ring(tap, bytes))
+        if (!open_on_tap(feed, tap, 0) || !tap_map_ring(tap, bytes))
             return false;
     }
     return true;
@@ -232,8 +146,7 @@ struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_a
                                .events = {for_stream(event)},
                                .event_count = 1,
                                .ring_bytes = ring_bytes,
-                               .reader = reader,
-                               .context = context};
+                               .sink = {reader, context}};
     for (int attempt = 1;; attempt++) {
         const int cause = open_rings(feed) ? 0 : errno;
         if (!cause && (attempt >= JOINING_ATTEMPTS || !has_new_thread(feed)))
@@ -255,7 +168,7 @@ bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event)
     feed->events[1] = for_stream(event);
     feed->event_count = 2;
     for (struct tap *tap = feed->taps; tap < feed->taps + feed->tap_count; tap++) {
-        if (open_on_tap(feed, tap, 1) && join_ring(tap, 1))
+        if (open_on_tap(feed, tap, 1) && tap_join_ring(tap, 1))
             continue;
         const int cause = errno;
         perf_feed_drop_event(feed);
@@ -265,26 +178,11 @@ bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event)
     return true;
 }
 
-/* The kernel tells of a loss only with the next record that fits, so the last would go untold. */
-static uint64_t lost_at(const struct perf_feed *feed, const struct tap *tap, size_t event)
-{
-    uint64_t total = 0;
-    for (size_t i = 0; feed->events[event].read_format && i < tap->events[event].count; i++) {
-        struct {
-            uint64_t count;
-            uint64_t lost;
-        } reading;
-        if (read(tap->events[event].items[i], &reading, sizeof reading) == sizeof reading)
-            total += reading.lost;
-    }
-    return total;
-}
-
 static uint64_t lost_by(const struct perf_feed *feed, size_t event)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < feed->tap_count; i++)
-        total += lost_at(feed, &feed->taps[i], event);
+        total += tap_lost(&feed->taps[i], event);
     return total;
 }
 
@@ -297,7 +195,7 @@ void perf_feed_drop_event(struct perf_feed *feed)
 {
     feed->closed_lost += lost_by(feed, 1);
     for (size_t tap = 0; tap < feed->tap_count; tap++)
-        close_descriptors(&feed->taps[tap].events[1]);
+        tap_close_event(&feed->taps[tap], 1);
     feed->event_count = 1;
 }
 
@@ -305,23 +203,14 @@ void perf_feed_switch(struct perf_feed *feed, size_t event, bool on)
 {
     feed->events[event].disabled = !on;
     feed->events[event].enable_on_exec = 0;
-    for (size_t tap = 0; tap < feed->tap_count; tap++) {
-        const struct descriptors *descriptors = &feed->taps[tap].events[event];
-        for (size_t i = 0; i < descriptors->count; i++)
-            ioctl(descriptors->items[i], on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
-    }
+    for (size_t tap = 0; tap < feed->tap_count; tap++)
+        tap_switch_event(&feed->taps[tap], event, on);
 }
 
 void perf_feed_signal(const struct perf_feed *feed, bool on)
 {
-    for (size_t tap = 0; tap < feed->tap_count; tap++) {
-        const struct descriptors *descriptors = &feed->taps[tap].events[0];
-        for (size_t i = 0; i < descriptors->count; i++) {
-            fcntl(descriptors->items[i], F_SETOWN, getpid());
-            fcntl(descriptors->items[i], F_SETSIG, SIGCHLD);
-            fcntl(descriptors->items[i], F_SETFL, on ? O_ASYNC : 0);
-        }
-    }
+    for (size_t tap = 0; tap < feed->tap_count; tap++)
+        tap_signal(&feed->taps[tap], on);
 }
 
 size_t perf_feed_ring_bytes(const struct perf_feed *feed)
@@ -357,7 +246,7 @@ bool perf_stream_cover(struct perf_stream *stream, uint32_t number)
             if (tap->cpu != number || tap->ring)
                 continue;
             was_bare = true;
-            map_ring(tap, ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes));
+            tap_map_ring(tap, ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes));
         }
     }
     return was_bare;
@@ -365,7 +254,7 @@ bool perf_stream_cover(struct perf_stream *stream, uint32_t number)
 
 uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream)
 {
-    struct perf_event_attr events[MOST_FEEDS * MOST_EVENTS];
+    struct perf_event_attr events[MOST_FEEDS * TAP_EVENTS];
     size_t count = 0;
     for (size_t feed = 0; feed < stream->feed_count; feed++)
         for (size_t event = 0; event < stream->feeds[feed].event_count; event++)
@@ -373,51 +262,18 @@ uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream)
     return creation_cost_ns(events, count);
 }
 
-static void enqueue(struct perf_stream *stream, const struct perf_feed *feed, const uint64_t *words)
-{
-    enum { SAMPLE_TIME_WORD = 3 };
-    struct perf_event_header header;
-    memcpy(&header, words, sizeof header);
-    const size_t word_count = header.size / sizeof *words;
-    if (word_count > LONGEST_RECORD_WORDS || word_count < SAMPLE_TIME_WORD + 2)
-        return;
-    if (stream->queued_count == stream->queue_capacity) {
-        stream->queue_capacity = 2 * stream->queue_capacity + 1;
-        stream->queue = reallocate(stream->queue, stream->queue_capacity, sizeof *stream->queue);
-    }
-    const size_t time_word = header.type == PERF_RECORD_SAMPLE ? SAMPLE_TIME_WORD : word_count - 2;
-    struct queued *item = &stream->queue[stream->queued_count++];
-    *item = (struct queued){
-        .time_ns = words[time_word],
-        .arrival = stream->arrivals++,
-        .feed = feed,
-        .header = memcpy(allocate(1, header.size), words, header.size),
-    };
-    memcpy(&item->cpu, &words[time_word + 1], sizeof item->cpu);
-}
-
 static void empty_ring(struct perf_feed *feed, const struct tap *tap)
 {
-    union {
-        struct {
-            struct perf_event_header header;
-            uint64_t id, count;
-        } lost;
-        uint64_t words[LONGEST_RECORD_WORDS];
-    } record;
-    while (tap->ring && perf_ring_next(tap->ring, &record, sizeof record)) {
-        if (record.lost.header.type == PERF_RECORD_LOST)
-            feed->reported_lost += record.lost.count;
-        enqueue(feed->stream, feed, record.words);
-    }
+    if (tap->ring)
+        feed->reported_lost += record_queue_take(&feed->stream->queue, tap->ring, &feed->sink);
 }
 
 static void remove_tap(struct perf_feed *feed, size_t place)
 {
     struct tap *tap = &feed->taps[place];
     empty_ring(feed, tap);
-    feed->closed_lost += lost_at(feed, tap, 0) + lost_at(feed, tap, 1);
-    close_tap(tap);
+    feed->closed_lost += tap_lost(tap, 0) + tap_lost(tap, 1);
+    tap_close(tap);
     *tap = feed->taps[--feed->tap_count];
 }
 
@@ -426,6 +282,7 @@ void perf_feed_close(struct perf_feed *feed)
     while (feed->tap_count > 0)
         remove_tap(feed, 0);
     feed->event_count = 0;
+    feed->sink.read = NULL;
 }
 
 void perf_stream_stop_inheriting(struct perf_stream *stream)
@@ -435,7 +292,7 @@ void perf_stream_stop_inheriting(struct perf_stream *stream)
          feed++) {
         while (feed->tap_count > 0)
             remove_tap(feed, 0);
-        for (struct perf_event_attr *event = feed->events; event < feed->events + MOST_EVENTS;
+        for (struct perf_event_attr *event = feed->events; event < feed->events + TAP_EVENTS;
              event++) {
             event->disabled = event->disabled && !event->enable_on_exec;
             event->inherit = event->enable_on_exec = 0;
@@ -459,7 +316,7 @@ bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid)
         for (size_t event = 0; event < feed->event_count; event++)
             if (!open_on_tap(feed, tap, event))
                 return false;
-        if (!map_ring(tap, THREAD_RING_BYTES))
+        if (!tap_map_ring(tap, THREAD_RING_BYTES))
             return false;
     }
     return true;
@@ -473,31 +330,10 @@ void perf_stream_drop_thread(struct perf_stream *stream, pid_t tid)
                 remove_tap(feed, i);
 }
 
-static int compare_turns(const void *left, const void *right)
-{
-    const struct queued *a = left;
-    const struct queued *b = right;
-    return a->time_ns != b->time_ns ? COMPARE(a->time_ns, b->time_ns)
-                                    : COMPARE(a->arrival, b->arrival);
-}
-
 void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns)
 {
     for (size_t i = 0; i < stream->feed_count; i++)
         for (size_t tap = 0; tap < stream->feeds[i].tap_count; tap++)
             empty_ring(&stream->feeds[i], &stream->feeds[i].taps[tap]);
-    if (stream->queued_count == 0)
-        return;
-    qsort(stream->queue, stream->queued_count, sizeof *stream->queue, compare_turns);
-    /* A later record waits: its cause may have reached a ring after that one was read. */
-    size_t done = 0;
-    for (; done < stream->queued_count && stream->queue[done].time_ns <= until_ns; done++) {
-        const struct queued *item = &stream->queue[done];
-        if (item->feed->event_count > 0)
-            item->feed->reader(item->feed->context,
-                               &(struct stream_record){item->header, item->time_ns, item->cpu});
-        free(item->header);
-    }
-    stream->queued_count -= done;
-    memmove(stream->queue, stream->queue + done, stream->queued_count * sizeof *stream->queue);
+    record_queue_hand_on(&stream->queue, until_ns);
 }

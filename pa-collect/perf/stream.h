@@ -12,16 +12,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* A sample starts with what these ask for, and every other record ends with time and CPU. */
-#define STREAM_SAMPLE_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)
-
-struct stream_record {
-    const struct perf_event_header *header; /* and the body after it */
-    uint64_t time_ns;                       /* by clock_now_ns() */
-    uint32_t cpu;
-};
-
-typedef void record_reader(void *context, const struct stream_record *record);
+#include "pa-collect/perf/record_queue.h"
 
 struct perf_stream;
 struct perf_feed;
