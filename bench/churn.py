@@ -43,7 +43,8 @@ def main() -> int:
         for title, program in programs(folder).items():
             runs = [[seconds(tool, program, folder) for tool in tools.values()]
                     for _ in range(rounds)]
-            medians = dict(zip(tools, map(statistics.median, zip(*runs))))
+            medians = {name: statistics.median(run[i] for run in runs)
+                       for i, name in enumerate(tools)}
             bare = medians.pop(BARE)
             print(f"{title}: {bare:.3f} s bare")
             for name, median in medians.items():

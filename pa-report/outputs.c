@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "core/output_file.h"
-
 #include "pa-report/read/inputs.h"
 #include "pa-report/status_line.h"
 #include "pa-report/write/html.h"

@@ -1,4 +1,4 @@
-/* Tells pa-collect of a thread's start and end, which it could otherwise read only by stopping it. */
+/* Tells pa-collect of a thread's start and end, so that it need not stop the thread. */
 #ifndef PA_WAIT_LIVES_H
 #define PA_WAIT_LIVES_H
 

@@ -6,10 +6,10 @@
 
 #include <signal.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
-#include "pa-collect/os/clock.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/ring.h"
 

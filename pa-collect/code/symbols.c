@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/os/amount.h"
 

@@ -1,6 +1,5 @@
 /* What a thread has used, for one that cannot be stopped and read at its end. */
 #include <errno.h>
-#include <stdlib.h>
 
 #include "pa-collect/follow/watcher.h"
 #include "pa-collect/os/amount.h"

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-#include "pa-collect/os/amount.h"
 #include "pa-collect/marks/lives.h"
+#include "pa-collect/os/amount.h"
 
 enum complaint { COMPLAINT_VERSION, COMPLAINT_NAMESPACE, COMPLAINT_TABLE };
 
@@ -52,7 +52,8 @@ static bool open_table(struct region_service *service)
 static void answer_process(struct region_service *service, const struct table_request *request,
                            struct answer *answer)
 {
-    const struct followed_thread *main = following_find(service->following, request->pid, request->pid);
+    const struct followed_thread *main =
+        following_find(service->following, request->pid, request->pid);
     if (!main || !(service->table.header || open_table(service)))
         return;
     while (service->process_count <= main->process->number)
@@ -97,7 +98,8 @@ static void lend_counters(struct region_service *service, const struct followed_
     if (settings->group_count == 0)
         return;
     /* They take up the program's descriptors, so it gets them only once it has a use for them. */
-    if (counter_set_takes_turns(service->request.counters) && !region_service_has_regions(service)) {
+    if (counter_set_takes_turns(service->request.counters) &&
+        !region_service_has_regions(service)) {
         answer->reply.counting = COUNTING_LATER;
         return;
     }

@@ -81,9 +81,8 @@ static void read_final(struct ledger *ledger)
     ledger->has_final_counts = ledger->record->counting == COUNTING_ON &&
                                put_counts(final, thread, &ledger->gathering->service->settings);
     final[VALUE_ELAPSED] = thread->end_ns;
-    final[VALUE_CPU] = ledger->has_final_counts
-                           ? thread->enabled_ns + ledger->record->uncounted_ns
-                           : amount_or_zero(thread->usage.cpu_ns);
+    final[VALUE_CPU] = ledger->has_final_counts ? thread->enabled_ns + ledger->record->uncounted_ns
+                                                : amount_or_zero(thread->usage.cpu_ns);
     const uint64_t cpu_ns = amount_less(final[VALUE_CPU], last[VALUE_CPU]);
     const uint64_t earlier_kernel_ns = amount_less(last[VALUE_TICKS], last[VALUE_USER_TICKS]);
     final[VALUE_TICKS] += cpu_ns;

@@ -5,11 +5,11 @@
 
 #include "core/text.h"
 #include "pa-collect/marks/answers.h"
+#include "pa-collect/marks/lives.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/perf/parts.h"
 #include "pa-collect/perf/user_reads.h"
-#include "pa-collect/marks/lives.h"
 
 enum {
     TABLE_BYTES = 1 << 29, /* only the pages that are used take memory */

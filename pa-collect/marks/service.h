@@ -1,11 +1,12 @@
-/* Serves the program's libparegion during an execution, and keeps what is needed to read its totals. */
+/* Serves the program's libparegion during an execution, and keeps what is needed to read its
+ * totals. */
 #ifndef PA_COLLECT_MARKS_SERVICE_H
 #define PA_COLLECT_MARKS_SERVICE_H
 
 #include "core/memory.h"
+#include "pa-collect/follow/follow.h"
 #include "pa-collect/marks/channel.h"
 #include "pa-collect/marks/shared.h"
-#include "pa-collect/follow/follow.h"
 
 /* One program that a process ran. */
 struct served_process {
@@ -39,7 +40,7 @@ struct region_service {
     struct service_request request;
     /* An instrument may change these three before the program starts. */
     struct table_settings settings;
-    bool greets; /* a new thread is to wait until it has been noticed */
+    bool greets;                  /* a new thread is to wait until it has been noticed */
     const struct names *undumped; /* regions to write no Callgrind dumps for; may be NULL */
     struct channel channel;
     struct shared_table table;        /* opened at the first request */

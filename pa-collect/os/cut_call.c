@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/major.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
@@ -13,7 +14,6 @@
 #include <sys/user.h>
 #include <sys/xattr.h>
 #include <unistd.h>
-#include <stddef.h>
 
 #include "core/memory.h"
 #include "core/text.h"

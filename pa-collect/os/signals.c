@@ -11,7 +11,8 @@
 #define GRACE_NS (2 * SECOND_NS)
 
 static const int ending_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGQUIT};
-static const int other_signals[] = {SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGIO, SIGPWR, SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
+static const int other_signals[] = {SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGIO,
+                                    SIGPWR,  SIGTSTP, SIGTTIN, SIGTTOU,   SIGCONT};
 
 /* Signals belong to the process, and so does this. */
 static struct {

@@ -66,7 +66,7 @@ bool counter_group_read(const struct counter_group *group, uint64_t *counts,
 /* Its members', the leader's first; or on a hybrid CPU each part's leader's. They stay the group's
  * own. Returns how many there are. */
 size_t counter_group_descriptors(const struct counter_group *group, int *descriptors);
-/* Whether counts that ran for this long between them, one type of core at a time, missed nothing. */
+/* Whether counts that ran this long between them, one type of core at a time, missed nothing. */
 bool counter_times_are_whole(struct counter_times times);
 /* Accepts NULL. */
 void counter_group_close(struct counter_group *group);

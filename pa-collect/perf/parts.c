@@ -36,7 +36,8 @@ static size_t place_among(const struct counter_list *members, const struct count
 struct counter_part counter_part_of(const struct counter_list *list, size_t part)
 {
     const struct core_type *type = list->core_types ? &list->core_types->items[part] : NULL;
-    struct counter_part result = {.members = {.with_kernel = list->with_kernel, .is_exclusive = list->is_exclusive}};
+    struct counter_part result = {
+        .members = {.with_kernel = list->with_kernel, .is_exclusive = list->is_exclusive}};
     struct counter_list *members = &result.members;
     for (size_t i = 0; i < list->count; i++) {
         const struct counter *counter = &list->items[i];

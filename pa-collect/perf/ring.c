@@ -27,8 +27,7 @@ struct perf_ring *perf_ring_map(int descriptor, size_t bytes)
         if (map == MAP_FAILED)
             continue;
         struct perf_ring *ring = allocate(1, sizeof *ring);
-        *ring = (struct perf_ring){
-            .control = map, .page_bytes = page, .data_bytes = data_bytes};
+        *ring = (struct perf_ring){.control = map, .page_bytes = page, .data_bytes = data_bytes};
         return ring;
     }
     return NULL;

@@ -9,8 +9,8 @@
 
 struct perf_ring;
 
-/* The descriptor must outlive it. The ring is smaller than `bytes` if locked memory is short. Returns
- * NULL and sets errno on failure. */
+/* The descriptor must outlive it. The ring is smaller than `bytes` if locked memory is short.
+ * Returns NULL and sets errno on failure. */
 struct perf_ring *perf_ring_map(int descriptor, size_t bytes);
 /* Copies the next record, cut to `size` bytes. False if there is none. */
 bool perf_ring_next(struct perf_ring *ring, void *record, size_t size);

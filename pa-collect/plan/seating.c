@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
 #include "pa-collect/os/amount.h"
 
 enum {

@@ -99,8 +99,7 @@ static void put_region(const struct writer *writer, const struct region_total *t
 }
 
 /* The whole program's exclusive part is what lies in no region. */
-static void put_whole(const struct writer *writer, const struct region_total *total,
-                           uint64_t *cell)
+static void put_whole(const struct writer *writer, const struct region_total *total, uint64_t *cell)
 {
     const struct followed_thread *thread = total->thread;
     const uint64_t *inside = total->exclusive;

@@ -59,7 +59,10 @@ struct sampling_choice sampling_choose(enum sample_source source, uint32_t rate_
         source = SOURCE_CPU_CLOCK;
     if (rate_hz == 0)
         rate_hz = source == SOURCE_TIMER ? TIMER_RATE_HZ : PERF_RATE_HZ;
-    struct sampling_choice choice = {.source = source, .rate_hz = rate_hz, .period_ns = SECOND_NS / rate_hz, .period = SECOND_NS / rate_hz};
+    struct sampling_choice choice = {.source = source,
+                                     .rate_hz = rate_hz,
+                                     .period_ns = SECOND_NS / rate_hz,
+                                     .period = SECOND_NS / rate_hz};
     if (source == SOURCE_CYCLES)
         choice.period = (uint64_t)(cycles_per_ns * (double)choice.period_ns) + 1;
     return choice;

@@ -13,7 +13,7 @@ struct sampling_choice {
     enum sample_source source;
     uint32_t rate_hz;
     uint64_t period_ns;
-    uint64_t period; /* in the event's own unit */
+    uint64_t period;       /* in the event's own unit */
     uint32_t slow_rate_hz; /* both are 0 unless the rate is to be lowered later */
     uint64_t slow_period_ns;
 };

@@ -4,15 +4,14 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/memory.h"
 #include "core/text.h"
 #include "pa-collect/os/clock.h"
-#include "pa-collect/threads/threads.h"
 #include "pa-collect/os/proc_maps.h"
+#include "pa-collect/threads/threads.h"
 
 /* Only a new reading shows what has replaced a deleted file, or memory with no file. */
 #define READING_LIFE_NS (100 * MILLISECOND_NS)

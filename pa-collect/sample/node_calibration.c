@@ -69,7 +69,8 @@ struct calibration node_calibration_get(const struct calibration_place *place,
     return calibration;
 }
 
-void node_calibration_prepare(const struct calibration_place *place, const struct sampling_choice *choice)
+void node_calibration_prepare(const struct calibration_place *place,
+                              const struct sampling_choice *choice)
 {
     if (place->folder)
         node_calibration_get(place, choice);

@@ -12,7 +12,8 @@ struct calibration_place {
 };
 
 /* Call before the program starts. Does nothing outside a job. */
-void node_calibration_prepare(const struct calibration_place *place, const struct sampling_choice *choice);
+void node_calibration_prepare(const struct calibration_place *place,
+                              const struct sampling_choice *choice);
 /* The node's calibration in a job; else it is measured now. */
 struct calibration node_calibration_get(const struct calibration_place *place,
                                         const struct sampling_choice *choice);

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
-#include "pa-collect/os/clock.h"
 #include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 
 void recorder_init(struct recorder *recorder, struct thread_table *threads,
                    const struct region_service *regions, const struct intervals *intervals)
 {
     *recorder = (struct recorder){.threads = threads,
                                   .regions = regions,
- .intervals = intervals,
+                                  .intervals = intervals,
                                   .until_ns = FOREVER_NS,
                                   .objects = code_objects_new(),
                                   .judge = band_judge_new(),
@@ -25,7 +25,8 @@ static void add_to_thread(struct recorder *recorder, size_t thread, uint64_t wei
     while (recorder->sampled_count <= thread)
         *APPEND(recorder->sampled_ns, recorder->sampled_count) = 0;
     recorder->sampled_ns[thread] += weight_ns;
-    recorder->longest_sampled_ns = amount_max(recorder->longest_sampled_ns, recorder->sampled_ns[thread]);
+    recorder->longest_sampled_ns =
+        amount_max(recorder->longest_sampled_ns, recorder->sampled_ns[thread]);
 }
 
 static table_offset context_of(const struct recorder *recorder,

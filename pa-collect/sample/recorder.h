@@ -7,8 +7,8 @@
 #include "pa-collect/sample/maps.h"
 #include "pa-collect/sample/region_sleep.h"
 #include "pa-collect/sample/sleep_watch.h"
-#include "pa-collect/threads/threads.h"
 #include "pa-collect/threads/intervals.h"
+#include "pa-collect/threads/threads.h"
 
 struct taken_sample {
     pid_t pid;
@@ -23,7 +23,7 @@ struct taken_sample {
 struct recorder {
     const struct intervals *intervals;
     struct thread_table *threads;
-    uint64_t from_ns;    /* samples outside this time are dropped */
+    uint64_t from_ns; /* samples outside this time are dropped */
     uint64_t until_ns;
     struct code_objects *objects;
     struct process_maps *maps;

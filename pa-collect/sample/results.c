@@ -7,9 +7,9 @@
 #include "core/counts.h"
 #include "core/csv_text.h"
 #include "core/memory.h"
+#include "core/text.h"
 #include "pa-collect/code/tables.h"
 #include "pa-collect/os/amount.h"
-#include "core/text.h"
 
 #define UNKNOWN_BAND "unknown"
 
@@ -113,7 +113,8 @@ static void blame_cell(const struct results_request *request, const struct tally
         return;
     }
     struct blame blames[MAX_BLAMES];
-    const size_t count = band_judge_blame(request->recorder->judge, cell->place.object, cell->place.address, blames);
+    const size_t count =
+        band_judge_blame(request->recorder->judge, cell->place.object, cell->place.address, blames);
     for (const struct blame *blame = blames; blame < blames + count; blame++) {
         const double weight_ns = blame->share * (double)cell->weight_ns;
         total->band_ns[blame->band] += weight_ns;
@@ -146,9 +147,8 @@ static size_t count_whole_rows(const struct results_request *request)
     return amount_max(request->recorder->threads->thread_count, request->regions->count);
 }
 
-static void share_out_cell(const struct results_request *request,
-                           const struct tally_cell *cell, struct blamed_list *list,
-                           struct row_totals *totals)
+static void share_out_cell(const struct results_request *request, const struct tally_cell *cell,
+                           struct blamed_list *list, struct row_totals *totals)
 {
     const struct recorder *recorder = request->recorder;
     struct row_total total = {0};
@@ -163,7 +163,8 @@ static void share_out_cell(const struct results_request *request,
     add_total(&totals[innermost].exclusive, &total);
     if (!recorder->intervals->width_ns)
         return;
-    const size_t place = intervals_place(recorder->intervals, cell->thread, (uint32_t)cell->interval);
+    const size_t place =
+        intervals_place(recorder->intervals, cell->thread, (uint32_t)cell->interval);
     add_total(&totals[count_whole_rows(request) + place].inclusive, &total);
 }
 
@@ -230,7 +231,8 @@ static void write_counts(const struct results_request *request, const struct row
         put_samples(&totals[i].inclusive, values);
         if (row->interval_ns)
             continue;
-        const struct thread_waits waits = sleep_watch_result(request->recorder->waits, row->followed);
+        const struct thread_waits waits =
+            sleep_watch_result(request->recorder->waits, row->followed);
         put_waits(row->region ? waits_in_region(waits, &totals[i].inclusive.waits) : waits, values);
         if (has_regions)
             put_samples(&totals[i].exclusive, values + COLUMN_COUNT);

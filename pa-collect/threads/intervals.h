@@ -34,7 +34,7 @@ uint64_t intervals_end_ns(const struct intervals *intervals, uint32_t interval);
 uint64_t intervals_update(struct intervals *intervals, const struct thread_table *table);
 /* Once every thread has ended. A thread's rows then add up to its whole. */
 void intervals_finish(struct intervals *intervals, const struct thread_table *table);
-/* Among all threads' rows, the place of the thread's one that covers an interval, or the nearest. */
+/* The place, among all rows, of the thread's row that covers an interval, or of its nearest. */
 size_t intervals_place(const struct intervals *intervals, size_t thread, uint32_t interval);
 void intervals_free(struct intervals *intervals);
 

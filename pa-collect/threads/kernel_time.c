@@ -68,7 +68,8 @@ static uint64_t estimate(const struct followed_thread *thread, struct unexplaine
                          uint64_t tick_ns)
 {
     const struct task_usage *usage = &thread->usage;
-    const uint64_t kernel_ns = share_of(followed_thread_cpu_ns(thread), rest.kernel_ns, rest.cpu_ns);
+    const uint64_t kernel_ns =
+        share_of(followed_thread_cpu_ns(thread), rest.kernel_ns, rest.cpu_ns);
     if (usage->coarse_kernel_ns == NOT_COUNTED)
         return kernel_ns;
     if (thread->polled)

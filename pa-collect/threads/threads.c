@@ -5,8 +5,8 @@
 
 #include "core/memory.h"
 #include "pa-collect/os/amount.h"
-#include "pa-collect/os/proc_maps.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/proc_maps.h"
 
 void thread_table_init(struct thread_table *table, size_t value_count)
 {

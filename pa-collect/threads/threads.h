@@ -51,8 +51,8 @@ struct followed_thread {
     uint32_t bound_core; /* or NO_INDEX */
     uint64_t kernel_ns;
     uint64_t kernel_estimate_ns;
-    uint64_t cpu_estimate_ns;      /* of a thread that ended before it could be read */
-    uint64_t measuring_kernel_ns;  /* estimates of what we cost it, on and off its CPU */
+    uint64_t cpu_estimate_ns;     /* of a thread that ended before it could be read */
+    uint64_t measuring_kernel_ns; /* estimates of what we cost it, on and off its CPU */
     uint64_t measuring_stopped_ns;
 
     struct thread_counters *counters; /* while it is counted */

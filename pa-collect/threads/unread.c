@@ -31,7 +31,8 @@ void unread_time_share_out(const struct thread_table *table, struct warnings *wa
     for (size_t i = 0; i < table->thread_count; i++) {
         struct followed_thread *thread = table->threads[i];
         if (is_unread(thread))
-            thread->cpu_estimate_ns = (uint64_t)(busy * (double)(thread->end_ns - thread->start_ns));
+            thread->cpu_estimate_ns =
+                (uint64_t)(busy * (double)(thread->end_ns - thread->start_ns));
     }
     rest_ns = amount_less(rest_ns, lives_ns + table->thread_count * THREAD_END_NS +
                                        table->process_count * PROCESS_END_NS);

@@ -33,7 +33,8 @@ static bool is_timed(const struct region_total *total, uint32_t kind)
     return total->timed_waits & 1U << kind;
 }
 
-static void put_waits(const struct table_settings *settings, const struct region_total *total, uint64_t *cell)
+static void put_waits(const struct table_settings *settings, const struct region_total *total,
+                      uint64_t *cell)
 {
     uint64_t sums[WAIT_VALUES] = {0};
     for (uint32_t kind = 0; kind < WAIT_KIND_COUNT; kind++, cell += 2) {

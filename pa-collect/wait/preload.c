@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/text.h"
 #include "pa-collect/os/message.h"
 #include "pa-collect/os/proc_task.h"
 
@@ -74,11 +73,11 @@ char *const *preload_settings(struct arena *arena)
         return all;
     const char *preloaded = value_of("LD_PRELOAD");
     all[0] = arena_format(arena, "LD_PRELOAD=%s%s%s", preloaded, *preloaded ? ":" : "",
-                              library_in(folder, arena));
+                          library_in(folder, arena));
     /* AddressSanitizer refuses to start behind a preloaded library, lest that hide its functions.
      * Ours hides none. */
     const char *options = value_of("ASAN_OPTIONS");
-    all[1] = arena_format(arena, "ASAN_OPTIONS=verify_asan_link_order=0%s%s",
-                                  *options ? ":" : "", options);
+    all[1] = arena_format(arena, "ASAN_OPTIONS=verify_asan_link_order=0%s%s", *options ? ":" : "",
+                          options);
     return all;
 }

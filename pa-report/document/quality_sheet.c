@@ -1,7 +1,6 @@
 /* How far the figures can be trusted: passes, drift, residuals, and what is n/a and why. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/number.h"
 #include "core/text.h"

@@ -265,7 +265,8 @@ def test_sockets_that_cannot_be_counted_leave_the_estimate(simulate, report, fil
                                                            variables, reason):
     machine = with_two_sockets(simulate("icelake-sp"))
     machine.put(file, value)
-    said = machine("--rerun", *traffic_only(machine), "true", env={**os.environ, **variables}).stderr
+    settings = {**os.environ, **variables}
+    said = machine("--rerun", *traffic_only(machine), "true", env=settings).stderr
     assert "MEMORY_READS" in said and reason in said
     assert not [key for key in machine.info() if key.startswith("socket.")]
     assert report.values("run").row()["mem_bytes"].basis == "estimated"

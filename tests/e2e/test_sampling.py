@@ -1,5 +1,6 @@
 """What the samples say, for programs whose hot functions are known."""
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -177,7 +178,7 @@ def test_no_source_leaves_the_text_out(sample, programs):
 def test_every_key_and_column_is_documented(sample, programs, repo):
     sample(programs / "hot", "first:20")
     manual = (repo / "docs/run-folder.md").read_text()
-    names = {*sample.info(1), *sample.info(2)}
+    names = {re.sub(r"^code\.\d+$", "code.N", key) for key in (*sample.info(1), *sample.info(2))}
     for path in sample.folder.glob("pass02-*.csv"):
         names.update(path.read_text().splitlines()[0].split(","))
     families = ("calibration.", "plan.", "rows.", "warning.")

@@ -1,5 +1,4 @@
 /* The counts of whole sockets, which one rank of each node keeps in its info file. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/number.h"
