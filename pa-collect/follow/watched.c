@@ -252,6 +252,13 @@ static void warn_of_protection(const struct following *following)
     }
 }
 
+/* One that the program killed as it ended may not have had a CPU to die on yet. */
+static bool lives_on(const struct followed_thread *thread)
+{
+    struct task_reading reading;
+    return proc_task_read_state(thread->process->pid, thread->tid, &reading) && !reading.is_dying;
+}
+
 void watched_finish(struct following *following)
 {
     const struct thread_table *table = following->table;
@@ -260,8 +267,11 @@ void watched_finish(struct following *following)
     scan_for_newcomers(following);
     while (table->live_count > 0) {
         struct followed_thread *thread = table->live[0];
-        thread->partial = look_fully(following, thread) && !watched(following, thread)->has_spoken;
-        watched_end(following, thread, thread->partial ? clock_now_ns() : thread->end_ns);
+        if (look_fully(following, thread) && !watched(following, thread)->has_spoken) {
+            thread->end_ns = clock_now_ns();
+            thread->partial = lives_on(thread);
+        }
+        watched_end(following, thread, thread->end_ns);
     }
     if (following->watcher->news && perf_feed_lost(following->watcher->news) > 0)
         warnings_add(following->warnings,

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +20,17 @@ enum { STAT_BYTES = 2048, STATUS_BYTES = 16384 };
 /* Numbered as in proc(5). */
 enum stat_field {
     STAT_PARENT = 4,
+    STAT_FLAGS = 9,
     STAT_MINOR_FAULTS = 10,
     STAT_MAJOR_FAULTS = 12,
     STAT_USER_TICKS = 14,
     STAT_KERNEL_TICKS = 15,
+    STAT_PENDING_SIGNALS = 31,
     STAT_CPU = 39,
 };
+
+/* The kernel's PF_EXITING and PF_SIGNALED. */
+enum { FLAGS_OF_ENDING = 0x4 | 0x400 };
 
 const struct task_usage task_usage_unknown = {NOT_COUNTED, NOT_COUNTED, NOT_COUNTED, NOT_COUNTED,
                                               NOT_COUNTED, NOT_COUNTED, NOT_COUNTED, NOT_COUNTED};
@@ -60,6 +66,9 @@ bool proc_task_read_state(pid_t pid, pid_t tid, struct task_reading *reading)
     for (size_t i = STAT_PARENT; i < COUNT_OF(fields); i++)
         fields[i] = next_number(&rest);
     reading->parent_pid = (pid_t)fields[STAT_PARENT];
+    /* The kernel turns any signal that is fatal into SIGKILL for each thread. */
+    reading->is_dying =
+        fields[STAT_FLAGS] & FLAGS_OF_ENDING || fields[STAT_PENDING_SIGNALS] >> (SIGKILL - 1) & 1;
     reading->cpu = (uint32_t)fields[STAT_CPU];
     reading->usage.page_faults = fields[STAT_MINOR_FAULTS] + fields[STAT_MAJOR_FAULTS];
     reading->usage.coarse_user_ns = fields[STAT_USER_TICKS] * proc_task_tick_ns();

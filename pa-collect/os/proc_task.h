@@ -28,6 +28,7 @@ struct task_reading {
     uint32_t cpu;
     pid_t parent_pid;
     bool is_running; /* or waiting for a CPU */
+    bool is_dying;   /* it will run none of its own code again */
     bool has_exited;
 };
 

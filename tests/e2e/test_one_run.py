@@ -61,6 +61,20 @@ def test_resume_notices_a_rebuilt_library(plain):
     assert list(plain.statuses()) == [1]
 
 
+@pytest.mark.parametrize("guard", [[], ["deny", "perf"]], ids=["as is", "perf denied"])
+def test_a_process_that_the_program_killed_did_not_outlive_it(pa_collect, programs, tmp_path,
+                                                              guard):
+    """On one CPU, and in the idle class, it cannot die before the collector has looked."""
+    cpu = min(os.sched_getaffinity(0))
+    script = "chrt --idle 0 yes > /dev/null & sleep 0.1; kill $!"
+    said = subprocess.run(["taskset", "-c", str(cpu), *guard, pa_collect, "sh", "-c", script],
+                          env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}"},
+                          cwd=tmp_path, check=True, text=True, capture_output=True).stderr
+    assert "outlived" not in said
+    rows = (tmp_path / "sh-run1/pass01-rank0.counts.csv").read_text()
+    assert ",yes," in rows and "partial" not in rows
+
+
 def test_the_rate_falls_and_samples_keep_their_weight(plain, programs):
     plain.need_perf()
     plain("sh", "-c", '"$0" first:1200; "$0" second:600', programs / "hot")
