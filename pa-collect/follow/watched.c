@@ -26,7 +26,8 @@ static struct followed_thread *add_row(struct following *following, pid_t pid, p
     struct watcher *watcher = following->watcher;
     struct followed_thread *thread = thread_table_add(following->table, pid, tid);
     const bool is_polled = creator ? watched(following, creator)->is_polled : !watcher->news;
-    APPEND(watcher->threads, watcher->thread_count)->is_polled = is_polled;
+    *APPEND(watcher->threads, watcher->thread_count) = (struct watched_thread){
+        .is_polled = is_polled, .is_covered = !watcher->inheritance.paused_news};
     if (creator)
         followed_thread_set_creator(thread, creator);
     return thread;

@@ -15,8 +15,10 @@ struct watched_thread {
     uint64_t earlier_faults;
     uint64_t looked_ns;
     uint64_t next_look_ns;
-    pid_t tapped_tid; /* the id under which it was added to the stream, or 0 */
+    pid_t tapped_tid;           /* the id under which it was added to the stream, or 0 */
+    uint32_t settled_creations; /* of its `created`, those that are charged for, or were free */
     bool is_ready;
+    bool is_covered;     /* by the stream, or its time without is in `uncovered_ns` */
     bool is_final;       /* its usage is known to its end */
     bool has_spoken;     /* its last words */
     bool is_polled;      /* perf has no news of it */
@@ -36,8 +38,12 @@ struct inheritance {
     bool is_costed;
     uint32_t brief_lives; /* since `since_ns` */
     uint64_t since_ns;
-    uint64_t ended_ns; /* or 0 */
-    uint32_t untapped; /* threads that could not be added to the stream afterwards */
+    struct perf_feed *paused_news; /* during a pause; else NULL */
+    uint64_t pause_start_ns;
+    uint64_t calm_ns;      /* this long without a storm ends the pause */
+    uint64_t paused_ns;    /* the sum of earlier pauses */
+    uint64_t uncovered_ns; /* CPU time of threads that had no events */
+    uint32_t untapped;     /* threads that could not be added to the stream in a pause */
 };
 
 struct watcher {
@@ -78,7 +84,7 @@ bool news_open(struct following *following);
 
 /* inheritance.c */
 void inheritance_note_last_words(struct following *following, const struct last_words *words);
-/* Ends it if it has become too dear. */
+/* Pauses it while it is too dear. */
 void inheritance_review(struct following *following);
 void inheritance_note_ready(struct following *following, struct followed_thread *thread);
 void inheritance_note_end(struct following *following, const struct followed_thread *thread);

@@ -75,7 +75,7 @@ void record_queue_hand_on(struct record_queue *queue, uint64_t until_ns)
     size_t done = 0;
     for (; done < queue->count && queue->items[done].time_ns <= until_ns; done++) {
         const struct queued_record item = queue->items[done]; /* a reader may add to the queue */
-        if (item.sink->read)
+        if (!item.sink->is_paused)
             item.sink->read(item.sink->context,
                             &(struct stream_record){item.header, item.time_ns, item.cpu});
         free(item.header);

@@ -3,6 +3,7 @@
 #define PA_COLLECT_PERF_RECORD_QUEUE_H
 
 #include <linux/perf_event.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,8 +19,9 @@ struct stream_record {
 typedef void record_reader(void *context, const struct stream_record *record);
 
 struct record_sink {
-    record_reader *read; /* NULL drops the records */
+    record_reader *read;
     void *context;
+    bool is_paused; /* its records are dropped */
 };
 
 /* Starts zeroed. */

@@ -10,7 +10,6 @@
 #include "core/memory.h"
 #include "core/names.h"
 #include "pa-collect/os/amount.h"
-#include "pa-collect/os/proc_task.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/creation_cost.h"
 #include "pa-collect/perf/ring.h"
@@ -21,7 +20,7 @@ enum { JOINING_ATTEMPTS = 4, MOST_FEEDS = 2, THREAD_RING_BYTES = 32 << 10 };
 
 struct perf_feed {
     struct perf_stream *stream;
-    struct id_list threads; /* those that it was opened on */
+    struct id_list threads; /* those that it was first opened on */
     struct perf_event_attr events[TAP_EVENTS];
     size_t event_count;
     size_t ring_bytes;
@@ -96,23 +95,21 @@ static struct perf_event_attr for_stream(struct perf_event_attr event)
     return event;
 }
 
-static bool open_on_tap(struct perf_feed *feed, struct tap *tap, size_t event)
+static bool open_on_cpu(struct perf_feed *feed, struct tap *tap, size_t event,
+                        const struct id_list *threads)
 {
-    if (tap->tid)
-        return tap_open_event(tap, event, feed->events[event], tap->tid);
-    for (size_t i = 0; i < feed->threads.count; i++)
+    for (size_t i = 0; i < threads->count; i++)
         /* A socket may have no CPU in it. */
-        if (!tap_open_event(tap, event, feed->events[event], feed->threads.ids[i]) &&
+        if (!tap_open_event(tap, event, feed->events[event], threads->ids[i]) &&
             (errno != ENODEV || is_own_cpu(feed->stream, tap->cpu)))
             return false;
     return true;
 }
 
-static bool open_rings(struct perf_feed *feed)
+static bool open_rings(struct perf_feed *feed, const struct id_list *threads)
 {
     const struct perf_stream *stream = feed->stream;
     const uint32_t cpu_count = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
-    feed->threads = proc_task_list_threads(stream->pid);
     for (uint32_t number = 0; number < cpu_count; number++) {
         if (!counter_cpu_is_online((int)number))
             continue;
@@ -121,7 +118,10 @@ static bool open_rings(struct perf_feed *feed)
         const size_t bytes = is_own_cpu(stream, number)
                                  ? ring_budget_on_own_cpu(&stream->budget, feed->ring_bytes)
                                  : ring_budget_on_other_cpu(&stream->budget, feed->ring_bytes);
-        if (!open_on_tap(feed, tap, 0) || !tap_map_ring(tap, bytes))
+        for (size_t event = 0; event < feed->event_count; event++)
+            if (!open_on_cpu(feed, tap, event, threads))
+                return false;
+        if (!tap_map_ring(tap, bytes))
             return false;
     }
     return true;
@@ -146,9 +146,10 @@ struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_a
                                .events = {for_stream(event)},
                                .event_count = 1,
                                .ring_bytes = ring_bytes,
-                               .sink = {reader, context}};
+                               .sink = {.read = reader, .context = context}};
     for (int attempt = 1;; attempt++) {
-        const int cause = open_rings(feed) ? 0 : errno;
+        feed->threads = proc_task_list_threads(stream->pid);
+        const int cause = open_rings(feed, &feed->threads) ? 0 : errno;
         if (!cause && (attempt >= JOINING_ATTEMPTS || !has_new_thread(feed)))
             break;
         close_feed(feed);
@@ -168,7 +169,7 @@ bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event)
     feed->events[1] = for_stream(event);
     feed->event_count = 2;
     for (struct tap *tap = feed->taps; tap < feed->taps + feed->tap_count; tap++) {
-        if (open_on_tap(feed, tap, 1) && tap_join_ring(tap, 1))
+        if (open_on_cpu(feed, tap, 1, &feed->threads) && tap_join_ring(tap, 1))
             continue;
         const int cause = errno;
         perf_feed_drop_event(feed);
@@ -277,27 +278,36 @@ static void remove_tap(struct perf_feed *feed, size_t place)
     *tap = feed->taps[--feed->tap_count];
 }
 
-void perf_feed_close(struct perf_feed *feed)
+static void set_inherited(struct perf_stream *stream, bool is_inherited)
 {
-    while (feed->tap_count > 0)
-        remove_tap(feed, 0);
-    feed->event_count = 0;
-    feed->sink.read = NULL;
-}
-
-void perf_stream_stop_inheriting(struct perf_stream *stream)
-{
-    stream->is_by_thread = true;
+    stream->is_by_thread = !is_inherited;
     for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count;
          feed++) {
         while (feed->tap_count > 0)
             remove_tap(feed, 0);
+        feed->sink.is_paused = false;
         for (struct perf_event_attr *event = feed->events; event < feed->events + TAP_EVENTS;
              event++) {
             event->disabled = event->disabled && !event->enable_on_exec;
-            event->inherit = event->enable_on_exec = 0;
+            event->enable_on_exec = 0;
+            event->inherit = is_inherited;
         }
     }
+}
+
+void perf_stream_stop_inheriting(struct perf_stream *stream, struct perf_feed *paused)
+{
+    set_inherited(stream, false);
+    paused->sink.is_paused = true;
+}
+
+bool perf_stream_inherit_again(struct perf_stream *stream, const struct id_list *threads)
+{
+    set_inherited(stream, true);
+    for (size_t i = 0; i < stream->feed_count; i++)
+        if (!open_rings(&stream->feeds[i], threads))
+            return false;
+    return true;
 }
 
 bool perf_stream_is_inherited(const struct perf_stream *stream)
@@ -309,12 +319,12 @@ bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid)
 {
     for (struct perf_feed *feed = stream->feeds; feed < stream->feeds + stream->feed_count;
          feed++) {
-        if (feed->event_count == 0)
+        if (feed->sink.is_paused)
             continue;
         struct tap *tap = APPEND(feed->taps, feed->tap_count);
         *tap = (struct tap){.cpu = NO_INDEX, .tid = tid};
         for (size_t event = 0; event < feed->event_count; event++)
-            if (!open_on_tap(feed, tap, event))
+            if (!tap_open_event(tap, event, feed->events[event], tid))
                 return false;
         if (!tap_map_ring(tap, THREAD_RING_BYTES))
             return false;

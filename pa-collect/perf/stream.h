@@ -12,6 +12,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "pa-collect/os/proc_task.h"
 #include "pa-collect/perf/record_queue.h"
 
 struct perf_stream;
@@ -28,8 +29,11 @@ void perf_stream_drain(struct perf_stream *stream, uint64_t until_ns);
 bool perf_stream_cover(struct perf_stream *stream, uint32_t cpu);
 /* The CPU time that inheriting its events adds to the creation of a thread, found by trial. */
 uint64_t perf_stream_creation_cost_ns(const struct perf_stream *stream);
-/* Takes its events from every thread. From then on, only those that are added have them. */
-void perf_stream_stop_inheriting(struct perf_stream *stream);
+/* Takes its events from every thread. From then on, only those that are added have them. The feed
+ * `paused` gives no records meanwhile, not even those that wait. */
+void perf_stream_stop_inheriting(struct perf_stream *stream, struct perf_feed *paused);
+/* For these threads, and all that they start. If it fails, stop inheriting again. */
+bool perf_stream_inherit_again(struct perf_stream *stream, const struct id_list *threads);
 bool perf_stream_is_inherited(const struct perf_stream *stream);
 /* False, with errno, on failure. */
 bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid);
@@ -38,8 +42,6 @@ void perf_stream_drop_thread(struct perf_stream *stream, pid_t tid);
 /* Its rings are at most `ring_bytes` each. Returns NULL and sets errno on failure. */
 struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_attr event,
                                  size_t ring_bytes, record_reader *reader, void *context);
-/* It gives no more records, not even those that wait. */
-void perf_feed_close(struct perf_feed *feed);
 /* A second event into the same rings, number 1. False, with errno, on failure. */
 bool perf_feed_add_event(struct perf_feed *feed, struct perf_event_attr event);
 /* Takes the second event away from every thread. */

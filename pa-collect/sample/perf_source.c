@@ -67,8 +67,12 @@ static void take_sample(struct perf_source *source, const struct stream_record *
     if (source->choice.source == SOURCE_CYCLES)
         sample.weight_ns = core_speed_weigh(&source->cpus[record->cpu].speed, sample.tid,
                                             sample.time_ns, source->choice.period_ns);
-    if (!perf_stream_is_inherited(source->following->stream))
+    if (!perf_stream_is_inherited(source->following->stream)) {
+        /* It came just as inheritance paused, and is among those that a warning tells of. */
+        if (!thread_table_find(source->recorder->threads, sample.tid))
+            return;
         process_maps_verify(source->recorder->maps, sample.pid, sample.tid, sample.address);
+    }
     recorder_take(source->recorder, &sample);
 }
 

@@ -1,5 +1,6 @@
 """What the default's single run gives, and which options run the program again."""
 import os
+import re
 import subprocess
 
 import pytest
@@ -91,14 +92,43 @@ def test_work_after_a_storm_of_threads_is_still_sampled_and_counted(plain, progr
     plain("-e", "task-clock", "sh", "-c", '"$0" one-after-another 5000; "$1" first:600',
           programs / "lives", programs / "hot")
     samples = Samples(plain)
-    if "sampling.later_rate_hz" not in samples.info:
-        pytest.skip("threads are so slow to start here that following each costs little")
-    assert "too fast to follow each" in plain.warnings()
     assert len(plain.rows()) >= 5003
     busiest = max(plain.rows(), key=lambda row: int(row["task-clock"] or 0))
     coverage = int(busiest["running_ns"] or 1) / int(busiest["enabled_ns"] or 1)
     assert int(busiest["task-clock"]) / coverage == pytest.approx(600 * MS, rel=0.15)
     assert samples.functions(samples.threads[int(busiest["thread"])])["spin_first"] >= 70
+
+
+SHORT_WORK = 'for each in $(seq 25); do "$1" first:20; done'
+
+
+def sampled_ns_in(collect, function):
+    samples = Samples(collect)
+    total_ns = sum(int(row["SAMPLED_NS"]) for row in samples.threads)
+    return total_ns * samples.functions()[function] / 100
+
+
+def test_short_work_after_a_storm_of_threads_is_sampled_from_its_start(plain, programs):
+    plain.need_perf()
+    plain("--sample-rate", "2000", "sh", "-c",
+          f'"$0" one-after-another 2000; sleep 0.3; {SHORT_WORK}',
+          programs / "lives", programs / "hot")
+    assert sampled_ns_in(plain, "spin_first") == pytest.approx(500 * MS, rel=0.15)
+    assert [row["name"] for row in plain.rows()].count("hot") == 25
+    assert [row["name"] for row in plain.rows()].count("lives") == 2001
+
+
+def test_a_warning_says_how_much_a_storm_hid_from_the_sampler(plain, programs):
+    plain.need_perf()
+    plain("--sample-rate", "2000", "sh", "-c",
+          f'"$0" one-after-another 20000 & {SHORT_WORK}; wait',
+          programs / "lives", programs / "hot")
+    said = re.search(r"hot spots leave out (\d+)% of the CPU time", plain.warnings())
+    cpu_ns = sum(int(row["cpu_ns"] or 0) for row in plain.rows())
+    admitted_ns = cpu_ns * int(said[1]) / 100 if said else 0
+    seen_ns = sum(int(row["cpu_ns"] or 0) for row in plain.rows() if row["name"] == "hot")
+    assert sampled_ns_in(plain, "spin_first") + admitted_ns > 0.85 * seen_ns
+    assert admitted_ns < cpu_ns - sampled_ns_in(plain, "spin_first") / 2
 
 
 @pytest.mark.parametrize("command", [
