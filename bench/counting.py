@@ -13,9 +13,10 @@ import tempfile
 from pathlib import Path
 
 from costs import Command, by_turns
-from sampling import BARE, BUILD, STRETCHES, compile_program, measure, slowdowns
+from sampling import BARE, BUILD, compile_program, measure, slowdowns
 
 ROUNDS = 16
+STRETCHES = 25
 START_REPEATS = 41
 LIMIT_PERCENT = 1.0
 OURS, PERF = "pa-collect", "perf stat"

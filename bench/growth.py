@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Whether time and memory grow in step with threads, regions and ranks, and no row is lost.
 
-Each case runs at two sizes. pa-collect's figures are of a counting and a sampling pass, with the
-program's own; pa-report's are of the workbook. Ranks are made up, so they have only the latter.
+Each case runs at two sizes. pa-collect's figures are of its one run, with the program's own;
+pa-report's are of the workbook. Ranks are made up, so they have only the latter.
 """
 import csv
 import io
@@ -34,8 +34,8 @@ class Case:
 
 
 def collect(run: Path, noun: str, count: int) -> Cost:
-    return measure([BUILD / "bin/pa-collect", "-o", run, "-l", "single", "--exact", "never",
-                    run.parent / PROGRAM, noun, str(count)], run.parent)
+    return measure([BUILD / "bin/pa-collect", "-o", run, "-l", "single", run.parent / PROGRAM,
+                    noun, str(count)], run.parent)
 
 
 def make_up_ranks(run: Path, _: str, count: int) -> None:

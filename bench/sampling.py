@@ -21,6 +21,7 @@ BUILD = REPO / os.environ.get("CYCLEBOOK_BUILD", "build")
 LIMIT_PERCENT = 2.0
 STRETCHES = 500
 DISTURBED = 1.2
+LEAST_QUIET_SHARE = 0.25
 BARE = "bare"
 
 
@@ -73,7 +74,7 @@ def slowdowns(ratios: dict[str, list[float]]) -> dict[str, tuple[float, float]]:
              for name, values in ratios.items()}
     found = {}
     for name, values in quiet.items():
-        if len(values) < STRETCHES or len(quiet[BARE]) < STRETCHES:
+        if any(len(quiet[each]) < LEAST_QUIET_SHARE * len(ratios[each]) for each in (name, BARE)):
             print(f"  {name:34} not measured: the machine is too busy")
             continue
         percent = 100 * (statistics.mean(values) / statistics.mean(quiet[BARE]) - 1)
