@@ -17,6 +17,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "pa-collect/os/amount.h"
 
 #ifdef __x86_64__
 
@@ -49,7 +50,7 @@ void cut_call_restart(pid_t tid)
     ptrace(PTRACE_SETREGS, tid, NULL, &r);
 }
 
-/* Reads an iovec, or the two fields of a msghdr that name its iovecs. */
+/* Reads an iovec, or the two fields of a msghdr that name its iovecs or its control data. */
 static struct span peek_span(pid_t tid, uint64_t address)
 {
     struct span span;
@@ -60,10 +61,15 @@ static struct span peek_span(pid_t tid, uint64_t address)
                : (struct span){0};
 }
 
+/* Linux moves no more than LONGEST_TRANSFER in one call. */
+static uint64_t bytes_left(uint64_t asked, uint64_t moved)
+{
+    return amount_less(amount_min(asked, LONGEST_TRANSFER), moved);
+}
+
 static struct span rest_of(struct span whole, uint64_t moved)
 {
-    return moved < whole.bytes ? (struct span){whole.address + moved, whole.bytes - moved}
-                               : (struct span){0};
+    return (struct span){whole.address + moved, bytes_left(whole.bytes, moved)};
 }
 
 /* What is left of the first buffer that is not done. `vector.bytes` is the number of buffers. */
@@ -78,60 +84,98 @@ static struct span rest_of_vector(pid_t tid, struct span vector, uint64_t moved)
     return (struct span){0};
 }
 
+struct descriptor_path {
+    char text[64];
+};
+
+static struct descriptor_path path_of(pid_t tid, uint64_t descriptor)
+{
+    struct descriptor_path path;
+    snprintf(path.text, sizeof path.text, "/proc/%d/fd/%d", tid, (int)descriptor);
+    return path;
+}
+
+/* Zeroed if it cannot be had. */
+static struct stat status_of(pid_t tid, uint64_t descriptor)
+{
+    const struct descriptor_path path = path_of(tid, descriptor);
+    struct stat status;
+    return stat(path.text, &status) == 0 ? status : (struct stat){0};
+}
+
 /* Any other read may be short by nature. */
 static bool fills_its_buffer(pid_t tid, uint64_t descriptor, uint64_t flags)
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", tid, (int)descriptor);
+    const struct descriptor_path path = path_of(tid, descriptor);
     char protocol[32] = "";
     if ((flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL &&
-        getxattr(path, "system.sockprotoname", protocol, sizeof protocol - 1) > 0)
+        getxattr(path.text, "system.sockprotoname", protocol, sizeof protocol - 1) > 0)
         return starts_with(protocol, "TCP") || same_text(protocol, "UNIX-STREAM");
     enum { KERNEL_LOG = 11 };
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISCHR(status.st_mode) &&
-           major(status.st_rdev) == MEM_MAJOR && minor(status.st_rdev) != KERNEL_LOG;
+    const struct stat status = status_of(tid, descriptor);
+    return S_ISCHR(status.st_mode) && major(status.st_rdev) == MEM_MAJOR &&
+           minor(status.st_rdev) != KERNEL_LOG;
+}
+
+static bool aim_at(struct span rest, struct user_regs_struct *r)
+{
+    r->rsi = rest.address;
+    r->rdx = rest.bytes;
+    return rest.bytes > 0;
+}
+
+/* Makes the call sendto or recvfrom. */
+static bool aim_at_message(pid_t tid, uint64_t moved, uint64_t call, struct user_regs_struct *r)
+{
+    const struct span vector = peek_span(tid, r->rsi + offsetof(struct msghdr, msg_iov));
+    r->rax = call;
+    r->r10 = r->rdx;
+    r->r8 = r->r9 = 0;
+    return aim_at(rest_of_vector(tid, vector, moved), r);
 }
 
 /* Turns the registers of the first call into those of one that moves more. */
 static bool aim_at_rest(pid_t tid, uint64_t moved, struct user_regs_struct *r)
 {
     const struct span data = {r->rsi, r->rdx};
-    struct span rest = {0};
     r->rax = r->orig_rax;
     switch (r->orig_rax) {
     case SYS_write:
     case SYS_sendto:
-        rest = rest_of(data, moved);
-        break;
-    case SYS_read:
-    case SYS_recvfrom:
-        rest = rest_of(data, moved);
-        if (rest.bytes && !fills_its_buffer(tid, r->rdi, r->orig_rax == SYS_read ? 0 : r->r10))
-            return false;
-        break;
+        return aim_at(rest_of(data, moved), r);
     case SYS_writev:
-        rest = rest_of_vector(tid, data, moved);
         r->rax = SYS_write;
-        break;
+        return aim_at(rest_of_vector(tid, data, moved), r);
     case SYS_sendmsg:
-        rest =
-            rest_of_vector(tid, peek_span(tid, r->rsi + offsetof(struct msghdr, msg_iov)), moved);
-        r->rax = SYS_sendto;
-        r->r10 = r->rdx;
-        r->r8 = r->r9 = 0;
-        break;
+        return aim_at_message(tid, moved, SYS_sendto, r);
+    case SYS_read:
+        return aim_at(rest_of(data, moved), r) && fills_its_buffer(tid, r->rdi, 0);
+    case SYS_pread64:
+        r->r10 += moved;
+        return aim_at(rest_of(data, moved), r) && fills_its_buffer(tid, r->rdi, 0);
+    case SYS_readv:
+        r->rax = SYS_read;
+        return aim_at(rest_of_vector(tid, data, moved), r) && fills_its_buffer(tid, r->rdi, 0);
+    case SYS_recvfrom:
+        return aim_at(rest_of(data, moved), r) && fills_its_buffer(tid, r->rdi, r->r10);
+    case SYS_recvmsg: /* control data ends it early by nature, and recvfrom would lose more of it */
+        return !peek_span(tid, r->rsi + offsetof(struct msghdr, msg_control)).address &&
+               aim_at_message(tid, moved, SYS_recvfrom, r) && fills_its_buffer(tid, r->rdi, r->r10);
     case SYS_getrandom:
-        rest = rest_of((struct span){r->rdi, r->rsi}, moved);
-        r->rdi = rest.address;
-        r->rsi = rest.bytes;
-        return rest.bytes > 0;
+        r->rdi += moved;
+        r->rsi = bytes_left(r->rsi, moved);
+        return r->rsi > 0;
+    /* The kernel has advanced the offsets of these two. */
+    case SYS_sendfile: /* into a pipe it is short by nature */
+        r->r10 = bytes_left(r->r10, moved);
+        return r->r10 > 0 && S_ISREG(status_of(tid, r->rsi).st_mode) &&
+               !S_ISFIFO(status_of(tid, r->rdi).st_mode);
+    case SYS_copy_file_range:
+        r->r8 = bytes_left(r->r8, moved);
+        return r->r8 > 0;
     default:
-        break;
+        return false;
     }
-    r->rsi = rest.address;
-    r->rdx = rest.bytes;
-    return rest.bytes > 0;
 }
 
 static bool set_up_next(const struct cut_call *call, pid_t tid)

@@ -108,6 +108,7 @@ ROWS = {
     "huge writes to a pipe": story("transfers", "pipes", "whole\n"),
     "huge sends and receives": story("transfers", "sockets", "whole\n"),
     "huge random reads": story("transfers", "random", "whole\n"),
+    "huge copies between files": story("transfers", "files", "whole\n"),
     "dd": Row("$M counted dd if=/dev/zero of=/dev/null bs=64M count=30 status=noxfer",
               errors="30+0 records in"),
     "event loop": story("signals", "event-loop", "0 interrupted\n"),

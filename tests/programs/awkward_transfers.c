@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 
@@ -54,6 +55,15 @@ static void receive_whole(void)
              memcmp(sent, received, BYTES) == 0);
 }
 
+static void receive_message(void)
+{
+    struct iovec halves[] = {{received, BYTES / 2}, {received + WORDS / 2, BYTES / 2}};
+    struct msghdr message = {.msg_iov = halves, .msg_iovlen = 2};
+    for (int round = 0; round < ROUNDS; round++)
+        MUST(recvmsg(ends[0], &message, MSG_WAITALL) == BYTES &&
+             memcmp(sent, received, BYTES) == 0);
+}
+
 static void transfer(ssize_t (*send_all)(void), void (*receive_all)(void))
 {
     for (int i = 0; i < WORDS; i++)
@@ -84,7 +94,7 @@ static void through_sockets(void)
     MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
     transfer(by_send, receive_whole);
     MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
-    transfer(by_sendmsg, receive_whole);
+    transfer(by_sendmsg, receive_message);
     puts("whole");
 }
 
@@ -93,12 +103,41 @@ static void from_the_kernel(void)
     const int random = open("/dev/urandom", O_RDONLY);
     for (int round = 0; round < 2; round++)
         MUST(read(random, received, BYTES) == BYTES && getrandom(received, BYTES, 0) == BYTES);
+    MUST(pread(random, received, BYTES, 0) == BYTES && readv(random, parts, 4) == BYTES);
+    puts("whole");
+}
+
+static void check_copy(int copy)
+{
+    MUST(pread(copy, received, BYTES, 0) == BYTES && memcmp(sent, received, BYTES) == 0);
+    MUST(lseek(copy, 0, SEEK_END) == BYTES && ftruncate(copy, 0) == 0);
+    MUST(lseek(copy, 0, SEEK_SET) == 0);
+}
+
+static void between_files(void)
+{
+    for (int i = 0; i < WORDS; i++)
+        sent[i] = i;
+    const int original = open("original", O_RDWR | O_CREAT, 0666);
+    const int copy = open("copy", O_RDWR | O_CREAT, 0666);
+    MUST(unlink("original") == 0 && unlink("copy") == 0 && write(original, sent, BYTES) == BYTES);
+    work(NULL);
+    for (int round = 0; round < ROUNDS; round++) {
+        MUST(sendfile(copy, original, &(off_t){0}, BYTES) == BYTES);
+        check_copy(copy);
+        MUST(lseek(original, 0, SEEK_SET) == 0);
+        MUST(copy_file_range(original, NULL, copy, NULL, (size_t)2 * BYTES, 0) == BYTES);
+        check_copy(copy);
+    }
     puts("whole");
 }
 
 int main(int argc, char **argv)
 {
-    static const struct story stories[] = {
-        {"pipes", through_pipes}, {"sockets", through_sockets}, {"random", from_the_kernel}, {0}};
+    static const struct story stories[] = {{"pipes", through_pipes},
+                                           {"sockets", through_sockets},
+                                           {"random", from_the_kernel},
+                                           {"files", between_files},
+                                           {0}};
     return tell_story(argc, argv, stories);
 }
