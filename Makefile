@@ -53,7 +53,7 @@ REPORT_LIBS  ?= -lxlsxwriter -lz -pthread \
 DATA_FILES      := $(sort $(wildcard models/*.yaml thresholds/*.yaml templates/*.yaml pa-collect/*/*.yaml \
 	pa-report/write/web/*.css pa-report/write/web/*.js))
 CORE_SOURCES    := $(wildcard core/*.c)
-COLLECT_SOURCES := $(wildcard pa-collect/*.c pa-collect/*/*.c)
+COLLECT_SOURCES := $(wildcard pa-collect/*.c pa-collect/*/*.c pa-collect/*/*/*.c)
 REPORT_SOURCES  := $(wildcard pa-report/*.c pa-report/*/*.c pa-report/read/*/*.c)
 SOURCES         := $(CORE_SOURCES) $(COLLECT_SOURCES) $(REPORT_SOURCES)
 

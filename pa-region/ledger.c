@@ -82,7 +82,7 @@ void pa_ledger_close(struct table_thread *thread, struct table_row *row, const u
         inclusive[i] += active[i] - start[i];
         row->checksum += active[i] - start[i];
     }
-    if (pa_link.settings.dump_files)
+    if (pa_link.settings.is_translated)
         row->spread.count++; /* the arithmetic would be counted as the program's own */
     else
         table_spread_add(&row->spread, active[VALUE_ELAPSED] - start[VALUE_ELAPSED]);

@@ -129,7 +129,7 @@ static void open_everywhere(const struct marking *marking, struct table_opening 
     pa_roster_discover();
     const uint64_t found_ns = time_now();
     visit(&boundary, UINT32_MAX, prepare_row);
-    pa_callgrind_dump(marking->region, ENGINE_PROCESS);
+    pa_mark_announce(marking->region, ENGINE_PROCESS);
     opening->begun_ns = process->boundary_ns = time_now();
     opening->detail_ns += 2 * (opening->begun_ns - found_ns); /* the end costs the same */
     pa_stack_push(&process->stack, &opening->frame, true, opening->begun_ns);
@@ -140,7 +140,7 @@ static void close_everywhere(const struct marking *marking, struct table_opening
 {
     struct table_process *process = own_process();
     const struct boundary boundary = {marking->caller, opening, false, let_row_go};
-    pa_callgrind_dump(marking->region, ENGINE_PROCESS);
+    pa_mark_announce(marking->region, ENGINE_PROCESS);
     const uint64_t end_ns = leave(&boundary);
     process->boundary_ns = end_ns;
     pa_stack_remove(&process->stack, &opening->frame, true, end_ns);
@@ -224,7 +224,7 @@ void pa_mark_pause(struct table_thread *caller, bool is_paused)
             pa_roster_sweep();
             pa_roster_discover();
         }
-        pa_callgrind_dump(NULL, ENGINE_PROCESS);
+        pa_mark_announce(NULL, ENGINE_PROCESS);
         const uint64_t now_ns = time_now();
         if (is_paused)
             leave(&boundary);

@@ -22,7 +22,7 @@ static void open_row(const struct marking *marking, struct table_row *row)
         details_are_affordable(row->spread.count, row->detail_ns,
                                part_of(row->values, ROW_INCLUSIVE)[VALUE_ELAPSED]))
         read_details(thread, row, row->details_at_start);
-    pa_callgrind_dump(marking->region, ENGINE_THREAD);
+    pa_mark_announce(marking->region, ENGINE_THREAD);
     pa_ledger_catch_up(thread);
     pa_ledger_open(thread, row);
 }
@@ -30,7 +30,7 @@ static void open_row(const struct marking *marking, struct table_row *row)
 static void close_row(const struct marking *marking, struct table_row *row)
 {
     struct table_thread *thread = marking->caller;
-    pa_callgrind_dump(marking->region, ENGINE_THREAD);
+    pa_mark_announce(marking->region, ENGINE_THREAD);
     pa_ledger_catch_up(thread);
     uint64_t details[DETAIL_COUNT] = {TABLE_UNKNOWN};
     if (row->details_at_start[0] != TABLE_UNKNOWN)

@@ -98,8 +98,6 @@ static struct table_log_entry *entry_at(struct table_stack *stack, uint64_t numb
 static void log_change(struct table_stack *stack, uint64_t now_ns)
 {
     uint64_t logged = atomic_load_explicit(&stack->logged, memory_order_relaxed);
-    if (pa_link.settings.dump_files)
-        now_ns = pa_link.table->dumps;
     if (logged > 0 && entry_at(stack, logged - 1)->time_ns == now_ns)
         logged--;
     if (logged == TABLE_SHORT_LOG - 1 && !stack->long_log)

@@ -14,8 +14,8 @@
 #define TABLE_SETTING "PA_COLLECT_SOCKET"
 #define TABLE_MAGIC UINT64_C(0x6e6f696765726170)
 #define TABLE_UNKNOWN UINT64_MAX
-/* Starts the name of a Callgrind dump; its serial number follows. */
-#define TABLE_DUMP_PREFIX "pa-region."
+/* A nop that tells the collector's translator that the open regions are about to change. */
+#define TABLE_MARK_BYTES 0x0f, 0x1f, 0x80, 0x6d, 0x61, 0x72, 0x6b
 
 enum {
     TABLE_VERSION = 2, /* changes when a library of the last one could not work */
@@ -69,8 +69,8 @@ struct table_settings {
     uint32_t logs_threads; /* for samples and exact counts */
     uint32_t reads_details;
     uint32_t reads_in_user_space; /* where the kernel allows it */
-    uint32_t dump_files;          /* that Callgrind may write; 0 unless the program runs under it */
-    uint32_t files_per_dump;      /* of all threads */
+    uint32_t unused;
+    uint32_t is_translated;
     table_offset lives; /* or 0, if the collector sees threads start and end by itself */
 };
 
@@ -79,10 +79,7 @@ struct table_header {
     _Atomic uint32_t used;
     _Atomic uint32_t overflowed;
     _Atomic uint32_t has_regions;
-    _Atomic uint32_t dumps;
-    _Atomic uint32_t dump_files;
-    _Atomic uint32_t pause_files;
-    _Atomic uint32_t missed_pauses; /* there were too many to dump at each */
+    uint32_t unused[4];
     _Atomic table_offset buckets[TABLE_BUCKETS];
 };
 
@@ -108,7 +105,7 @@ enum table_problem {
     PROBLEM_NO_START = 1,
     PROBLEM_SECOND_START = 2,
     PROBLEM_LONG_NAME = 4,
-    PROBLEM_TOO_MANY_DUMPS = 8,
+    PROBLEM_TOO_FREQUENT = 8, /* for exact counts */
 };
 
 struct table_text {
@@ -116,7 +113,7 @@ struct table_text {
     _Atomic uint64_t position; /* a region's file, and its line in the upper half */
     _Atomic uint32_t problems;
     _Atomic table_offset complaint;
-    _Atomic uint32_t dump_files;
+    uint32_t unused;
     _Atomic uint32_t has_thread_scope;
     char bytes[];
 };
@@ -130,7 +127,6 @@ struct table_frame {
     uint32_t is_open;
 };
 
-/* Under Callgrind, time is the number of dumps so far. */
 struct table_log_entry {
     _Atomic uint64_t time_ns;
     _Atomic table_offset context;

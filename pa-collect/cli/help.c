@@ -7,7 +7,7 @@ void help_write(FILE *file)
         "       pa-collect [OPTION...] --attach PID\n"
         "Runs PROGRAM once, measures each of its threads, and writes a run folder for pa-report.\n"
         "Its counter groups take turns beside the sampler. With --rerun each pass is a run of\n"
-        "its own: counting passes, then samples, then exact counts under Valgrind.\n"
+        "its own: counting passes, then samples, then exact counts.\n"
         "\n"
         "What to count:\n"
         "  -l, --level LEVEL      single, brief, standard (the default) or detail\n"

@@ -44,7 +44,7 @@ static void write_later_passes(const struct setup *setup, FILE *file)
                 sample_source_names[setup_sample_source(setup)]);
     if (!setup->exact_pass)
         return;
-    fprintf(file, "pass %u: exact counts, under Valgrind", setup->exact_pass);
+    fprintf(file, "pass %u: exact counts", setup->exact_pass);
     if (setup->options->exact == EXACT_AUTO)
         fprintf(file, ", if that fits in %g s", clock_seconds(setup->options->exact_budget_ns));
     fputc('\n', file);

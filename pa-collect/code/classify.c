@@ -8,7 +8,7 @@
 
 #include "core/text.h"
 
-enum { XMM_BITS = 128, WORD_BITS = 64 };
+enum { MOST_MASKED_LANES = 16, XMM_BITS = 128, WORD_BITS = 64 };
 
 struct decoded {
     ZydisDecodedInstruction instruction;
@@ -84,6 +84,10 @@ static enum mix fp_mix(const struct decoded *decoded, struct instruction_class *
                       : lane_bits == 32 ? PRECISION_SINGLE
                                         : PRECISION_OTHER;
     kind->fp_ops = (uint8_t)((is_packed ? decoded->vector_bits / lane_bits : 1) * (1U + is_fused));
+    const bool is_masked = decoded->instruction.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX &&
+                           decoded->instruction.raw.evex.aaa != 0;
+    if (is_masked && is_packed && kind->fp_ops >> is_fused <= MOST_MASKED_LANES)
+        kind->masked_lanes = (uint8_t)(kind->fp_ops >> is_fused);
     if (name[0] == 'f')
         return is_packed ? MIX_FMA_SIMD : MIX_FMA_SCALAR;
     return is_packed ? MIX_FP_SIMD : MIX_FP_SCALAR;
@@ -240,9 +244,6 @@ size_t classify_instruction(const uint8_t *bytes, size_t available, struct instr
     kind->is_simd = is_simd(&decoded, kind->mix);
     kind->repeats = (instruction->attributes &
                      (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)) != 0;
-    kind->defeats_valgrind = instruction->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX ||
-                             instruction->meta.category == ZYDIS_CATEGORY_KMASK ||
-                             instruction->meta.category == ZYDIS_CATEGORY_AMX_TILE;
     return instruction->length;
 }
 

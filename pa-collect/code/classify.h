@@ -42,8 +42,8 @@ struct instruction_class {
     bool is_simd;
     bool loads;
     bool stores;
-    bool repeats;          /* one execution goes over a block of memory, as with `rep` */
-    bool defeats_valgrind; /* AVX-512 and AMX */
+    bool repeats;         /* one execution goes over a block of memory, as with `rep` */
+    uint8_t masked_lanes; /* of FP arithmetic under a mask, if there are 2 to 16; else 0 */
 };
 
 /* Returns the instruction's length; 0 if the bytes are not one, or if there is no decoder. */

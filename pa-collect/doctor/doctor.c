@@ -77,10 +77,6 @@ static void write_permissions(const struct facts *facts, FILE *file)
                        facts->ptrace_errno ? format_text("no: %s", strerror(facts->ptrace_errno))
                                            : copy_text("yes"),
                        "kernel.yama.ptrace_scope", facts->surroundings.ptrace_scope);
-    if (facts->no_valgrind)
-        write_yes_or_no(file, "Valgrind", facts->no_valgrind);
-    else
-        write_line(file, "Valgrind", "yes, %s (%s)", facts->valgrind.version, facts->valgrind.path);
     write_yes_or_no(file, "libdw", facts->no_lines);
     write_yes_or_no(file, "Zydis", facts->no_decoder);
 }
@@ -113,7 +109,7 @@ static const char *describe_waits(const struct facts *facts, bool can_sample)
 static void write_contents(const struct setup *setup, const struct facts *facts, FILE *file)
 {
     const bool can_sample = facts->has_perf || facts->ptrace_errno == 0;
-    const bool has_exact = !facts->no_valgrind && !facts->no_decoder;
+    const bool has_exact = facts->ptrace_errno == 0 && !facts->no_decoder;
     const char *measured = facts->no_counters ? "none" : "counted, where the model has the events";
     fputs("\nA report will hold\n", file);
     write_line(file, "Times", "%s", describe_times(facts));

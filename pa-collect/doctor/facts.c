@@ -104,14 +104,10 @@ void facts_gather(struct facts *facts, const struct setup *setup)
         .no_lines = code_lines_obstacle(),
         .no_decoder = decoder_obstacle(),
     };
-    struct error error;
-    if (!valgrind_find(&facts->valgrind, &error))
-        facts->no_valgrind = arena_format(&facts->texts, "%s", error.text);
     signals_restore();
 }
 
 void facts_free(struct facts *facts)
 {
-    free(facts->valgrind.path);
     arena_free(&facts->texts);
 }

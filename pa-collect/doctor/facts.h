@@ -2,8 +2,9 @@
 #ifndef PA_COLLECT_DOCTOR_FACTS_H
 #define PA_COLLECT_DOCTOR_FACTS_H
 
-#include "pa-collect/exact/valgrind.h"
+#include "core/memory.h"
 #include "pa-collect/plan/setup.h"
+#include <stdint.h>
 
 /* For a kernel setting that this machine does not have. */
 #define NO_SETTING INT64_MIN
@@ -35,8 +36,6 @@ struct facts {
     bool sees_sleep_causes;
     const char *no_lines;
     const char *no_decoder;
-    const char *no_valgrind;
-    struct valgrind valgrind;
     struct arena texts;
 };
 

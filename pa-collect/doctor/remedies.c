@@ -108,17 +108,9 @@ static void install_missing(struct text *list, const struct facts *facts)
     if (facts->no_lines)
         add_remedy(list, "Source lines",
                    WORDS("sudo apt-get install libdw-dev && make      # dnf: elfutils-devel"));
-    /* Valgrind's counts are of no use until their instructions can be decoded. */
-    if (!facts->is_x86)
-        return;
-    if (facts->no_decoder)
+    if (facts->is_x86 && facts->no_decoder)
         add_remedy(list, "Bands from samples, disassembly and exact counts (Zydis 4 or later)",
                    WORDS("sudo apt-get install libzydis-dev && make      # dnf: zydis-devel"));
-    if (facts->no_valgrind)
-        add_remedy(list, "Exact counts", WORDS("sudo apt-get install valgrind      # or dnf"));
-    else if (facts->valgrind.emulates_fma)
-        add_remedy(list, "Faster exact counts of FMA code, with a newer Valgrind",
-                   WORDS("conda install -c conda-forge valgrind"));
 }
 
 char *remedies_list(const struct facts *facts)

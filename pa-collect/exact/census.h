@@ -1,51 +1,48 @@
-/* Callgrind's counts, joined with the instructions at their addresses. */
+/* The translator's counts, joined with the instructions that they are of. */
 #ifndef PA_COLLECT_EXACT_CENSUS_H
 #define PA_COLLECT_EXACT_CENSUS_H
 
 #include "pa-collect/code/classify.h"
-#include "pa-collect/code/object.h"
-#include "pa-collect/exact/dump.h"
+#include "pa-collect/translate/cache/blocks.h"
+#include "pa-collect/translate/tally.h"
 
-/* An instruction that ran. */
+/* An instruction that was translated. */
 struct counted_site {
     struct code_object *object;
     uint64_t address;
     struct instruction_class kind;
-    uint8_t length; /* 0 if it could not be decoded */
+    uint8_t length;
     bool is_waiting;
-    uint64_t costs[COST_COUNT]; /* over all threads, as Callgrind gives them */
+    bool is_pause;
+    uint64_t executions; /* by all threads */
 };
 
-/* One thread's part of a site's costs. There may be several. */
-struct visit {
-    uint32_t site;
-    uint32_t thread;
-    uint32_t context; /* the regions that were open */
-    uint64_t costs[COST_COUNT];
+/* Some of a block's sites, by their numbers. */
+struct site_list {
+    const uint32_t *items;
+    size_t count;
 };
 
-/* Starts as {.objects = OBJECTS}. */
+/* The caller sets the first two fields, and the rest is zero. */
 struct census {
-    struct code_objects *objects;
-    struct names keys;
+    const struct blocks *blocks;
+    const struct execution_tally *tally;
     struct counted_site *sites;
     size_t site_count;
-    struct visit *visits;
-    size_t visit_count;
-    struct names functions; /* those that ran, as Valgrind names them */
+    struct index_map site_places;
+    struct index_map object_numbers;
+    uint32_t *members; /* the sites of each block that has been met, one after another */
+    size_t member_count;
+    uint32_t *first_members; /* by block, plus one */
 };
 
-void census_add(struct census *census, const struct dump *dump, uint32_t thread, uint32_t context);
-/* Once all dumps are added: marks the program's own spin loops as waiting too. */
-void census_find_spinning(struct census *census);
+void census_take(struct census *census);
 void census_free(struct census *census);
 
+/* Those that start within the first `length` bytes. It lasts until another block is met. */
+struct site_list census_sites(struct census *census, uint32_t block, size_t length);
 /* NULL if the instruction never ran. */
 const struct counted_site *census_find(const struct census *census,
                                        const struct code_object *object, uint64_t address);
-/* The first function that ran and matches one of the shell patterns, or NULL. */
-const char *census_match_function(const struct names *functions, const char *const *patterns);
-/* Counts a repeated instruction once. Sum the costs first, or else the results. */
-uint64_t site_executions(const struct counted_site *site, const uint64_t costs[COST_COUNT]);
 
 #endif

@@ -1,12 +1,15 @@
 #include "pa-collect/exact/columns.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/csv_text.h"
-#include "pa-collect/exact/regions.h"
 #include "pa-collect/os/amount.h"
+
+/* Windows must have seen the blocks of this share of a region's instructions. */
+#define ENOUGH_JUDGED 0.8
 
 enum column {
     COLUMN_INSTRUCTIONS,
@@ -19,11 +22,9 @@ enum column {
     COLUMN_LOAD_STORES,
     COLUMN_SIMD_LOAD_STORES,
     COLUMN_MIX,
-    COLUMN_L1I_MISSES = COLUMN_MIX + MIX_COUNT,
-    COLUMN_L1D_MISSES,
-    COLUMN_LLC_MISSES,
-    COLUMN_BRANCH_MISSES,
-    COLUMN_COUNT,
+    COLUMN_FP_IDLE_OPS = COLUMN_MIX + MIX_COUNT,
+    COLUMN_MISSES,
+    COLUMN_COUNT = COLUMN_MISSES + MISS_COUNT,
 };
 
 #define MIX_COLUMN(name) [COLUMN_MIX + MIX_##name] = "EXACT_MIX_" #name
@@ -59,16 +60,41 @@ static const char *const column_names[COLUMN_COUNT] = {
     MIX_COLUMN(MOVE),
     MIX_COLUMN(CONVERT),
     MIX_COLUMN(OTHER),
-    [COLUMN_L1I_MISSES] = "SIM_L1I_MISSES",
-    [COLUMN_L1D_MISSES] = "SIM_L1D_MISSES",
-    [COLUMN_LLC_MISSES] = "SIM_LLC_MISSES",
-    [COLUMN_BRANCH_MISSES] = "SIM_BRANCH_MISSES",
+    [COLUMN_FP_IDLE_OPS] = "EXACT_FP_IDLE_OPS",
+    [COLUMN_MISSES + MISS_L1I] = "SIM_L1I_MISSES",
+    [COLUMN_MISSES + MISS_L1D] = "SIM_L1D_MISSES",
+    [COLUMN_MISSES + MISS_L2] = "SIM_L2_MISSES",
+    [COLUMN_MISSES + MISS_BRANCH] = "SIM_BRANCH_MISSES",
+    [COLUMN_MISSES + MISS_LAST_LEVEL] = "SIM_LLC_MISSES",
+    [COLUMN_MISSES + MISS_WRITE_BACK] = "SIM_LLC_WRITE_BACKS",
 };
 
-static void add_visit(uint64_t *row, const struct counted_site *site, const uint64_t *costs)
+/* Some counts are negative, so a sum may wrap around on its way. */
+struct sums {
+    uint64_t counts[COLUMN_MISSES];
+    double judged; /* instructions whose misses are known */
+    double misses[MISS_COUNT];
+};
+
+static void add_sums(struct sums *sums, const struct sums *more)
+{
+    for (size_t i = 0; i < COLUMN_MISSES; i++)
+        sums->counts[i] += more->counts[i];
+    sums->judged += more->judged;
+    for (size_t i = 0; i < MISS_COUNT; i++)
+        sums->misses[i] += more->misses[i];
+}
+
+static void add_operations(uint64_t *row, const struct instruction_class *kind, uint64_t operations)
+{
+    row[COLUMN_FP_OPS] += operations;
+    row[COLUMN_FP_OPS_DP] += kind->precision == PRECISION_DOUBLE ? operations : 0;
+    row[COLUMN_FP_OPS_SP] += kind->precision == PRECISION_SINGLE ? operations : 0;
+}
+
+static void add_site(uint64_t *row, const struct counted_site *site, uint64_t times)
 {
     const struct instruction_class *kind = &site->kind;
-    const uint64_t times = site_executions(site, costs);
     if (site->is_waiting) {
         row[COLUMN_WAITING] += times;
         return;
@@ -76,85 +102,100 @@ static void add_visit(uint64_t *row, const struct counted_site *site, const uint
     const uint64_t accesses = times * ((uint64_t)kind->loads + kind->stores);
     row[COLUMN_INSTRUCTIONS] += times;
     row[COLUMN_MIX + kind->mix] += times;
-    row[COLUMN_FP_OPS] += times * kind->fp_ops;
-    row[COLUMN_FP_OPS_DP] += kind->precision == PRECISION_DOUBLE ? times * kind->fp_ops : 0;
-    row[COLUMN_FP_OPS_SP] += kind->precision == PRECISION_SINGLE ? times * kind->fp_ops : 0;
+    add_operations(row, kind, times * kind->fp_ops);
     row[COLUMN_INT_OPS] += times * kind->int_ops;
     row[COLUMN_SIMD] += kind->is_simd ? times : 0;
     row[COLUMN_LOAD_STORES] += accesses;
     row[COLUMN_SIMD_LOAD_STORES] += kind->is_simd ? accesses : 0;
-    row[COLUMN_L1I_MISSES] += costs[COST_L1I_MISSES];
-    row[COLUMN_L1D_MISSES] += costs[COST_L1D_MISSES];
-    row[COLUMN_LLC_MISSES] += costs[COST_LLC_MISSES];
-    /* Valgrind makes branches of repeats and of atomic instructions. */
-    row[COLUMN_BRANCH_MISSES] += kind->mix == MIX_BRANCH ? costs[COST_BRANCH_MISSES] : 0;
 }
 
-/* The rows so far, which are the output's. */
+static void add_idle_lanes(uint64_t *row, const struct counted_site *site, uint64_t lanes)
+{
+    const uint64_t operations =
+        site->is_waiting ? 0 : lanes * (site->kind.fp_ops / site->kind.masked_lanes);
+    row[COLUMN_FP_IDLE_OPS] += operations;
+    add_operations(row, &site->kind, 0 - operations);
+}
+
+static void add_count(struct sums *sums, struct census *census, const struct miss_rates *rates,
+                      const struct execution_count *count)
+{
+    const struct site_list list =
+        census_sites(census, count->block, count->length + (size_t)count->is_of_idle_lanes);
+    const uint32_t last = list.items[list.count - 1];
+    if (count->is_of_idle_lanes) {
+        add_idle_lanes(sums->counts, &census->sites[last], (uint64_t)count->times);
+        return;
+    }
+    for (size_t i = 0; i < list.count; i++)
+        add_site(sums->counts, &census->sites[list.items[i]], (uint64_t)count->times);
+    const struct simulated_block *seen = miss_rates_find(rates, count->group, last);
+    if (!seen || census->sites[last].is_waiting)
+        return;
+    sums->judged += (double)count->times * (double)list.count;
+    for (size_t i = 0; i < MISS_COUNT; i++)
+        sums->misses[i] += (double)count->times * (double)seen->misses[i] / (double)seen->runs;
+}
+
+struct row_sums {
+    uint32_t region;
+    struct sums inclusive;
+    struct sums exclusive;
+};
+
+/* The rows so far, in the order of the output's. */
 struct row_index {
     const struct exact_rows *rows;
     struct pass_output *output;
-    struct names keys;
-    bool has_exclusive; /* the columns come twice */
+    struct index_map places;
+    struct row_sums *items;
+    size_t count;
 };
 
-static uint64_t *row_of(struct row_index *index, uint32_t region, uint32_t thread)
+static uint32_t row_of(struct row_index *index, uint32_t region, uint32_t thread)
 {
     static const struct output_thread process = {NO_INDEX, NO_INDEX, NO_INDEX, NULL, ROLE_WORKER};
     const struct exact_rows *rows = index->rows;
-    char key[32];
-    snprintf(key, sizeof key, "%u %u", region, rows->threads ? thread : 0);
-    const uint32_t place = names_add(&index->keys, key);
-    if (place < index->output->row_count)
-        return index->output->rows[place].values;
-    uint64_t *row =
-        pass_output_add_row(index->output, rows->threads ? rows->threads->items[thread] : process);
+    const uint32_t place = index_map_add(
+        &index->places, (uint64_t)region << 32 | (rows->threads ? thread : 0), index->count);
+    if (place < index->count)
+        return place;
+    APPEND(index->items, index->count)->region = region;
+    pass_output_add_row(index->output, rows->threads ? rows->threads->items[thread] : process);
     if (region != NO_REGION)
         pass_output_name_region(index->output,
-                                rows->run->execution->regions.catalogue.names.items[region], 0);
-    const size_t bytes = (rows->was_simulated ? COLUMN_COUNT : COLUMN_L1I_MISSES) * sizeof *row;
-    memset(row, 0, bytes);
-    if (index->has_exclusive)
-        memset(row + COLUMN_COUNT, 0, bytes);
-    return row;
+                                rows->execution->regions.catalogue.names.items[region], 0);
+    return place;
 }
 
 static bool is_counted(const struct exact_rows *rows, uint32_t region)
 {
-    return region == NO_REGION ||
-           exact_regions_is_counted(rows->run, region, rows->threads_were_told);
+    return region == NO_REGION || exact_regions_is_counted(rows->regions, rows->execution, region);
 }
 
-static void add_counts(uint64_t *row, const uint64_t *counts)
+static void add_to_rows(struct row_index *index, struct tally_group group, const struct sums *sums)
 {
-    for (size_t i = 0; i < COLUMN_COUNT && row[i] != NOT_COUNTED; i++)
-        row[i] += counts[i];
-}
-
-static void add_to_rows(struct row_index *index, const struct visit *visit, const uint64_t *counts)
-{
-    const struct supervised_run *run = index->rows->run;
-    uint64_t *whole = row_of(index, NO_REGION, visit->thread);
-    uint64_t *innermost = whole;
-    add_counts(whole, counts);
-    table_offset context = visit->context;
+    const struct execution *execution = index->rows->execution;
+    const uint32_t thread = index->rows->native_numbers[group.thread];
+    const uint32_t whole = row_of(index, NO_REGION, thread);
+    uint32_t innermost = whole;
+    add_sums(&index->items[whole].inclusive, sums);
     for (table_offset offset;
-         (offset = shared_table_next_region(&run->execution->marks.table, &context));) {
-        const uint32_t region = region_catalogue_find(&run->execution->regions.catalogue, offset);
+         (offset = shared_table_next_region(&execution->marks.table, &group.context));) {
+        const uint32_t region = region_catalogue_find(&execution->regions.catalogue, offset);
         if (region == NO_INDEX || !is_counted(index->rows, region))
             continue;
-        uint64_t *row = row_of(index, region, visit->thread);
-        add_counts(row, counts);
+        const uint32_t row = row_of(index, region, thread);
+        add_sums(&index->items[row].inclusive, sums);
         innermost = innermost == whole ? row : innermost;
     }
-    if (index->has_exclusive)
-        add_counts(innermost + COLUMN_COUNT, counts);
+    add_sums(&index->items[innermost].exclusive, sums);
 }
 
 /* A region that has no counts cannot be taken out of those around it. */
 static bool can_be_exclusive(const struct exact_rows *rows)
 {
-    const uint32_t count = rows->run->execution->regions.catalogue.names.count;
+    const uint32_t count = rows->execution->regions.catalogue.names.count;
     for (uint32_t region = 0; region < count; region++)
         if (!is_counted(rows, region))
             return false;
@@ -165,7 +206,7 @@ static bool can_be_exclusive(const struct exact_rows *rows)
 static void add_empty_rows(struct row_index *index)
 {
     const struct exact_rows *rows = index->rows;
-    const struct region_totals *totals = &rows->run->execution->regions;
+    const struct region_totals *totals = &rows->execution->regions;
     for (uint32_t i = 0; i < (rows->threads ? rows->threads->count : 1); i++)
         row_of(index, NO_REGION, i);
     for (size_t i = 0; i < totals->count; i++)
@@ -174,26 +215,63 @@ static void add_empty_rows(struct row_index *index)
                    rows->native_numbers[totals->items[i].thread->number]);
 }
 
-void columns_write_counts(const struct census *census, const struct exact_rows *rows,
+/* Instructions that no window saw miss as the others of their region do. Windows never warm the
+ * last level, and so cannot tell its misses. */
+static void write_sums(const struct sums *sums, const struct sums *region, bool is_whole,
+                       uint64_t *values)
+{
+    memcpy(values, sums->counts, sizeof sums->counts);
+    const double all = (double)region->counts[COLUMN_INSTRUCTIONS];
+    if (!is_whole && (region->judged <= 0 || region->judged < ENOUGH_JUDGED * all))
+        return;
+    const double unseen =
+        is_whole ? 0 : ((double)sums->counts[COLUMN_INSTRUCTIONS] - sums->judged) / region->judged;
+    for (size_t i = 0; i < (is_whole ? MISS_COUNT : MISS_LAST_LEVEL); i++)
+        values[COLUMN_MISSES + i] =
+            (uint64_t)llround(fmax(0, sums->misses[i] + unseen * region->misses[i]));
+}
+
+static void write_rows(const struct row_index *index, bool has_exclusive)
+{
+    /* Adding one brings NO_REGION round to the front. */
+    struct row_sums *regions =
+        allocate(index->rows->execution->regions.catalogue.names.count + 1U, sizeof *regions);
+    for (const struct row_sums *row = index->items; row < index->items + index->count; row++) {
+        add_sums(&regions[row->region + 1].inclusive, &row->inclusive);
+        add_sums(&regions[row->region + 1].exclusive, &row->exclusive);
+    }
+    const bool is_whole = index->rows->rates->is_whole;
+    for (size_t i = 0; i < index->count; i++) {
+        const struct row_sums *row = &index->items[i];
+        uint64_t *values = index->output->rows[i].values;
+        write_sums(&row->inclusive, &regions[row->region + 1].inclusive, is_whole, values);
+        if (has_exclusive)
+            write_sums(&row->exclusive, &regions[row->region + 1].exclusive, is_whole,
+                       values + COLUMN_COUNT);
+    }
+    free(regions);
+}
+
+void columns_write_counts(struct census *census, const struct exact_rows *rows,
                           struct pass_output *output)
 {
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         pass_output_add_column(output, column_names[i]);
-    struct row_index index = {
-        .rows = rows, .output = output, .has_exclusive = can_be_exclusive(rows)};
-    if (index.has_exclusive)
+    const bool has_exclusive = can_be_exclusive(rows);
+    if (has_exclusive)
         pass_output_add_exclusive_columns(output);
+    const struct execution_tally *tally = census->tally;
+    struct sums *groups = allocate(tally->group_count, sizeof *groups);
+    for (size_t i = 0; i < tally->count; i++)
+        add_count(&groups[tally->items[i].group], census, rows->rates, &tally->items[i]);
+    struct row_index index = {.rows = rows, .output = output};
     add_empty_rows(&index);
-    const struct visit *end = census->visits + census->visit_count;
-    for (const struct visit *visit = census->visits; visit < end;) {
-        const struct visit *first = visit;
-        uint64_t counts[COLUMN_COUNT] = {0};
-        for (; visit < end && visit->thread == first->thread && visit->context == first->context;
-             visit++)
-            add_visit(counts, &census->sites[visit->site], visit->costs);
-        add_to_rows(&index, first, counts);
-    }
-    names_free(&index.keys);
+    for (size_t i = 0; i < tally->group_count; i++)
+        add_to_rows(&index, tally->groups[i], &groups[i]);
+    write_rows(&index, has_exclusive);
+    index_map_free(&index.places);
+    free(index.items);
+    free(groups);
 }
 
 static void write_source(FILE *file, const struct counted_site *site)
@@ -222,11 +300,10 @@ void columns_write_executed(const struct census *census, const struct native_run
     for (size_t i = 0; i < census->site_count; i++) {
         const struct counted_site *site = &census->sites[i];
         const char *path = code_object_path(site->object);
-        if (site->is_waiting || !site->length || names_find(&sampled, path) == NO_INDEX)
+        if (site->is_waiting || !site->executions || names_find(&sampled, path) == NO_INDEX)
             continue;
         csv_write_text(file, path);
-        fprintf(file, ",0x%" PRIx64 ",%" PRIu64 ",", site->address,
-                site_executions(site, site->costs));
+        fprintf(file, ",0x%" PRIx64 ",%" PRIu64 ",", site->address, site->executions);
         write_source(file, site);
         fputc('\n', file);
     }

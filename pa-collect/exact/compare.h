@@ -1,4 +1,5 @@
-/* Holds the counts against the native run, since a program may behave otherwise under Valgrind. */
+/* Whether the program did the same work when it was counted as at its own speed. Each function
+ * returns the evidence against that, for the caller to free, or NULL. */
 #ifndef PA_COLLECT_EXACT_COMPARE_H
 #define PA_COLLECT_EXACT_COMPARE_H
 
@@ -6,12 +7,13 @@
 #include "pa-collect/exact/native.h"
 #include "pa-collect/launch/changed_files.h"
 
-/* Each gives its evidence as a clause for the caller to free, or NULL if there is none. */
+/* `cpu_ns` is what the program used when it was counted. */
 char *compare_find_other_work(const struct native_run *native, const struct census *census,
-                              bool was_simulated, uint64_t valgrind_cpu_ns);
-/* `watch` began just before the run under Valgrind. */
+                              uint64_t cpu_ns);
+/* `watch` began just before the run that was counted. */
 char *compare_find_unwritten_file(const struct native_run *native, struct file_watch *watch);
-/* The visits' threads must be those of `native`. */
-char *compare_find_moved_work(const struct native_run *native, const struct census *census);
+/* Work that other threads did. `native_numbers` has the first pass's number of each thread. */
+char *compare_find_moved_work(const struct native_run *native, struct census *census,
+                              const uint32_t *native_numbers);
 
 #endif

@@ -2,34 +2,43 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/text.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/columns.h"
 #include "pa-collect/exact/compare.h"
-#include "pa-collect/exact/cost.h"
-#include "pa-collect/exact/harvest.h"
-#include "pa-collect/exact/regions.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
-#include "pa-collect/os/program.h"
 #include "pa-collect/os/signals.h"
 
-#define HOT_SHARE 0.02
+#define PROGRAM_START_NS (50 * MILLISECOND_NS)
+#define LINGERING_NS SECOND_NS
+
+/* The usual times of a run, over the native one. All threads queue for one simulator. */
+enum { COUNTING_SLOWDOWN = 2, SIMULATING_SLOWDOWN = 20 };
 
 struct exact_pass {
     struct instrument instrument;
     struct exact_request request;
+    const char *obstacle;
     struct code_objects *objects;
     struct native_run native;
-    struct valgrind valgrind;
-    struct cost_estimate cost;
-    struct dump_plan dumps;
+    struct region_plan regions;
     struct cache_shape caches[CACHE_COUNT];
-    const char *no_simulation; /* why not, or NULL */
-    const char *obstacle;
-    struct scratch scratch;
-    struct supervised_run run;
+    enum logging logging;
+    const char *less_simulation; /* than was asked for: why, or NULL */
+    uint64_t expected_ns;
+
+    const struct execution *execution;
+    struct blocks blocks;
+    struct execution_tally tally;
+    struct translator *translator;
+    struct simulator *simulator;
+    struct file_watch *watch;
+    uint64_t start_ns;
+    uint64_t patience_ns; /* until when its children are awaited; 0 while the program runs */
+    bool was_over_budget;
     struct arena texts;
 };
 
@@ -38,73 +47,49 @@ static const char *duration(struct exact_pass *pass, uint64_t duration_ns)
     return arena_adopt(&pass->texts, message_duration(duration_ns));
 }
 
-static const char *with_command(struct exact_pass *pass, const char *reason)
+static void plan_logging(struct exact_pass *pass)
 {
-    return arena_format(&pass->texts, "%s; then run: %s", reason, pass->request.how_to_get);
-}
-
-static uint64_t expected_ns(const struct instrument *self)
-{
-    const struct exact_pass *pass = (const struct exact_pass *)self;
-    return pass->dumps.expected_ns +
-           (pass->no_simulation ? pass->cost.plain_ns : pass->cost.simulated_ns);
-}
-
-static const char *judge_simulation(struct exact_pass *pass)
-{
-    if (!valgrind_machine_caches(pass->caches))
-        return "the kernel does not say what caches this machine has";
-    if (pass->cost.simulated_ns <= pass->request.budget_ns)
-        return NULL;
-    char *info = run_file_path(pass->request.folder, pass->request.pass, pass->request.rank,
-                               RUN_INFO_SUFFIX);
-    return arena_format(
-        &pass->texts,
-        "that would take about %s, and the budget is %s; to get them, remove %s and run: %s",
-        duration(pass, pass->cost.simulated_ns), duration(pass, pass->request.budget_ns),
-        (char *)arena_adopt(&pass->texts, info), pass->request.how_to_get);
-}
-
-static const char *judge_cost(struct exact_pass *pass)
-{
-    const struct cost_estimate *cost = &pass->cost;
-    if (pass->request.budget_ns != FOREVER_NS && cost->avx512_share > HOT_SHARE)
-        return arena_format(
+    const uint64_t whole_ns = pass->expected_ns + SIMULATING_SLOWDOWN * pass->native.user_ns;
+    pass->logging = LOGGING_WINDOWS;
+    if (!cache_shapes_read(pass->caches)) {
+        pass->logging = LOGGING_NONE;
+        pass->less_simulation = "cache and branch misses are not simulated, because the kernel "
+                                "does not say what caches this machine has";
+    } else if (pass->request.simulates_all && whole_ns > pass->request.budget_ns) {
+        pass->less_simulation = arena_format(
             &pass->texts,
-            "%.0f%% of the samples are in AVX-512 or AMX code, which Valgrind cannot run; build "
-            "the program with -mno-avx512f, or make its library pick AVX2, and measure that",
-            100 * cost->avx512_share);
-    if (cost->plain_ns <= pass->request.budget_ns)
-        return NULL;
-    const char *hint = cost->fma_ns > cost->plain_ns / 2
-                           ? " (far less under 3.23 or later, which is quicker on FMA)"
-                           : "";
-    return arena_format(
-        &pass->texts,
-        "it would take about %s under Valgrind%s, and the budget is %s; to get it, run: %s",
-        duration(pass, cost->plain_ns), hint, duration(pass, pass->request.budget_ns),
-        pass->request.how_to_get);
+            "last-level misses are not simulated: that would take about %s, and the budget is %s; "
+            "--exact always has none",
+            duration(pass, whole_ns), duration(pass, pass->request.budget_ns));
+    } else if (pass->request.simulates_all) {
+        pass->logging = LOGGING_ALL;
+        pass->expected_ns = whole_ns;
+    }
 }
 
 static const char *judge(struct exact_pass *pass)
 {
+    const struct exact_request *request = &pass->request;
     struct error error;
-    if (decoder_obstacle())
-        return decoder_obstacle();
-    if (program_changes_user(pass->request.program))
-        return "Valgrind cannot run a setuid program; measure a copy that is not setuid";
-    if (!valgrind_find(&pass->valgrind, &error))
-        return with_command(pass, error.text);
-    if (!native_read(&pass->native, pass->request.folder, pass->request.pass, pass->request.rank,
-                     pass->objects, &error))
-        return with_command(
-            pass, arena_format(&pass->texts, "it needs the earlier passes, and %s; let them finish",
-                               error.text));
-    pass->cost = cost_judge(&pass->native, &pass->valgrind);
-    pass->no_simulation = judge_simulation(pass);
-    pass->dumps = exact_regions_plan(
-        &pass->native, amount_less(pass->request.budget_ns, expected_ns(&pass->instrument)));
-    return judge_cost(pass);
+    if (decoder_obstacle() || request->obstacle)
+        return decoder_obstacle() ? decoder_obstacle() : request->obstacle;
+    if (!native_read(&pass->native, request->folder, request->pass, request->rank, pass->objects,
+                     &error))
+        return arena_format(&pass->texts,
+                            "it needs the earlier passes, and %s; let them finish; then run: %s",
+                            error.text, request->how_to_get);
+    pass->expected_ns =
+        pass->native.elapsed_ns + pass->native.program_count * PROGRAM_START_NS +
+        (COUNTING_SLOWDOWN - 1) * amount_min(pass->native.elapsed_ns, pass->native.user_ns);
+    if (pass->expected_ns > request->budget_ns)
+        return arena_format(&pass->texts,
+                            "it would take about %s, and the budget is %s; to get it, run: %s",
+                            duration(pass, pass->expected_ns), duration(pass, request->budget_ns),
+                            request->how_to_get);
+    plan_logging(pass);
+    pass->regions = exact_regions_plan(&pass->native, request->budget_ns - pass->expected_ns);
+    pass->expected_ns += pass->regions.expected_ns;
+    return NULL;
 }
 
 static const char *obstacle(const struct instrument *self)
@@ -112,73 +97,131 @@ static const char *obstacle(const struct instrument *self)
     return ((const struct exact_pass *)self)->obstacle;
 }
 
+static uint64_t expected_ns(const struct instrument *self)
+{
+    return ((const struct exact_pass *)self)->expected_ns;
+}
+
+#ifdef HAVE_TRANSLATOR
+
+static uint32_t context_of(void *owner, const struct followed_thread *thread)
+{
+    const struct region_service *marks = &((const struct exact_pass *)owner)->execution->marks;
+    table_offset context = 0;
+    if (region_service_has_regions(marks))
+        region_service_context(marks, thread, clock_now_ns(), &context);
+    return context;
+}
+
+static void take_log(void *owner, const struct access_log *log)
+{
+    simulator_run(((struct exact_pass *)owner)->simulator, log);
+}
+
+static void steer(void *translator, struct trace_stop *stop)
+{
+    translator_steer(translator, stop);
+}
+
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
+    (void)error;
+    /* Waiting threads sleep, so that what they do meanwhile is little, and the same each time. */
+    static char passive[][32] = {"OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT=0", "KMP_BLOCKTIME=0",
+                                 "OPENBLAS_THREAD_TIMEOUT=4"};
     struct exact_pass *pass = (struct exact_pass *)self;
-    if (pass->no_simulation)
-        warnings_add(&execution->warnings, "cache and branch misses are not simulated: %s",
-                     pass->no_simulation);
-    if (!scratch_open(&pass->scratch, pass->request.folder, error))
-        return false;
-    const struct valgrind_request command = {.command = pass->request.command,
-                                             .scratch = pass->scratch.path,
-                                             .caches = pass->no_simulation ? NULL : pass->caches,
-                                             .thread_count = pass->native.threads.count};
-    execution->arguments = valgrind_arguments(&pass->valgrind, &command, &pass->texts);
-    execution->path = execution->arguments[0];
-    execution_add_settings(execution, valgrind_settings(&pass->texts));
-    struct region_service *marks = &execution->marks;
-    marks->settings.logs_threads = true;
-    marks->settings.dump_files = pass->dumps.files;
-    marks->settings.files_per_dump = pass->dumps.thread_count;
-    marks->undumped = &pass->dumps.left_out;
-    const struct supervision_request request = {
-        .command = pass->request.command,
-        .folder = pass->request.folder,
-        .scratch = &pass->scratch,
-        .expected_ns = expected_ns(self),
-        .budget_ns = pass->request.budget_ns,
-        .may_stop = pass->request.may_stop,
-        .changed_files = pass->native.changed_files,
-    };
-    supervision_begin(&pass->run, &request, execution);
+    for (size_t i = 0; i < COUNT_OF(passive); i++)
+        execution_add_settings(execution, (char *const[]){passive[i], NULL});
+    if (pass->less_simulation)
+        warnings_add(&execution->warnings, "%s", pass->less_simulation);
+    execution->marks.settings.logs_threads = execution->marks.settings.is_translated = true;
+    execution->marks.too_frequent = &pass->regions.left_out;
+    pass->execution = execution;
+    if (pass->logging != LOGGING_NONE)
+        pass->simulator = simulator_new(pass->caches, &pass->blocks);
+    pass->watch = file_watch_open(pass->request.command, pass->request.folder);
+    file_watch_before_pass(pass->watch);
+    pass->translator = translator_new(&(struct translator_request){
+        pass->objects, &pass->blocks, &pass->tally, pass->logging, context_of, take_log, pass});
+    execution->following.steer = steer;
+    execution->following.steerer = pass->translator;
+    pass->start_ns = clock_now_ns();
     return true;
 }
 
-static uint64_t supervise(struct instrument *self, struct execution *execution)
+static void notice(struct instrument *self, struct execution *execution, enum thread_event event,
+                   struct followed_thread *thread)
 {
     (void)execution;
-    return supervision_poll(&((struct exact_pass *)self)->run);
+    if (event == THREAD_ENDED)
+        translator_note_end(((struct exact_pass *)self)->translator, thread);
 }
 
+static uint64_t keep_to_budget(struct instrument *self, struct execution *execution)
+{
+    struct exact_pass *pass = (struct exact_pass *)self;
+    if (pass->was_over_budget || translator_failure(pass->translator) || execution->child.ended)
+        return FOREVER_NS;
+    const uint64_t left_ns = amount_less(pass->request.budget_ns, clock_now_ns() - pass->start_ns);
+    if (left_ns > 0)
+        return amount_min(left_ns, translator_poll(pass->translator, &execution->threads));
+    pass->was_over_budget = true;
+    message_print(MESSAGE_PROGRESS,
+                  "the exact pass is over its budget, so the program goes on at its own speed");
+    following_release(&execution->following);
+    return 0;
+}
+
+/* A child may end just after its parent does. */
 static bool lingers(struct instrument *self, struct execution *execution)
 {
-    (void)execution;
-    return supervision_lingers(&((struct exact_pass *)self)->run);
+    struct exact_pass *pass = (struct exact_pass *)self;
+    if (!pass->patience_ns)
+        pass->patience_ns = clock_now_ns() + LINGERING_NS;
+    return execution->threads.live_count > 0 && clock_now_ns() < pass->patience_ns &&
+           !signals_interruption();
 }
 
-static bool check_ending(struct exact_pass *pass, struct error *error)
+static uint64_t poll_program(struct instrument *self, struct execution *execution)
 {
-    const struct supervised_run *run = &pass->run;
+    return amount_min(keep_to_budget(self, execution),
+                      execution->child.ended ? LINGERING_NS / 100 : FOREVER_NS);
+}
+
+static bool check_ending(struct exact_pass *pass, const struct execution *execution,
+                         struct error *error)
+{
+    const char *how_to_get = pass->request.how_to_get;
     if (signals_interruption())
-        return FAIL(error, "it was interrupted; to get it, run: %s", pass->request.how_to_get);
-    if (run->ending == ENDED_OVER_BUDGET)
+        return FAIL(error, "it was interrupted; to get it, run: %s", how_to_get);
+    if (translator_failure(pass->translator))
+        return FAIL(error, "%s. The program went on uncounted",
+                    translator_failure(pass->translator));
+    if (pass->was_over_budget)
         return FAIL(error,
-                    "the program had not ended within the budget of %s, and was stopped since it "
-                    "was writing no file; to get it, run: %s",
-                    duration(pass, pass->request.budget_ns), pass->request.how_to_get);
-    if (run->ending == ENDED_WITH_SURVIVORS)
-        return FAIL(error,
-                    "a process outlived the program, so the counts are not whole (it was %s); make "
-                    "the program wait for its children",
-                    run->writing ? "left running" : "stopped");
+                    "the program had not ended within the budget of %s, and went on uncounted; to "
+                    "get it, run: %s",
+                    duration(pass, pass->request.budget_ns), how_to_get);
+    if (execution->child.fatal_signal)
+        return FAIL(
+            error,
+            "the program died of signal %d (%s) when it was counted, so its counts are not whole",
+            execution->child.fatal_signal, strsignal(execution->child.fatal_signal));
+    if (execution->failure)
+        return FAIL(
+            error,
+            "the program exited with status %d when it was counted, so its counts are not whole",
+            execution->child.exit_status);
+    for (size_t i = 0; i < execution->threads.thread_count; i++)
+        if (execution->threads.threads[i]->partial)
+            return FAIL(error, "a process outlived the program, so the counts are not whole; make "
+                               "the program wait for its children");
     return true;
 }
 
-/* Finds the first pass's number of each thread. Says why, if the counts cannot be given by thread.
- */
-static char *renumber_threads(const struct native_run *native, const struct thread_table *table,
-                              struct census *census, struct exact_rows *rows)
+/* The first pass's number of each thread. Sets `merged` to why there are none for some. */
+static uint32_t *match_threads(const struct native_run *native, const struct thread_table *table,
+                               char **merged)
 {
     struct thread_list threads = {allocate(table->thread_count, sizeof *threads.items),
                                   table->thread_count};
@@ -191,69 +234,82 @@ static char *renumber_threads(const struct native_run *native, const struct thre
     bool all_match = threads.count == native->threads.count;
     for (size_t i = 0; i < threads.count; i++)
         all_match &= matches[i] != NO_INDEX;
-    bool all_told = true;
-    for (size_t i = 0; i < census->visit_count; i++) {
-        uint32_t *thread = &census->visits[i].thread;
-        all_told &= *thread != NO_INDEX;
-        *thread = *thread == NO_INDEX ? NO_INDEX : matches[*thread];
-    }
-    rows->native_numbers = matches;
-    rows->threads_were_told = all_told;
     free(threads.items);
-    if (!all_match)
-        return format_text(
-            "the program made other threads under Valgrind (%zu) than natively (%zu)",
-            threads.count, native->threads.count);
-    return all_told ? NULL
-                    : copy_text("Valgrind gave the numbers of threads that had ended to new ones, "
-                                "and so merged their counts");
+    *merged =
+        all_match
+            ? NULL
+            : format_text(
+                  "the program made other threads when it was counted (%zu) than at first (%zu)",
+                  threads.count, native->threads.count);
+    return matches;
 }
 
-static void describe(const struct exact_pass *pass, const struct supervised_run *run,
-                     struct run_info *info)
+static void describe(const struct exact_pass *pass, uint64_t cpu_ns, struct run_info *info)
 {
-    static const char *const cache_keys[CACHE_COUNT] = {"exact.l1i", "exact.l1d", "exact.llc"};
-    run_info_set(info, "exact.valgrind", "%s", pass->valgrind.version);
-    run_info_set(info, "exact.expected_ns", "%" PRIu64, expected_ns(&pass->instrument));
-    run_info_set(info, "exact.cpu_ns", "%" PRIu64, run->cpu_ns);
-    run_info_set(info, "exact.elapsed_ns", "%" PRIu64, run->elapsed_ns);
-    for (size_t i = 0; !pass->no_simulation && i < CACHE_COUNT; i++)
-        run_info_set(info, cache_keys[i], "%" PRIu64 " %" PRIu64 " %" PRIu64, pass->caches[i].bytes,
-                     pass->caches[i].ways, pass->caches[i].line_bytes);
+    static const char *const cache_keys[CACHE_COUNT] = {"exact.l1i", "exact.l1d", "exact.l2",
+                                                        "exact.llc"};
+    run_info_set(info, "exact.expected_ns", "%" PRIu64, pass->expected_ns);
+    run_info_set(info, "exact.cpu_ns", "%" PRIu64, cpu_ns);
+    run_info_set(info, "exact.elapsed_ns", "%" PRIu64,
+                 pass->execution->threads.threads[0]->end_ns - pass->start_ns);
+    if (pass->simulator)
+        run_info_set(info, "exact.simulated", pass->logging == LOGGING_ALL ? "all" : "windows");
+    for (size_t i = 0; pass->simulator && i < CACHE_COUNT; i++) {
+        const struct cache_shape *shape = &pass->caches[pass->caches[i].bytes ? i : CACHE_L2];
+        run_info_set(info, cache_keys[i], "%" PRIu64 " %" PRIu64 " %" PRIu64, shape->bytes,
+                     shape->ways, shape->line_bytes);
+    }
 }
 
-static void conclude(const struct exact_pass *pass, const struct supervised_run *run,
-                     struct census *census, struct warnings *warnings, struct pass_output *output)
+static void check_work(const struct exact_pass *pass, const struct census *census,
+                       struct execution *execution, struct run_info *info)
 {
     const struct native_run *native = &pass->native;
-    census_find_spinning(census);
-    char *other_work = compare_find_unwritten_file(native, run->watch);
+    uint64_t cpu_ns = 0;
+    for (size_t i = 0; i < execution->threads.thread_count; i++)
+        cpu_ns += followed_thread_cpu_ns(execution->threads.threads[i]);
+    char *other_work = compare_find_unwritten_file(native, pass->watch);
     if (!other_work)
-        other_work = compare_find_other_work(native, census, !pass->no_simulation, run->cpu_ns);
-    struct exact_rows rows = {.run = run, .was_simulated = !pass->no_simulation};
-    char *merged = renumber_threads(native, &run->execution->threads, census, &rows);
-    if (!merged)
-        merged = compare_find_moved_work(native, census);
+        other_work = compare_find_other_work(native, census, cpu_ns);
     if (other_work)
-        warnings_add(warnings,
-                     "rates from exact counts are withheld, because the program did other "
-                     "work under Valgrind: %s",
+        warnings_add(&execution->warnings,
+                     "rates from exact counts are withheld, because the program did other work "
+                     "when it was counted: %s",
                      other_work);
-    if (merged)
-        warnings_add(warnings, "exact counts are given for the whole process only, because %s",
-                     merged);
     if (native->total_samples == 0 && native->user_ns > SECOND_NS / 10)
-        warnings_add(warnings,
-                     "with no samples, little shows whether the program did the same work "
-                     "under Valgrind; run it with sampling to have that checked");
-    run_info_set(&output->info, "parameter.exact_same_work", "%d", !other_work);
-    describe(pass, run, &output->info);
-    rows.threads = merged ? NULL : &native->threads;
-    columns_write_counts(census, &rows, output);
-    exact_regions_warn(run, rows.threads_were_told, warnings);
-    free(rows.native_numbers);
-    columns_write_executed(census, native, output);
+        warnings_add(&execution->warnings,
+                     "with no samples, little shows whether the program did the same work when it "
+                     "was counted; run it with sampling to have that checked");
+    run_info_set(info, "parameter.exact_same_work", "%d", !other_work);
+    describe(pass, cpu_ns, info);
     free(other_work);
+}
+
+static void conclude(struct exact_pass *pass, struct execution *execution,
+                     struct pass_output *output)
+{
+    struct census census = {.blocks = &pass->blocks, .tally = &pass->tally};
+    census_take(&census);
+    check_work(pass, &census, execution, &output->info);
+    char *merged;
+    uint32_t *numbers = match_threads(&pass->native, &execution->threads, &merged);
+    if (!merged)
+        merged = compare_find_moved_work(&pass->native, &census, numbers);
+    if (merged)
+        warnings_add(&execution->warnings,
+                     "exact counts are given for the whole process only, because %s", merged);
+    struct miss_rates rates = {.is_whole = pass->logging == LOGGING_ALL};
+    if (pass->simulator)
+        miss_rates_gather(&rates, pass->simulator, &census);
+    pass->regions.was_told = translator_has_seen_marks(pass->translator);
+    const struct exact_rows rows = {merged ? NULL : &pass->native.threads, execution,
+                                    &pass->regions, numbers, &rates};
+    columns_write_counts(&census, &rows, output);
+    exact_regions_warn(&pass->regions, execution);
+    columns_write_executed(&census, &pass->native, output);
+    miss_rates_free(&rates);
+    census_free(&census);
+    free(numbers);
     free(merged);
 }
 
@@ -262,30 +318,28 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
 {
     (void)number;
     struct exact_pass *pass = (struct exact_pass *)self;
-    struct supervised_run *run = &pass->run;
-    supervision_end(run);
     struct error error;
-    struct census census = {.objects = pass->objects};
-    if (check_ending(pass, &error) && harvest(&pass->scratch, run, &census, &error))
-        conclude(pass, run, &census, &execution->warnings, output);
+    if (check_ending(pass, execution, &error))
+        conclude(pass, execution, output);
     else
         pass_output_skip(output, "%s", error.text);
-    if (output->skipped && run->writing && (execution->failure || !execution->child.ended))
-        warnings_add(&execution->warnings,
-                     "the program did not finish under Valgrind, and %s; check its files",
-                     run->writing);
-    census_free(&census);
 }
+
+#endif
 
 static void free_exact(struct instrument *self)
 {
     struct exact_pass *pass = (struct exact_pass *)self;
-    supervised_run_free(&pass->run);
-    scratch_close(&pass->scratch);
-    names_free(&pass->dumps.left_out);
+#ifdef HAVE_TRANSLATOR
+    translator_free(pass->translator);
+#endif
+    simulator_free(pass->simulator);
+    file_watch_close(pass->watch);
+    execution_tally_free(&pass->tally);
+    blocks_free(&pass->blocks);
+    names_free(&pass->regions.left_out);
     native_free(&pass->native);
     code_objects_free(pass->objects);
-    free(pass->valgrind.path);
     arena_free(&pass->texts);
     free(pass);
 }
@@ -294,10 +348,13 @@ struct instrument *exact_new(const struct exact_request *request)
 {
     static const struct instrument_type type = {.obstacle = obstacle,
                                                 .expected_ns = expected_ns,
+#ifdef HAVE_TRANSLATOR
                                                 .prepare = prepare,
-                                                .poll = supervise,
+                                                .notice = notice,
+                                                .poll = poll_program,
                                                 .lingers = lingers,
                                                 .write = write_pass,
+#endif
                                                 .free = free_exact};
     struct exact_pass *pass = allocate(1, sizeof *pass);
     pass->instrument.type = &type;

@@ -11,7 +11,7 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "core/text_file.h"
-#include "pa-collect/exact/walk.h"
+#include "pa-collect/exact/spin.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"
@@ -104,7 +104,6 @@ static void take_counted_thread(struct reading *reading)
     const uint64_t cpu_ns = whole_cell(reading, "cpu_ns", 0);
     const uint64_t estimate_ns = whole_cell(reading, "kernel_estimate_ns", 0);
     native->cpu_ns += cpu_ns;
-    native->page_faults += whole_cell(reading, "page_faults_count", 0);
     native->user_ns += amount_less(cpu_ns, whole_cell(reading, "kernel_ns", estimate_ns));
     native->elapsed_ns = amount_max(native->elapsed_ns, whole_cell(reading, "elapsed_ns", 0));
     /* A thread keeps its creator's name, and an exec changes it. */
@@ -166,7 +165,7 @@ static bool read_samples(struct reading *reading, uint32_t pass, const struct ru
     for (size_t i = 0; i < native->sample_count; i++) {
         struct native_sample *sample = &native->samples[i];
         sample->is_waiting = code_is_waiting(sample->object, sample->address) ||
-                             walk_from(sample->object, sample->address).is_spin;
+                             spin_includes(sample->object, sample->address);
     }
     return true;
 }
@@ -263,16 +262,4 @@ bool native_is_c_library(const struct code_object *object)
     const char *name = program_base_name(code_object_path(object));
     return starts_with(name, "libc.so") || starts_with(name, "libc-2.") ||
            starts_with(name, "ld-linux") || starts_with(name, "ld-2.");
-}
-
-bool native_is_string_routine(struct code_object *object, uint64_t address)
-{
-    struct code_function function;
-    if (!code_object_function(object, address, &function) || !function.name)
-        return native_is_c_library(object);
-    const char *const *prefix =
-        WORDS("__mem", "__str", "__stp", "__wmem", "__wcs", "__rawmem", "__bzero");
-    while (*prefix && !starts_with(function.name, *prefix))
-        prefix++;
-    return *prefix != NULL;
 }

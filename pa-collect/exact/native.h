@@ -29,8 +29,7 @@ struct native_run {
     uint64_t elapsed_ns;
     uint64_t cpu_ns;
     uint64_t user_ns;
-    uint64_t page_faults;
-    size_t program_count;    /* a guess at how often Valgrind will have to start */
+    size_t program_count;    /* a guess at how many programs it runs */
     bool changed_files;      /* in any pass */
     uint64_t first_changes;  /* how many the first pass changed; NOT_COUNTED if nobody looked */
     uint64_t first_began_ns; /* these two as files are stamped */
@@ -56,8 +55,6 @@ void native_free(struct native_run *native);
  * caller frees the array. */
 uint32_t *native_match_threads(const struct native_run *native, const struct thread_list *threads);
 
-/* The C library picks its string and memory routines by CPU, and so picks others under Valgrind. */
-bool native_is_string_routine(struct code_object *object, uint64_t address);
 bool native_is_c_library(const struct code_object *object);
 
 #endif

@@ -25,7 +25,7 @@ uint64_t following_update(struct following *following)
 void following_finish(struct following *following)
 {
     if (following->tracer)
-        traced_finish(following);
+        following_release(following);
     else
         watched_finish(following);
 }

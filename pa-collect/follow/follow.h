@@ -21,6 +21,22 @@ enum thread_event {
     THREAD_ENDED,
 };
 
+enum resumption { RESUME_FREELY, RESUME_TO_CALL, RESUME_ONE_STEP };
+
+/* A stop by ptrace, for an instrument that steers the program's threads. */
+struct trace_stop {
+    struct followed_thread *thread;
+    int event; /* PTRACE_EVENT_..., or 0 */
+    int signal;
+    bool is_at_call;
+    bool is_release; /* the thread is about to be let go for good */
+    /* The instrument's answer. */
+    int delivered; /* starts as the signal that the thread is about to get, or 0 */
+    enum resumption resumption;
+    bool wants_release; /* of every thread, with this one last */
+    bool must_return;   /* for one more stop, before it is let go */
+};
+
 /* The caller sets what comes before `stream`. Thread 0 is the child's. */
 struct following {
     enum follow_method method;
@@ -31,6 +47,8 @@ struct following {
     struct warnings *warnings;
     void (*notify)(void *context, enum thread_event event, struct followed_thread *thread);
     void *context;
+    void (*steer)(void *steerer, struct trace_stop *stop); /* under ptrace; may be NULL */
+    void *steerer;
 
     struct perf_stream *stream; /* NULL unless it is attaching */
     int stream_failure;         /* the errno that made it poll instead, or 0 */
@@ -63,6 +81,8 @@ bool following_start(struct following *following, struct error *error);
 uint64_t following_update(struct following *following);
 /* Ends the row of each thread that still runs, and leaves that thread alone from then on. */
 void following_finish(struct following *following);
+/* Under ptrace: lets every thread go on untraced, and ends its row. */
+void following_release(struct following *following);
 /* Once nothing more is learnt: gives each row its kernel time and its role. */
 void following_settle(const struct following *following);
 void following_close(struct following *following);

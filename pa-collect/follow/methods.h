@@ -21,7 +21,6 @@ const struct followed_thread *following_nearest_relative(const struct following 
 
 bool traced_start(struct following *following, struct error *error);
 uint64_t traced_update(struct following *following);
-void traced_finish(struct following *following);
 
 /* Attaching and polling. */
 void watched_start(struct following *following);

@@ -1,5 +1,6 @@
 /* Following with ptrace. A thread stops when it starts, creates another, executes, gets a signal
- * and ends, and never at a system call. It is ready for counters at its first stop. */
+ * and ends, and at a system call only for an instrument that steers it. It is ready for counters at
+ * its first stop. */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,13 +18,13 @@
 
 #define TRACE_OPTIONS                                                                              \
     (PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |         \
-     PTRACE_O_TRACEEXIT)
+     PTRACE_O_TRACEEXIT | PTRACE_O_TRACESYSGOOD)
 /* A stop wakes us, and we wake the thread. About this long passes each time. */
 #define WAKING_NS (15 * MICROSECOND_NS)
 #define RELEASE_TIMEOUT_NS (2 * SECOND_NS)
 
 /* So that a storm of new threads cannot keep our own signals waiting. */
-enum { EVENTS_AT_ONCE = 64 };
+enum { EVENTS_AT_ONCE = 64, AT_CALL = SIGTRAP | 0x80 };
 
 struct tracer {
     bool releasing;
@@ -141,26 +142,48 @@ static struct followed_thread *note_exec(struct following *following, pid_t pid)
     return thread;
 }
 
-static void resume(struct following *following, struct followed_thread *thread, int event,
-                   int signal)
+static void let_go(struct following *following, const struct trace_stop *stop)
 {
-    const struct tracer *tracer = following->tracer;
-    const uintptr_t delivered = event ? 0 : (uintptr_t)signal;
-    thread->process->was_told_to_end |= delivered == SIGTERM || delivered == SIGHUP;
-    if (tracer->releasing) {
-        if (!thread->ended) {
-            thread->partial = true;
-            event_message(thread->tid);
-            end_thread(following, thread);
-        }
-        request(PTRACE_DETACH, thread->tid, delivered);
+    struct followed_thread *thread = stop->thread;
+    if (stop->must_return) {
+        request(PTRACE_CONT, thread->tid, (uintptr_t)stop->delivered);
+        return;
+    }
+    if (!thread->ended) {
+        thread->partial = true;
+        event_message(thread->tid);
+        end_thread(following, thread);
+    }
+    if (stop->wants_release)
+        following_release(following);
+    request(PTRACE_DETACH, thread->tid, (uintptr_t)stop->delivered);
+}
+
+static void resume(struct following *following, const struct trace_stop *stop)
+{
+    static const int requests[] = {[RESUME_FREELY] = PTRACE_CONT,
+                                   [RESUME_TO_CALL] = PTRACE_SYSCALL,
+                                   [RESUME_ONE_STEP] = PTRACE_SINGLESTEP};
+    struct followed_thread *thread = stop->thread;
+    thread->process->was_told_to_end |= stop->delivered == SIGTERM || stop->delivered == SIGHUP;
+    if (stop->is_release || stop->wants_release) {
+        let_go(following, stop);
+        if (stop->must_return && stop->wants_release)
+            following_release(following);
         return;
     }
     /* A thread that job control stopped must stay so, until SIGCONT makes it report again. */
-    const bool job_stopped = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
-    if (event == PTRACE_EVENT_STOP && thread->process->number == 0)
+    const bool job_stopped = stop->event == PTRACE_EVENT_STOP && stop->signal != SIGTRAP;
+    if (stop->event == PTRACE_EVENT_STOP && thread->process->number == 0)
         following->child->stopped = job_stopped;
-    request(job_stopped ? PTRACE_LISTEN : PTRACE_CONT, thread->tid, delivered);
+    if (!job_stopped || !request(PTRACE_LISTEN, thread->tid, 0))
+        request(requests[stop->resumption], thread->tid, (uintptr_t)stop->delivered);
+}
+
+static void steer(struct following *following, struct trace_stop *stop)
+{
+    if (following->steer)
+        following->steer(following->steerer, stop);
 }
 
 static bool is_stop_signal(int signal)
@@ -175,8 +198,17 @@ static void handle_stop(struct following *following, pid_t tid, int event, int s
                                          : thread_table_find_live(following->table, tid);
     if (!thread && event == PTRACE_EVENT_STOP)
         thread = meet(following, tid, false);
-    if (!thread) { /* killed at birth, or left over from an earlier pass */
-        request(PTRACE_DETACH, tid, event ? 0 : (uintptr_t)signal);
+    struct trace_stop stop = {.thread = thread,
+                              .event = event,
+                              .signal = signal,
+                              .is_at_call = signal == AT_CALL,
+                              .is_release = !thread || following->tracer->releasing,
+                              .delivered = event || signal == AT_CALL ? 0 : signal};
+    if (!thread) { /* killed at birth, or stuck in the kernel when the others were let go */
+        stop.thread = thread_table_find(following->table, tid);
+        if (stop.thread)
+            steer(following, &stop);
+        request(stop.must_return ? PTRACE_CONT : PTRACE_DETACH, tid, (uintptr_t)stop.delivered);
         return;
     }
     thread->overhead.context_switches++;
@@ -185,13 +217,15 @@ static void handle_stop(struct following *following, pid_t tid, int event, int s
     if (event == PTRACE_EVENT_CLONE || event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
         note_creation(following, thread);
     /* Untraced, a signal that the program ignores would not have woken it. */
-    if (!event && !is_stop_signal(signal))
+    if ((stop.delivered && !is_stop_signal(signal)) ||
+        (stop.is_release && event == PTRACE_EVENT_STOP && signal == SIGTRAP))
         cut_call_restart(tid);
+    steer(following, &stop);
     if (event == PTRACE_EVENT_EXIT) {
         event_message(tid);
         end_thread(following, thread);
     }
-    resume(following, thread, event, signal);
+    resume(following, &stop);
 }
 
 static bool handle_next(struct following *following)
@@ -243,9 +277,10 @@ uint64_t traced_update(struct following *following)
     return 0;
 }
 
-static void release_survivors(struct following *following)
+void following_release(struct following *following)
 {
     const struct thread_table *table = following->table;
+    following->tracer->releasing = true;
     for (size_t i = table->live_count; i-- > 0;)
         if (!request(PTRACE_INTERRUPT, table->live[i]->tid, 0))
             end_thread(following, table->live[i]);
@@ -258,10 +293,4 @@ static void release_survivors(struct following *following)
         table->live[0]->partial = true;
         end_thread(following, table->live[0]);
     }
-}
-
-void traced_finish(struct following *following)
-{
-    following->tracer->releasing = true;
-    release_survivors(following);
 }

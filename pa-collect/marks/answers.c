@@ -43,9 +43,9 @@ static bool open_table(struct region_service *service)
         return false;
     }
     lives_open(service);
-    for (uint32_t i = 0; service->undumped && i < service->undumped->count; i++)
-        shared_table_add_region(&service->table, service->undumped->items[i],
-                                PROBLEM_TOO_MANY_DUMPS);
+    for (uint32_t i = 0; service->too_frequent && i < service->too_frequent->count; i++)
+        shared_table_add_region(&service->table, service->too_frequent->items[i],
+                                PROBLEM_TOO_FREQUENT);
     return true;
 }
 

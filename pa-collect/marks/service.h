@@ -40,8 +40,8 @@ struct region_service {
     struct service_request request;
     /* An instrument may change these three before the program starts. */
     struct table_settings settings;
-    bool greets;                  /* a new thread is to wait until it has been noticed */
-    const struct names *undumped; /* regions to write no Callgrind dumps for; may be NULL */
+    bool greets;                      /* a new thread is to wait until it has been noticed */
+    const struct names *too_frequent; /* regions that get no exact counts; may be NULL */
     struct channel channel;
     struct shared_table table;        /* opened at the first request */
     struct served_process *processes; /* the latest of each, by its number */

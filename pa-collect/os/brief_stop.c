@@ -10,6 +10,7 @@
 
 #include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/kernel_file.h"
+#include "pa-collect/os/signal_handlers.h"
 
 enum { AT_CALL = SIGTRAP | 0x80 }; /* a stop at the start or the end of one */
 
@@ -51,19 +52,12 @@ static enum stop_state run_to_call(const struct brief_stop *stop)
     return STOP_AWAITED;
 }
 
-static bool has_handler(const struct brief_stop *stop)
-{
-    char text[4096];
-    kernel_file_read(text, sizeof text, "/proc/%d/status", stop->tid);
-    const char *caught = kernel_file_field(text, "SigCgt");
-    return !caught || strtoull(caught, NULL, 16) >> (stop->signal - 1) & 1;
-}
-
 /* A handler or a job-control stop would have cut the call short without us too. */
 static enum stop_state go_on_with_call(struct brief_stop *stop, int status)
 {
     if (status != AT_CALL)
-        return stop->signal && !has_handler(stop) ? run_to_call(stop) : detach(stop);
+        return stop->signal && !signal_has_handler(stop->tid, stop->signal) ? run_to_call(stop)
+                                                                            : detach(stop);
     stop->signal = 0;
     stop->is_in_call = !stop->is_in_call;
     if (stop->is_in_call && stop->is_hurried)
@@ -105,7 +99,7 @@ enum stop_state brief_stop_poll(struct brief_stop *stop)
 enum stop_state brief_stop_release(struct brief_stop *stop)
 {
     cut_call_restart(stop->tid);
-    if (!stop->is_hurried && !(stop->signal && has_handler(stop)))
+    if (!stop->is_hurried && !(stop->signal && signal_has_handler(stop->tid, stop->signal)))
         stop->cut = cut_call_continue(stop->tid);
     return stop->cut ? run_to_call(stop) : detach(stop);
 }

@@ -25,6 +25,7 @@ static bool parse_line(char *line, struct proc_mapping *mapping)
     mapping->end = strtoull(dash + 1, NULL, 16);
     mapping->file_offset = strtoull(offset, NULL, 16);
     mapping->inode = strtoull(inode, NULL, 10);
+    mapping->may_change = permissions[1] == 'w' || permissions[3] == 's';
     mapping->path = after_field(inode);
     return true;
 }

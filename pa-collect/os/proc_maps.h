@@ -2,6 +2,7 @@
 #ifndef PA_COLLECT_OS_PROC_MAPS_H
 #define PA_COLLECT_OS_PROC_MAPS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -11,6 +12,7 @@ struct proc_mapping {
     uint64_t file_offset;
     uint64_t inode; /* 0 if it is no file */
     const char *path;
+    bool may_change; /* it is writable, here or through another mapping */
 };
 
 /* In order of address, through any of its threads. One that has ended has none. */

@@ -90,3 +90,14 @@ struct sampler_request setup_sampler(const struct setup *setup)
                         setup->machine.system.nodename},
     };
 }
+
+const char *setup_exact_obstacle(const struct setup *setup)
+{
+    if (setup->may_trace)
+        return NULL;
+    if (program_changes_user(setup->program))
+        return "a setuid or setgid program cannot be traced; measure a copy without that mode";
+    return setup->options->no_ptrace
+               ? "it needs ptrace; leave out --no-ptrace"
+               : "it needs ptrace, which is denied here; pa-collect --doctor says how to allow it";
+}

@@ -65,6 +65,8 @@ size_t setup_most_runs(const struct setup *setup, size_t left);
 /* As for perf_stream_new(). */
 uint32_t setup_collectors_on_node(const struct setup *setup);
 struct sampler_request setup_sampler(const struct setup *setup);
+/* What keeps the program from being traced for exact counts, or NULL. */
+const char *setup_exact_obstacle(const struct setup *setup);
 /* Passes count from 1. */
 enum pass_kind setup_pass_kind(const struct setup *setup, uint32_t pass);
 /* A counting pass's group. Those of one execution follow each other. */

@@ -47,14 +47,13 @@ static void add_exact(struct kit *kit, const struct kit_request *request)
 {
     const struct setup *setup = request->setup;
     const struct exact_request exact = {
-        .program = setup->program,
+        .obstacle = setup_exact_obstacle(setup),
         .command = setup->options->command,
         .folder = request->folder,
         .pass = request->planned->first_pass,
         .rank = request->rank,
         .budget_ns = request->budget_ns,
-        /* Ranks could not agree on when to stop, and those that went on would hang. */
-        .may_stop = setup->site == SITE_HERE,
+        .simulates_all = setup->options->level == LEVEL_DETAIL,
         .how_to_get = arena_adopt(&kit->texts, exact_command_of(setup->options, request->folder)),
     };
     add(kit, exact_new(&exact), exact.pass, 1);

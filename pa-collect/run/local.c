@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "pa-collect/exact/scratch.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/exit_status.h"
@@ -45,8 +44,6 @@ bool local_look_up(struct collection *run, uint32_t pass, struct stored_pass *st
 static bool claim(struct collection *run, uint32_t pass, struct claim **taken)
 {
     *taken = claim_take(run->folder.path, pass, own_rank(run), &run->identity, &run->error);
-    if (*taken && pass == run->setup->exact_pass)
-        scratch_remove_abandoned(run->folder.path);
     return *taken != NULL;
 }
 

@@ -1,0 +1,32 @@
+/* Simulated caches: least recently used, write-back, with no prefetcher and no coherence. */
+#ifndef PA_COLLECT_EXACT_CACHES_H
+#define PA_COLLECT_EXACT_CACHES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum cache_kind { CACHE_L1I, CACHE_L1D, CACHE_L2, CACHE_L3, CACHE_COUNT };
+
+struct cache_shape {
+    uint64_t bytes; /* 0 if the machine lacks this level */
+    uint64_t ways;
+    uint64_t line_bytes;
+    uint64_t copies; /* in the machine */
+};
+
+/* False if the kernel does not describe the first two levels. */
+bool cache_shapes_read(struct cache_shape shapes[CACHE_COUNT]);
+
+struct cache {
+    uint64_t *lines; /* each set's, latest first: twice the line's number, plus 1 if it is dirty */
+    uint64_t sets;
+    uint64_t ways;
+};
+
+void cache_init(struct cache *cache, const struct cache_shape *shape);
+void cache_free(struct cache *cache);
+/* True on a hit. A miss puts the line in, and gives the dirty line that it displaced, or 0. */
+bool cache_access(struct cache *cache, uint64_t line, bool dirties, uint64_t *written_back);
+
+#endif

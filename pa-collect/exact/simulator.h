@@ -1,0 +1,36 @@
+/* Runs the threads' logs through simulated caches and a branch predictor. */
+#ifndef PA_COLLECT_EXACT_SIMULATOR_H
+#define PA_COLLECT_EXACT_SIMULATOR_H
+
+#include "pa-collect/exact/caches.h"
+#include "pa-collect/translate/translator.h"
+
+enum miss {
+    MISS_L1I,
+    MISS_L1D,
+    MISS_L2,
+    MISS_BRANCH,
+    MISS_LAST_LEVEL,
+    MISS_WRITE_BACK,
+    MISS_COUNT
+};
+
+/* What a block met in the runs of it that were judged. */
+struct simulated_block {
+    uint32_t group;
+    uint32_t block;
+    uint64_t runs;
+    uint64_t misses[MISS_COUNT];
+};
+
+struct simulator;
+
+/* Both arguments must outlive it. */
+struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
+                                const struct blocks *blocks);
+/* Accepts NULL. */
+void simulator_free(struct simulator *simulator);
+void simulator_run(struct simulator *simulator, const struct access_log *log);
+const struct simulated_block *simulator_results(const struct simulator *simulator, size_t *count);
+
+#endif

@@ -1,0 +1,175 @@
+#include "pa-collect/translate/calls.h"
+
+#ifdef HAVE_TRANSLATOR
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/memory.h"
+#include "pa-collect/os/program.h"
+
+/* Older headers lack these. */
+enum { CALL_CLONE3 = 435, CALL_RSEQ = 334, SET_SYSCALL_DISPATCH = 59 };
+enum { SET_GS = 0x1001, GET_GS = 0x1004, ENABLE_SHADOW_STACK = 0x5001, PAGE_BYTES = 4096 };
+
+static const long reviewed[] = {
+    SYS_mmap,    SYS_munmap,     SYS_mprotect, SYS_pkey_mprotect, SYS_mremap,   SYS_clone,
+    CALL_CLONE3, SYS_fork,       SYS_vfork,    SYS_execve,        SYS_execveat, SYS_rt_sigreturn,
+    CALL_RSEQ,   SYS_arch_prctl, SYS_prctl,    SYS_seccomp,       SYS_ptrace};
+
+void calls_list_reviewed(struct shared_tables *tables)
+{
+    for (size_t i = 0; i < COUNT_OF(reviewed); i++)
+        tables->is_reviewed[reviewed[i]] = true;
+}
+
+static struct address_range pages(uint64_t start, uint64_t length)
+{
+    return (struct address_range){start,
+                                  start + (length + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES};
+}
+
+static enum verdict give_up(struct error *error, const char *cause)
+{
+    error_set(error, "%s", cause);
+    return VERDICT_GIVE_UP;
+}
+
+static enum verdict review_change(const struct space *space, struct address_range range,
+                                  bool makes_code, struct error *error)
+{
+    if (space_has_ours_in(space, range))
+        return give_up(error, "the program maps memory where its translation lies");
+    return makes_code || space_has_code_in(space, range) ? VERDICT_WATCH : VERDICT_PASS;
+}
+
+static enum verdict review_mapping(const struct space *space, const struct system_call *call,
+                                   struct error *error)
+{
+    const uint64_t *given = call->arguments;
+    const struct address_range range = pages(given[0], given[1]);
+    switch (call->number) {
+    case SYS_mmap:
+        return review_change(space,
+                             given[3] & (MAP_FIXED | MAP_FIXED_NOREPLACE) ? range : pages(0, 0),
+                             given[2] & PROT_EXEC, error);
+    case SYS_munmap:
+        return review_change(space, range, false, error);
+    case SYS_mremap:
+        if (given[3] & MREMAP_FIXED && space_has_ours_in(space, pages(given[4], given[2])))
+            return review_change(space, pages(given[4], given[2]), false, error);
+        return review_change(space, range, given[3] & MREMAP_FIXED, error);
+    default:
+        return review_change(space, range, given[2] & PROT_EXEC, error);
+    }
+}
+
+static uint64_t clone_flags(pid_t tid, const struct system_call *call)
+{
+    uint64_t flags = 0;
+    if (call->number == CALL_CLONE3)
+        syscall(SYS_ptrace, PTRACE_PEEKDATA, tid, call->arguments[0], &flags);
+    if (call->number == SYS_vfork)
+        return CLONE_VM;
+    return call->number == SYS_clone ? call->arguments[0] : flags;
+}
+
+bool calls_share_memory(pid_t tid, const struct system_call *call)
+{
+    return clone_flags(tid, call) & CLONE_VM;
+}
+
+/* A traced process would run it without its privileges. */
+static bool runs_setuid(const struct space *space, pid_t tid, const struct system_call *call)
+{
+    const bool is_at = call->number == SYS_execveat;
+    const int folder = is_at ? (int)call->arguments[0] : AT_FDCWD;
+    char name[PATH_MAX] = "";
+    if (pread(space->memory, name, sizeof name - 1, (off_t)call->arguments[is_at]) <= 0)
+        return false;
+    char *path = name[0] == '/' ? format_text("/proc/%d/root%s", tid, name)
+                 : folder == AT_FDCWD
+                     ? format_text("/proc/%d/cwd/%s", tid, name)
+                     : format_text("/proc/%d/fd/%d%s%s", tid, folder, *name ? "/" : "", name);
+    const bool changes_user = program_changes_user(path);
+    free(path);
+    return changes_user;
+}
+
+static bool filters_calls(const struct system_call *call)
+{
+    const uint64_t *given = call->arguments;
+    if (call->number == SYS_prctl)
+        return given[0] == PR_SET_SECCOMP || given[0] == SET_SYSCALL_DISPATCH;
+    return (given[0] == SECCOMP_SET_MODE_STRICT && given[1] == 0) ||
+           (given[0] == SECCOMP_SET_MODE_FILTER && given[2] != 0);
+}
+
+enum verdict calls_review(const struct space *space, pid_t tid, const struct system_call *call,
+                          struct error *error)
+{
+    const uint64_t first = call->arguments[0];
+    switch (call->number) {
+    case SYS_mmap:
+    case SYS_munmap:
+    case SYS_mprotect:
+    case SYS_pkey_mprotect:
+    case SYS_mremap:
+        return review_mapping(space, call, error);
+    case SYS_clone:
+    case CALL_CLONE3:
+        return clone_flags(tid, call) & CLONE_UNTRACED
+                   ? give_up(error, "the program starts a thread that cannot be traced, as "
+                                    "LeakSanitizer does; set ASAN_OPTIONS=detect_leaks=0")
+                   : VERDICT_WATCH;
+    case SYS_execve:
+    case SYS_execveat:
+        return runs_setuid(space, tid, call)
+                   ? give_up(error,
+                             "the program runs a setuid one; measure a copy without that mode")
+                   : VERDICT_WATCH;
+    case SYS_fork:
+    case SYS_vfork:
+    case SYS_rt_sigreturn:
+        return VERDICT_WATCH;
+    case CALL_RSEQ: /* the kernel would not know a critical section in the cache */
+        return VERDICT_REFUSE;
+    case SYS_arch_prctl:
+        if (first == SET_GS || first == GET_GS)
+            return give_up(error, "the program uses the gs register, which counting needs");
+        return first == ENABLE_SHADOW_STACK ? VERDICT_REFUSE : VERDICT_PASS;
+    case SYS_prctl:
+    case SYS_seccomp:
+        return filters_calls(call)
+                   ? give_up(error,
+                             "the program filters its own system calls; turn its sandbox off")
+                   : VERDICT_PASS;
+    case SYS_ptrace:
+        return give_up(error, "the program uses ptrace itself");
+    default:
+        return VERDICT_PASS;
+    }
+}
+
+/* A failure can have changed a part of the range too. */
+void calls_conclude(struct space *space, const struct system_call *call, int64_t result)
+{
+    const uint64_t *given = call->arguments;
+    if (call->number == SYS_mmap && result >= 0)
+        space_forget(space, pages((uint64_t)result, given[1]));
+    if (call->number == SYS_mremap && result >= 0)
+        space_forget(space, pages((uint64_t)result, given[2]));
+    if (call->number == SYS_munmap || call->number == SYS_mprotect ||
+        call->number == SYS_pkey_mprotect || call->number == SYS_mremap)
+        space_forget(space, pages(given[0], given[1]));
+}
+
+#endif

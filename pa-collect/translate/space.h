@@ -1,0 +1,53 @@
+/* One address space of the program: the memory that we share with it, and where its code lies. */
+#ifndef PA_COLLECT_TRANSLATE_SPACE_H
+#define PA_COLLECT_TRANSLATE_SPACE_H
+
+#include "core/error.h"
+#include "pa-collect/translate/cache/machine.h"
+
+struct address_range {
+    uint64_t start;
+    uint64_t end;
+};
+
+/* The caller sets the first three fields, and the rest is zero. */
+struct space {
+    struct code_objects *objects;
+    struct code_cache cache; /* only its `blocks` */
+    struct space_plan plan;  /* its number; all of it, for a process that was forked */
+
+    uint8_t *shared;
+    int memory; /* /proc/PID/mem */
+    struct code_range *ranges;
+    size_t range_count;
+    bool *areas_in_use; /* for those that have been made writable */
+    size_t area_count;
+    size_t thread_count;
+};
+
+/* Each takes a stopped thread of the space. This one must be its only thread. */
+bool space_open(struct space *space, pid_t tid, struct error *error);
+void space_close(struct space *space);
+
+/* Returns the area's address in the process, or 0. */
+uint64_t space_take_area(struct space *space, pid_t tid, struct error *error);
+struct thread_area *space_area(const struct space *space, uint64_t address);
+void space_return_area(struct space *space, uint64_t address);
+
+enum finding { FOUND, FOUND_NO_CODE, FOUND_NO_ROOM };
+
+struct destination {
+    uint64_t address; /* the program's, and then its translation's */
+    enum flavour flavour;
+    bool is_looked_up;
+};
+
+/* Translates the code there, unless that is done. */
+enum finding space_find(struct space *space, pid_t tid, struct destination *destination);
+
+bool space_has_ours_in(const struct space *space, struct address_range range);
+bool space_has_code_in(const struct space *space, struct address_range range);
+/* Once the range has been mapped, unmapped or protected anew. */
+void space_forget(struct space *space, struct address_range range);
+
+#endif

@@ -1,0 +1,390 @@
+/* What to do at each stop of a thread. */
+#include "pa-collect/translate/runner.h"
+
+#ifdef HAVE_TRANSLATOR
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/syscall.h>
+
+#include "core/memory.h"
+#include "pa-collect/os/clock.h"
+#include "pa-collect/os/signal_handlers.h"
+#include "pa-collect/translate/calls.h"
+#include "pa-region/engine.h"
+
+/* The kernel's codes for a call that is to start again. */
+enum { FIRST_RESTART = 512, LAST_RESTART = 516 };
+
+/* One stop of one thread. */
+struct visit {
+    struct translator *translator;
+    struct runner *runner;
+    struct trace_stop *stop;
+    pid_t tid;
+    struct registers registers;
+    bool has_changed;
+};
+
+struct translator *translator_new(const struct translator_request *request)
+{
+    struct translator *translator = allocate(1, sizeof *translator);
+    translator->request = *request;
+    translator->start_ns = clock_now_ns();
+    return translator;
+}
+
+void translator_free(struct translator *translator)
+{
+    if (!translator)
+        return;
+    for (size_t i = 0; i < translator->runner_count; i++)
+        free(translator->runners[i].booked);
+    for (size_t i = 0; i < translator->space_count; i++) {
+        if (translator->spaces[i])
+            space_close(translator->spaces[i]);
+        free(translator->spaces[i]);
+    }
+    free(translator->runners);
+    free(translator->spaces);
+    free(translator);
+}
+
+const char *translator_failure(const struct translator *translator)
+{
+    return translator->has_failed ? translator->failure.text : NULL;
+}
+
+bool translator_has_seen_marks(const struct translator *translator)
+{
+    return translator->has_seen_marks;
+}
+
+/* The failure is set, and the registers are the program's. */
+static void give_up(struct visit *visit)
+{
+    visit->translator->has_failed = visit->stop->wants_release = visit->has_changed = true;
+    visit->runner->course = COURSE_NATIVE;
+    registers_set_area(&visit->registers, 0);
+}
+
+static void give_up_because(struct visit *visit, const char *cause)
+{
+    error_set(&visit->translator->failure, "%s", cause);
+    give_up(visit);
+}
+
+static bool is_in_cache(const struct visit *visit)
+{
+    const struct space *space = visit->runner->space;
+    return space && code_cache_holds(&space->cache, registers_address(&visit->registers));
+}
+
+static struct point step_out(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    visit->has_changed = true;
+    return machine_leave(&runner->space->cache, area_of(runner), &visit->registers);
+}
+
+/* For a thread that may be anywhere, and is not stopped for its own trap. */
+static void leave(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    if (runner->course == COURSE_TO_CALL)
+        book_point(visit->translator, runner, runner->call_point);
+    if (!is_in_cache(visit))
+        return;
+    runner->owes_stop |= machine_has_trapped(&runner->space->cache, &visit->registers);
+    book_point(visit->translator, runner, step_out(visit));
+}
+
+/* The registers are the program's. */
+static void enter(struct visit *visit, bool is_looked_up)
+{
+    struct runner *runner = visit->runner;
+    struct destination destination = {registers_address(&visit->registers), runner->flavour,
+                                      is_looked_up};
+    const bool is_window = runner->flavour == FLAVOUR_LOGGING;
+    const uint64_t start_ns = is_window ? clock_now_ns() : 0;
+    const enum finding finding = space_find(runner->space, visit->tid, &destination);
+    if (is_window)
+        visit->translator->logging_ns += 2 * (clock_now_ns() - start_ns); /* with the trap */
+    if (finding == FOUND_NO_ROOM) {
+        give_up_because(visit, "the program has run more code than there is room to translate");
+        return;
+    }
+    runner->course = finding == FOUND ? COURSE_CACHE : COURSE_TO_FAULT;
+    area_of(runner)->gate = GATE_OPEN;
+    registers_jump(&visit->registers, destination.address);
+    registers_set_area(&visit->registers, runner->area_address);
+    visit->has_changed = true;
+}
+
+static void review_call(struct visit *visit, const struct trap *trap)
+{
+    struct translator *translator = visit->translator;
+    struct runner *runner = visit->runner;
+    const struct system_call call = registers_next_call(&visit->registers);
+    area_of(runner)->gate = GATE_IN_CALL;
+    switch (calls_review(runner->space, visit->tid, &call, &translator->failure)) {
+    case VERDICT_PASS:
+        registers_jump(&visit->registers, runner->space->cache.address + trap->argument);
+        break;
+    case VERDICT_WATCH:
+        runner->course = COURSE_TO_CALL;
+        runner->call_point = trap->point;
+        if (call.number == SYS_execve || call.number == SYS_execveat) /* while its regions last */
+            book_counters(translator, runner, false);
+        break;
+    case VERDICT_REFUSE:
+        registers_refuse_call(&visit->registers, ENOSYS);
+        enter(visit, false);
+        break;
+    case VERDICT_GIVE_UP:
+        give_up(visit);
+        break;
+    }
+}
+
+static void book_before_mark(struct visit *visit)
+{
+    struct translator *translator = visit->translator;
+    const bool is_for_all = registers_mark(&visit->registers) == ENGINE_PROCESS;
+    struct runner *first = is_for_all ? translator->runners : visit->runner;
+    translator->has_seen_marks = true;
+    for (struct runner *each = first; each < first + (is_for_all ? translator->runner_count : 1);
+         each++) {
+        if (each->space != visit->runner->space)
+            continue;
+        book_counters(translator, each, false);
+        book_log(translator, each, false);
+    }
+}
+
+static void end_log(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    if (visit->translator->request.logging == LOGGING_ALL) {
+        book_log(visit->translator, runner, true);
+        return;
+    }
+    runner->flavour = FLAVOUR_COUNTING;
+    runner->has_full_log = true;
+}
+
+static void take_trap(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    struct code_cache *cache = &runner->space->cache;
+    const struct trap trap = cache->traps[area_of(runner)->trap % cache->trap_count];
+    step_out(visit);
+    if (trap.reason == TRAP_CALL) {
+        review_call(visit, &trap);
+        return;
+    }
+    book_point(visit->translator, runner, trap.point);
+    if (trap.reason == TRAP_STALE)
+        machine_unlink(cache, trap.argument);
+    if (trap.reason == TRAP_MARK)
+        book_before_mark(visit);
+    if (trap.reason == TRAP_LOG_FULL)
+        end_log(visit);
+    if (trap.reason != TRAP_UNSUPPORTED)
+        enter(visit, trap.reason == TRAP_LOOKUP);
+    else if (trap.argument == UNSUPPORTED_UNKNOWN)
+        runner->course = COURSE_TO_FAULT;
+    else
+        give_up_because(visit, trap.argument == UNSUPPORTED_SEGMENT
+                                   ? "the program uses the gs register, which counting needs"
+                                   : "the program makes a far jump, or a 32-bit system call");
+}
+
+static void take_call_stop(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    if (runner->course == COURSE_TO_CALL) {
+        runner->course = COURSE_IN_CALL;
+        runner->call_point = (struct point){0};
+        return;
+    }
+    const struct system_call call = registers_last_call(&visit->registers);
+    const int64_t result = registers_result(&visit->registers);
+    if (call.number >= 0 && -result >= FIRST_RESTART && -result <= LAST_RESTART) {
+        runner->course = COURSE_TO_CALL;
+        return;
+    }
+    if (runner->space)
+        calls_conclude(runner->space, &call, result);
+    if (runner->space || house_program(visit->translator, runner))
+        enter(visit, false);
+    else
+        give_up(visit);
+}
+
+static void take_interrupt(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    const struct system_call call = registers_last_call(&visit->registers);
+    if (runner->course == COURSE_NEW) {
+        if (house_child(visit->translator, runner, &call))
+            enter(visit, false);
+        else
+            give_up(visit);
+    } else if (runner->course == COURSE_CACHE && area_of(runner)->gate == GATE_STOP_WANTED &&
+               call.number < 0 && visit->stop->signal == SIGTRAP) {
+        leave(visit);
+        runner->flavour = FLAVOUR_LOGGING;
+        enter(visit, false);
+    }
+}
+
+/* Whether this is the stop of a trap, and not the program's. */
+static bool is_trap(const struct visit *visit)
+{
+    return !visit->stop->event && visit->stop->signal == SIGSTOP && is_in_cache(visit) &&
+           machine_has_trapped(&visit->runner->space->cache, &visit->registers);
+}
+
+/* Whether a step that we asked for has ended: at a handler, or after one instruction. */
+static bool has_stepped(const struct visit *visit)
+{
+    const enum course course = visit->runner->course;
+    siginfo_t news;
+    return (course == COURSE_TO_HANDLER || course == COURSE_TO_FAULT) && !visit->stop->event &&
+           visit->stop->signal == SIGTRAP &&
+           ptrace(PTRACE_GETSIGINFO, visit->tid, NULL, &news) == 0 && news.si_code > 0 &&
+           news.si_code != SI_KERNEL;
+}
+
+static bool pays_stop(const struct visit *visit)
+{
+    const bool pays =
+        !visit->stop->event && visit->stop->signal == SIGSTOP && visit->runner->owes_stop;
+    visit->runner->owes_stop &= !pays;
+    return pays;
+}
+
+/* The kernel builds the handler's frame from the program's own registers, and a step then stops at
+ * the handler's first instruction. A fault is moved back too, for the sake of a core file. */
+static void deliver(struct visit *visit)
+{
+    const int signal = visit->stop->signal;
+    siginfo_t news = {0};
+    ptrace(PTRACE_GETSIGINFO, visit->tid, NULL, &news);
+    const bool is_fault =
+        news.si_code > 0 && (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
+                             signal == SIGFPE || signal == SIGTRAP);
+    if (!is_fault && !signal_has_handler(visit->tid, signal))
+        return;
+    const uint64_t place = registers_address(&visit->registers);
+    leave(visit);
+    const uint64_t own_place = registers_address(&visit->registers);
+    if (is_fault && (uintptr_t)news.si_addr == place) {
+        memcpy(&news.si_addr, &own_place, sizeof own_place);
+        ptrace(PTRACE_SETSIGINFO, visit->tid, NULL, &news);
+    }
+    visit->runner->course = COURSE_TO_HANDLER;
+    if (registers_are_stepping(&visit->registers))
+        give_up_because(visit, "the program steps through its own instructions");
+}
+
+static void take_signal(struct visit *visit)
+{
+    if (is_trap(visit)) {
+        visit->stop->delivered = 0;
+        take_trap(visit);
+    } else if (pays_stop(visit)) {
+        visit->stop->delivered = 0;
+    } else if (!has_stepped(visit)) {
+        deliver(visit);
+    } else if (visit->runner->course == COURSE_TO_HANDLER) {
+        visit->stop->delivered = 0;
+        enter(visit, false);
+    } else {
+        visit->stop->delivered = 0;
+        error_set(&visit->translator->failure,
+                  "the program has an instruction that cannot be decoded, before 0x%" PRIx64
+                  "; build it for an older CPU, or Cyclebook with a newer Zydis",
+                  registers_address(&visit->registers));
+        give_up(visit);
+    }
+}
+
+static void release(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    const bool was_trap = is_trap(visit);
+    if (was_trap || pays_stop(visit) || has_stepped(visit))
+        visit->stop->delivered = 0;
+    leave(visit);
+    runner->owes_stop &= !was_trap;
+    runner->course = COURSE_NATIVE;
+    registers_set_area(&visit->registers, 0);
+    visit->has_changed = true;
+}
+
+static void take_stop(struct visit *visit)
+{
+    const struct trace_stop *stop = visit->stop;
+    struct runner *runner = visit->runner;
+    if (stop->event == PTRACE_EVENT_EXEC) {
+        house_leave(visit->translator, runner);
+        runner->course = COURSE_IN_CALL;
+    }
+    if (stop->is_release) {
+        release(visit);
+    } else if (stop->event == PTRACE_EVENT_EXIT) {
+        leave(visit);
+        visit->has_changed = false;
+    } else if (runner->course == COURSE_NATIVE) {
+        return;
+    } else if (stop->is_at_call) {
+        take_call_stop(visit);
+    } else if (stop->event == PTRACE_EVENT_STOP) {
+        take_interrupt(visit);
+    } else if (!stop->event) {
+        take_signal(visit);
+    }
+}
+
+void translator_steer(struct translator *translator, struct trace_stop *stop)
+{
+    static const enum resumption resumptions[COURSE_NATIVE + 1] = {
+        [COURSE_TO_CALL] = RESUME_TO_CALL,
+        [COURSE_IN_CALL] = RESUME_TO_CALL,
+        [COURSE_TO_HANDLER] = RESUME_ONE_STEP,
+        [COURSE_TO_FAULT] = RESUME_ONE_STEP};
+    const struct followed_thread *thread = stop->thread;
+    while (translator->runner_count <= thread->number) {
+        const enum course course = translator->runner_count ? COURSE_NEW : COURSE_NATIVE;
+        APPEND(translator->runners, translator->runner_count)->course = course;
+    }
+    struct visit visit = {.translator = translator,
+                          .runner = &translator->runners[thread->number],
+                          .stop = stop,
+                          .tid = thread->tid};
+    visit.runner->thread = thread;
+    errno = 0;
+    if (registers_read(thread->tid, &visit.registers))
+        take_stop(&visit);
+    else if (errno == 0 && !stop->is_release)
+        give_up_because(&visit, "the program runs 32-bit code");
+    if (visit.has_changed)
+        registers_write(thread->tid, &visit.registers);
+    stop->resumption = resumptions[visit.runner->course];
+    stop->must_return = visit.runner->owes_stop;
+}
+
+/* One that goes on has been released, or is stuck in the kernel and may yet need its area. */
+void translator_note_end(struct translator *translator, const struct followed_thread *thread)
+{
+    if (thread->number < translator->runner_count && !thread->partial)
+        house_leave(translator, &translator->runners[thread->number]);
+}
+
+#endif
