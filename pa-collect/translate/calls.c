@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,12 +19,13 @@
 
 /* Older headers lack these. */
 enum { CALL_CLONE3 = 435, CALL_RSEQ = 334, SET_SYSCALL_DISPATCH = 59 };
-enum { SET_GS = 0x1001, GET_GS = 0x1004, ENABLE_SHADOW_STACK = 0x5001, PAGE_BYTES = 4096 };
+enum { SET_GS = 0x1001, GET_GS = 0x1004, ENABLE_SHADOW_STACK = 0x5001 };
 
-static const long reviewed[] = {
-    SYS_mmap,    SYS_munmap,     SYS_mprotect, SYS_pkey_mprotect, SYS_mremap,   SYS_clone,
-    CALL_CLONE3, SYS_fork,       SYS_vfork,    SYS_execve,        SYS_execveat, SYS_rt_sigreturn,
-    CALL_RSEQ,   SYS_arch_prctl, SYS_prctl,    SYS_seccomp,       SYS_ptrace};
+static const long reviewed[] = {SYS_mmap,   SYS_munmap,     SYS_mprotect, SYS_pkey_mprotect,
+                                SYS_mremap, SYS_clone,      CALL_CLONE3,  SYS_fork,
+                                SYS_vfork,  SYS_execve,     SYS_execveat, SYS_rt_sigreturn,
+                                CALL_RSEQ,  SYS_arch_prctl, SYS_prctl,    SYS_seccomp,
+                                SYS_ptrace, SYS_setrlimit,  SYS_prlimit64};
 
 void calls_list_reviewed(struct shared_tables *tables)
 {
@@ -113,7 +115,18 @@ static bool filters_calls(const struct system_call *call)
            (given[0] == SECCOMP_SET_MODE_FILTER && given[2] != 0);
 }
 
-enum verdict calls_review(const struct space *space, pid_t tid, const struct system_call *call,
+/* Our mappings count against the limit on the address space. */
+static enum verdict review_limit(struct space *space, pid_t tid, const uint64_t *given,
+                                 struct error *error)
+{
+    uint64_t limit;
+    if ((int)given[0] != RLIMIT_AS ||
+        pread(space->memory, &limit, sizeof limit, (off_t)given[1]) != sizeof limit)
+        return VERDICT_PASS;
+    return space_fit_limit(space, tid, limit, error) ? VERDICT_PASS : VERDICT_GIVE_UP;
+}
+
+enum verdict calls_review(struct space *space, pid_t tid, const struct system_call *call,
                           struct error *error)
 {
     const uint64_t first = call->arguments[0];
@@ -152,6 +165,9 @@ enum verdict calls_review(const struct space *space, pid_t tid, const struct sys
                    ? give_up(error,
                              "the program filters its own system calls; turn its sandbox off")
                    : VERDICT_PASS;
+    case SYS_setrlimit:
+    case SYS_prlimit64:
+        return review_limit(space, tid, call->arguments + (call->number == SYS_prlimit64), error);
     case SYS_ptrace:
         return give_up(error, "the program uses ptrace itself");
     default:

@@ -12,7 +12,7 @@ enum verdict {
 };
 
 void calls_list_reviewed(struct shared_tables *tables);
-enum verdict calls_review(const struct space *space, pid_t tid, const struct system_call *call,
+enum verdict calls_review(struct space *space, pid_t tid, const struct system_call *call,
                           struct error *error);
 /* After one that was watched. */
 void calls_conclude(struct space *space, const struct system_call *call, int64_t result);

@@ -41,16 +41,17 @@ static uint64_t shared_bytes(const struct space *space)
     return AREAS_OFFSET + space->plan.area_count * AREA_BYTES;
 }
 
-/* Under a limit on address space or on files, there are fewer. */
-static uint64_t count_areas(pid_t tid)
+/* Most of a limited address space is left to the program. Returns 0 if too little is left to us. */
+static uint64_t count_areas(uint64_t address_limit, struct error *error)
 {
-    struct rlimit theirs = {RLIM_INFINITY, RLIM_INFINITY};
-    struct rlimit file = theirs;
-    prlimit(tid, RLIMIT_AS, NULL, &theirs);
+    struct rlimit file = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_FSIZE, &file);
-    const uint64_t bytes = amount_min(theirs.rlim_cur / ADDRESS_SPACE_PARTS, file.rlim_cur);
-    return amount_max(LEAST_AREAS,
-                      amount_min(MOST_AREAS, amount_less(bytes, AREAS_OFFSET) / AREA_BYTES));
+    const uint64_t bytes = amount_min(address_limit / ADDRESS_SPACE_PARTS, file.rlim_cur);
+    const uint64_t count = amount_min(MOST_AREAS, amount_less(bytes, AREAS_OFFSET) / AREA_BYTES);
+    if (count < LEAST_AREAS)
+        return FAIL(error, "a process has no room for translated code; raise ulimit -v to 2.5 GB "
+                           "and ulimit -f to 700 MB");
+    return count;
 }
 
 static bool inject(pid_t tid, struct system_call call, uint64_t *result)
@@ -129,8 +130,12 @@ bool space_open(struct space *space, pid_t tid, struct error *error)
                     "a process's memory cannot be read (%s); measure a copy of the program that "
                     "you may read",
                     strerror(errno));
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    prlimit(tid, RLIMIT_AS, NULL, &limit);
     if (!space->plan.code_address)
-        space->plan.area_count = count_areas(tid);
+        space->plan.area_count = count_areas(limit.rlim_cur, error);
+    if (space->plan.area_count == 0)
+        return false;
     uint64_t file;
     const bool has_file = inject(
         tid, (struct system_call){SYS_memfd_create, {find_empty_text(space, tid), MFD_CLOEXEC}},
@@ -141,9 +146,7 @@ bool space_open(struct space *space, pid_t tid, struct error *error)
     if (has_file)
         inject(tid, (struct system_call){SYS_close, {file}}, NULL);
     if (!is_mapped)
-        return FAIL(error,
-                    "a process cannot be given memory for translated code (%s); it needs 600 MB "
-                    "within ulimit -v and -f",
+        return FAIL(error, "a process cannot be given memory for translated code (%s)",
                     strerror(cause));
     space->cache.tables = (void *)space->shared;
     space->cache.tables->plan = space->plan;
@@ -163,6 +166,42 @@ void space_close(struct space *space)
     code_cache_free(&space->cache);
     free(space->ranges);
     free(space->areas_in_use);
+}
+
+static void keep_areas(struct space *space, pid_t tid, uint64_t count)
+{
+    struct space_plan *plan = &space->plan;
+    const uint64_t spare_bytes = amount_less(plan->area_count, count) * AREA_BYTES;
+    if (spare_bytes == 0)
+        return;
+    space->cache.tables->plan.area_count = plan->area_count = count;
+    munmap(space->shared + shared_bytes(space), spare_bytes);
+    inject(
+        tid,
+        (struct system_call){SYS_munmap, {plan->areas_address + count * AREA_BYTES, spare_bytes}},
+        NULL);
+}
+
+bool space_fit_limit(struct space *space, pid_t tid, uint64_t address_limit, struct error *error)
+{
+    const uint64_t count = count_areas(address_limit, error);
+    if (count > 0)
+        keep_areas(space, tid, amount_max(count, space->area_count));
+    return count > 0;
+}
+
+void space_shrink(struct space *space, pid_t tid)
+{
+    keep_areas(space, tid, space->area_count);
+    for (size_t i = 0; i < ZONE_COUNT; i++) {
+        struct zone *zone = &space->cache.zones[i];
+        const uint32_t end = (zone->next / PAGE_BYTES + 1) * PAGE_BYTES;
+        if (end < zone->end)
+            inject(tid,
+                   (struct system_call){SYS_munmap, {space->cache.address + end, zone->end - end}},
+                   NULL);
+        zone->end = end;
+    }
 }
 
 struct thread_area *space_area(const struct space *space, uint64_t address)
@@ -222,9 +261,12 @@ static void add_range_if_sought(void *context, const struct proc_mapping *mappin
     if (!overlap(addresses, (struct address_range){search->address, search->address + 1}) ||
         space_has_ours_in(space, addresses) || same_text(mapping->path, "[vsyscall]"))
         return;
-    struct code_range range = {.addresses = addresses, .may_change = mapping->may_change};
+    /* Even a private mapping shows what is written to its file, and a JIT's file has no name. */
+    struct code_range range = {.addresses = addresses,
+                               .may_change =
+                                   mapping->may_change || starts_with(mapping->path, "/memfd:")};
     uint64_t linked;
-    if (!mapping->may_change && (mapping->inode || same_text(mapping->path, CODE_OBJECT_VDSO)))
+    if (!range.may_change && (mapping->inode || same_text(mapping->path, CODE_OBJECT_VDSO)))
         range.object = code_object_open_mapped(
             space->objects, &(struct code_mapping){mapping->path, mapping->inode, search->tid,
                                                    mapping->start, mapping->end, 0});

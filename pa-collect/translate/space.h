@@ -5,6 +5,8 @@
 #include "core/error.h"
 #include "pa-collect/translate/cache/machine.h"
 
+enum { PAGE_BYTES = 4096 };
+
 struct address_range {
     uint64_t start;
     uint64_t end;
@@ -28,6 +30,10 @@ struct space {
 /* Each takes a stopped thread of the space. This one must be its only thread. */
 bool space_open(struct space *space, pid_t tid, struct error *error);
 void space_close(struct space *space);
+/* These two are for a thread at a trap. The first is for a new limit on the address space. */
+bool space_fit_limit(struct space *space, pid_t tid, uint64_t address_limit, struct error *error);
+/* Gives the program back the addresses that are not in use. Nothing can be added after this. */
+void space_shrink(struct space *space, pid_t tid);
 
 /* Returns the area's address in the process, or 0. */
 uint64_t space_take_area(struct space *space, pid_t tid, struct error *error);

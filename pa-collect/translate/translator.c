@@ -78,6 +78,17 @@ static void give_up_because(struct visit *visit, const char *cause)
     give_up(visit);
 }
 
+/* Another thread may have ended the process meanwhile, and then there is nothing to count. */
+static void give_up_unless_killed(struct visit *visit)
+{
+    siginfo_t news;
+    if (ptrace(PTRACE_GETSIGINFO, visit->tid, NULL, &news) == 0 &&
+        news.si_code >> 8 != PTRACE_EVENT_EXIT)
+        give_up(visit);
+    else
+        visit->runner->course = COURSE_NATIVE;
+}
+
 static bool is_in_cache(const struct visit *visit)
 {
     const struct space *space = visit->runner->space;
@@ -146,6 +157,7 @@ static void review_call(struct visit *visit, const struct trap *trap)
         enter(visit, false);
         break;
     case VERDICT_GIVE_UP:
+        space_shrink(runner->space, visit->tid);
         give_up(visit);
         break;
     }
@@ -181,13 +193,21 @@ static void take_trap(struct visit *visit)
 {
     struct runner *runner = visit->runner;
     struct code_cache *cache = &runner->space->cache;
-    const struct trap trap = cache->traps[area_of(runner)->trap % cache->trap_count];
+    struct trap trap = cache->traps[area_of(runner)->trap % cache->trap_count];
     step_out(visit);
+    runner->owes_stop = false; /* a SIGCONT has discarded that one */
     if (trap.reason == TRAP_CALL) {
         review_call(visit, &trap);
         return;
     }
+    if (trap.reason == TRAP_MARK) {
+        trap.point.done_bytes += (uint16_t)trap.argument;
+        registers_jump(&visit->registers, trap.point.address + trap.argument);
+    }
     book_point(visit->translator, runner, trap.point);
+    /* Bytes that are no instruction may be one by the next time. */
+    if (trap.reason == TRAP_UNSUPPORTED)
+        machine_unlink(cache, code_cache_fragment(cache, trap.point.address, runner->flavour));
     if (trap.reason == TRAP_STALE)
         machine_unlink(cache, trap.argument);
     if (trap.reason == TRAP_MARK)
@@ -223,7 +243,7 @@ static void take_call_stop(struct visit *visit)
     if (runner->space || house_program(visit->translator, runner))
         enter(visit, false);
     else
-        give_up(visit);
+        give_up_unless_killed(visit);
 }
 
 static void take_interrupt(struct visit *visit)
@@ -234,7 +254,7 @@ static void take_interrupt(struct visit *visit)
         if (house_child(visit->translator, runner, &call))
             enter(visit, false);
         else
-            give_up(visit);
+            give_up_unless_killed(visit);
     } else if (runner->course == COURSE_CACHE && area_of(runner)->gate == GATE_STOP_WANTED &&
                call.number < 0 && visit->stop->signal == SIGTRAP) {
         leave(visit);

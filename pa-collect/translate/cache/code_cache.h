@@ -35,7 +35,7 @@ enum trap_reason {
     TRAP_LOOKUP, /* the same, by an indirect branch */
     TRAP_STALE,  /* the bytes of fragment `argument` have changed */
     TRAP_CALL,   /* before a system call, which is at offset `argument` */
-    TRAP_MARK,   /* the open regions are about to change */
+    TRAP_MARK,   /* before a mark of `argument` bytes: the open regions are about to change */
     TRAP_LOG_FULL,
     TRAP_UNSUPPORTED, /* `argument` is an enum unsupported */
 };

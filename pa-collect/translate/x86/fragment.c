@@ -78,9 +78,8 @@ static bool emit_step(struct translation *translation, const struct step *step, 
         emit_system_call(code, step);
         emit_exit(translation, ALWAYS, step_end(step));
         return false;
-    case STEP_MARK:
-        mark_done(code, step, step_end(step));
-        emit_trap(translation, TRAP_MARK, 0);
+    case STEP_MARK: /* it is not done before its trap is, or a signal could skip that */
+        emit_trap(translation, TRAP_MARK, step->instruction.length);
         return false;
     case STEP_CALL:
         note_successor(translation, step_end(step), true);
