@@ -27,6 +27,25 @@ const struct counted_site *census_find(const struct census *census,
     return find_site(census, object, address);
 }
 
+uint64_t census_stretch(struct code_object *object, uint64_t address)
+{
+    enum { PAGE_BYTES = 4096 };
+    struct code_function function;
+    return code_object_function(object, address, &function) ? function.start
+                                                            : address / PAGE_BYTES * PAGE_BYTES;
+}
+
+/* What all sites of a block share. Most blocks are in the same function as the last. */
+static struct counted_site pattern_of(struct census *census, struct code_object *object,
+                                      uint64_t start)
+{
+    const uint64_t stretch = census_stretch(object, start);
+    if (object != census->latest.object || stretch != census->latest.stretch)
+        census->latest = (struct counted_site){
+            .object = object, .stretch = stretch, .is_waiting = code_is_waiting(object, start)};
+    return census->latest;
+}
+
 static void add_members(struct census *census, const struct block *block)
 {
     const uint8_t *bytes = census->blocks->bytes + block->first_byte;
@@ -36,13 +55,14 @@ static void add_members(struct census *census, const struct block *block)
     /* Code that is made at run time can differ from one time to the next. */
     const bool is_made = same_text(code_object_path(block->object), CODE_OBJECT_ANONYMOUS);
     const uint64_t salt = is_made ? hash_bytes(HASH_START, bytes, block->length) : 0;
-    const bool is_waiting = code_is_waiting(block->object, start);
+    const struct counted_site pattern = pattern_of(census, block->object, start);
     for (size_t offset = 0; offset < block->length;) {
         const uint32_t place = index_map_add(
             &census->site_places, key_of(object, start + offset) ^ salt, census->site_count);
         if (place == census->site_count) {
             struct counted_site *site = APPEND(census->sites, census->site_count);
-            *site = (struct counted_site){block->object, start + offset, .is_waiting = is_waiting};
+            *site = pattern;
+            site->address = start + offset;
             site->length =
                 (uint8_t)classify_instruction(bytes + offset, block->length - offset, &site->kind);
             site->is_pause = spin_is_pause(bytes + offset, site->length);

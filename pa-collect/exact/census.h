@@ -10,6 +10,7 @@
 struct counted_site {
     struct code_object *object;
     uint64_t address;
+    uint64_t stretch; /* the start of its function, or of its page if it is in none */
     struct instruction_class kind;
     uint8_t length;
     bool is_waiting;
@@ -33,7 +34,8 @@ struct census {
     struct index_map object_numbers;
     uint32_t *members; /* the sites of each block that has been met, one after another */
     size_t member_count;
-    uint32_t *first_members; /* by block, plus one */
+    struct counted_site latest; /* in the block that was last met */
+    uint32_t *first_members;    /* by block, plus one */
 };
 
 void census_take(struct census *census);
@@ -41,6 +43,7 @@ void census_free(struct census *census);
 
 /* Those that start within the first `length` bytes. It lasts until another block is met. */
 struct site_list census_sites(struct census *census, uint32_t block, size_t length);
+uint64_t census_stretch(struct code_object *object, uint64_t address);
 /* NULL if the instruction never ran. */
 const struct counted_site *census_find(const struct census *census,
                                        const struct code_object *object, uint64_t address);

@@ -1,11 +1,9 @@
 #include "pa-collect/exact/columns.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/csv_text.h"
 #include "pa-collect/os/amount.h"
 
 /* Windows must have seen the blocks of this share of a region's instructions. */
@@ -272,40 +270,4 @@ void columns_write_counts(struct census *census, const struct exact_rows *rows,
     index_map_free(&index.places);
     free(index.items);
     free(groups);
-}
-
-static void write_source(FILE *file, const struct counted_site *site)
-{
-    struct code_line line;
-    struct code_function function;
-    if (code_object_line(site->object, site->address, &line)) {
-        csv_write_text(file, line.file);
-        fprintf(file, ",%u,", line.line);
-    } else {
-        fputs(",,", file);
-    }
-    if (code_object_function(site->object, site->address, &function) && function.name)
-        csv_write_text(file, function.name);
-}
-
-/* The table serves to give hot spots their CPI, so objects without samples are left out. */
-void columns_write_executed(const struct census *census, const struct native_run *native,
-                            struct pass_output *output)
-{
-    struct names sampled = {0};
-    for (size_t i = 0; i < native->sample_count; i++)
-        names_add(&sampled, code_object_path(native->samples[i].object));
-    FILE *file = pass_output_add_table(output, "executed");
-    fputs("object,address,executions,file,line,function\n", file);
-    for (size_t i = 0; i < census->site_count; i++) {
-        const struct counted_site *site = &census->sites[i];
-        const char *path = code_object_path(site->object);
-        if (site->is_waiting || !site->executions || names_find(&sampled, path) == NO_INDEX)
-            continue;
-        csv_write_text(file, path);
-        fprintf(file, ",0x%" PRIx64 ",%" PRIu64 ",", site->address, site->executions);
-        write_source(file, site);
-        fputc('\n', file);
-    }
-    names_free(&sampled);
 }

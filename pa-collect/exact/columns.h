@@ -1,4 +1,4 @@
-/* The exact pass's counts and its `executed` table: docs/run-folder.md. */
+/* The exact pass's counts file: docs/run-folder.md. */
 #ifndef PA_COLLECT_EXACT_COLUMNS_H
 #define PA_COLLECT_EXACT_COLUMNS_H
 
@@ -15,7 +15,5 @@ struct exact_rows {
 
 void columns_write_counts(struct census *census, const struct exact_rows *rows,
                           struct pass_output *output);
-void columns_write_executed(const struct census *census, const struct native_run *native,
-                            struct pass_output *output);
 
 #endif

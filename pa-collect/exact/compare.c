@@ -47,25 +47,19 @@ static bool is_comparable(const struct native_sample *sample)
            code_object_bytes(sample->object, sample->address, &bytes) > 0;
 }
 
-static uint64_t stretch_start(struct code_object *object, uint64_t address)
+static uint64_t stretch_key(const struct code_object *object, uint64_t start)
 {
-    struct code_function function;
-    return code_object_function(object, address, &function) ? function.start
-                                                            : address / 4096 * 4096;
-}
-
-static uint64_t stretch_key(struct code_object *object, uint64_t address)
-{
-    return hash_bytes(stretch_start(object, address), &object, sizeof(struct code_object *));
+    return (uintptr_t)object * UINT64_C(0x9e3779b97f4a7c15) ^ start;
 }
 
 static uint32_t add_sample(struct stretches *all, const struct native_sample *sample)
 {
-    const uint32_t index =
-        index_map_add(&all->keys, stretch_key(sample->object, sample->address), all->count);
+    const uint32_t index = index_map_add(
+        &all->keys, stretch_key(sample->object, census_stretch(sample->object, sample->address)),
+        all->count);
     if (index == all->count)
         *APPEND(all->items, all->count) = (struct stretch){
-            .object = sample->object, .start = stretch_start(sample->object, sample->address)};
+            .object = sample->object, .start = census_stretch(sample->object, sample->address)};
     all->items[index].samples += sample->samples;
     all->items[index].weight_ns += sample->weight_ns;
     return index;
@@ -83,7 +77,7 @@ static struct stretches find_stretches(const struct native_run *native, const st
     }
     for (size_t i = 0; i < census->site_count; i++) {
         const struct counted_site *site = &census->sites[i];
-        all.of_site[i] = index_map_find(&all.keys, stretch_key(site->object, site->address));
+        all.of_site[i] = index_map_find(&all.keys, stretch_key(site->object, site->stretch));
         if (all.of_site[i] < all.count)
             all.items[all.of_site[i]].executions += (double)site->executions;
     }

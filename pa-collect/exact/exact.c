@@ -8,6 +8,7 @@
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/columns.h"
 #include "pa-collect/exact/compare.h"
+#include "pa-collect/exact/executed.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/signals.h"
@@ -306,7 +307,7 @@ static void conclude(struct exact_pass *pass, struct execution *execution,
                                     &pass->regions, numbers, &rates};
     columns_write_counts(&census, &rows, output);
     exact_regions_warn(&pass->regions, execution);
-    columns_write_executed(&census, &pass->native, output);
+    executed_write(&census, &pass->native, output);
     miss_rates_free(&rates);
     census_free(&census);
     free(numbers);

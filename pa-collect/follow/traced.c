@@ -2,6 +2,7 @@
  * and ends, and at a system call only for an instrument that steers it. It is ready for counters at
  * its first stop. */
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,7 @@
      PTRACE_O_TRACEEXIT | PTRACE_O_TRACESYSGOOD)
 /* A stop wakes us, and we wake the thread. About this long passes each time. */
 #define WAKING_NS (15 * MICROSECOND_NS)
+#define SPINNING_NS (80 * MICROSECOND_NS)
 #define RELEASE_TIMEOUT_NS (2 * SECOND_NS)
 
 /* So that a storm of new threads cannot keep our own signals waiting. */
@@ -28,6 +30,7 @@ enum { EVENTS_AT_ONCE = 64, AT_CALL = SIGTRAP | 0x80 };
 
 struct tracer {
     bool releasing;
+    bool may_spin; /* there is more than one CPU */
 };
 
 /* A request fails only if the thread was killed meanwhile, and its death is reported anyway. */
@@ -262,6 +265,9 @@ bool traced_start(struct following *following, struct error *error)
 {
     const pid_t pid = following->child->pid;
     following->tracer = allocate(1, sizeof *following->tracer);
+    cpu_set_t cpus;
+    following->tracer->may_spin =
+        sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) > 1;
     if (!request(PTRACE_SEIZE, pid, TRACE_OPTIONS | PTRACE_O_EXITKILL))
         return FAIL(error, "cannot follow the program with ptrace: %s; try --no-ptrace",
                     strerror(errno));
@@ -269,10 +275,20 @@ bool traced_start(struct following *following, struct error *error)
     return true;
 }
 
+/* A steered thread tends to stop again sooner than we could sleep and be woken. */
+static bool handle_soon(struct following *following)
+{
+    const uint64_t until_ns = clock_now_ns() + SPINNING_NS;
+    while (following->steer && following->tracer->may_spin && clock_now_ns() < until_ns)
+        if (handle_next(following))
+            return true;
+    return false;
+}
+
 uint64_t traced_update(struct following *following)
 {
     for (int i = 0; i < EVENTS_AT_ONCE; i++)
-        if (!handle_next(following))
+        if (!handle_next(following) && (i == 0 || !handle_soon(following)))
             return FOREVER_NS;
     return 0;
 }

@@ -4,7 +4,8 @@
 
 #include "core/memory.h"
 
-enum { LEAST_CAPACITY = 64 };
+/* Keys that differ only in their last bits get neighbouring slots, which spares cache misses. */
+enum { LEAST_CAPACITY = 64, NEAR_BITS = 5 };
 
 struct index_slot {
     uint64_t key;
@@ -13,8 +14,9 @@ struct index_slot {
 
 static struct index_slot *slot_of(const struct index_map *map, uint64_t key)
 {
-    const uint64_t hash = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-    size_t i = hash & (map->capacity - 1);
+    const uint64_t far = key >> NEAR_BITS;
+    const uint64_t hash = (far ^ far >> 29) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    size_t i = (hash + key % (1U << NEAR_BITS) / 2) & (map->capacity - 1);
     while (map->slots[i].place && map->slots[i].key != key)
         i = (i + 1) & (map->capacity - 1);
     return &map->slots[i];

@@ -21,7 +21,7 @@
 #define AREAS_OFFSET ((uint64_t)TABLES_BYTES + CODE_BYTES)
 
 /* A trap costs as much as translating several fragments, so this many are done at each. */
-enum { FRAGMENTS_AT_ONCE = 12, LEAST_AREAS = 2, ADDRESS_SPACE_PARTS = 4 };
+enum { FRAGMENTS_AT_ONCE = 24, LEAST_AREAS = 2, ADDRESS_SPACE_PARTS = 4 };
 
 struct code_range {
     struct address_range addresses;
@@ -287,8 +287,16 @@ static struct code_range *find_range(struct space *space, pid_t tid, uint64_t ad
     return range_at(space, address);
 }
 
+/* What has been read of the program during one trap. */
+struct window {
+    uint64_t start;
+    size_t length;
+    uint8_t bytes[4 * MOST_SOURCE_BYTES];
+};
+
 /* An instruction may run on into the next mapping. */
-static bool read_source(struct space *space, pid_t tid, uint8_t *bytes, struct source *source)
+static bool read_source(struct space *space, pid_t tid, struct window *window,
+                        struct source *source)
 {
     enum { LONGEST_INSTRUCTION = 16 };
     struct code_range *range = range_at(space, source->address);
@@ -296,6 +304,7 @@ static bool read_source(struct space *space, pid_t tid, uint8_t *bytes, struct s
     source->object = range->object;
     source->bias = range->bias;
     source->may_change = range->may_change;
+    const uint64_t start = range->addresses.start;
     uint64_t end = range->addresses.end;
     range = end - source->address < LONGEST_INSTRUCTION ? find_range(space, tid, end) : NULL;
     if (range) {
@@ -303,18 +312,25 @@ static bool read_source(struct space *space, pid_t tid, uint8_t *bytes, struct s
         source->may_change |= range->may_change;
         end += LONGEST_INSTRUCTION;
     }
-    const ssize_t length =
-        pread(space->memory, bytes, amount_min(end - source->address, MOST_SOURCE_BYTES),
-              (off_t)source->address);
-    source->bytes = bytes;
-    source->length = length > 0 ? (size_t)length : 0;
-    return length > 0;
+    const uint64_t wanted_end = amount_min(end, source->address + MOST_SOURCE_BYTES);
+    if (source->address < window->start || wanted_end > window->start + window->length) {
+        window->start = amount_max(start, amount_less(source->address, MOST_SOURCE_BYTES));
+        const ssize_t length =
+            pread(space->memory, window->bytes,
+                  amount_min(end - window->start, sizeof window->bytes), (off_t)window->start);
+        window->length = length > 0 ? (size_t)length : 0;
+    }
+    source->bytes = window->bytes + (source->address - window->start);
+    source->length =
+        amount_less(amount_min(wanted_end, window->start + window->length), source->address);
+    return source->length > 0;
 }
 
 struct agenda {
     struct successor items[FRAGMENTS_AT_ONCE];
     size_t count;
     enum flavour flavour;
+    struct window window;
 };
 
 static bool translate(struct space *space, pid_t tid, struct successor wanted,
@@ -327,9 +343,9 @@ static bool translate(struct space *space, pid_t tid, struct successor wanted,
             machine_add_entry(cache, fragment);
         return true;
     }
-    uint8_t bytes[MOST_SOURCE_BYTES];
     struct source source = {.address = wanted.address};
-    if (!find_range(space, tid, wanted.address) || !read_source(space, tid, bytes, &source))
+    if (!find_range(space, tid, wanted.address) ||
+        !read_source(space, tid, &agenda->window, &source))
         return false;
     struct successors next = {.count = 0};
     machine_translate(cache, fragment, &source, wanted.is_return, &next);
@@ -348,8 +364,9 @@ static bool translate(struct space *space, pid_t tid, struct successor wanted,
 enum finding space_find(struct space *space, pid_t tid, struct destination *destination)
 {
     struct code_cache *cache = &space->cache;
-    struct agenda agenda = {
-        {{destination->address, destination->is_looked_up}}, 1, destination->flavour};
+    struct agenda agenda = {.items = {{destination->address, destination->is_looked_up}},
+                            .count = 1,
+                            .flavour = destination->flavour};
     for (size_t i = 0; i < agenda.count; i++) {
         if (!code_cache_has_room(cache))
             return FOUND_NO_ROOM;

@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { LENGTH_SHIFT = 1, BLOCK_SHIFT = 11, GROUP_SHIFT = 39 };
+enum { BLOCK_SHIFT = 1, LENGTH_SHIFT = 29, GROUP_SHIFT = 39 };
 
 uint32_t execution_tally_group(struct execution_tally *tally, struct tally_group group)
 {
