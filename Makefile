@@ -97,7 +97,7 @@ $(OPTIONAL_STAMP): | $(PACKAGES_FOUND)
 	@$(call with,LIBDW,:) $(call if_needed,collect) \
 		echo "Building without libdw (libdw-dev): hot spots will have no source lines."
 	@$(call with,ZYDIS,:) $(call if_needed,collect) \
-		echo "Building without Zydis 4 (libzydis-dev): x86 code will not be decoded."
+		echo "Building without Zydis 4 (libzydis-dev): no exact counts, bands from samples or disassembly."
 	@$(call with,LIBPFM,:) $(call if_needed,collect) \
 		echo "Building without libpfm4 (libpfm4-dev): -e will take only the models' and perf's names."
 	@$(call with,JANSSON,:) $(call if_needed,report) \

@@ -6,7 +6,6 @@ first comments name a band. Other arguments pick programs by name. Fails if unde
 """
 import csv
 import os
-import platform
 import re
 import sys
 import tempfile
@@ -17,7 +16,6 @@ from bands import OPTIONS, PROGRAMS, REPO, expected_band, output_of
 Finding = dict[str, str]
 # What the machine does to a run says nothing about the program.
 OF_THE_MACHINE = {"oversubscription", "machine_loss", "unbound_threads"}
-VALGRIND_CAN_RUN = ["-mno-avx512f"] if platform.machine() == "x86_64" else []
 ACCESS = {"memory_bandwidth", "strided_access", "cache_thrashing", "gather_scatter"}
 FINDINGS_OF_BAND = {
     "load": ACCESS | {"memory_latency", "missing_prefetch", "cache_latency", "cache_bandwidth",
@@ -32,7 +30,7 @@ FINDINGS_OF_BAND = {
 def findings_of(source: Path, exact: str, *arguments: str) -> list[Finding]:
     with tempfile.TemporaryDirectory() as scratch:
         program, run = Path(scratch, source.stem), Path(scratch, "run")
-        output_of(os.environ.get("CC", "cc"), *OPTIONS["vector"], *VALGRIND_CAN_RUN, "-g",
+        output_of(os.environ.get("CC", "cc"), *OPTIONS["vector"], "-g",
                   "-fopenmp", "-o", program, source, "-lm")
         output_of(PROGRAMS / "pa-collect", "-o", run, "--exact", exact, program, *arguments)
         table = output_of(PROGRAMS / "pa-report", "--table", "findings", "--format", "csv", run)

@@ -98,8 +98,9 @@ formulas:
   l1d_miss_hwpf: 100 * HARDWARE_PREFETCH_FILLS / fills_by_cause
   l1d_miss_swpf: 100 * SOFTWARE_PREFETCH_FILLS / fills_by_cause
   l1i_miss_rate: 100 * either(either(L2_CODE_REQUESTS, L1I_FILLS_FROM_L2 + L1I_FILLS_FROM_BEYOND) / INSTRUCTIONS, portable_l1i_misses)
-  l2_misses: L2_REQUEST_MISSES + L2_PREFETCHES_FROM_L3 + L2_PREFETCHES_PAST_L3
-  l2_miss_demand: estimate(100 * L2_REQUEST_MISSES / l2_misses)
+  l2_fills: L2_REQUEST_MISSES + L2_PREFETCHES_FROM_L3 + L2_PREFETCHES_PAST_L3
+  l2_misses: either(l2_fills, SIM_L2_MISSES)
+  l2_miss_demand: estimate(100 * L2_REQUEST_MISSES / l2_fills)
   l2_miss_pf: 100 - l2_miss_demand
   l1_dtlb_miss_rate: 100 * either(DTLB_MISSES, DTLB_SECOND_HITS + PAGE_WALKS) / load_stores
   l2_dtlb_miss_rate: 100 * either(PAGE_WALKS, DTLB_LOAD_MISSES) / load_stores
@@ -108,7 +109,7 @@ formulas:
   own_lines: estimate(MEMORY_FILLS + L2_PREFETCHES_PAST_L3)
   llc_misses: either(own_lines, portable_llc_misses)
   traffic.own: estimate(own_lines * line_bytes / time / 1e9)
-  mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), SIM_LLC_MISSES)
+  mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), simulated_lines)
   power_core: require(ENERGY_CORE > 0, ENERGY_CORE / time)
 
 missing:

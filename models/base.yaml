@@ -106,6 +106,7 @@ events:
   EXACT_FP_OPS: {type: system, pass: exact, about: FP operations.}
   EXACT_FP_OPS_DP: {type: system, pass: exact, about: Double-precision operations.}
   EXACT_FP_OPS_SP: {type: system, pass: exact, about: Single-precision operations.}
+  EXACT_FP_IDLE_OPS: {type: system, pass: exact, about: FP operations of lanes that a mask switched off; the other counts leave them out.}
   EXACT_INT_OPS: {type: system, pass: exact, about: Integer operations.}
   EXACT_SIMD: {type: system, pass: exact, about: SIMD instructions.}
   EXACT_LOAD_STORES: {type: system, pass: exact, about: Reads and writes of memory by instructions of any kind.}
@@ -133,7 +134,10 @@ events:
   EXACT_MIX_OTHER: {type: system, pass: exact, about: Instructions of no other class.}
   SIM_L1I_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L1I cache.}
   SIM_L1D_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L1D cache with no prefetcher.}
-  SIM_LLC_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated last-level cache with no prefetcher.}
+  SIM_L2_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L2 cache with no prefetcher.}
+  SIM_LLC_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated last-level cache with no prefetcher.,
+                   missing: &whole_simulation "Needs a counter, or the caches simulated over the whole run: run pa-collect with -l detail --exact always."}
+  SIM_LLC_WRITE_BACKS: {type: system, pass: exact, basis: simulated, about: Changed lines that a simulated last-level cache wrote to memory., missing: *whole_simulation}
   SIM_BRANCH_MISSES: {type: system, pass: exact, basis: simulated, about: Misses of a simple simulated predictor; real ones do better.}
 
 metrics:
@@ -220,7 +224,7 @@ metrics:
   simd_fp_rate: {title: SIMD FP rate, unit: "%", about: SIMD floating-point instructions over all floating-point instructions.}
   simd_int_rate: {title: SIMD integer rate, unit: "%", about: SIMD integer instructions over all integer instructions.}
   simd_load_store_rate: {title: SIMD load-store rate, unit: "%", about: SIMD loads and stores over all loads and stores.}
-  fp_active_lanes: {title: Active FP lanes, unit: "%", about: Share of vector lanes that the predicates of FP instructions left switched on.}
+  fp_active_lanes: {title: Active FP lanes, unit: "%", about: Share of vector lanes that the predicates or masks of FP instructions left switched on.}
 
   load_stores: {title: Loads and stores, unit: count, about: Load and store instructions.}
   instructions_per_load_store: {title: Instructions per load or store, unit: ratio, about: Instructions for each load or store.}
@@ -583,6 +587,7 @@ formulas:
   fp_ops: EXACT_FP_OPS
   fp_ops_dp: EXACT_FP_OPS_DP
   fp_ops_sp: EXACT_FP_OPS_SP
+  fp_active_lanes: require(EXACT_FP_IDLE_OPS > 0, 100 * EXACT_FP_OPS / (EXACT_FP_OPS + EXACT_FP_IDLE_OPS))
   int_ops: EXACT_INT_OPS
   simd_rate: 100 * EXACT_SIMD / EXACT_INSTRUCTIONS
   exact_simd_fp: EXACT_MIX_FMA_SIMD + EXACT_MIX_FP_SIMD
@@ -592,8 +597,11 @@ formulas:
   load_stores: EXACT_LOAD_STORES
   l1i_miss_rate: 100 * SIM_L1I_MISSES / EXACT_INSTRUCTIONS
   l1d_misses: SIM_L1D_MISSES
+  l2_misses: SIM_L2_MISSES
   llc_misses: SIM_LLC_MISSES
-  mem_bytes: SIM_LLC_MISSES * line_bytes
+  # Older run folders have no write-backs.
+  simulated_lines: SIM_LLC_MISSES + either(SIM_LLC_WRITE_BACKS, 0)
+  mem_bytes: simulated_lines * line_bytes
   branch_miss_rate: 100 * SIM_BRANCH_MISSES / EXACT_MIX_BRANCH
   mix.load.simd: EXACT_MIX_LOAD_SIMD
   mix.load.gather: EXACT_MIX_LOAD_GATHER
@@ -710,6 +718,7 @@ missing:
   l2_throughput: *other_work
   mem_throughput: *other_work
   mem_busy: *other_work
+  fp_active_lanes: No mask switched off a lane of an FP instruction.
   mix.load.stride: Only SPARC64 XIfx has such instructions.
   mix.store.stride: Only SPARC64 XIfx has such instructions.
   mix.fp.dsp: Only SPARC64 XIfx has such instructions.

@@ -192,8 +192,9 @@ formulas:
   l1d_misses: either(whole * L1D.REPLACEMENT, portable_l1d_misses)
   l1d_miss_demand: estimate(min(100, 100 * whole * MEM_LOAD_RETIRED.L1_MISS / L1D.REPLACEMENT))
   l1i_miss_rate: 100 * either(whole * either(L2_RQSTS.ALL_CODE_RD, ICACHE_64B.IFTAG_MISS) / INSTRUCTIONS, portable_l1i_misses)
-  l2_misses: whole * L2_LINES_IN.ALL
-  l2_miss_demand: estimate(min(100, 100 * L2_RQSTS.ALL_DEMAND_MISS / l2_misses))
+  l2_fills: whole * L2_LINES_IN.ALL
+  l2_misses: either(l2_fills, SIM_L2_MISSES)
+  l2_miss_demand: estimate(min(100, 100 * L2_RQSTS.ALL_DEMAND_MISS / l2_fills))
   l2_miss_pf: 100 - l2_miss_demand
   l3_misses: LONGEST_LAT_CACHE.MISS
   llc_misses: either(l3_misses, portable_llc_misses)
@@ -203,7 +204,7 @@ formulas:
 
   own_lines: l3_misses
   traffic.own: estimate(own_lines * line_bytes / time / 1e9)
-  mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), SIM_LLC_MISSES)
+  mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), simulated_lines)
   power_core: require(ENERGY_CORES > 0, ENERGY_CORES / either(socket_time, time))
   power_mem: require(ENERGY_MEMORY > 0, ENERGY_MEMORY / either(socket_time, time))
 

@@ -15,7 +15,7 @@ TESTED_OBJECTS  := $(filter-out %/main.o,$(CORE_OBJECTS) $(COLLECT_OBJECTS) $(RE
 
 # The tests start after the build, and one after the other, because some of them measure time.
 test:
-	@scripts/install-packages collect report font test --optional sampling json compilers shells
+	@scripts/install-packages collect report font test --optional sampling json compilers reference shells
 	@echo "Building in $(BUILD)"
 	@$(PARALLEL_MAKE) test-build
 	@$(MAKE) --no-print-directory test-unit

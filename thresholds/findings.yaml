@@ -44,7 +44,9 @@ terms:
   fetch_stalls: require(either(STALLED_CYCLES_FRONTEND < 0, 1) or either(l1i_miss_rate >= 0.25, 0), stall.frontend)
 
   # Where loads were served. A miss to memory costs over five times one to a cache, so a fifth of the misses is most of the wait.
-  to_memory: either(llc_misses, mem_bytes / line_bytes) / l1d_misses
+  # Where only the inner caches were simulated, what stays in L2 is known not to reach memory.
+  to_memory: either(either(llc_misses, mem_bytes / line_bytes) / l1d_misses, require(past_l2 < 0.2, past_l2))
+  past_l2: SIM_L2_MISSES / SIM_L1D_MISSES
   hits_l1: l1d_miss_rate < 0.5
   l1_wait: either(stretch * cycle.load.l1, require(hits_l1, load_wait))
   cache_wait: either(stretch * (cycle.load.l2 + either(cycle.load.l3, 0)), require(hits_l1 == 0 and to_memory < 0.2, load_wait))
@@ -96,7 +98,9 @@ terms:
   fp_is_full: either(fp_peak_used >= 70 and fp_peak_used <= 200, 0)
   # A loop that is rewritten loses more than the waits that led to it: vectorising also ends chains and gathers. What no
   # rewrite saves is the time of its arithmetic at the peak rate, and of its memory traffic unless the access pattern changes.
-  above_arithmetic: own_code * (1 - min(1, either(fp_peak_used * either(fp_active_lanes, 100) / 1e4, 0)))
+  above_arithmetic: own_code * (1 - min(1, either(fp_peak_used * useful_fp_share / 1e4, 0)))
+  # Counters include the operations of idle lanes, and exact counts do not.
+  useful_fp_share: either(require(fp_ops == EXACT_FP_OPS, 100), fp_active_lanes, 100)
   above_roofline: min(above_arithmetic, own_code - either(elapsed * mem_busy / 100, 0))
   # A misprediction costs about 15 cycles. Some CPUs book them as fetch waits.
   miss_penalty: estimate(15 * cycle_cost * mix.branch * branch_miss_rate / 100)

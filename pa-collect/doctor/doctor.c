@@ -110,7 +110,10 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
 {
     const bool can_sample = facts->has_perf || facts->ptrace_errno == 0;
     const bool has_exact = facts->ptrace_errno == 0 && !facts->no_decoder;
-    const char *measured = facts->no_counters ? "none" : "counted, where the model has the events";
+    const char *measured = !facts->no_counters ? "counted, where the model has the events"
+                           : !facts->is_x86    ? "none"
+                           : facts->no_decoder ? "none: the exact pass needs Zydis 4"
+                                               : "none: the exact pass needs ptrace";
     fputs("\nA report will hold\n", file);
     write_line(file, "Times", "%s", describe_times(facts));
     write_line(file, "Cycle accounting", "%s", describe_bands(facts, can_sample));
@@ -125,7 +128,12 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
                has_exact && facts->no_counters ? "exact, with --rerun or --exact always"
                                                : measured);
     write_line(file, "Cache misses", "%s",
-               has_exact && facts->no_counters ? "simulated, in that pass" : measured);
+               has_exact && facts->no_counters
+                   ? "simulated, in that pass; the last level only with -l detail"
+                   : measured);
+    if (facts->is_x86 && !has_exact && !facts->no_counters)
+        write_line(file, "Instruction mix", "in part: the exact pass needs %s",
+                   facts->no_decoder ? "Zydis 4" : "ptrace");
 }
 
 int doctor_run(const struct setup *setup, FILE *file)

@@ -96,30 +96,58 @@ static char *describe_exact_rerun(const struct analysis *analysis)
     return reason;
 }
 
+/* An event that the metric needs of the pass and lacks; by choice one that says why. */
+static const struct event *find_lacking_event(const struct analysis *analysis, uint32_t metric,
+                                              enum pass_kind kind)
+{
+    const struct model *model = analysis->model;
+    const bool *counted = evaluation_counted_events(analysis->evaluation);
+    if (model_metric_events(model, metric, counted, NULL))
+        return NULL;
+    bool *available = allocate(model->event_count, sizeof *available);
+    bool *needed = allocate(model->event_count, sizeof *needed);
+    for (size_t i = 0; i < model->event_count; i++)
+        available[i] = counted[i] || model->events[i].pass == kind;
+    const struct event *lacking = NULL;
+    if (model_metric_events(model, metric, available, needed))
+        for (size_t i = 0; i < model->event_count; i++)
+            if (needed[i] && !counted[i] && (!lacking || model->events[i].missing))
+                lacking = &model->events[i];
+    free(available);
+    free(needed);
+    return lacking;
+}
+
+static bool has_pass(const struct joined *joined, enum pass_kind kind)
+{
+    for (size_t i = 0; i < joined->pass_count; i++)
+        if (joined->passes[i].kind == kind)
+            return true;
+    return false;
+}
+
 /* The reason, if a pass of this kind would give the metric; else NULL. */
 static char *describe_lacking_pass(const struct analysis *analysis, uint32_t metric,
                                    enum pass_kind kind)
 {
     static const char *const remedies[] = {[PASS_SAMPLING] = "run pa-collect without --no-sampling",
                                            [PASS_EXACT] = "run pa-collect with --exact always"};
-    const struct model *model = analysis->model;
-    const bool *counted = evaluation_counted_events(analysis->evaluation);
-    bool *available = allocate(model->event_count, sizeof *available);
-    for (size_t i = 0; i < model->event_count; i++)
-        available[i] = counted[i] || model->events[i].pass == kind;
-    const bool would_give = model_metric_events(model, metric, available, NULL) &&
-                            !model_metric_events(model, metric, counted, NULL);
-    free(available);
-    if (!would_give || !recording_is_own(analysis->joined.passes[0].recordings[0]))
+    const struct event *lacking = find_lacking_event(analysis, metric, kind);
+    if (!lacking || !recording_is_own(analysis->joined.passes[0].recordings[0]))
         return NULL;
     if (kind == PASS_SAMPLING && analysis->run->no_bands)
         return format_text("The samples have no bands: %s.", analysis->run->no_bands);
     if (analysis->run->skipped[kind])
         return format_text("The %s pass gave nothing: %s.", pass_kind_names[kind],
                            analysis->run->skipped[kind]);
-    for (size_t p = 0; p < analysis->joined.pass_count; p++)
-        if (analysis->joined.passes[p].kind == kind)
-            return format_text("The %s pass did not count it.", pass_kind_names[kind]);
+    /* Such an event takes more than the pass, and no pass gives it without a decoder. */
+    if (kind == PASS_EXACT && lacking->missing && !analysis->run->no_bands)
+        return copy_text(lacking->missing);
+    if (has_pass(&analysis->joined, kind))
+        return format_text("The %s pass did not count it%s.", pass_kind_names[kind],
+                           lacking->basis == BASIS_SIMULATED
+                               ? "; pa-collect -l detail --exact always simulates the whole run"
+                               : "");
     if (kind == PASS_EXACT && is_one_run(&analysis->joined))
         return describe_exact_rerun(analysis);
     return format_text("Needs the %s pass: %s.", pass_kind_names[kind], remedies[kind]);

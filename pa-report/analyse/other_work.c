@@ -60,14 +60,14 @@ static bool spins(const struct recording *recording)
 static void mark_exact(struct run *run, struct recording *exact, const struct recording *before)
 {
     if (same_text(run_info_get(&exact->parameters, "exact_same_work"), "0")) {
-        exact->other_work = "the program behaved otherwise under Valgrind";
+        exact->other_work = "the program behaved otherwise when it was counted";
         return;
     }
     if (!before || !before->other_work)
         return;
     exact->other_work = "it followed a pass that did, and so found the same state";
     run_note(run, NOTE_WARNING,
-             "the program did other work when it was run again, so the counts from Valgrind are "
+             "the program did other work when it was run again, so the exact pass's counts are "
              "only estimates; reset its files with pa-collect --before-pass");
     run_info_set(&exact->parameters, "exact_same_work", "0");
     exact->profile.is_whole = false;

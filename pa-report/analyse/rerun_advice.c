@@ -166,7 +166,6 @@ void rerun_add_notes(const struct analysis *analysis)
     else if (run->no_counters && rerun_can_add_exact_pass(analysis) &&
              first_recording(&analysis->joined)->status == PASS_COMPLETE)
         run_note(run, NOTE_ADVICE,
-                 "for instructions, FLOPS, SIMD and cache figures, run it once more, slowly, under "
-                 "Valgrind: %s",
+                 "for instructions, FLOPS, SIMD and cache figures, run it once more: %s",
                  (char *)arena_adopt(&run->arena, rerun_exact_command(&analysis->joined)));
 }

@@ -1,7 +1,5 @@
 """What the tests of the exact pass share."""
-import os
 import platform
-import shutil
 from pathlib import Path
 
 import pytest
@@ -42,14 +40,6 @@ class ExactRun:
         if "skipped" in self.collect.info(2):
             pytest.skip(self.collect.info(2)["skipped"])
 
-    def with_valgrind(self, script: str) -> dict[str, str]:
-        """An environment whose valgrind is this shell script, with the real one in $real."""
-        fake = self.collect.cwd / ".bin" / "valgrind"
-        fake.parent.mkdir()
-        fake.write_text(f"#!/bin/sh\nreal={shutil.which('valgrind')}\n{script}\n")
-        fake.chmod(0o755)
-        return {**os.environ, "PATH": f"{fake.parent}:{os.environ['PATH']}"}
-
 
 def need_cpu_flags(*flags: str) -> None:
     missing = set(flags) - set(Path("/proc/cpuinfo").read_text().split())
@@ -57,10 +47,14 @@ def need_cpu_flags(*flags: str) -> None:
         pytest.skip(f"this CPU lacks {missing}")
 
 
-@pytest.fixture(name="exact")
-def exact_fixture(pa_collect: Path, programs: Path, tmp_path: Path) -> ExactRun:
-    if platform.machine() != "x86_64" or not shutil.which("valgrind"):
-        pytest.skip("exact counts need x86-64 and Valgrind")
+def need_exact_pass(pa_collect: Path) -> None:
+    if platform.machine() != "x86_64":
+        pytest.skip("exact counts need x86-64")
     if b"ZydisDecoder" not in pa_collect.read_bytes():
         pytest.skip("pa-collect was built without Zydis")
+
+
+@pytest.fixture(name="exact")
+def exact_fixture(pa_collect: Path, programs: Path, tmp_path: Path) -> ExactRun:
+    need_exact_pass(pa_collect)
     return ExactRun(Collector(pa_collect, programs, tmp_path, passes=["--rerun"]))

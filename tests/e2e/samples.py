@@ -100,13 +100,6 @@ HIS_MAP = "I SYS SYSA\nI MAP 02.01\n" + "".join(
     f"{kind}{name:8}{start:016X}{start + 255:016X}\n" for kind, name, start in
     [("MNNUC ", "IEANUC01", 0x1000), ("MX002A", "PAYROLL", 0x8200), ("CX002A", "TAX", 0x8200)])
 
-CALLGRIND = """# callgrind format\nversion: 1\npid: 77\ncmd:  ./solver\npart: 2\nthread: 3\n
-desc: Timerange: Basic block 10 - 250\ndesc: Trigger: --dump-before=fork\n
-positions: instr\nevents: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim\nsummary: 1\n
-ob=(4) solver\nfl=(1) a.c\nfn=(8) main\n0x1000 5 0 0 1 2 3 9 4 6 5 2 1 1\n+4 7
-cob=(5) ???\ncfi=(2) ???\ncfn=(9) stub\ncalls=7 0x409020 \n* 900 80\n-2 100\njcnd=98/100 * \n* \n
-totals: 112 0 0 1\n"""
-
 
 def smf_dumps() -> dict[str, bytes]:
     readings = [mainframe.Reading(CPUS[0], mainframe.DAY + timedelta(minutes=end), machine="z10",
@@ -149,8 +142,7 @@ def seeds() -> dict[str, dict[str, bytes]]:
         "formula": {"sum": b"if(a.b >= 1e3 and c, max(d, 2) / (e - 1), either(f * 0.5, -g))"},
         "model": frozen("model-*.yaml"),
         "thresholds": frozen("thresholds-*.yaml", "findings-*.yaml"),
-        "template": frozen("template-*.yaml"),
-        "callgrind": {"out": CALLGRIND.encode()}}
+        "template": frozen("template-*.yaml")}
 
 
 def write_seeds(folder: Path) -> None:

@@ -1,13 +1,12 @@
 """--doctor, also under a seccomp filter on the test's own child. What it promises must come."""
 import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from collecting import Collector, assert_burnt
+from exactly import need_exact_pass
 
 
 @pytest.fixture(name="collect")
@@ -32,18 +31,14 @@ def test_it_quotes_this_machine_and_writes_nothing(collect):
     assert not list(collect.cwd.iterdir())
 
 
-def test_it_gives_valgrinds_version(collect):
-    if not shutil.which("valgrind"):
-        pytest.skip("valgrind is not installed")
-    version = subprocess.check_output(["valgrind", "--version"], text=True).strip()
-    assert version.removeprefix("valgrind-") in line(collect("--doctor").stdout, "Valgrind")
-
-
-def test_without_valgrind_nothing_is_exact(collect):
-    text = collect("--doctor", env={**os.environ, "PATH": str(collect.cwd)}).stdout
-    assert line(text, "Valgrind").startswith("no")
-    assert "exact" not in line(text, "Instructions, FP")
-    assert ("apt-get install valgrind" in remedies(text)) == (os.uname().machine == "x86_64")
+def test_without_ptrace_it_says_that_exact_counts_are_lost(collect, pa_collect):
+    need_exact_pass(pa_collect)
+    collect.need_no_pmu()
+    assert line(collect("--doctor").stdout, "Instructions, FP").startswith("exact")
+    text = collect("--doctor", deny="ptrace").stdout
+    for label in ("Instructions, FP", "Cache misses"):
+        assert line(text, label) == "none: the exact pass needs ptrace"
+    assert "ptrace" in remedies(text)
 
 
 @pytest.mark.parametrize("deny", ["perf", "ptrace", "perf,ptrace"])

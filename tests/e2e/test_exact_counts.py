@@ -43,49 +43,77 @@ def test_fp_operations_of_each_thread_equal_the_analytic_count(exact, repo, kind
     assert exact.warnings() == ""
 
 
-def added_by_1000_rounds(exact, mode):
+def added_by_a_round(exact, mode):
+    """A program's start varies by some dozens of instructions with the place of its stack."""
     counts = []
-    for rounds in ("2000", "1000"):
+    for rounds in ("200000", "100000"):
         exact.collect.folder.mkdir(exist_ok=True)
         for path in exact.collect.folder.iterdir():
             path.unlink()
         exact.collect(exact.counted, mode, rounds)
         counts.append({name: int(count) for name, count in exact.rows()[0].items()
                        if name.startswith("EXACT_")})
-    return {name[6:]: more - counts[1][name] for name, more in counts[0].items()
-            if more != counts[1][name]}
+    added = {name[6:]: round((more - counts[1][name]) / 100000, 2)
+             for name, more in counts[0].items()}
+    return {name: count for name, count in added.items() if count}
 
 
 def test_every_column_grows_by_what_a_round_holds(exact):
-    assert added_by_1000_rounds(exact, "plain") == {
-        "INSTRUCTIONS": 4000, "FP_OPS": 2000, "FP_OPS_DP": 2000, "INT_OPS": 1000,
-        "LOAD_STORES": 1000, "MIX_FP_SCALAR": 2000, "MIX_INT_SCALAR": 1000, "MIX_BRANCH": 1000}
+    assert added_by_a_round(exact, "plain") == {
+        "INSTRUCTIONS": 4, "FP_OPS": 2, "FP_OPS_DP": 2, "INT_OPS": 1,
+        "LOAD_STORES": 1, "MIX_FP_SCALAR": 2, "MIX_INT_SCALAR": 1, "MIX_BRANCH": 1}
 
 
 def test_a_repeated_instruction_counts_once(exact):
-    added = added_by_1000_rounds(exact, "fill")
-    assert added["MIX_STORE_INT"] == 1000
-    assert added["INSTRUCTIONS"] < 20 * 1000
+    added = added_by_a_round(exact, "fill")
+    assert added["MIX_STORE_INT"] == 1
+    assert added["INSTRUCTIONS"] < 20
 
 
 @pytest.mark.parametrize("name", ["counted", "counted-static"])
-def test_fork_and_exec_neither_repeat_nor_lose_work(exact, name):
-    exact.collect(exact.collect.programs / name, "family", "1000")
+def test_fork_and_exec_neither_repeat_nor_lose_work_even_without_symbols(exact, name):
+    stripped = exact.collect.cwd / "stripped"
+    subprocess.run(["strip", "-o", stripped, exact.collect.programs / name], check=True)
+    exact.collect(stripped, "family", "1000")
     assert exact.column("EXACT_FP_OPS_DP") == [2000, 2000, 4000, 2000]
     assert exact.column("EXACT_FP_OPS_SP") == [2000, 0, 0, 8000]
 
 
-def test_a_script_keeps_its_input_output_and_roles_whatever_valgrinds_settings(exact):
-    home = exact.collect.cwd / "100%p"
-    home.mkdir()
-    (home / ".valgrindrc").write_text("--collect-atstart=no\n")
+@pytest.mark.parametrize("mode, operations", [
+    ("one-after-another", [0, 2000, 2000, 2000]),
+    ("threads-then-exec", [0, 2000]),
+    ("threads-in-both", [0, 2000, 0, 2000]),
+    ("kill-child", [0, 2000]),
+])
+def test_threads_keep_their_counts_however_they_begin_and_end(exact, mode, operations):
+    exact.collect(exact.counted, mode, "1000")
+    assert exact.column("EXACT_FP_OPS") == operations
+
+
+def test_a_dynamic_schedule_is_counted_in_full(exact):
+    exact.collect(exact.counted, "dynamic", "1000")
+    assert sum(exact.column("EXACT_FP_OPS")) == 2 * 1000 * (1 + 2 + 3 + 4)
+
+
+def test_generated_code_is_counted(exact):
+    assert added_by_a_round(exact, "generated") == {
+        "INSTRUCTIONS": 2, "INT_OPS": 1, "MIX_INT_SCALAR": 1, "MIX_BRANCH": 1}
+
+
+def test_lanes_that_a_mask_switches_off_are_counted_apart(exact):
+    need_cpu_flags("avx512f")
+    exact.collect(exact.counted, "avx512", "1000")
+    assert exact.column("EXACT_FP_OPS") == [1000 * (8 + 3)]
+    assert exact.column("EXACT_FP_IDLE_OPS") == [1000 * 5]
+
+
+def test_a_script_keeps_its_input_output_and_roles(exact):
+    home = exact.collect.cwd
     script = home / "wrapper"
     script.write_text(f"#!/bin/sh\nread rounds\n{exact.counted} plain $rounds\necho did $rounds\n")
     script.chmod(0o755)
-    exact.collect.cwd, exact.collect.folder = home, home / "run"
     before = set(os.listdir(home))
-    result = exact.collect("-q", script, input="777\n", env={
-        **os.environ, "HOME": str(home), "VALGRIND_OPTS": "--instr-atstart=no"})
+    result = exact.collect("-q", script, input="777\n")
     assert (result.stdout, result.stderr) == ("did 777\n" * 3, "")
     assert [(row["name"], row["role"], row["EXACT_FP_OPS"]) for row in exact.rows()] == [
         ("wrapper", "helper", "0"), ("counted", "worker", "1554")]
@@ -93,12 +121,9 @@ def test_a_script_keeps_its_input_output_and_roles_whatever_valgrinds_settings(e
     assert not list(exact.collect.folder.glob(".*"))
 
 
-@pytest.mark.parametrize("deny", ["", "ptrace"])
-def test_openmp_threads_have_their_own_counts_without_the_runtimes(exact, deny):
-    exact.collect(exact.counted, "static", "2000000", deny=deny,
+def test_openmp_threads_have_their_own_counts_without_the_runtimes(exact):
+    exact.collect(exact.counted, "static", "2000000",
                   env={**os.environ, "OMP_WAIT_POLICY": "active"})
-    if exact.rows()[0]["thread"] == "all" and deny:
-        pytest.skip("a thread came and went between two looks at /proc")
     assert exact.column("EXACT_FP_OPS") == [2 * 2000000 * (1 + 2), 2 * 2000000 * (3 + 4)]
     assert 0 <= exact.column("EXACT_INSTRUCTIONS")[1] - 4 * 2000000 * (3 + 4) < 100000
     assert min(exact.column("EXACT_WAITING")) > 0
@@ -111,15 +136,9 @@ def test_a_programs_own_spin_loop_is_waiting(exact):
     assert exact.info()["parameter.exact_same_work"] == "1"
 
 
-def test_misses_are_simulated_and_slow_fixed_work_raises_no_alarm(exact):
-    """It writes 2^20 lines, and then follows 2^21 links among them."""
+def test_slow_fixed_work_that_reads_the_clock_raises_no_alarm(exact):
     exact.collect(exact.counted, "chase", str(2 ** 21))
-    assert exact.column("SIM_L1D_MISSES")[0] == pytest.approx(3 * 2 ** 20, rel=0.01)
-    assert exact.column("SIM_LLC_MISSES")[0] >= 2 ** 20
-    assert exact.column("SIM_BRANCH_MISSES")[0] < 50000
     assert exact.info()["parameter.exact_same_work"] == "1"
-    getconf = subprocess.check_output(["getconf", "LEVEL1_DCACHE_SIZE"], text=True)
-    assert exact.info()["exact.l1d"].split()[0] == getconf.strip()
 
 
 def test_executions_reach_the_table_and_the_report(exact, pa_report):
@@ -137,9 +156,7 @@ def test_executions_reach_the_table_and_the_report(exact, pa_report):
 
 
 @pytest.mark.parametrize("mode, rounds, operations, cause", [
-    ("one-after-another", 1000, 3 * 2, "merged their counts"),
-    ("more-threads", 1000, 2 + 2, "other threads under Valgrind (3) than natively (2)"),
-    ("dynamic", 1000, 2 * (1 + 2 + 3 + 4), "deals out work"),
+    ("more-threads", 1000, 2 + 2, "other threads when it was counted (3) than at first (2)"),
     ("moved", 20000000, 2, "fell on other threads"),
 ])
 def test_only_totals_are_given_where_threads_differ(exact, mode, rounds, operations, cause):
@@ -152,8 +169,8 @@ def test_only_totals_are_given_where_threads_differ(exact, mode, rounds, operati
 
 
 @pytest.mark.parametrize("mode, amount, cause", [
-    ("dispatch", "20000000", "code that never ran there, such as scalar_double"),
-    ("timed", "200", "scalar_double ran too few instructions"),
+    ("dispatch", "20000000", "code that never ran then, such as scalar_double"),
+    ("timed", "200", "reading the clock"),
 ])
 def test_other_work_withholds_the_rates(exact, pa_report, mode, amount, cause):
     result = exact.collect(exact.counted, mode, amount)

@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 from collecting import Collector, collect_fixture, process_status, wait_until  # noqa: F401
+from exactly import need_exact_pass
 from faulting import (ROUNDS, await_all_gone, finished_passes, hidden_files, living_in_session,
                       moments, seconds_of, signal_after, start_alone)
 from made_up import PASSES, job, write_run
@@ -81,15 +82,12 @@ def test_without_ptrace_a_wrapped_program_dies_with_the_collector_too(collect, d
         await_all_gone(process)
 
 
-def test_resume_clears_away_a_killed_exact_pass(pa_collect, programs, tmp_path):
-    if not shutil.which("valgrind"):
-        pytest.skip("Valgrind is not installed")
+def test_resume_redoes_a_killed_exact_pass(pa_collect, programs, tmp_path):
+    need_exact_pass(pa_collect)
     collect = Collector(pa_collect, programs, tmp_path, ("--no-sampling", "--exact", "always"))
-    words = ["sh", "-c", "test -e stay && read line; : > stay"]
+    words = ["sh", "-c", "test -e stay && : > waiting && read line; : > stay"]
     with start_alone(collect.command(words), tmp_path) as process:
-        wait_until(lambda: process.poll() is not None or any(tmp_path.glob("run/.valgrind-*/*.*")))
-        if process.poll() == 0:
-            pytest.skip(collect.info(2)["skipped"])
+        wait_until((tmp_path / "waiting").exists)
         process.kill()
         await_all_gone(process)
     assert list(collect.statuses()) == [1]

@@ -187,12 +187,12 @@ def test_a_rerun_that_may_do_less_weakens_the_rates(report, run, cpu_seconds, ch
 
 
 def test_a_skipped_pass_is_the_reason_for_what_it_would_give(report, run):
-    write_pass(run, 3, "exact", {}, info={"skipped": "valgrind is not installed"})
+    write_pass(run, 3, "exact", {}, info={"skipped": "it needs ptrace"})
     (run / "pass03-rank0.executed.csv").unlink()
     done = report("--format", "json", run)
     reasons = json.loads(done.stdout)["runs"][0]["not_available"]
-    assert "valgrind is not installed" in done.stderr
-    assert "valgrind is not installed" in reasons["mflops"]
+    assert "it needs ptrace" in done.stderr
+    assert "it needs ptrace" in reasons["mflops"]
     assert "no PMU" in reasons["l2_dtlb_miss_rate"]
 
 

@@ -258,7 +258,8 @@ def test_without_counters_a_model_gives_all_that_the_generic_one_does(report, tm
            " STORE_INT FMA_SIMD FMA_SCALAR FP_SIMD FP_SCALAR BRANCH").split()
     exact = [*(f"EXACT_MIX_{name}" for name in mix), "EXACT_FP_OPS", "EXACT_FP_OPS_DP",
              "EXACT_FP_OPS_SP", "EXACT_LOAD_STORES", "SIM_L1I_MISSES", "SIM_L1D_MISSES",
-             "SIM_LLC_MISSES", "SIM_BRANCH_MISSES"]
+             "SIM_LLC_MISSES", "SIM_BRANCH_MISSES", "SIM_L2_MISSES", "SIM_LLC_WRITE_BACKS",
+             "EXACT_FP_IDLE_OPS"]
     write_pass(run, 3, 0, [{"thread": 0, "EXACT_INSTRUCTIONS": G,
                             **{name: 10 ** 6 * n for n, name in enumerate(exact, 1)}}],
                model=model, kind="exact")

@@ -1,12 +1,12 @@
 """Jobs of each real MPI on this machine. In tests/jobs/, rank r computes for (r + 1) * 200 ms."""
 import csv
-import shutil
 import signal
 
 import pytest
 
 from collecting import PATIENCE_S, wait_until
 from collecting import collect_fixture  # noqa: F401
+from exactly import need_exact_pass
 from waiting import build_fixture  # noqa: F401
 from waiting import environment, need, whole_rows
 
@@ -44,8 +44,7 @@ def test_the_report_shows_a_known_imbalance(collect, report, build, mpi, compile
 
 
 def test_every_kind_of_pass_runs_once_with_the_same_input(collect, report, build):
-    if not shutil.which("valgrind"):
-        pytest.skip("valgrind is not installed")
+    need_exact_pass(collect.binary)
     collect.passes = ("--exact", "always")
     result = collect(*launcher("mpich"), "--before-pass", "echo reset", "--report", "job.csv",
                      uneven(build, "mpich"), env=environment(), input="deck\n")

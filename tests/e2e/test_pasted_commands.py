@@ -33,7 +33,7 @@ def report(shell, pa_report):
     result = shell(pa_report, "--format", "csv", "my run")
     rows = {row["metric"]: row for row in csv.DictReader(io.StringIO(result.stdout))
             if row["process"] == row["interval"] == "all"}
-    return rows, re.findall(r"under Valgrind: (.*)", result.stderr)
+    return rows, re.findall(r"run it once more: (.*)", result.stderr)
 
 
 @pytest.mark.parametrize("options, status", [

@@ -1,11 +1,11 @@
 """Samples, sleep and exact counts by region, and the report made of them."""
 import csv
 import io
-import shutil
 import subprocess
 
 import pytest
 from collecting import MS, Collector
+from exactly import need_exact_pass
 from scripting import MAIN, rows_of, run_script, table
 
 SAMPLING_PASS = 2
@@ -18,14 +18,8 @@ def sample_fixture(pa_collect, programs, tmp_path):
 
 @pytest.fixture(name="count_exactly")
 def count_exactly_fixture(pa_collect, programs, tmp_path):
-    if not shutil.which("valgrind"):
-        pytest.skip("Valgrind is not installed")
+    need_exact_pass(pa_collect)
     return Collector(pa_collect, programs, tmp_path, ("--no-sampling", "--exact", "always"))
-
-
-def need_exact_pass(collect):
-    if "skipped" in collect.info(2) and "decode" in collect.info(2)["skipped"]:
-        pytest.skip(collect.info(2)["skipped"])
 
 
 @pytest.mark.parametrize("deny", ["", "perf"])
@@ -64,10 +58,10 @@ def test_sleep_falls_in_its_region(sample):
 
 
 def test_exact_counts_by_region(count_exactly, pa_report):
+    count_exactly.passes = ("--rerun", "--no-sampling", "--exact-budget", "3")
     run_script(count_exactly, "adds=1 +a adds=20 thread=t { muls=300 [b muls=4000 ]b meet=2 meet=2 "
                "} meet=2 +c adds=50000 -c pause adds=600000 resume meet=2 join -a "
                "[d repeat=20000 { [often adds=100 ]often } ]d")
-    need_exact_pass(count_exactly)
     operations = {key: int(row["EXACT_FP_OPS"]) for key, row in rows_of(count_exactly, 2).items()}
     assert operations == {("all", MAIN): 2650021, ("all", "t"): 4300, ("a", MAIN): 50020,
                           ("a", "t"): 4300, ("b", "t"): 4000, ("c", MAIN): 50000, ("c", "t"): 0,
@@ -83,10 +77,12 @@ def test_exact_counts_by_region(count_exactly, pa_report):
     assert values["often", "calls"] == 20000 and ("often", "fp_ops") not in values
 
 
-def test_exact_counts_with_reused_threads_and_a_child(count_exactly):
+def test_exact_counts_of_threads_that_follow_one_another_and_of_a_child(count_exactly):
     run_script(count_exactly, "+a repeat=3 { thread=t { adds=100 } join } -a adds=7 "
                "fork { +b muls=50 -b } join")
-    need_exact_pass(count_exactly)
-    assert {(row["region"], row["thread"]): (row["EXACT_FP_OPS"], row["exclusive.EXACT_FP_OPS"])
+    assert {(row["region"], int(row["thread"])):
+            (int(row["EXACT_FP_OPS"]), int(row["exclusive.EXACT_FP_OPS"]))
             for row in count_exactly.rows(2)} == {
-        ("all", "all"): ("357", "7"), ("a", "all"): ("300", "300"), ("b", "all"): ("50", "50")}
+        ("all", 0): (7, 7), ("a", 0): (0, 0), ("all", 4): (50, 0), ("b", 4): (50, 50),
+        **{("all", thread): (100, 0) for thread in (1, 2, 3)},
+        **{("a", thread): (100, 100) for thread in (1, 2, 3)}}

@@ -20,10 +20,9 @@ def listed(text, label):
     return set(found[1].split()) if found else set()
 
 
-def test_valgrind_counts_what_the_kernels_claim(exact):
-    said = exact.collect("--exact", "always", exact.collect.programs / "kernels").stdout
-    if "-512," in said:
-        pytest.skip("Valgrind hides AVX-512, so the program's threads differ under it")
+def test_the_exact_pass_counts_what_the_kernels_claim(exact):
+    said = exact.collect("--exact", "always", "-l", "detail",
+                         exact.collect.programs / "kernels").stdout
     claims = list(csv.DictReader(io.StringIO(said[said.rindex("name,"):])))
     rows = exact.rows()[1:]
     assert len(rows) == len(claims)
@@ -41,7 +40,7 @@ def test_valgrind_counts_what_the_kernels_claim(exact):
 
 
 def test_the_widest_kernels_differ_from_the_checked_ones_in_their_registers_only(programs):
-    """Valgrind has no AVX-512."""
+    """Many machines cannot run AVX-512."""
     def body(name):
         text = subprocess.run(["objdump", "--no-show-raw-insn", f"--disassemble={name}",
                                programs / "kernels"], capture_output=True, text=True).stdout

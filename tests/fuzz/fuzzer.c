@@ -10,7 +10,6 @@
 #include "core/number.h"
 #include "core/text.h"
 #include "core/text_file.h"
-#include "pa-collect/exact/dump.h"
 #include "pa-report/read/gzip.h"
 #include "pa-report/reports.h"
 
@@ -177,16 +176,6 @@ static void fuzz_template(const char *bytes, size_t size)
     fuzz_settings("--template=" INPUT, bytes, size);
 }
 
-static void fuzz_callgrind(const char *bytes, size_t size)
-{
-    struct dump dump = {0};
-    struct error error;
-    FILE *file = must_exist(fmemopen((char *)bytes, size ? size : 1, "r"));
-    dump_read(file, INPUT, DUMP_WHOLE, &dump, &error);
-    fclose(file);
-    dump_free(&dump);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct {
@@ -199,8 +188,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                    {"formula", fuzz_formula},
                    {"model", fuzz_model},
                    {"thresholds", fuzz_thresholds},
-                   {"template", fuzz_template},
-                   {"callgrind", fuzz_callgrind}};
+                   {"template", fuzz_template}};
     const char *name = getenv("FUZZ_TARGET");
     void (*fuzz)(const char *, size_t) = fuzz_reader;
     for (size_t i = 0; name && i < COUNT_OF(targets); i++)

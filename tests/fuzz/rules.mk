@@ -20,7 +20,7 @@ fuzz-build:
 fuzz-run:
 	@tests/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-$(BUILD)/bin/fuzzer: $(call objects,$(wildcard tests/fuzz/*.c) pa-collect/exact/dump.c) \
+$(BUILD)/bin/fuzzer: $(call objects,$(wildcard tests/fuzz/*.c)) \
 		$(filter-out %/main.o,$(REPORT_OBJECTS)) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(REPORT_LIBS) $(CORE_LIBS)

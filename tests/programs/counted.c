@@ -1,4 +1,4 @@
-/* Work of which every instruction is known, and ways to behave otherwise under Valgrind.
+/* Work of which every instruction is known, and ways to behave otherwise in the exact pass.
  *   counted MODE [ROUNDS] */
 #include <fcntl.h>
 #include <pthread.h>
@@ -35,7 +35,9 @@ KERNEL(avx_double, "vaddpd %%ymm0, %%ymm1, %%ymm1; vmulpd (%1), %%ymm1, %%ymm1")
 KERNEL(avx_single, "vaddps %%ymm0, %%ymm1, %%ymm1; vmulps (%1), %%ymm1, %%ymm1")
 KERNEL(fma_double, "vfmadd231pd (%1), %%ymm0, %%ymm1; vfmadd231sd %%xmm0, %%xmm0, %%xmm1")
 KERNEL(fma_single, "vfmadd231ps (%1), %%ymm0, %%ymm1; vfmadd231ss %%xmm0, %%xmm0, %%xmm1")
-KERNEL(avx512_double, "vaddpd %%zmm0, %%zmm1, %%zmm1")
+/* Of 16 lanes, 8 + 3 are active. */
+KERNEL(avx512_double, "vaddpd %%zmm0, %%zmm1, %%zmm1; kxnorw %%k1, %%k1, %%k1;"
+                      "kshiftrw $13, %%k1, %%k1; vmulpd %%zmm0, %%zmm1, %%zmm1%{%%k1%}")
 
 static void (*const kernels[])(long) = {scalar_double, scalar_single, sse_double, sse_single,
                                         avx_double,    avx_single,    fma_double, fma_single};
@@ -44,17 +46,11 @@ static long rounds = 1000;
 static char **arguments;
 static pthread_barrier_t all_started;
 
-/* Valgrind's client request for this does nothing on a real CPU. */
-static int is_under_valgrind(void)
+/* Only the exact pass sets this. */
+static int is_counted(void)
 {
-    const uint64_t request[6] = {0x1001};
-    uint64_t answer = 0;
-    __asm__ volatile(
-        "rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi; xchg %%rbx, %%rbx"
-        : "+d"(answer)
-        : "a"(request), "m"(request)
-        : "cc");
-    return answer != 0;
+    const char *spins = getenv("GOMP_SPINCOUNT");
+    return spins && strcmp(spins, "0") == 0;
 }
 
 static void run_threads(size_t count, void *(*work)(void *))
@@ -84,7 +80,7 @@ static void *run_own_kernel(void *number)
 
 static void *run_one_share(void *number)
 {
-    if (await_the_others(number) == (size_t)is_under_valgrind())
+    if (await_the_others(number) == (size_t)is_counted())
         scalar_double(rounds);
     return NULL;
 }
@@ -111,11 +107,6 @@ static void plain(void)
     scalar_double(rounds);
 }
 
-static void fused(void)
-{
-    fma_double(rounds);
-}
-
 static void each_kernel(void)
 {
     run_threads(COUNT_OF(kernels), run_own_kernel);
@@ -134,7 +125,7 @@ static void moved(void)
 
 static void more_threads(void)
 {
-    run_threads(is_under_valgrind() ? 2 : 1, run_own_kernel);
+    run_threads(is_counted() ? 2 : 1, run_own_kernel);
 }
 
 static void static_schedule(void)
@@ -198,14 +189,14 @@ static void fill(void)
 static double now_ms(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static void timed(void)
 {
     for (const double start = now_ms(); now_ms() - start < (double)rounds;)
-        scalar_double(100000);
+        scalar_double(10);
 }
 
 /* Fixed work that is nearly as slow natively, by a program that looks at the clock. */
@@ -223,20 +214,51 @@ static void chase(void)
     free(links);
 }
 
+/* Adds to one word in each 64 bytes of an array of ROUNDS KiB, in as many sweeps as make 512 MiB.
+ */
+static void stream(void)
+{
+    const size_t bytes = (size_t)rounds * 1024;
+    volatile char *array = calloc(bytes, 1);
+    for (size_t done = 0; array && done < (size_t)512 << 20; done += bytes)
+        for (size_t i = 0; i < bytes; i += 64)
+            array[i]++;
+    free((void *)array);
+}
+
+/* Each round has one branch on the top bit of a number, from a linear congruential generator. */
+static void branch_on_top_bit(uint64_t factor)
+{
+    uint64_t number = 1;
+    for (long i = 0; i < rounds; i++) {
+        number = number * factor + (UINT64_C(1) << 63);
+        __asm__ volatile("test %0, %0; js 1f; nop; 1:" : : "r"(number) : "cc");
+    }
+}
+
+static void random_branches(void)
+{
+    branch_on_top_bit(UINT64_C(6364136223846793005));
+}
+
+static void alternating_branches(void)
+{
+    branch_on_top_bit(1);
+}
+
 static void dispatch(void)
 {
-    (is_under_valgrind() ? sse_double : scalar_double)(rounds);
+    (is_counted() ? sse_double : scalar_double)(rounds);
 }
 
 static void avx512(void)
 {
-    if (is_under_valgrind() || __builtin_cpu_supports("avx512f"))
-        avx512_double(rounds);
+    avx512_double(rounds);
 }
 
 static void crash(void)
 {
-    if (is_under_valgrind())
+    if (is_counted())
         abort();
 }
 
@@ -245,6 +267,8 @@ static void kill_child(void)
     int ready[2];
     char token = 0;
     const pid_t child = pipe(ready) == 0 ? fork() : -1;
+    if (child == 0)
+        scalar_double(rounds);
     if (child == 0 && write(ready[1], &token, 1) == 1)
         pause();
     if (child > 0 && read(ready[0], &token, 1) == 1)
@@ -263,7 +287,7 @@ static void generated(void)
 
 static void hang(void)
 {
-    if (!is_under_valgrind())
+    if (!is_counted())
         return;
     printf("%d\n", getpid());
     fflush(stdout);
@@ -276,18 +300,17 @@ static void leave_child(void)
         hang();
 }
 
-/* Under Valgrind, waits half-way through rewriting $RESULT until it is sent SIGUSR1. */
+/* When it is counted, waits half-way through rewriting a file until it is sent SIGUSR1. */
 static void rewrite(void)
 {
     sigset_t go_on;
     sigemptyset(&go_on);
     sigaddset(&go_on, SIGUSR1);
     sigprocmask(SIG_BLOCK, &go_on, NULL);
-    const char *path = getenv("RESULT");
-    const int file = open(path ? path : "result", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    const int file = open("result", O_WRONLY | O_CREAT | O_TRUNC, 0666);
     dprintf(file, "first half, ");
     int number;
-    if (is_under_valgrind())
+    if (is_counted())
         sigwait(&go_on, &number);
     dprintf(file, "second half");
     close(file);
@@ -298,7 +321,6 @@ static const struct {
     void (*run)(void);
 } modes[] = {
     {"plain", plain},
-    {"fused", fused},
     {"spin", spin},
     {"each-kernel", each_kernel},
     {"one-after-another", one_after_another},
@@ -312,6 +334,9 @@ static const struct {
     {"fill", fill},
     {"timed", timed},
     {"chase", chase},
+    {"stream", stream},
+    {"random-branches", random_branches},
+    {"alternating-branches", alternating_branches},
     {"dispatch", dispatch},
     {"avx512", avx512},
     {"crash", crash},

@@ -8,15 +8,12 @@
 enum { ROUNDS = 16000 };
 
 static struct kernels kernels;
-/* Valgrind would merge threads that follow one another. */
-static pthread_barrier_t all_done;
 
 static void *run(void *argument)
 {
     const struct kernel *kernel = argument;
     prctl(PR_SET_NAME, kernel->name, 0, 0, 0);
     kernel_run(&kernels, kernel);
-    pthread_barrier_wait(&all_done);
     return NULL;
 }
 
@@ -25,7 +22,6 @@ int main(void)
     if (!kernels_open(&kernels))
         return 1;
     pthread_t threads[MOST_KERNELS];
-    pthread_barrier_init(&all_done, NULL, (unsigned)kernels.count);
     fputs("name", stdout);
     for (size_t known = 0; known < KNOWN_COUNT; known++)
         printf(",%s", known_names[known]);

@@ -152,10 +152,10 @@ TEST(wsl_is_told_by_its_kernel)
 TEST(packages_are_offered_only_where_they_help)
 {
     struct facts facts = all_is_well();
-    facts.no_lines = facts.no_decoder = facts.no_valgrind = "missing";
-    assert_remedy(&facts, "apt-get install libzydis-dev", "conda");
+    facts.no_lines = facts.no_decoder = "missing";
+    assert_remedy(&facts, "apt-get install libzydis-dev", "sysctl");
     facts.is_x86 = false;
-    assert_remedy(&facts, "apt-get install libdw-dev", "valgrind");
+    assert_remedy(&facts, "apt-get install libdw-dev", "zydis");
 }
 
 int main(void)

@@ -4,7 +4,7 @@
 #include "pa-collect/code/classify.h"
 #include "pa-collect/code/decode.h"
 
-enum { DOUBLE = 1, SINGLE = 2, SIMD = 4, LOADS = 8, STORES = 16, REPEATS = 32, AVX512 = 64 };
+enum { DOUBLE = 1, SINGLE = 2, SIMD = 4, LOADS = 8, STORES = 16, REPEATS = 32, MASKED = 64 };
 
 struct example {
     const char *text;
@@ -20,7 +20,7 @@ static int traits_of(const struct instruction_class *kind)
     return (kind->precision == PRECISION_DOUBLE) * DOUBLE +
            (kind->precision == PRECISION_SINGLE) * SINGLE + kind->is_simd * SIMD +
            kind->loads * LOADS + kind->stores * STORES + kind->repeats * REPEATS +
-           kind->defeats_valgrind * AVX512;
+           kind->masked_lanes * MASKED;
 }
 
 static void check(const struct example *examples, size_t count)
@@ -65,8 +65,11 @@ TEST(fp_operations)
         {"vfmaddsub231pd ymm0, ymm1, ymm2", "c4e2f5b6c2", MIX_FMA_SIMD, 8, 0, DOUBLE | SIMD},
         {"vfnmadd231ps ymm0, ymm1, ymm2", "c4e275bcc2", MIX_FMA_SIMD, 16, 0, SINGLE | SIMD},
         {"vfmaddpd ymm0, ymm1, ymm2, ymm3", "c4e3f569c320", MIX_FMA_SIMD, 8, 0, DOUBLE | SIMD},
-        {"vfmadd231ps zmm0, zmm1, zmm2", "62f27548b8c2", MIX_FMA_SIMD, 32, 0,
-         SINGLE | SIMD | AVX512},
+        {"vfmadd231ps zmm0, zmm1, zmm2", "62f27548b8c2", MIX_FMA_SIMD, 32, 0, SINGLE | SIMD},
+        {"vaddpd zmm1{k1}, zmm1, zmm0", "62f1f54958c8", MIX_FP_SIMD, 8, 0,
+         DOUBLE | SIMD | 8 * MASKED},
+        {"vfmadd231ps zmm1{k1}, zmm0, zmm0", "62f27d49b8c8", MIX_FMA_SIMD, 32, 0,
+         SINGLE | SIMD | 16 * MASKED},
         {"faddp st(1), st", "dec1", MIX_FP_SCALAR, 1, 0, 0},
         {"fmul qword ptr [rax]", "dc08", MIX_FP_SCALAR, 1, 0, LOADS},
     };
@@ -117,7 +120,7 @@ TEST(integer_operations)
         {"vpmuludq ymm0, ymm1, ymm2", "c5f5f4c2", MIX_INT_SIMD, 0, 4, SIMD},
         {"vpsllw ymm0, ymm1, 3", "c5fd71f103", MIX_INT_SIMD, 0, 16, SIMD},
         {"vpand ymm0, ymm1, ymm2", "c5f5dbc2", MIX_INT_SIMD, 0, 4, SIMD},
-        {"kmovw k1, eax", "c5f892c8", MIX_OTHER, 0, 0, AVX512},
+        {"kmovw k1, eax", "c5f892c8", MIX_OTHER, 0, 0, 0},
     };
     check(examples, COUNT_OF(examples));
 }
@@ -144,7 +147,7 @@ TEST(loads_and_stores)
         {"vgatherdpd ymm0, [rax + xmm1 * 8], ymm2", "c4e2ed9204c8", MIX_LOAD_GATHER, 0, 0,
          SIMD | LOADS},
         {"vscatterdpd [rax + ymm1 * 8]{k1}, zmm0", "62f2fd49a204c8", MIX_STORE_SCATTER, 0, 0,
-         SIMD | STORES | AVX512},
+         SIMD | STORES},
         {"rep stosb", "f3aa", MIX_STORE_INT, 0, 0, STORES | REPEATS},
         {"rep movsd", "f3a5", MIX_STORE_INT, 0, 0, LOADS | STORES | REPEATS},
         {"prefetcht0 [rax]", "0f1808", MIX_PREFETCH, 0, 0, 0},

@@ -165,7 +165,7 @@ static bool read_pass(const char *path, const struct run_info *info, struct run 
             run_note(run, NOTE_WARNING, "while collecting: %s", info->values[i]);
     if (*run_info_get(info, "skipped")) {
         run->skipped[kind] = run_text(run, run_info_get(info, "skipped"));
-        /* Under Valgrind a failure is more often Valgrind's than the program's. */
+        /* A failure in the exact pass may come of the counting, and not of the program. */
         if (kind != PASS_EXACT && word_index(run_info_get(info, "exit_status"), WORDS("", "0")) < 0)
             run->failed_rerun = run->skipped[kind];
         return true;

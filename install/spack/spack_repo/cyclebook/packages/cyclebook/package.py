@@ -33,7 +33,6 @@ class Cyclebook(MakefilePackage):
     depends_on("elfutils", when="+collect")
     depends_on("libpfm4", when="+collect")
     depends_on("zydis@4", when="+collect target=x86_64:")
-    depends_on("valgrind~mpi~boost", type="run", when="+collect target=x86_64:")
     depends_on("mpi", when="+mpi")
 
     depends_on("cairo+pdf+png+svg", when="+report")
