@@ -65,7 +65,7 @@ def test_windows_leave_the_last_level_to_the_option_that_gives_it(exact, misses,
     found = misses("stream", 256 * 1024)
     assert found["L2_MISSES"] == pytest.approx(STREAMED_LINES, rel=0.02)
     assert found["LLC_MISSES"] is None and found["LLC_WRITE_BACKS"] is None
-    reasons = report.json(exact.collect.folder)["runs"][0]["not_available"]
+    reasons = report.json(exact.collect.folder)["not_available"]
     for metric in ("llc_misses", "llc_miss_rate", "mem_bytes", "mem_throughput"):
         assert "-l detail --exact always" in reasons[metric]
 
