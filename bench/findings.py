@@ -27,12 +27,12 @@ FINDINGS_OF_BAND = {
     "commit": {"instruction_limit", "fp_limit", "scalar_code"}}
 
 
-def findings_of(source: Path, exact: str, *arguments: str) -> list[Finding]:
+def findings_of(source: Path, options: list[str], *arguments: str) -> list[Finding]:
     with tempfile.TemporaryDirectory() as scratch:
         program, run = Path(scratch, source.stem), Path(scratch, "run")
-        output_of(os.environ.get("CC", "cc"), *OPTIONS["vector"], "-g",
-                  "-fopenmp", "-o", program, source, "-lm")
-        output_of(PROGRAMS / "pa-collect", "-o", run, "--exact", exact, program, *arguments)
+        output_of(os.environ.get("CC", "cc"), *OPTIONS["vector"], "-g", "-fopenmp", "-o", program,
+                  source, "-lm")
+        output_of(PROGRAMS / "pa-collect", "-o", run, *options, program, *arguments)
         table = output_of(PROGRAMS / "pa-report", "--table", "findings", "--format", "csv", run)
     return [row for row in csv.DictReader(table.splitlines()) if row["id"] not in OF_THE_MACHINE]
 
@@ -51,7 +51,8 @@ def check_tuning(source: Path) -> bool:
     if not found:
         sys.exit(f"{source}:1: the first comment must start with 'Finding: ID.'")
     wanted = set(found[1].split(" or "))
-    slow, fixed = findings_of(source, "always", "slow"), findings_of(source, "always", "fixed")
+    slow, fixed = (findings_of(source, ["-l", "detail", "--exact", "always"], variant)
+                   for variant in ("slow", "fixed"))
     before, after = stake_of(slow[:2], wanted), stake_of(fixed, wanted)
     print(f"| `{source.stem}` | {names_of(slow)} | {before:.2f} | {after:.2f} |",
           "" if after < before else "miss", flush=True)
@@ -60,7 +61,7 @@ def check_tuning(source: Path) -> bool:
 
 def check_kernel(source: Path) -> bool:
     band = expected_band(source)
-    findings = findings_of(source, "never")
+    findings = findings_of(source, ["--exact", "never"])
     right = any(row["id"] in FINDINGS_OF_BAND[band] for row in findings[:2]) \
         or (band == "commit" and not findings)
     print(f"| `{source.stem}` | {band} | {names_of(findings)} |", "" if right else "miss",
