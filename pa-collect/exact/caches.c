@@ -58,23 +58,3 @@ void cache_free(struct cache *cache)
 {
     free(cache->lines);
 }
-
-bool cache_access(struct cache *cache, uint64_t line, bool dirties, uint64_t *written_back)
-{
-    const uint64_t mask = cache->sets - 1;
-    uint64_t *set =
-        cache->lines + (cache->sets & mask ? line % cache->sets : line & mask) * cache->ways;
-    uint64_t moved = 2 * line + dirties;
-    *written_back = 0;
-    for (uint64_t way = 0; way < cache->ways; way++) {
-        const uint64_t found = set[way];
-        set[way] = moved;
-        if (found / 2 == line) {
-            set[0] |= found & 1;
-            return true;
-        }
-        moved = found;
-    }
-    *written_back = moved & 1 ? moved / 2 : 0;
-    return false;
-}

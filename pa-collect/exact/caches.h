@@ -27,6 +27,28 @@ struct cache {
 void cache_init(struct cache *cache, const struct cache_shape *shape);
 void cache_free(struct cache *cache);
 /* True on a hit. A miss puts the line in, and gives the dirty line that it displaced, or 0. */
-bool cache_access(struct cache *cache, uint64_t line, bool dirties, uint64_t *written_back);
+static inline bool cache_access(struct cache *cache, uint64_t line, bool dirties, uint64_t *written_back)
+{
+    const uint64_t mask = cache->sets - 1;
+    uint64_t *set =
+        cache->lines + (cache->sets & mask ? line % cache->sets : line & mask) * cache->ways;
+    uint64_t moved = 2 * line + dirties;
+    *written_back = 0;
+    if (set[0] / 2 == line) {
+        set[0] |= dirties;
+        return true;
+    }
+    for (uint64_t way = 0; way < cache->ways; way++) {
+        const uint64_t found = set[way];
+        set[way] = moved;
+        if (found / 2 == line) {
+            set[0] |= found & 1;
+            return true;
+        }
+        moved = found;
+    }
+    *written_back = moved & 1 ? moved / 2 : 0;
+    return false;
+}
 
 #endif

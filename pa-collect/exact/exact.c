@@ -17,7 +17,7 @@
 #define LINGERING_NS SECOND_NS
 
 /* The usual times of a run, over the native one. All threads queue for one simulator. */
-enum { COUNTING_SLOWDOWN = 2, SIMULATING_SLOWDOWN = 20 };
+enum { COUNTING_SLOWDOWN = 2, SIMULATING_SLOWDOWN = 30 };
 
 struct exact_pass {
     struct instrument instrument;

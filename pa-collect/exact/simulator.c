@@ -117,7 +117,7 @@ static void fetch_from_below(struct core *core, uint64_t line)
     core->misses[MISS_LAST_LEVEL]++;
 }
 
-static void touch(struct core *core, enum cache_kind level, uint64_t address, uint64_t bytes,
+static inline void touch(struct core *core, enum cache_kind level, uint64_t address, uint64_t bytes,
                   bool stores)
 {
     const uint64_t last = (address + amount_max(bytes, 1) - 1) >> core->line_shift;
@@ -213,6 +213,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
     simulator->logs++;
     struct core core = core_of(simulator, log);
     struct simulated_block unjudged = {0};
+    const struct block *previous = NULL;
     const uint64_t *end = log->words + log->count;
     for (const uint64_t *word = log->words; word < end;) {
         if (!starts_block(simulator, *word++))
@@ -224,7 +225,9 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
                                              : &unjudged;
         result->runs++;
         core.misses = result->misses;
-        touch(&core, CACHE_L1I, block->address, block->length, false);
+        if (block != previous)
+            touch(&core, CACHE_L1I, block->address, block->length, false);
+        previous = block;
         word = run_accesses(simulator, &core, block, word, end);
         if (block->end != END_PLAIN && word < end && starts_block(simulator, *word))
             result->misses[MISS_BRANCH] +=

@@ -11,12 +11,13 @@
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 
-/* Windows may cost this much, and this part of the time. Each also slows its own thread. */
-#define FREE_LOGGING_NS (60 * MILLISECOND_NS)
+/* Windows may cost a small part of the time, and this much more, spread over the early part so
+ * that the program's start does not take it all. Each also slows its own thread. */
+#define FREE_LOGGING_NS (100 * MILLISECOND_NS)
 #define WINDOW_COST_NS (2 * MILLISECOND_NS)
 #define LEAST_GAP_NS (4 * MILLISECOND_NS)
 #define MOST_GAP_NS (40 * MILLISECOND_NS)
-enum { TIME_PER_LOGGING = 30, AGE_PER_GAP = 8 };
+enum { TIME_PER_LOGGING = 30, TIME_PER_EARLY_LOGGING = 6, AGE_PER_GAP = 8 };
 
 static uint32_t group_of(const struct translator *translator, const struct runner *runner)
 {
@@ -117,7 +118,7 @@ uint64_t translator_poll(struct translator *translator, const struct thread_tabl
             book_log(translator, &translator->runners[number], true);
     }
     const uint64_t age_ns = now_ns - translator->start_ns;
-    const bool can_afford = translator->logging_ns < FREE_LOGGING_NS + age_ns / TIME_PER_LOGGING;
+    const bool can_afford = translator->logging_ns < amount_min(FREE_LOGGING_NS, age_ns / TIME_PER_EARLY_LOGGING) + age_ns / TIME_PER_LOGGING;
     for (size_t tried = 0; can_afford && tried < threads->live_count; tried++) {
         const size_t number =
             threads->live[translator->next_logger++ % threads->live_count]->number;
