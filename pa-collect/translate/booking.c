@@ -17,7 +17,7 @@
 #define WINDOW_COST_NS (2 * MILLISECOND_NS)
 #define LEAST_GAP_NS (4 * MILLISECOND_NS)
 #define MOST_GAP_NS (40 * MILLISECOND_NS)
-enum { TIME_PER_LOGGING = 30, TIME_PER_EARLY_LOGGING = 6, AGE_PER_GAP = 8 };
+enum { TIME_PER_LOGGING = 30, TIME_PER_EARLY_LOGGING = 6, AGE_PER_GAP = 8, FEW_NEW_BLOCKS = 100 };
 
 static uint32_t group_of(const struct translator *translator, const struct runner *runner)
 {
@@ -118,8 +118,14 @@ uint64_t translator_poll(struct translator *translator, const struct thread_tabl
             book_log(translator, &translator->runners[number], true);
     }
     const uint64_t age_ns = now_ns - translator->start_ns;
-    const bool can_afford = translator->logging_ns < amount_min(FREE_LOGGING_NS, age_ns / TIME_PER_EARLY_LOGGING) + age_ns / TIME_PER_LOGGING;
-    for (size_t tried = 0; can_afford && tried < threads->live_count; tried++) {
+    const bool can_afford =
+        translator->logging_ns <
+        amount_min(FREE_LOGGING_NS, age_ns / TIME_PER_EARLY_LOGGING) + age_ns / TIME_PER_LOGGING;
+    /* A window in code that is run for the first time would cost most, and tell least. */
+    const bool is_settled =
+        translator->request.blocks->count - translator->known_blocks < FEW_NEW_BLOCKS;
+    translator->known_blocks = translator->request.blocks->count;
+    for (size_t tried = 0; can_afford && is_settled && tried < threads->live_count; tried++) {
         const size_t number =
             threads->live[translator->next_logger++ % threads->live_count]->number;
         if (number < translator->runner_count && start_window(&translator->runners[number])) {

@@ -42,7 +42,8 @@ struct translator {
     uint64_t start_ns;
     uint64_t logging_ns; /* what windows have cost */
     uint64_t next_window_ns;
-    size_t next_logger; /* among the live threads */
+    size_t known_blocks; /* at the last chance of a window */
+    size_t next_logger;  /* among the live threads */
 };
 
 static inline struct thread_area *area_of(const struct runner *runner)
