@@ -89,9 +89,13 @@ void emit_check_of_bytes(struct assembler *assembler, const uint8_t *bytes, size
     mark_borrowed(assembler, FLAGS_IN_AH | OVERFLOW_IN_AL, 0);
     const uint32_t stale = add_trap(assembler->cache, assembler->point, TRAP_STALE, fragment);
     emit_constant(assembler, RCX, assembler->point.address);
-    const size_t width = length < sizeof(uint32_t) ? 1 : sizeof(uint32_t);
-    for (size_t done = 0; done < length; done += width) {
-        const size_t place = done + width <= length ? done : length - width;
+    /* Each load is aligned: the program may have turned alignment checks on, as the JVM does. */
+    for (size_t place = 0, width; place < length; place += width) {
+        width = sizeof(uint32_t);
+        while (width > length - place || (assembler->point.address + place) % width != 0)
+            width /= 2;
+        if (width == 2)
+            EMIT(assembler, 0x66);
         EMIT(assembler, width == 1 ? 0x80 : 0x81, 0xb9); /* cmp [rcx + place], bytes */
         emit_32(assembler, place);
         emit_bytes(assembler, bytes + place, width);
