@@ -20,6 +20,11 @@
 /* The kernel's codes for a call that is to start again. */
 enum { FIRST_RESTART = 512, LAST_RESTART = 516 };
 
+static const char *const causes[] = {
+    [UNSUPPORTED_SEGMENT] = "the program uses the gs register, which counting needs",
+    [UNSUPPORTED_TRANSFER] = "the program makes a far jump, or a 32-bit system call",
+    [UNSUPPORTED_STEPPING] = "the program steps through its own instructions"};
+
 /* One stop of one thread. */
 struct visit {
     struct translator *translator;
@@ -118,6 +123,10 @@ static void leave(struct visit *visit)
 static void enter(struct visit *visit, bool is_looked_up)
 {
     struct runner *runner = visit->runner;
+    if (registers_are_stepping(&visit->registers)) {
+        give_up_because(visit, causes[UNSUPPORTED_STEPPING]);
+        return;
+    }
     struct destination destination = {registers_address(&visit->registers), runner->flavour,
                                       is_looked_up};
     const bool is_window = runner->flavour == FLAVOUR_LOGGING;
@@ -219,9 +228,7 @@ static void take_trap(struct visit *visit)
     else if (trap.argument == UNSUPPORTED_UNKNOWN)
         runner->course = COURSE_TO_FAULT;
     else
-        give_up_because(visit, trap.argument == UNSUPPORTED_SEGMENT
-                                   ? "the program uses the gs register, which counting needs"
-                                   : "the program makes a far jump, or a 32-bit system call");
+        give_up_because(visit, causes[trap.argument]);
 }
 
 static void take_call_stop(struct visit *visit)
@@ -309,8 +316,6 @@ static void deliver(struct visit *visit)
         ptrace(PTRACE_SETSIGINFO, visit->tid, NULL, &news);
     }
     visit->runner->course = COURSE_TO_HANDLER;
-    if (registers_are_stepping(&visit->registers))
-        give_up_because(visit, "the program steps through its own instructions");
 }
 
 static void take_signal(struct visit *visit)
@@ -324,6 +329,7 @@ static void take_signal(struct visit *visit)
         deliver(visit);
     } else if (visit->runner->course == COURSE_TO_HANDLER) {
         visit->stop->delivered = 0;
+        machine_mend_frame(visit->tid, &visit->registers);
         enter(visit, false);
     } else {
         visit->stop->delivered = 0;
@@ -339,7 +345,10 @@ static void release(struct visit *visit)
 {
     struct runner *runner = visit->runner;
     const bool was_trap = is_trap(visit);
-    if (was_trap || pays_stop(visit) || has_stepped(visit))
+    const bool was_step = has_stepped(visit);
+    if (was_step && runner->course == COURSE_TO_HANDLER)
+        machine_mend_frame(visit->tid, &visit->registers);
+    if (was_trap || pays_stop(visit) || was_step)
         visit->stop->delivered = 0;
     leave(visit);
     runner->owes_stop &= !was_trap;

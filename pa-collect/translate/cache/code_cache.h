@@ -40,7 +40,12 @@ enum trap_reason {
     TRAP_UNSUPPORTED, /* `argument` is an enum unsupported */
 };
 
-enum unsupported { UNSUPPORTED_UNKNOWN, UNSUPPORTED_SEGMENT, UNSUPPORTED_TRANSFER };
+enum unsupported {
+    UNSUPPORTED_UNKNOWN,
+    UNSUPPORTED_SEGMENT,
+    UNSUPPORTED_TRANSFER,
+    UNSUPPORTED_STEPPING
+};
 
 /* A place where a thread stops for the collector. */
 struct trap {

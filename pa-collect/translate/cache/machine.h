@@ -81,6 +81,9 @@ bool machine_is_in_trap_code(const struct code_cache *cache, const struct regist
 struct point machine_leave(const struct code_cache *cache, const struct thread_area *area,
                            struct registers *registers);
 
+/* For a thread that has been stepped into a handler: takes that step out of the signal's frame. */
+void machine_mend_frame(pid_t tid, const struct registers *registers);
+
 /* Has a thread make a system call of ours, and leaves it as it was. It must not share its memory
  * with a running thread unless it is just after a call of its own. Returns the result, or -errno.
  */

@@ -64,6 +64,7 @@ static bool emit_step(struct translation *translation, const struct step *step, 
     struct assembler *code = &translation->code;
     switch (step->kind) {
     case STEP_PLAIN:
+        emit_check_of_stepping(code, step);
         emit_count_of_idle_lanes(code, step);
         emit_plain(code, step);
         return true;

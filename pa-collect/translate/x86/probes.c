@@ -108,6 +108,16 @@ void emit_check_of_bytes(struct assembler *assembler, const uint8_t *bytes, size
     emit_return_borrowed(assembler, BOTH);
 }
 
+void emit_check_of_stepping(struct assembler *assembler, const struct step *step)
+{
+    const ZydisMnemonic name = step->instruction.mnemonic;
+    if (name != ZYDIS_MNEMONIC_POPF && name != ZYDIS_MNEMONIC_POPFQ)
+        return;
+    EMIT(assembler, 0xf6, 0x44, 0x24, 1, 1); /* test byte [rsp + 1], 1: the trap flag */
+    emit_jump(assembler, NOT_EQUAL,
+              add_trap(assembler->cache, assembler->point, TRAP_UNSUPPORTED, UNSUPPORTED_STEPPING));
+}
+
 void emit_check_of_log(struct assembler *assembler)
 {
     emit_borrow(assembler, BORROWED_RCX);

@@ -18,6 +18,9 @@ void emit_count_of_idle_lanes(struct assembler *assembler, const struct step *st
 void emit_check_of_bytes(struct assembler *assembler, const uint8_t *bytes, size_t length,
                          uint32_t fragment);
 
+/* Traps if the step is a popf that would have the CPU stop after each instruction, ours too. */
+void emit_check_of_stepping(struct assembler *assembler, const struct step *step);
+
 void emit_check_of_log(struct assembler *assembler);
 void emit_log_of_block(struct assembler *assembler);
 void emit_log_of_accesses(struct assembler *assembler, const struct step *step);

@@ -150,6 +150,18 @@ static long request(int kind, pid_t tid, uint64_t address, uint64_t data)
     return syscall(SYS_ptrace, kind, tid, address, data);
 }
 
+/* Before a popf, the kernel takes the trap flag of our step for the program's own, and saves it. A
+ * handler starts with its context in rdx, just above its return address. */
+void machine_mend_frame(pid_t tid, const struct registers *registers)
+{
+    const uint64_t context = registers->words[WORD(rdx)];
+    const uint64_t place = context + offsetof(ucontext_t, uc_mcontext.gregs[REG_EFL]);
+    uint64_t flags;
+    if (context == registers_stack(registers) + sizeof(uint64_t) &&
+        request(PTRACE_PEEKDATA, tid, place, (uintptr_t)&flags) == 0 && flags & TRAP_FLAG)
+        request(PTRACE_POKEDATA, tid, place, flags & ~(uint64_t)TRAP_FLAG);
+}
+
 /* The stop is left unreaped, so that the follower still hears if it is the thread's end. With
  * every signal blocked, only a SIGSTOP can come first. */
 static bool run_to_call(pid_t tid, bool *was_stopped)
