@@ -61,6 +61,20 @@ static void describe_place(const struct machine *machine, struct run_info *info)
         run_info_set(info, "parameter.line_bytes", "%u", machine->line_bytes);
 }
 
+/* For the commands that a report prints. */
+static void describe_choices(const struct setup *setup, struct run_info *info)
+{
+    const struct names *events = &setup->options->events;
+    struct text list = {0};
+    for (uint32_t i = 0; i < events->count; i++)
+        text_add_item(&list, ",", events->items[i]);
+    if (list.data)
+        run_info_set(info, "given_events", "%s", list.data);
+    free(list.data);
+    if (setup->options->model && setup->model->user_file_count == 0)
+        run_info_set(info, "given_model", "%s", setup->model->name);
+}
+
 static void describe_worker(const struct thread_table *threads, struct run_info *info)
 {
     const char *program = roles_busiest_worker(threads)->process->program;
@@ -107,6 +121,7 @@ void pass_info_describe(const struct pass_record *record, const struct setup *se
         describe_execution(record, setup, info);
     run_info_copy(info, &record->output->info);
     describe_place(&setup->machine, info);
+    describe_choices(setup, info);
     if (measurement)
         run_info_set(info, "followed_by", "%s",
                      follow_method_names[measurement->execution.following.method]);

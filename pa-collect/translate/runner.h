@@ -27,6 +27,7 @@ struct runner {
     uint64_t *booked;        /* its counters when they were last booked, or NULL for zeros */
     size_t booked_count;
     uint32_t log_taken; /* in bytes */
+    uint64_t window_ns; /* spent on translating for its present window */
     bool has_full_log;  /* which is still to be taken */
 };
 

@@ -17,6 +17,8 @@
 #include "pa-collect/translate/calls.h"
 #include "pa-region/engine.h"
 
+#define DEAREST_WINDOW_NS (15 * MILLISECOND_NS)
+
 /* The kernel's codes for a call that is to start again. */
 enum { FIRST_RESTART = 512, LAST_RESTART = 516 };
 
@@ -129,11 +131,10 @@ static void enter(struct visit *visit, bool is_looked_up)
     }
     struct destination destination = {registers_address(&visit->registers), runner->flavour,
                                       is_looked_up};
-    const bool is_window = runner->flavour == FLAVOUR_LOGGING;
-    const uint64_t start_ns = is_window ? clock_now_ns() : 0;
+    const uint64_t start_ns = clock_now_ns();
     const enum finding finding = space_find(runner->space, visit->tid, &destination);
-    if (is_window)
-        visit->translator->logging_ns += 2 * (clock_now_ns() - start_ns); /* with the trap */
+    if (runner->flavour == FLAVOUR_LOGGING)
+        runner->window_ns += 2 * (clock_now_ns() - start_ns); /* with the trap */
     if (finding == FOUND_NO_ROOM) {
         give_up_because(visit, "the program has run more code than there is room to translate");
         return;
@@ -196,6 +197,15 @@ static void end_log(struct visit *visit)
     }
     runner->flavour = FLAVOUR_COUNTING;
     runner->has_full_log = true;
+    visit->translator->logging_ns += runner->window_ns;
+    runner->window_ns = 0;
+}
+
+/* What it has translated stays, so a later window gets further. */
+static bool is_window_too_dear(const struct visit *visit)
+{
+    return visit->translator->request.logging == LOGGING_WINDOWS &&
+           visit->runner->window_ns > DEAREST_WINDOW_NS;
 }
 
 static void take_trap(struct visit *visit)
@@ -221,7 +231,7 @@ static void take_trap(struct visit *visit)
         machine_unlink(cache, trap.argument);
     if (trap.reason == TRAP_MARK)
         book_before_mark(visit);
-    if (trap.reason == TRAP_LOG_FULL)
+    if (trap.reason == TRAP_LOG_FULL || is_window_too_dear(visit))
         end_log(visit);
     if (trap.reason != TRAP_UNSUPPORTED)
         enter(visit, trap.reason == TRAP_LOOKUP);

@@ -40,7 +40,7 @@ def report(shell, pa_report):
     ("", "0"),
     ("--bind --no-waits -l brief", "0"),
     ("--no-sampling --region-level 2 --interval 0.05", "0"),
-    ("-e minor-faults,task-clock", "0"),
+    ("-e minor-faults,task-clock --model generic", "0"),
     ("--accept-exit 1,3", "3")])
 def test_the_advised_command_adds_exact_counts_to_the_run(exact, shell, pa_report, options, status):
     shell("pa-collect", "-o", "my run", *options.split(),

@@ -79,7 +79,8 @@ static const char *collect_options(struct run *run, const struct run_info *info)
         const char *option;
     } options[] = {{"level", NULL, "-l"},
                    {"region_level", NULL, "--region-level"},
-                   {"software_events", NULL, "-e"},
+                   {"given_events", NULL, "-e"},
+                   {"given_model", NULL, "--model"},
                    {"parameter.kernel_counted", "1", "--kernel"},
                    {"bind", "1", "--bind"},
                    {"no_waits", "1", "--no-waits"},
