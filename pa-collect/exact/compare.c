@@ -173,8 +173,9 @@ static char *compare_totals(const struct native_run *native, const struct census
     if (native->total_weight_ns > 0)
         work_ns = (double)native->user_ns * all->working_ns / native->total_weight_ns;
     if (work_ns > (double)LEAST_JUDGED_NS && (double)cpu_ns < LEAST_CPU_RATIO * work_ns)
-        return copy_text("it used under half of its native CPU time, as after a checkpoint; reset "
-                         "its files with --before-pass");
+        return copy_text(
+            "it used under half of its native CPU time, as in a loop limited by time or after a "
+            "checkpoint; give it a fixed amount of work, or reset its files with --before-pass");
     return NULL;
 }
 

@@ -168,12 +168,15 @@ def test_only_totals_are_given_where_threads_differ(exact, mode, rounds, operati
     assert exact.info()["parameter.exact_same_work"] == "1"
 
 
-@pytest.mark.parametrize("mode, amount, cause", [
-    ("dispatch", "20000000", "code that never ran then, such as scalar_double"),
-    ("timed", "200", "reading the clock"),
+@pytest.mark.parametrize("level, mode, amount, cause", [
+    ("single", "dispatch", "20000000", "code that never ran then, such as scalar_double"),
+    ("single", "timed", "200", "reading the clock"),
+    ("detail", "timed-coarsely", "300", "limited by time"),
 ])
-def test_other_work_withholds_the_rates(exact, pa_report, mode, amount, cause):
-    result = exact.collect(exact.counted, mode, amount)
+def test_other_work_withholds_the_rates(exact, pa_report, level, mode, amount, cause):
+    if level == "detail":
+        exact.collect.need_no_pmu()
+    result = exact.collect("-l", level, exact.counted, mode, amount)
     exact.need_samples()
     assert exact.info()["parameter.exact_same_work"] == "0"
     assert cause in exact.warnings() and cause in result.stderr

@@ -25,7 +25,8 @@ def folder_fixture(tmp_path):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("more, lines", [({}, 1000), ({"SIM_LLC_WRITE_BACKS": 400}, 1400)])
 def test_traffic_has_the_write_backs_where_they_were_simulated(report, folder, model, more, lines):
-    row = report.values(folder({"SIM_L2_MISSES": 3000, "SIM_LLC_MISSES": 1000, **more}, model)).row()
+    run = folder({"SIM_L2_MISSES": 3000, "SIM_LLC_MISSES": 1000, **more}, model)
+    row = report.values(run).row()
     assert [(row[name].number, row[name].basis) for name in ("l2_misses", "llc_misses", "mem_bytes")
             ] == [(3000, "simulated"), (1000, "simulated"), (64 * lines, "simulated")]
 

@@ -193,13 +193,23 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static void timed(void)
+static void run_by_the_clock(long rounds_between_looks)
 {
     for (const double start = now_ms(); now_ms() - start < (double)rounds;)
-        scalar_double(10);
+        scalar_double(rounds_between_looks);
 }
 
-/* Fixed work that is nearly as slow natively, by a program that looks at the clock. */
+static void timed(void)
+{
+    run_by_the_clock(10);
+}
+
+static void timed_coarsely(void)
+{
+    run_by_the_clock(100000);
+}
+
+/* Slow fixed work, by a program that looks at the clock. */
 static void chase(void)
 {
     enum { LINKS = 1 << 20, LINK_WORDS = 8 };
@@ -333,6 +343,7 @@ static const struct {
     {"threads-in-both", threads_in_both},
     {"fill", fill},
     {"timed", timed},
+    {"timed-coarsely", timed_coarsely},
     {"chase", chase},
     {"stream", stream},
     {"random-branches", random_branches},
