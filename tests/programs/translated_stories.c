@@ -1,0 +1,371 @@
+/* What a program could notice of being translated, or do to upset that. x86-64 only. */
+#include <inttypes.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+
+#include "tests/programs/stories.h"
+
+#ifdef __x86_64__
+
+#include <asm/prctl.h>
+
+enum { PAGE_BYTES = 4096, ROUNDS = 50, ALL = PROT_READ | PROT_WRITE | PROT_EXEC };
+
+static volatile sig_atomic_t caught;
+static sigjmp_buf way_back;
+static int channel[2];
+
+static void handle(int signal, void (*handler)(int, siginfo_t *, void *), int flags)
+{
+    const struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | flags};
+    MUST(sigaction(signal, &action, NULL) == 0);
+}
+
+static void count(int signal, siginfo_t *news, void *context)
+{
+    (void)signal, (void)news, (void)context;
+    caught++;
+}
+
+static void jump_back(int signal, siginfo_t *news, void *context)
+{
+    (void)news, (void)context;
+    siglongjmp(way_back, signal);
+}
+
+static sigset_t block(int signal)
+{
+    sigset_t set;
+    sigset_t before;
+    sigemptyset(&set);
+    sigaddset(&set, signal);
+    sigprocmask(SIG_BLOCK, &set, &before);
+    return before;
+}
+
+static void tick(long microseconds)
+{
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, microseconds}, {0, microseconds}}, NULL);
+}
+
+static void jump(void)
+{
+    handle(SIGUSR1, jump_back, 0);
+    if (sigsetjmp(way_back, 1) == 0 || ++caught < ROUNDS)
+        caught % 2 ? (void)raise(SIGUSR1) : siglongjmp(way_back, 1);
+    printf("%d jumps\n", caught);
+}
+
+/* Each fault is set up with its own address in rcx, where to go on in rsi, and 7 in rax. */
+static void report_fault(int signal, siginfo_t *news, void *context)
+{
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    const greg_t address = (greg_t)news->si_addr;
+    printf("%s at %+lld, address %s, rax %lld\n", sigabbrev_np(signal),
+           registers[REG_RIP] - registers[REG_RCX],
+           address == registers[REG_RCX] ? "own"
+           : address == 8                ? "8"
+                                         : "other",
+           registers[REG_RAX]);
+    registers[REG_RIP] = registers[REG_RSI];
+}
+
+#define FAULT(instruction)                                                                         \
+    __asm__ volatile("lea 1f(%%rip), %%rcx; lea 2f(%%rip), %%rsi; mov $7, %%eax\n"                 \
+                     "xor %%edx, %%edx; 1: " instruction "; hlt; 2:"                               \
+                     :                                                                             \
+                     :                                                                             \
+                     : "rax", "rcx", "rdx", "rsi", "memory")
+
+static void fault(void)
+{
+    static char stack[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (const int *each = (const int[]){SIGSEGV, SIGILL, SIGFPE, SIGTRAP, 0}; *each; each++)
+        handle(*each, report_fault, SA_ONSTACK);
+    FAULT("mov 8(%%rdx), %%rax");
+    FAULT("call *8(%%rdx)");
+    FAULT("mov %%eax, 1b(%%rip)");
+    FAULT("div %%edx");
+    FAULT("ud2");
+    FAULT(".byte 6");
+    FAULT("int3");
+}
+
+static void block_trap(void)
+{
+    handle(SIGTRAP, count, 0);
+    handle(SIGUSR1, count, 0);
+    const sigset_t before = block(SIGTRAP);
+    raise(SIGTRAP);
+    raise(SIGUSR1);
+    use_threads();
+    printf("%d, ", caught);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    printf("then %d\n", caught);
+}
+
+static void feed_at_last(int signal, siginfo_t *news, void *context)
+{
+    count(signal, news, context);
+    if (caught == 5)
+        MUST(write(channel[1], "x", 1) == 1);
+}
+
+static void interrupt_calls(void)
+{
+    char letter;
+    MUST(pipe(channel) == 0);
+    handle(SIGALRM, feed_at_last, SA_RESTART);
+    tick(5000);
+    printf("read %zd, ", read(channel[0], &letter, 1));
+    handle(SIGALRM, count, 0);
+    MUST(read(channel[0], &letter, 1) < 0 && errno == EINTR);
+    const sigset_t before = block(SIGALRM);
+    caught = 0;
+    MUST(sigsuspend(&before) < 0 && errno == EINTR);
+    const sigset_t after = block(SIGALRM);
+    printf("woken %d, blocked %d\n", caught, sigismember(&after, SIGALRM));
+}
+
+static int call(const void *code)
+{
+    int (*function)(void);
+    memcpy(&function, &code, sizeof code);
+    return function();
+}
+
+static uint8_t *map(int protection, int flags, int file)
+{
+    void *page = mmap(NULL, PAGE_BYTES, protection, flags | (file < 0) * MAP_ANONYMOUS, file, 0);
+    MUST(page != MAP_FAILED);
+    return page;
+}
+
+static void write_function(uint8_t *place, int result)
+{
+    memcpy(place, (const uint8_t[]){0xb8, (uint8_t)result, 0, 0, 0, 0xc3}, 6);
+}
+
+static void rewrite(uint8_t *written, uint8_t *run, bool flips)
+{
+    int sum = 0;
+    for (int i = 1; i <= ROUNDS; i++) {
+        MUST(!flips || mprotect(run, PAGE_BYTES, PROT_READ | PROT_WRITE) == 0);
+        write_function(written, i);
+        MUST(!flips || mprotect(run, PAGE_BYTES, PROT_READ | PROT_EXEC) == 0);
+        sum += call(run);
+    }
+    printf("%d\n", sum);
+}
+
+static void compile(void)
+{
+    uint8_t *page = map(ALL, MAP_PRIVATE, -1);
+    rewrite(page, page, false);
+    rewrite(page, page, true);
+    const int file = memfd_create("code", 0);
+    MUST(ftruncate(file, PAGE_BYTES) == 0);
+    page = map(PROT_READ | PROT_WRITE, MAP_SHARED, file);
+    rewrite(page, map(PROT_READ | PROT_EXEC, MAP_SHARED, file), false);
+    rewrite(page, map(PROT_READ | PROT_EXEC, MAP_PRIVATE, file), false);
+}
+
+static void rewrite_itself(void)
+{
+    uint8_t *page = map(ALL, MAP_PRIVATE, -1);
+    memcpy(page, (const uint8_t[]){0xfe, 0x05, 1, 0, 0, 0}, 6); /* inc the constant that follows */
+    write_function(page + 6, 0);
+    for (int i = 1; i < ROUNDS; i++)
+        MUST(call(page) == i);
+    printf("%d\n", call(page));
+}
+
+static void mend_code(void)
+{
+    uint8_t *page = map(ALL, MAP_PRIVATE, -1);
+    page[0] = 6;
+    handle(SIGILL, jump_back, 0);
+    if (sigsetjmp(way_back, 1))
+        write_function(page, 9);
+    printf("%d\n", call(page));
+}
+
+/* The second time, the addition lies where the nop did. */
+static void move_code(void)
+{
+    static const uint8_t add[] = {0xf2, 0x0f, 0x58, 0xc0, 0x0f, 0x1f, 0x40, 0, 0xc3};
+    uint8_t *page = map(ALL, MAP_PRIVATE, -1);
+    call(memcpy(page, add, sizeof add));
+    call(memcpy(page + 4, add, sizeof add));
+}
+
+/* Three of eight lanes are on. */
+__attribute__((target("avx512f"))) static void add_under_mask(void)
+{
+    static const double ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+    static uint64_t sums[8];
+    __asm__ volatile("mov $7, %%eax; kmovw %%eax, %%k1; vpxord %%zmm0, %%zmm0, %%zmm0\n"
+                     "mov $1024, %%eax; 1: vaddpd %1, %%zmm0, %%zmm0%{%%k1%}; dec %%eax; jnz 1b\n"
+                     "vmovupd %%zmm0, %0"
+                     : "=m"(sums)
+                     : "m"(ones)
+                     : "rax", "xmm0", "k1");
+    printf("%" PRIx64 " %" PRIx64 "\n", sums[2], sums[3]);
+}
+
+/* The JVM does this, to tell a 386 from a 486. */
+static void check_alignment(void)
+{
+    static const uint8_t flip[] = {0x9c, 0x81, 0x34, 0x24, 0, 0, 4, 0, 0x9d, 0xeb, 0};
+    uint8_t *page = map(ALL, MAP_PRIVATE, -1);
+    memcpy(page, flip, sizeof flip);
+    memcpy(page + sizeof flip, flip, sizeof flip);
+    write_function(page + 2 * sizeof flip, 3);
+    printf("%d\n", call(page));
+}
+
+static void *first_thread(void *argument)
+{
+    caught = 1;
+    return argument;
+}
+
+static pthread_t early_thread;
+
+__attribute__((constructor)) static void start_early(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "constructor") == 0)
+        early_thread = start(first_thread, NULL);
+}
+
+static void join_early(void)
+{
+    pthread_join(early_thread, NULL);
+    printf("%d thread\n", caught);
+}
+
+static void divide_long(void)
+{
+    volatile long double three = 3;
+    printf("%La\n", 1 / three);
+}
+
+static void *start_more(void *argument)
+{
+    for (;;)
+        pthread_join(start(first_thread, NULL), NULL);
+    return argument;
+}
+
+static void exit_while_starting(void)
+{
+    for (int i = 0; i < 6; i++)
+        start(start_more, NULL);
+    while (!caught)
+        sched_yield();
+    _exit(0);
+}
+
+static void exit_often(void)
+{
+    for (int i = 0; i < 10; i++)
+        MUST(next_status(start_child(exit_while_starting), 0) == 0);
+    puts("done");
+}
+
+static void stop_often(void)
+{
+    handle(SIGCONT, count, 0);
+    for (int i = 0; i < 5; i++)
+        raise(SIGSTOP);
+    _exit(caught);
+}
+
+static void continue_child(void)
+{
+    const pid_t child = start_child(stop_often);
+    int status;
+    int stops = 0;
+    for (; WIFSTOPPED(status = next_status(child, WUNTRACED)); stops++)
+        kill(child, SIGCONT);
+    printf("%d stops, %d continued\n", stops, WEXITSTATUS(status));
+}
+
+static void limit_loosely(void)
+{
+    const rlim_t bytes = (rlim_t)4 << 30;
+    MUST(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}) == 0);
+    use_threads();
+    MUST(next_status(start_child(use_threads), 0) == 0);
+    MUST(mmap(NULL, bytes / 2, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
+    puts("mapped");
+}
+
+static void *spin(void *argument)
+{
+    while (!caught)
+        continue;
+    return argument;
+}
+
+static void use_gs(void)
+{
+    static long value = 42;
+    long seen;
+    const pthread_t other = start(spin, NULL);
+    work(NULL);
+    MUST(syscall(SYS_arch_prctl, ARCH_SET_GS, &value) == 0);
+    __asm__ volatile("mov %%gs:0, %0" : "=r"(seen));
+    caught = 1;
+    pthread_join(other, NULL);
+    printf("%ld\n", seen);
+}
+
+static void step_itself(void)
+{
+    handle(SIGTRAP, count, 0);
+    __asm__ volatile("sub $128, %rsp; pushf; orl $256, (%rsp); popf; nop; jmp 1f; 1: nop\n"
+                     "pushf; andl $~256, (%rsp); popf; add $128, %rsp");
+    printf("%d steps\n", caught);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct story stories[] = {
+        {"longjmp", jump},
+        {"faults", fault},
+        {"blocked-trap", block_trap},
+        {"interrupted", interrupt_calls},
+        {"jit", compile},
+        {"rewrites-itself", rewrite_itself},
+        {"mended", mend_code},
+        {"moved", move_code},
+        {"masked", add_under_mask},
+        {"alignment", check_alignment},
+        {"constructor", join_early},
+        {"long-double", divide_long},
+        {"exit-while-starting", exit_often},
+        {"continued", continue_child},
+        {"loose-limit", limit_loosely},
+        {"gs", use_gs},
+        {"steps", step_itself},
+        {0},
+    };
+    return tell_story(argc, argv, stories);
+}
+
+#else
+
+int main(void)
+{
+    return 1;
+}
+
+#endif
