@@ -37,8 +37,10 @@ static bool move_into_new(struct translator *translator, struct runner *runner,
                           struct space_plan plan)
 {
     plan.number = translator->space_count;
-    struct space *space = *APPEND(translator->spaces, translator->space_count) =
-        allocate(1, sizeof *space);
+    struct space *space = allocate(1, sizeof *space);
+    translator->spaces =
+        reallocate(translator->spaces, translator->space_count + 1, sizeof(struct space *));
+    translator->spaces[translator->space_count++] = space;
     *space = (struct space){.objects = translator->request.objects,
                             .cache.blocks = translator->request.blocks,
                             .plan = plan};
@@ -86,6 +88,7 @@ void house_leave(struct translator *translator, struct runner *runner)
     else
         space_return_area(space, runner->area_address);
     free(runner->booked);
+    free(runner->cut);
     *runner = (struct runner){.thread = runner->thread, .course = COURSE_NATIVE};
 }
 

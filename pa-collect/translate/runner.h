@@ -10,6 +10,8 @@ enum course {
     COURSE_CACHE,
     COURSE_TO_CALL, /* these two are for a system call that is watched */
     COURSE_IN_CALL,
+    COURSE_TO_REST, /* these two are for what is left of a call that a signal has cut short */
+    COURSE_IN_REST,
     COURSE_TO_HANDLER,
     COURSE_TO_FAULT, /* it is at bytes that are no instruction that we know */
     COURSE_NATIVE,
@@ -24,7 +26,8 @@ struct runner {
     enum flavour flavour;
     bool owes_stop;          /* its SIGSTOP for a trap is still to come, and has no use now */
     struct point call_point; /* to book if a handler runs before its watched call begins */
-    uint64_t *booked;        /* its counters when they were last booked, or NULL for zeros */
+    struct cut_call *cut;
+    uint64_t *booked; /* its counters when they were last booked, or NULL for zeros */
     size_t booked_count;
     uint32_t log_taken; /* in bytes */
     uint64_t window_ns; /* spent on translating for its present window */

@@ -13,6 +13,7 @@
 
 #include "core/memory.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/signal_handlers.h"
 #include "pa-collect/translate/calls.h"
 #include "pa-region/engine.h"
@@ -316,8 +317,13 @@ static void deliver(struct visit *visit)
     const bool is_fault =
         news.si_code > 0 && (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
                              signal == SIGFPE || signal == SIGTRAP);
-    if (!is_fault && !signal_has_handler(visit->tid, signal))
+    if (!is_fault && !signal_has_handler(visit->tid, signal)) {
+        if (visit->runner->course == COURSE_CACHE)
+            visit->runner->cut = cut_call_continue(visit->tid);
+        if (visit->runner->cut)
+            visit->runner->course = COURSE_TO_REST;
         return;
+    }
     const uint64_t place = registers_address(&visit->registers);
     leave(visit);
     const uint64_t own_place = registers_address(&visit->registers);
@@ -367,10 +373,36 @@ static void release(struct visit *visit)
     visit->has_changed = true;
 }
 
+/* A signal that does nothing to the program alone cuts a traced thread's transfer short, so the
+ * rest is moved by further calls. Returns whether the stop needs nothing else. */
+static bool mend_cut_call(struct visit *visit)
+{
+    const struct trace_stop *stop = visit->stop;
+    struct runner *runner = visit->runner;
+    const bool has_returned = stop->is_at_call && runner->course == COURSE_IN_REST;
+    const bool goes_on =
+        has_returned ? cut_call_advance(runner->cut, visit->tid)
+                     : stop->event != PTRACE_EVENT_EXIT &&
+                           !(stop->delivered && signal_has_handler(visit->tid, stop->delivered));
+    if (goes_on && !stop->is_release) {
+        runner->course = stop->is_at_call && !has_returned ? COURSE_IN_REST : COURSE_TO_REST;
+        return true;
+    }
+    cut_call_finish(runner->cut, visit->tid);
+    runner->cut = NULL;
+    runner->course = COURSE_CACHE;
+    registers_read(visit->tid, &visit->registers);
+    registers_jump(&visit->registers, registers_address(&visit->registers));
+    visit->has_changed = true;
+    return stop->is_at_call && !stop->is_release;
+}
+
 static void take_stop(struct visit *visit)
 {
     const struct trace_stop *stop = visit->stop;
     struct runner *runner = visit->runner;
+    if (runner->cut && mend_cut_call(visit))
+        return;
     if (stop->event == PTRACE_EVENT_EXEC) {
         house_leave(visit->translator, runner);
         runner->course = COURSE_IN_CALL;
@@ -394,10 +426,9 @@ static void take_stop(struct visit *visit)
 void translator_steer(struct translator *translator, struct trace_stop *stop)
 {
     static const enum resumption resumptions[COURSE_NATIVE + 1] = {
-        [COURSE_TO_CALL] = RESUME_TO_CALL,
-        [COURSE_IN_CALL] = RESUME_TO_CALL,
-        [COURSE_TO_HANDLER] = RESUME_ONE_STEP,
-        [COURSE_TO_FAULT] = RESUME_ONE_STEP};
+        [COURSE_TO_CALL] = RESUME_TO_CALL,     [COURSE_IN_CALL] = RESUME_TO_CALL,
+        [COURSE_TO_REST] = RESUME_TO_CALL,     [COURSE_IN_REST] = RESUME_TO_CALL,
+        [COURSE_TO_HANDLER] = RESUME_ONE_STEP, [COURSE_TO_FAULT] = RESUME_ONE_STEP};
     const struct followed_thread *thread = stop->thread;
     while (translator->runner_count <= thread->number) {
         const enum course course = translator->runner_count ? COURSE_NEW : COURSE_NATIVE;

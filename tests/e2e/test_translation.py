@@ -40,6 +40,7 @@ COUNTED = {
     "awkward_lives exec-from-thread": "replaced\n",
     "awkward_lives main-ends-first": "outlived\n",
     "awkward_lives-static cancel": "cancelled\n",
+    "awkward_transfers pipes": "whole\n",
     "awkward_signals epoll": "timed out\n",
     "awkward_signals write-barrier": "2000 caught\n",
 }
