@@ -127,9 +127,8 @@ static void steer(void *translator, struct trace_stop *stop)
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
     (void)error;
-    /* Waiting threads sleep, so that what they do meanwhile is little, and the same each time. */
-    static char passive[][32] = {"OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT=0", "KMP_BLOCKTIME=0",
-                                 "OPENBLAS_THREAD_TIMEOUT=4"};
+    /* These two yield through the C library, where that would count as the program's work. */
+    static char passive[][32] = {"KMP_BLOCKTIME=1", "OPENBLAS_THREAD_TIMEOUT=4"};
     struct exact_pass *pass = (struct exact_pass *)self;
     for (size_t i = 0; i < COUNT_OF(passive); i++)
         execution_add_settings(execution, (char *const[]){passive[i], NULL});

@@ -49,8 +49,8 @@ static pthread_barrier_t all_started;
 /* Only the exact pass sets this. */
 static int is_counted(void)
 {
-    const char *spins = getenv("GOMP_SPINCOUNT");
-    return spins && strcmp(spins, "0") == 0;
+    const char *timeout = getenv("OPENBLAS_THREAD_TIMEOUT");
+    return timeout && strcmp(timeout, "4") == 0;
 }
 
 static void run_threads(size_t count, void *(*work)(void *))
