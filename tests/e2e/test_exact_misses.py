@@ -7,7 +7,8 @@ from exactly import exact_fixture  # noqa: F401
 
 pytest_plugins = ["reporting"]
 
-STREAMED_LINES = 512 * 2 ** 20 // 64
+LINES_IN_A_MIB = 2 ** 20 // 64
+STREAMED_LINES = 512 * LINES_IN_A_MIB
 WHOLE = ("-l", "detail", "--exact", "always")
 
 
@@ -35,7 +36,7 @@ def cache_kib(name):
 
 def test_a_stream_past_the_caches_reads_and_writes_each_line(exact, misses, report):
     """Two sweeps of 256 MiB. What is in the caches at the end has not been written back."""
-    found = misses("stream", 256 * 1024, options=WHOLE)
+    found = misses("stream", 256 * 1024, 512, options=WHOLE)
     kept_lines = int(exact.info()["exact.llc"].split()[0]) // 64
     if kept_lines > STREAMED_LINES / 4:
         pytest.skip("the last-level cache holds too much of the array")
@@ -50,19 +51,20 @@ def test_a_stream_past_the_caches_reads_and_writes_each_line(exact, misses, repo
 
 
 def test_windows_agree_with_the_whole_simulation_on_an_array_that_fits_l2(exact, misses):
+    """Windows need a run of some tenths of a second."""
     kib = 4 * cache_kib("1_D")
-    whole, windows = misses("stream", kib, options=WHOLE), misses("stream", kib)
+    whole, windows = misses("stream", kib, 128, options=WHOLE), misses("stream", kib, 16384)
     assert exact.info()["exact.simulated"] == "windows"
     assert int(exact.info()["exact.l1d"].split()[0]) == kib // 4 * 1024
-    for found in (whole, windows):
-        assert found["L1D_MISSES"] == pytest.approx(STREAMED_LINES, rel=0.02)
-        assert found["L2_MISSES"] < STREAMED_LINES / 50
-        assert found["L1I_MISSES"] < STREAMED_LINES / 50
+    for found, lines in ((whole, 128 * LINES_IN_A_MIB), (windows, 16384 * LINES_IN_A_MIB)):
+        assert found["L1D_MISSES"] == pytest.approx(lines, rel=0.02)
+        assert found["L2_MISSES"] < lines / 50
+        assert found["L1I_MISSES"] < lines / 50
     assert whole["LLC_WRITE_BACKS"] == 0
 
 
 def test_windows_leave_the_last_level_to_the_option_that_gives_it(exact, misses, report):
-    found = misses("stream", 256 * 1024)
+    found = misses("stream", 256 * 1024, 512)
     assert found["L2_MISSES"] == pytest.approx(STREAMED_LINES, rel=0.02)
     assert found["LLC_MISSES"] is None and found["LLC_WRITE_BACKS"] is None
     reasons = report.json(exact.collect.folder)["not_available"]
@@ -70,7 +72,7 @@ def test_windows_leave_the_last_level_to_the_option_that_gives_it(exact, misses,
         assert "-l detail --exact always" in reasons[metric]
 
 
-@pytest.mark.parametrize("options, rounds", [((), 20000000), (WHOLE, 1000000)])
+@pytest.mark.parametrize("options, rounds", [((), 100000000), (WHOLE, 1000000)])
 @pytest.mark.parametrize("mode, share", [("random-branches", 0.5), ("alternating-branches", 0)])
 def test_only_random_branches_are_mispredicted(misses, options, rounds, mode, share):
     found = misses(mode, rounds, options=options)

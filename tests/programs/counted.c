@@ -224,13 +224,13 @@ static void chase(void)
     free(links);
 }
 
-/* Adds to one word in each 64 bytes of an array of ROUNDS KiB, in as many sweeps as make 512 MiB.
- */
+/* `stream KIB MIB` adds to one byte in 64 of an array of KIB, until it has swept MIB. */
 static void stream(void)
 {
     const size_t bytes = (size_t)rounds * 1024;
+    const size_t total = arguments[2] && arguments[3] ? strtoul(arguments[3], NULL, 10) << 20 : 0;
     volatile char *array = calloc(bytes, 1);
-    for (size_t done = 0; array && done < (size_t)512 << 20; done += bytes)
+    for (size_t done = 0; array && done < total; done += bytes)
         for (size_t i = 0; i < bytes; i += 64)
             array[i]++;
     free((void *)array);
