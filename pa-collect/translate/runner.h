@@ -25,6 +25,7 @@ struct runner {
     enum course course;
     enum flavour flavour;
     bool owes_stop;          /* its SIGSTOP for a trap is still to come, and has no use now */
+    bool is_at_unread_code;  /* rather than at bytes that were read, in COURSE_TO_FAULT */
     struct point call_point; /* to book if a handler runs before its watched call begins */
     struct cut_call *cut;
     uint64_t *booked; /* its counters when they were last booked, or NULL for zeros */

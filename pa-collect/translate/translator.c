@@ -141,6 +141,7 @@ static void enter(struct visit *visit, bool is_looked_up)
         return;
     }
     runner->course = finding == FOUND ? COURSE_CACHE : COURSE_TO_FAULT;
+    runner->is_at_unread_code = finding != FOUND;
     area_of(runner)->gate = GATE_OPEN;
     registers_jump(&visit->registers, destination.address);
     registers_set_area(&visit->registers, runner->area_address);
@@ -347,6 +348,9 @@ static void take_signal(struct visit *visit)
         visit->stop->delivered = 0;
         machine_mend_frame(visit->tid, &visit->registers);
         enter(visit, false);
+    } else if (visit->runner->is_at_unread_code) {
+        visit->stop->delivered = 0;
+        give_up_because(visit, "the program keeps its code from being read, as by PR_SET_DUMPABLE");
     } else {
         visit->stop->delivered = 0;
         error_set(&visit->translator->failure,

@@ -132,6 +132,17 @@ def test_setuid_child_keeps_its_privilege(translated):
     assert "setuid" in translated.loss()
 
 
+def test_program_that_hides_its_memory_goes_on_natively(translated):
+    if os.geteuid() == 0:  # root may read it anyway
+        if not shutil.which("setpriv"):
+            pytest.skip("there is no setpriv")
+        command = translated.collect.command
+        translated.collect.command = lambda *words: ["setpriv", "--bounding-set=-sys_ptrace",
+                                                     *command(*words)]
+    assert translated.run(story(translated, "awkward_limits no-dumps")) == "done\n"
+    assert "from being read" in translated.loss()
+
+
 def test_program_over_its_budget_ends_natively(translated):
     """It is slow only the second time, so that the pass is not refused beforehand."""
     script = 'if [ -e seen ]; then sleep 1.2; fi; : > seen; echo done'
