@@ -16,6 +16,12 @@
 #define LEAST_SAMPLES 10.0
 /* Counting never makes a program faster, but a busy machine may have slowed the earlier passes. */
 #define LEAST_CPU_RATIO 0.5
+/* Less than a counter's step costs, with its share of the other inserted code. */
+#define CYCLES_PER_COUNTER_STEP 0.3
+#define SAME_TIME_SHARE 0.02
+#define NOTABLE_COUNTING 0.05
+#define WAITING_PER_COLLECTOR_TIME 2.0
+#define LEAST_TIMED_NS (200 * MILLISECOND_NS)
 #define SAME_WORK_CPU_RATIO 1.25
 #define MOST_IPC 12.0
 #define LEAST_JUDGED_NS (50 * MILLISECOND_NS)
@@ -179,15 +185,36 @@ static char *compare_totals(const struct native_run *native, const struct census
     return NULL;
 }
 
+/* The same work would have taken the native CPU time, and that of the counters on top. Where that
+ * is little, a limit does little harm, and could not be told from noise. */
+static char *find_time_limit(const struct native_run *native, const struct census *census,
+                             const struct counted_times *times)
+{
+    const double elapsed = (double)times->elapsed_ns / (double)native->elapsed_ns;
+    const double waited =
+        WAITING_PER_COLLECTOR_TIME * (double)times->collector_ns / (double)native->elapsed_ns;
+    const double counting_ns =
+        (double)census->tally->counter_steps * CYCLES_PER_COUNTER_STEP * native->cycle_ns;
+    if (native->user_ns < LEAST_TIMED_NS ||
+        counting_ns < NOTABLE_COUNTING * (double)native->cpu_ns || elapsed < 1 - SAME_TIME_SHARE ||
+        elapsed > 1 + SAME_TIME_SHARE + waited ||
+        (double)times->cpu_ns > (double)native->cpu_ns + counting_ns)
+        return NULL;
+    return copy_text("it took as long as at first, though counting slows it, as in a loop limited "
+                     "by time; give it a fixed amount of work");
+}
+
 char *compare_find_other_work(const struct native_run *native, const struct census *census,
-                              uint64_t cpu_ns)
+                              const struct counted_times *times)
 {
     struct stretches all = find_stretches(native, census);
     char *evidence = find_other_path(native, census, &all);
     if (!evidence)
         evidence = find_clock_watching(native, &all);
     if (!evidence)
-        evidence = compare_totals(native, census, &all, cpu_ns);
+        evidence = find_time_limit(native, census, times);
+    if (!evidence)
+        evidence = compare_totals(native, census, &all, times->cpu_ns);
     stretches_free(&all);
     return evidence;
 }

@@ -7,9 +7,15 @@
 #include "pa-collect/exact/native.h"
 #include "pa-collect/launch/changed_files.h"
 
-/* `cpu_ns` is what the program used when it was counted. */
+/* Of the run that was counted. */
+struct counted_times {
+    uint64_t elapsed_ns;
+    uint64_t cpu_ns;
+    uint64_t collector_ns; /* our own CPU time, some of which the program waited for */
+};
+
 char *compare_find_other_work(const struct native_run *native, const struct census *census,
-                              uint64_t cpu_ns);
+                              const struct counted_times *times);
 /* `watch` began just before the run that was counted. */
 char *compare_find_unwritten_file(const struct native_run *native, struct file_watch *watch);
 /* Work that other threads did. `native_numbers` has the first pass's number of each thread. */

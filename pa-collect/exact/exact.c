@@ -38,7 +38,8 @@ struct exact_pass {
     struct simulator *simulator;
     struct file_watch *watch;
     uint64_t start_ns;
-    uint64_t patience_ns; /* until when its children are awaited; 0 while the program runs */
+    uint64_t collector_ns; /* our CPU time at the start, and then during the run */
+    uint64_t patience_ns;  /* until when its children are awaited; 0 while the program runs */
     bool was_over_budget;
     struct arena texts;
 };
@@ -146,6 +147,7 @@ static bool prepare(struct instrument *self, struct execution *execution, struct
     execution->following.steer = steer;
     execution->following.steerer = pass->translator;
     pass->start_ns = clock_now_ns();
+    pass->collector_ns = clock_thread_cpu_ns();
     return true;
 }
 
@@ -244,14 +246,14 @@ static uint32_t *match_threads(const struct native_run *native, const struct thr
     return matches;
 }
 
-static void describe(const struct exact_pass *pass, uint64_t cpu_ns, struct run_info *info)
+static void describe(const struct exact_pass *pass, const struct counted_times *times,
+                     struct run_info *info)
 {
     static const char *const cache_keys[CACHE_COUNT] = {"exact.l1i", "exact.l1d", "exact.l2",
                                                         "exact.llc"};
     run_info_set(info, "exact.expected_ns", "%" PRIu64, pass->expected_ns);
-    run_info_set(info, "exact.cpu_ns", "%" PRIu64, cpu_ns);
-    run_info_set(info, "exact.elapsed_ns", "%" PRIu64,
-                 pass->execution->threads.threads[0]->end_ns - pass->start_ns);
+    run_info_set(info, "exact.cpu_ns", "%" PRIu64, times->cpu_ns);
+    run_info_set(info, "exact.elapsed_ns", "%" PRIu64, times->elapsed_ns);
     if (pass->simulator)
         run_info_set(info, "exact.simulated", pass->logging == LOGGING_ALL ? "all" : "windows");
     for (size_t i = 0; pass->simulator && i < CACHE_COUNT; i++) {
@@ -265,12 +267,14 @@ static void check_work(const struct exact_pass *pass, const struct census *censu
                        struct execution *execution, struct run_info *info)
 {
     const struct native_run *native = &pass->native;
-    uint64_t cpu_ns = 0;
+    const struct followed_thread *first = execution->threads.threads[0];
+    struct counted_times times = {.elapsed_ns = first->end_ns - first->start_ns,
+                                  .collector_ns = pass->collector_ns};
     for (size_t i = 0; i < execution->threads.thread_count; i++)
-        cpu_ns += followed_thread_cpu_ns(execution->threads.threads[i]);
+        times.cpu_ns += followed_thread_cpu_ns(execution->threads.threads[i]);
     char *other_work = compare_find_unwritten_file(native, pass->watch);
     if (!other_work)
-        other_work = compare_find_other_work(native, census, cpu_ns);
+        other_work = compare_find_other_work(native, census, &times);
     if (other_work)
         warnings_add(&execution->warnings,
                      "rates from exact counts are withheld, because the program did other work "
@@ -281,7 +285,7 @@ static void check_work(const struct exact_pass *pass, const struct census *censu
                      "with no samples, little shows whether the program did the same work when it "
                      "was counted; run it with sampling to have that checked");
     run_info_set(info, "parameter.exact_same_work", "%d", !other_work);
-    describe(pass, cpu_ns, info);
+    describe(pass, &times, info);
     free(other_work);
 }
 
@@ -318,6 +322,7 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
 {
     (void)number;
     struct exact_pass *pass = (struct exact_pass *)self;
+    pass->collector_ns = clock_thread_cpu_ns() - pass->collector_ns;
     struct error error;
     if (check_ending(pass, execution, &error))
         conclude(pass, execution, output);

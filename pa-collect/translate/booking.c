@@ -46,6 +46,7 @@ void book_counters(struct translator *translator, struct runner *runner, bool is
             continue;
         if (!is_last)
             runner->booked[i] = now;
+        translator->request.tally->counter_steps += (uint64_t)steps;
         const struct counter_meaning *meaning = &cache->counters[i];
         const uint16_t length = cache->blocks->items[meaning->block].length;
         execution_tally_add(translator->request.tally,

@@ -28,6 +28,7 @@ struct execution_tally {
     struct execution_count *items;
     size_t count;
     struct index_map places;
+    uint64_t counter_steps; /* how often any counter was moved */
 };
 
 uint32_t execution_tally_group(struct execution_tally *tally, struct tally_group group);

@@ -2,6 +2,7 @@
 import csv
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -183,3 +184,11 @@ def test_other_work_withholds_the_rates(exact, pa_report, level, mode, amount, c
     report = subprocess.check_output([pa_report, "--format", "csv", exact.collect.folder],
                                      text=True)
     assert ",cpu_time," in report and ",mflops," not in report
+
+
+def test_an_interpreter_that_runs_for_a_fixed_time_gets_no_rates(exact):
+    """It reads the clock too seldom for the samples to show, and counting slows it by much."""
+    exact.collect(sys.executable, "-S", "-c", "import time\nend = time.time() + 1.5\n"
+                  "while time.time() < end: sum(i * i for i in range(20000))")
+    assert exact.info()["parameter.exact_same_work"] == "0"
+    assert "limited by time" in exact.warnings()
