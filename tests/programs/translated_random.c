@@ -7,6 +7,7 @@
  * The functions count their own `addsd`, which is the program's only floating-point operation.
  * The total goes to the file `additions`. */
 #include <inttypes.h>
+#include <link.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -275,16 +276,22 @@ static void set_timer(void)
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 60 + turn++ % 97}, NULL);
 }
 
-/* The program is only ever seen in its own code. */
+static int holds(struct dl_phdr_info *object, size_t size, void *place)
+{
+    (void)size;
+    for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
+         part++)
+        if (*(uintptr_t *)place - object->dlpi_addr - part->p_vaddr < part->p_memsz)
+            return true;
+    return false;
+}
+
+/* The program is only ever seen in its own code. Nothing that it runs holds the loader's lock. */
 static void check_place(int signal, siginfo_t *news, void *context)
 {
     (void)signal, (void)news;
-    extern const char __executable_start[], etext[]; // NOLINT: the linker's names
-    const uintptr_t place = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-    const uintptr_t library = (uintptr_t)setitimer;
-    MUST(place - (uintptr_t)code < CODE_BYTES ||
-         (place >= (uintptr_t)__executable_start && place < (uintptr_t)etext) ||
-         place - library + (1 << 20) < 2 << 20);
+    uintptr_t place = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    MUST(place - (uintptr_t)code < CODE_BYTES || dl_iterate_phdr(holds, &place));
     signals_left--;
 }
 
