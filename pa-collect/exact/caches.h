@@ -27,7 +27,8 @@ struct cache {
 void cache_init(struct cache *cache, const struct cache_shape *shape);
 void cache_free(struct cache *cache);
 /* True on a hit. A miss puts the line in, and gives the dirty line that it displaced, or 0. */
-static inline bool cache_access(struct cache *cache, uint64_t line, bool dirties, uint64_t *written_back)
+static inline bool cache_access(struct cache *cache, uint64_t line, bool dirties,
+                                uint64_t *written_back)
 {
     const uint64_t mask = cache->sets - 1;
     uint64_t *set =

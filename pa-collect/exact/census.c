@@ -54,7 +54,9 @@ static void add_members(struct census *census, const struct block *block)
                                           census->object_numbers.count);
     /* Code that is made at run time can differ from one time to the next. */
     const bool is_made = same_text(code_object_path(block->object), CODE_OBJECT_ANONYMOUS);
-    const uint64_t salt = is_made ? hash_bytes(HASH_START, bytes, block->length) : 0;
+    const uint64_t salt =
+        is_made ? hash_bytes(hash_bytes(HASH_START, &start, sizeof start), bytes, block->length)
+                : 0;
     const struct counted_site pattern = pattern_of(census, block->object, start);
     for (size_t offset = 0; offset < block->length;) {
         const uint32_t place = index_map_add(

@@ -118,7 +118,7 @@ static void fetch_from_below(struct core *core, uint64_t line)
 }
 
 static inline void touch(struct core *core, enum cache_kind level, uint64_t address, uint64_t bytes,
-                  bool stores)
+                         bool stores)
 {
     const uint64_t last = (address + amount_max(bytes, 1) - 1) >> core->line_shift;
     for (uint64_t number = address >> core->line_shift; number <= last; number++) {

@@ -72,7 +72,6 @@ def test_program_cannot_tell_that_its_accesses_are_logged(translated, name):
     assert translated.total("EXACT_INSTRUCTIONS") > 0
 
 
-@pytest.mark.xfail(strict=True, reason="the census confuses two places of one block of made code")
 def test_code_that_moves_is_counted_as_what_it_was(translated):
     translated.run(story(translated, "translated_stories moved"))
     assert translated.total("EXACT_FP_OPS") == 2
