@@ -1,6 +1,8 @@
 # The libraries that pa-collect preloads to time waits. See docs/waiting.md.
 
 WAIT_FOLDER  := $(BUILD)/lib/cyclebook
+# So that no frame of ours stays at the bottom of each thread's stack, whatever CFLAGS says.
+WAIT_TAIL_CALLS := -foptimize-sibling-calls
 WAIT_MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 # rebind.c comes first, so that its variables share the one page that the loader writes anyway.
 WAIT_OBJECTS := $(call objects,pa-wait/rebind.c $(filter-out %/rebind.c,$(wildcard pa-wait/*.c)))
@@ -24,7 +26,7 @@ wait-libraries: $(WAIT_FOLDER)/libpa-wait.so
 
 $(WAIT_OBJECTS): $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(REGION_FLAGS) $(CPPFLAGS) $(WARNINGS) $(REGION_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(REGION_FLAGS) $(CPPFLAGS) $(WARNINGS) $(REGION_CFLAGS) $(WAIT_TAIL_CALLS) -MMD -MP -c -o $@ $<
 
 # On x86-64 it is preloaded by the loader's name for the platform, so that a 32-bit program gets an
 # empty library of its own kind and no error message. With noseparate-code, each exec maps two

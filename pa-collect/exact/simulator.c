@@ -213,7 +213,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
     simulator->logs++;
     struct core core = core_of(simulator, log);
     struct simulated_block unjudged = {0};
-    const struct block *previous = NULL;
+    uint32_t previous = NO_INDEX;
     const uint64_t *end = log->words + log->count;
     for (const uint64_t *word = log->words; word < end;) {
         if (!starts_block(simulator, *word++))
@@ -225,9 +225,9 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
                                              : &unjudged;
         result->runs++;
         core.misses = result->misses;
-        if (block != previous)
+        if (number != previous)
             touch(&core, CACHE_L1I, block->address, block->length, false);
-        previous = block;
+        previous = number;
         word = run_accesses(simulator, &core, block, word, end);
         if (block->end != END_PLAIN && word < end && starts_block(simulator, *word))
             result->misses[MISS_BRANCH] +=

@@ -115,7 +115,7 @@ static void fill_pass(struct saving *saving, uint32_t pass, struct pass_output *
         if (saving->duties.leaves_out_symbols)
             shared_symbols_leave_out(&run->folder, pass, output);
     }
-    if (pass == planned->first_pass && planned->group_count > 0)
+    if (pass == planned->first_pass && !planned->is_exact && output->row_count > 0)
         pass_output_add_estimates(output);
     if (saving->changed_files != NOT_COUNTED)
         run_info_set(&output->info, "changed_files", "%" PRIu64, saving->changed_files);
