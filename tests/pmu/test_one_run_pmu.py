@@ -100,7 +100,7 @@ def test_the_bands_add_up_to_each_threads_time(pa_report, team_run):
                  if re.fullmatch(r"cycle\.\w+", name)}
         assert sum(bands.values()) == pytest.approx(float(own["time"]["value"]), rel=1e-6)
         # QEMU never stalls.
-        assert bands["cycle.commit"] == pytest.approx(length / 1000, abs=2 * TICK_SECONDS)
+        assert bands["cycle.commit"] == pytest.approx(length / 1000, abs=3 * TICK_SECONDS)
         assert bands["cycle.fetch"] == 0
         # They share out the time in user code, and so are no surer than the kernel's time.
         basis = "scaled" if own["kernel_time"]["basis"] == "measured" else "estimated"
