@@ -27,11 +27,11 @@ def kernel_time(row):
 
 @pytest.mark.parametrize("program", ["team", "team-static"])
 def test_cpu_time_of_each_thread(collect, programs, method, program):
-    collect(*method, programs / program, "burn:40", "burn:120", "burn:80")
+    collect(*method, programs / program, "burn:40", "burn:400", "burn:80")
     main, *workers = collect.rows()
     assert (main["name"], main["role"], main["creator"]) == (program, "starter", "")
     assert int(main["cpu_ns"]) < 20 * MS
-    for ordinal, (row, milliseconds) in enumerate(zip(workers, [40, 120, 80], strict=True)):
+    for ordinal, (row, milliseconds) in enumerate(zip(workers, [40, 400, 80], strict=True)):
         assert_burnt(row, milliseconds)
         assert (row["name"], row["role"]) == (f"burn:{milliseconds}", "worker")
         assert (row["creator"], row["ordinal"]) == ("0", str(ordinal))
