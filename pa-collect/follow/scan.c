@@ -71,7 +71,13 @@ void scan_for_newcomers(struct following *following)
     const pid_t latest_id = is_wanted ? proc_task_latest_id() : 0;
     if (!is_wanted || (latest_id && latest_id == watcher->latest_id && !watcher->needs_scan))
         return;
-    watcher->latest_id = latest_id;
+    /* An id is taken some time before /proc lists its thread, so only a later scan settles it. */
+    if (latest_id != watcher->unsettled_id) {
+        watcher->unsettled_id = latest_id;
+        watcher->settling_ns = clock_now_ns() + 2 * SHORTEST_LOOK_NS;
+    } else if (clock_now_ns() >= watcher->settling_ns) {
+        watcher->latest_id = latest_id;
+    }
     find_processes(following);
     bool *was_listed = allocate(table->process_count, sizeof *was_listed);
     /* Threads are added at the end of the list, and none is removed here. */

@@ -260,9 +260,24 @@ static bool lives_on(const struct followed_thread *thread)
     return proc_task_read_state(thread->process->pid, thread->tid, &reading) && !reading.is_dying;
 }
 
+/* A thread that was stopped for a sample as it was killed shows that only once it has run. */
+static void let_the_killed_die(const struct thread_table *table)
+{
+    for (size_t i = 0; i < table->live_count; i++) {
+        struct task_reading reading;
+        if (proc_task_read_state(table->live[i]->process->pid, table->live[i]->tid, &reading) &&
+            reading.is_running && !reading.is_dying) {
+            nanosleep(&(struct timespec){.tv_nsec = (long)SHORTEST_LOOK_NS}, NULL);
+            return;
+        }
+    }
+}
+
 void watched_finish(struct following *following)
 {
     const struct thread_table *table = following->table;
+    if (!following->stream && following->child->ended)
+        let_the_killed_die(table);
     take_news(following);
     scan_polled(following);
     scan_for_newcomers(following);

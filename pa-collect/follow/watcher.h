@@ -57,7 +57,9 @@ struct watcher {
     struct churn short_lives;
     struct churn short_threads;     /* those among them that are no process */
     struct id_list known_processes; /* all those on the machine at the last scan */
-    pid_t latest_id;
+    pid_t latest_id; /* on the machine, as of a scan that cannot have missed its thread */
+    pid_t unsettled_id;
+    uint64_t settling_ns;
     uint64_t earliest_round_ns;
     uint64_t next_round_ns;
 };
