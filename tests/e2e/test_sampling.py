@@ -24,6 +24,16 @@ def take(sample, name, *words, **options):
     return samples
 
 
+def assert_table_holds_all_but_our_library(samples, thread):
+    own = [cell for cell in samples.rows if cell["thread"] == thread["thread"]]
+    library_ns = int(thread["SAMPLED_MEASURING_NS"])
+    assert sum(float(cell["weight_ns"]) for cell in own) + library_ns == pytest.approx(
+        int(thread["SAMPLED_NS"]))
+    left_out = int(thread["SAMPLES"]) - sum(float(cell["samples"]) for cell in own)
+    assert left_out == pytest.approx(round(left_out), abs=1e-3)
+    assert round(left_out) > 0 if library_ns else round(left_out) == 0
+
+
 @pytest.fixture(scope="module")
 def plugins(repo, tmp_path_factory):
     folder = tmp_path_factory.mktemp("plugins")
@@ -46,9 +56,7 @@ def test_each_thread_has_its_own_function_and_time(sample, programs, name, progr
         row = samples.thread(thread)
         assert samples.functions(row)[function] >= 85
         assert int(row["SAMPLED_NS"]) == pytest.approx(burnt_ms * MS, rel=0.3)
-        own = [cell for cell in samples.rows if cell["thread"] == row["thread"]]
-        for column, total in (("samples", "SAMPLES"), ("weight_ns", "SAMPLED_NS")):
-            assert sum(float(cell[column]) for cell in own) == pytest.approx(int(row[total]))
+        assert_table_holds_all_but_our_library(samples, row)
         parts = [value for key, value in row.items() if key.startswith("SAMPLED_") and value]
         assert sum(map(int, parts[1:])) <= int(row["SAMPLED_NS"])
     assert samples.info["parameter.sampled_whole"] == "1"
