@@ -51,10 +51,10 @@ REPORT_LIBS  ?= -lxlsxwriter -lz -pthread \
 	$(call with,JANSSON,$(JANSSON_LIBS))
 
 DATA_FILES      := $(sort $(wildcard models/*.yaml thresholds/*.yaml templates/*.yaml pa-collect/*/*.yaml \
-	pa-report/write/web/*.css pa-report/write/web/*.js))
-CORE_SOURCES    := $(wildcard core/*.c)
+	pa-report/write/html/web/*.css pa-report/write/html/web/*.js))
+CORE_SOURCES    := $(wildcard core/*/*.c)
 COLLECT_SOURCES := $(wildcard pa-collect/*.c pa-collect/*/*.c pa-collect/*/*/*.c)
-REPORT_SOURCES  := $(wildcard pa-report/*.c pa-report/*/*.c pa-report/read/*/*.c)
+REPORT_SOURCES  := $(wildcard pa-report/*.c pa-report/*/*.c pa-report/*/*/*.c)
 SOURCES         := $(CORE_SOURCES) $(COLLECT_SOURCES) $(REPORT_SOURCES)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -113,7 +113,7 @@ $(BUILD)/obj/builtin_files.c: scripts/embed-files $(DATA_FILES) models threshold
 	@mkdir -p $(@D)
 	scripts/embed-files $(DATA_FILES) > $@
 
-$(BUILD)/obj/builtin_files.o: $(BUILD)/obj/builtin_files.c core/builtin_files.h | $(PACKAGES_FOUND)
+$(BUILD)/obj/builtin_files.o: $(BUILD)/obj/builtin_files.c core/util/builtin_files.h | $(PACKAGES_FOUND)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 clean:

@@ -8,7 +8,7 @@ collect: $(addprefix $(BUILD)/share/,pa-collect.1 pa-collect _pa-collect pa_regi
 report: $(addprefix $(BUILD)/share/,pa-report.1 pa-report _pa-report)
 
 FROM_HELP := install/from-help $(wildcard install/help/*.awk) core/version.h \
-	$(shell grep -l '"Usage: pa-' pa-collect/cli/help.c pa-report/*.c)
+	$(shell grep -l '"Usage: pa-' pa-collect/cli/help.c pa-report/cli/options.c)
 
 $(BUILD)/share/pa-%.1: docs/man/pa-%.1.in $(FROM_HELP)
 	@mkdir -p $(@D)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "core/version.h"
 #include "pa-collect/cli/command_line.h"
 #include "pa-collect/cli/help.h"

@@ -1,15 +1,15 @@
 /* pa-report: read, analyse, write. */
 #include <stdlib.h>
 
-#include "core/text.h"
-#include "pa-report/analyse/gate.h"
-#include "pa-report/analyse/heap.h"
-#include "pa-report/anonymous.h"
-#include "pa-report/default_output.h"
+#include "core/util/text.h"
+#include "pa-report/analyse/compare/gate.h"
+#include "pa-report/analyse/evaluate/heap.h"
+#include "pa-report/cli/anonymous.h"
+#include "pa-report/cli/default_output.h"
+#include "pa-report/cli/reports.h"
+#include "pa-report/cli/status_line.h"
 #include "pa-report/read/gzip.h"
 #include "pa-report/read/links.h"
-#include "pa-report/reports.h"
-#include "pa-report/status_line.h"
 
 enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE, EXIT_BREACH };
 

@@ -53,8 +53,8 @@ $(WEB_LINT)/node_modules: $(wildcard scripts/web-lint/*)
 
 lint-web: $(WEB_LINT)/node_modules
 	@echo eslint, tsc
-	@$</.bin/eslint --max-warnings 0 --config $(WEB_LINT)/eslint.config.mjs pa-report/write/web
-	@$</.bin/tsc --project pa-report/write/web
+	@$</.bin/eslint --max-warnings 0 --config $(WEB_LINT)/eslint.config.mjs pa-report/write/html/web
+	@$</.bin/tsc --project pa-report/write/html/web
 
 lint-shell:
 	@echo shellcheck

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/sites.h"
 #include "pa-collect/code/object.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { LEAST_WIDTH = 4 };
 enum { MOST_VARIABLES = 32, VALUE_COUNT = REGISTER_COUNT + MOST_VARIABLES, ITERATIONS = 8 };

@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/order.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/order.h"
+#include "core/util/text.h"
 #include "pa-collect/bands/probes.h"
 #include "pa-collect/bands/skid.h"
 #include "pa-collect/os/amount.h"

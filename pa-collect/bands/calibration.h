@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 #include "pa-collect/code/decode.h"
 
 enum cache_level { LEVEL_L1, LEVEL_L2, LEVEL_L3, LEVEL_MEMORY, LEVEL_COUNT };

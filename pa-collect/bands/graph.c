@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/code/object.h"
 
 void graph_decode(struct graph *graph, struct code_object *object, uint64_t start, uint64_t end)

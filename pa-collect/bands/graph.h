@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_BANDS_GRAPH_H
 #define PA_COLLECT_BANDS_GRAPH_H
 
-#include "core/names.h"
+#include "core/util/names.h"
 #include "pa-collect/bands/bands.h"
 #include "pa-collect/bands/snapshots.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/order.h"
+#include "core/util/memory.h"
+#include "core/util/order.h"
 
 enum {
     FEWEST_SAMPLES = 12,

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/trace.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/names.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
 
 static size_t *slot_of(const struct band_sites *sites, const struct code_object *object,
                        uint64_t address)

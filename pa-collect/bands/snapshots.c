@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/bands/sites.h"
 
 /* The threads are staggered, so that many short ones are thinned out too. */

@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/order.h"
+#include "core/util/memory.h"
+#include "core/util/order.h"
 #include "pa-collect/bands/trace.h"
 #include "pa-collect/os/amount.h"
 

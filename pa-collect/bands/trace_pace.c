@@ -1,8 +1,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/order.h"
+#include "core/util/memory.h"
+#include "core/util/order.h"
 #include "pa-collect/bands/trace.h"
 
 enum { FEWEST_PAIRS = 8, MOST_SIGHTINGS = 2048, SHORT_TRIPS = 200, MOST_UNITS_APART = 4 };

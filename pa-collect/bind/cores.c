@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/names.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
+#include "core/util/text.h"
 
 struct cores {
     hwloc_topology_t topology;

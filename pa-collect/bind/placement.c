@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 /* A main thread often only waits, so its core is the first to be shared. */
 enum { MAIN_WEIGHT = 1, THREAD_WEIGHT = 2 };

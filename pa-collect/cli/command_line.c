@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-collect/cli/time_span.h"
 #include "pa-collect/os/clock.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
+#include "core/util/number.h"
 #include "pa-collect/os/clock.h"
 
 #define MOST_SECONDS 1e9

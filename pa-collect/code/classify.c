@@ -6,7 +6,7 @@
 
 #include <Zydis/Zydis.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 enum { MOST_MASKED_LANES = 16, XMM_BITS = 128, WORD_BITS = 64 };
 

@@ -6,7 +6,7 @@
 #include <asm/perf_regs.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 enum { STACK_POINTER = 7, FIRST_VECTOR = 16, FIRST_MASK = 48, FLAGS = 56, X87_STACK = 57 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/os/amount.h"
 

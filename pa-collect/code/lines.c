@@ -7,8 +7,8 @@
 #include <elfutils/libdw.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/names.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
 #include "pa-collect/code/symbol_names.h"
 
 enum { DEEPEST_SCOPE = 256 };

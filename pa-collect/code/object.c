@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/code/debug_file.h"
 #include "pa-collect/code/lines.h"
 #include "pa-collect/code/symbol_names.h"

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/csv_text.h"
-#include "core/memory.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/csv_text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 
 enum {
     CONTEXT_LINES = 4,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/code/symbols.h"
 

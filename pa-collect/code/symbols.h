@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_CODE_SYMBOLS_H
 #define PA_COLLECT_CODE_SYMBOLS_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/code/image.h"
 
 struct symbol {

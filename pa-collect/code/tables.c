@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/csv_text.h"
-#include "core/memory.h"
+#include "core/util/csv_text.h"
+#include "core/util/memory.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/code/excerpt.h"
 #include "pa-collect/code/source_table.h"

@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_COUNT_COUNTING_H
 #define PA_COLLECT_COUNT_COUNTING_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "pa-collect/instrument/instrument.h"
 
 struct socket_events {

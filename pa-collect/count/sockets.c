@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-collect/os/kernel_file.h"
 #include "pa-collect/perf/counter.h"
 

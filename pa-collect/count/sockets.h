@@ -2,8 +2,8 @@
 #ifndef PA_COLLECT_COUNT_SOCKETS_H
 #define PA_COLLECT_COUNT_SOCKETS_H
 
-#include "core/model.h"
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
+#include "core/model/model.h"
 #include "pa-collect/os/message.h"
 
 struct socket_counters;

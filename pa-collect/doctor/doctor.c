@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/doctor/remedies.h"
 
 enum { LABEL_WIDTH = 17 };

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/code/object.h"
 #include "pa-collect/count/pmu.h"

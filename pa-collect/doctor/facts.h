@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_DOCTOR_FACTS_H
 #define PA_COLLECT_DOCTOR_FACTS_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/plan/setup.h"
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "pa-collect/doctor/remedies.h"
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 enum {
     PARANOID_USER_ONLY = 2,

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/exact/spin.h"
 
 enum { LEAST_SPINS = 1000, LONGEST_SPIN_BYTES = 256, OBJECT_SHIFT = 47 };

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"

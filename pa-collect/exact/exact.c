@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/exact/columns.h"
 #include "pa-collect/exact/compare.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/csv_text.h"
+#include "core/util/csv_text.h"
 #include "pa-collect/os/index_map.h"
 
 /* A compiler runs a million instructions, and their rows have few different texts. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { ENOUGH_RUNS = 1000 };
 

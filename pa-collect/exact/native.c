@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/csv_reader.h"
-#include "core/csv_text.h"
-#include "core/number.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/csv_reader.h"
+#include "core/util/csv_text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-collect/exact/spin.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"

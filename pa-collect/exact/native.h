@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_EXACT_NATIVE_H
 #define PA_COLLECT_EXACT_NATIVE_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/bands/bands.h"
 #include "pa-collect/code/object.h"
 #include "pa-collect/store/pass_output.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 enum { PREDICTOR_BITS = 16, TARGET_BITS = 12, WEAKLY_TAKEN = 2, STRONGLY_TAKEN = 3 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/follow/watcher.h"
 #include "pa-collect/os/amount.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/follow/watcher.h"
 #include "pa-collect/os/amount.h"
 

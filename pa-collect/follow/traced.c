@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/follow/methods.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/cut_call.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/follow/watcher.h"
 #include "pa-collect/os/amount.h"
 

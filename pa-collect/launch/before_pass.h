@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* Runs the shell command, if there is one. */
 bool before_pass_run(const char *command, uint32_t pass, struct error *error);

@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/names.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
+#include "core/util/text.h"
 #include "pa-collect/os/clock.h"
 
 enum { MOST_ENTRIES = 5000, NAMES_SHOWN = 4 };

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/launch/relay.h"
 #include "pa-collect/launch/streams.h"
 #include "pa-collect/os/message.h"

@@ -8,7 +8,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 /* Free space is asked for seldom, since a network file system is slow to answer. */

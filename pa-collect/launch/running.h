@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 struct running_process {
     pid_t pid;

@@ -8,8 +8,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/names.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
 
 #define SEPARATORS "=,:@"
 

@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_LAUNCH_STREAMS_H
 #define PA_COLLECT_LAUNCH_STREAMS_H
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* Fails if there is one. Standard input, output and error do not count, nor does one with a name
  * in the file system if --before-pass may serve it anew. Call it before any thread starts. */

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "core/counts.h"
-#include "core/csv_text.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 
 enum { LONGEST_CHAIN = 4096, MOST_PRINTED = 5 };
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/names.h"
+#include "core/util/names.h"
 #include "pa-collect/marks/shared.h"
 #include "pa-collect/os/message.h"
 

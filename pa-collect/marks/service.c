@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/marks/answers.h"
 #include "pa-collect/marks/lives.h"
 #include "pa-collect/os/amount.h"

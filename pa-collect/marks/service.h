@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_MARKS_SERVICE_H
 #define PA_COLLECT_MARKS_SERVICE_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/follow/follow.h"
 #include "pa-collect/marks/channel.h"
 #include "pa-collect/marks/shared.h"

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 struct child_request {
     const char *path;

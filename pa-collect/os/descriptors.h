@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_OS_DESCRIPTORS_H
 #define PA_COLLECT_OS_DESCRIPTORS_H
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 #define RAISE_FILE_LIMIT "raise the hard limit on open files (ulimit -Hn)"
 

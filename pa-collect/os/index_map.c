@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 /* Keys that differ only in their last bits get neighbouring slots, which spares cache misses. */
 enum { LEAST_CAPACITY = 64, NEAR_BITS = 5 };

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_OS_INDEX_MAP_H
 #define PA_COLLECT_OS_INDEX_MAP_H
 
-#include "core/names.h"
+#include "core/util/names.h"
 
 /* Starts as {0}. */
 struct index_map {

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/number.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
 
 enum { MOST_SIZE_NAMES = 4 };
 

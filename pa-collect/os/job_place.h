@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 struct job_place {
     uint32_t rank;

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { LONGEST_LIST_BYTES = 4096 };
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* Reads as much as fits, and ends it with a zero byte. False if it is missing or empty. */
 bool kernel_file_read(char *text, size_t size, const char *path_format, ...) PRINTF_LIKE(3, 4);

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* --quiet leaves progress out. */
 enum message_kind { MESSAGE_PROGRESS, MESSAGE_WARNING, MESSAGE_PROBLEM };

@@ -6,7 +6,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/proc_maps.h"
 
 enum { RECORD_WORDS = 160 };

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/number.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/kernel_file.h"

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/names.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
+#include "core/util/text.h"
 #include "pa-collect/os/exit_status.h"
 
 static int obstacle_to_running(const char *path)

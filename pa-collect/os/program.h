@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_OS_PROGRAM_H
 #define PA_COLLECT_OS_PROGRAM_H
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* Searches PATH as a shell does. Returns a path to free, or NULL and an errno in `cause`. */
 char *program_find(const char *name, int *cause);

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/kernel_file.h"
 
 /* Newer than some systems' headers, and the same on every architecture. */

@@ -5,8 +5,8 @@
 #include <sys/ptrace.h>
 #include <sys/user.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/kernel_file.h"
 
 #ifdef __x86_64__

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/names.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
+#include "core/util/text.h"
 #include "pa-collect/os/kernel_file.h"
 
 /* A type whose cores are all offline counts nothing, and is left out. */

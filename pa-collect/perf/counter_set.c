@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/perf/parts.h"
 

@@ -1,6 +1,6 @@
 #include "pa-collect/perf/parts.h"
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 /* PERF_PMU_TYPE_SHIFT, which older headers lack. */
 enum { GENERIC_EVENT_PMU_SHIFT = 32 };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/perf/ring.h"
 
 enum { LONGEST_RECORD_WORDS = (PATH_MAX + 256) / 8, SAMPLE_TIME_WORD = 3 };

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 struct perf_ring {

@@ -7,8 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/names.h"
+#include "core/util/memory.h"
+#include "core/util/names.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/creation_cost.h"

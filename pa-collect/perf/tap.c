@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/perf/counter.h"
 #include "pa-collect/perf/ring.h"
 

@@ -4,9 +4,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-collect/plan/perf_names.h"
 #include "pa-collect/plan/pfm_names.h"
 

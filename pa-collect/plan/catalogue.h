@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_PLAN_CATALOGUE_H
 #define PA_COLLECT_PLAN_CATALOGUE_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "pa-collect/perf/counter.h"
 
 /* The type of an event that the collector gets with no counter, such as elapsed_ns. */

@@ -1,6 +1,6 @@
 #include "pa-collect/plan/event_list.h"
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 bool events_include(const uint32_t *events, size_t count, uint32_t event)
 {

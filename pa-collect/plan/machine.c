@@ -7,10 +7,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-collect/os/kernel_file.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"

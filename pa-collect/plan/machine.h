@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/utsname.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 #include "pa-collect/os/job_place.h"
 #include "pa-collect/perf/core_types.h"
 

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "core/model.h"
-#include "core/names.h"
+#include "core/model/model.h"
+#include "core/util/names.h"
 #include "pa-collect/os/child.h"
 
 enum collect_action {

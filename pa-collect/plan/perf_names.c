@@ -1,6 +1,6 @@
 #include "pa-collect/plan/perf_names.h"
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 /* clang-format off */
 #define EVENT(word, kind, code) {.name = (word), .type = (kind), .config = (code)}

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-region/table.h"
 
 /* After so many plans that failed their trial, each further one takes a counter less. */

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/count/sockets.h"
 #include "pa-collect/os/program.h"
 #include "pa-collect/store/folder.h"

@@ -4,7 +4,7 @@
 #ifndef PA_COLLECT_PLAN_SETUP_H
 #define PA_COLLECT_PLAN_SETUP_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 #include "pa-collect/bind/cores.h"
 #include "pa-collect/follow/follow.h"
 #include "pa-collect/plan/machine.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 
 enum { USUAL_BOX_COUNTERS = 4, MOST_NAMES_SHOWN = 3 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/formula.h"
-#include "core/memory.h"
+#include "core/model/formula.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 struct search {

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_PLAN_WANTED_H
 #define PA_COLLECT_PLAN_WANTED_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "pa-collect/plan/packing.h"
 
 struct wanted_level {

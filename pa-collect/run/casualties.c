@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 enum fate { FATE_FAILED, FATE_MISSING, FATE_STOPPED, FATE_SKIPPED, FATE_FINISHED };
 enum { MOST_LIST_BYTES = 120 };

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/code/debug_file.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"

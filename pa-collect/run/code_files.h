@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 
 /* Sets the keys code.N. A file that was written after `started` is the program's own product. */
 void code_files_describe(const struct names *paths, struct timespec started, struct run_info *info);

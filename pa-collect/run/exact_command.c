@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
-#include "core/secrets.h"
-#include "core/text.h"
+#include "core/secrets/secrets.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 
 static void add_word(struct text *command, const char *word)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 #include "pa-collect/run/code_files.h"
 #include "pa-collect/run/identity.h"

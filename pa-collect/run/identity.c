@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/keyed_digest.h"
-#include "core/memory.h"
-#include "core/run_secrets.h"
-#include "core/text.h"
+#include "core/counts/run_secrets.h"
+#include "core/secrets/keyed_digest.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 
 static void set_taken(struct run_info *info, const char *key, char *value)

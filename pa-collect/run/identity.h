@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_RUN_IDENTITY_H
 #define PA_COLLECT_RUN_IDENTITY_H
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 #include "pa-collect/plan/setup.h"
 
 /* Sets run_id, and the keys that it is a digest of. */

@@ -1,8 +1,8 @@
 /* The back end of --launcher: it starts a collector for each rank, and reads what they stored. */
 #include <stdlib.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/exit_status.h"
 #include "pa-collect/os/signals.h"

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 #include "pa-collect/launch/input.h"
 #include "pa-collect/run/kit.h"
 #include "pa-collect/threads/machine_loss.h"

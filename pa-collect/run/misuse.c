@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 
 static bool is_launcher(const char *path)

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "core/version.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/program.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/output_file.h"
+#include "core/util/memory.h"
+#include "core/util/output_file.h"
 #include "pa-collect/os/child.h"
 #include "pa-collect/os/message.h"
 #include "pa-collect/os/proc_task.h"

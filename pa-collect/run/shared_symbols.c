@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/signals.h"
 

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/proc_maps.h"
 #include "pa-collect/threads/threads.h"

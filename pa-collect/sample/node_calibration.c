@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "core/version.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/signals.h"

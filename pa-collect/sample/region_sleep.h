@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_SAMPLE_REGION_SLEEP_H
 #define PA_COLLECT_SAMPLE_REGION_SLEEP_H
 
-#include "core/names.h"
+#include "core/util/names.h"
 #include "pa-collect/sample/sleep_watch.h"
 
 struct sleep_share {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/counts.h"
-#include "core/csv_text.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/code/tables.h"
 #include "pa-collect/os/amount.h"
 

@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 #include <math.h>
 
-#include "core/builtin_files.h"
-#include "core/text.h"
+#include "core/util/builtin_files.h"
+#include "core/util/text.h"
 
 #define CHECKS_FOLDER "pa-collect/selftest"
 

@@ -2,8 +2,8 @@
 #ifndef PA_COLLECT_SELFTEST_CHECKS_H
 #define PA_COLLECT_SELFTEST_CHECKS_H
 
-#include "core/formula.h"
-#include "core/model.h"
+#include "core/model/formula.h"
+#include "core/model/model.h"
 #include "pa-collect/selftest/kernels.h"
 
 struct check {

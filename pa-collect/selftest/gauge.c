@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/formula.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/model/formula.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 
 /* Interruptions only add, so the least of a few runs is the truest. */
 enum { ATTEMPTS = 3 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "core/version.h"
 #include "pa-collect/os/kernel_file.h"
 #include "pa-collect/selftest/checks.h"

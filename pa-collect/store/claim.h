@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_STORE_CLAIM_H
 #define PA_COLLECT_STORE_CLAIM_H
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 
 #define CLAIM_SUFFIX ".running"
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "core/csv_text.h"
-#include "core/memory.h"
+#include "core/util/csv_text.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 #define WHO_COLUMNS "region,process,thread,creator,ordinal,name,role,omp,"

@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-collect/os/program.h"
 
 static void make_parents(char *path)

@@ -2,8 +2,8 @@
 #ifndef PA_COLLECT_STORE_FOLDER_H
 #define PA_COLLECT_STORE_FOLDER_H
 
-#include "core/counts.h"
-#include "core/run_folder.h"
+#include "core/counts/counts.h"
+#include "core/counts/run_folder.h"
 
 #define ANOTHER_RUN "%s holds another run: %s; give a new folder with -o"
 #define NEVER_OVERWRITTEN                                                                          \

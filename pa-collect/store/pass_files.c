@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/output_file.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/output_file.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 
 /* Files that are written but have no name yet. The info file is the last. */

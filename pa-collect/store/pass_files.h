@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_STORE_PASS_FILES_H
 #define PA_COLLECT_STORE_PASS_FILES_H
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "pa-collect/store/counts_file.h"
 
 struct pass_files {

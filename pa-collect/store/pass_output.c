@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 
 struct output_thread output_thread_of(const struct followed_thread *thread)

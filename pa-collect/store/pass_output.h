@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_STORE_PASS_OUTPUT_H
 #define PA_COLLECT_STORE_PASS_OUTPUT_H
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 #include "pa-collect/threads/threads.h"
 
 /* Numbers that are not known are NO_INDEX. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/proc_maps.h"

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_THREADS_THREADS_H
 #define PA_COLLECT_THREADS_THREADS_H
 
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 #include "pa-collect/os/proc_task.h"
 #include "pa-collect/perf/counter_set.h"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/ptrace.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 

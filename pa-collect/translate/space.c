@@ -12,8 +12,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/proc_maps.h"
 

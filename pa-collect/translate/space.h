@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_TRANSLATE_SPACE_H
 #define PA_COLLECT_TRANSLATE_SPACE_H
 
-#include "core/error.h"
+#include "core/util/error.h"
 #include "pa-collect/translate/cache/machine.h"
 
 enum { PAGE_BYTES = 4096 };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { BLOCK_SHIFT = 1, LENGTH_SHIFT = 29, GROUP_SHIFT = 39 };
 

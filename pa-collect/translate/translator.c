@@ -11,7 +11,7 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/signal_handlers.h"

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/basis.h"
-#include "core/counts.h"
-#include "core/csv_text.h"
+#include "core/counts/basis.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_text.h"
 #include "pa-collect/os/amount.h"
 
 _Static_assert((int)ENGINE_WAIT_MPI == WAIT_IN_MPI && (int)ENGINE_WAIT_BARRIER == WAIT_AT_BARRIER &&

@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_WAIT_PRELOAD_H
 #define PA_COLLECT_WAIT_PRELOAD_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 /* Where our libraries are. */
 const char *preload_folder(struct arena *arena);

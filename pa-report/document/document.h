@@ -2,7 +2,7 @@
 #ifndef REPORT_DOCUMENT_DOCUMENT_H
 #define REPORT_DOCUMENT_DOCUMENT_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 /* 0xRRGGBB. */
 #define NO_COLOUR UINT32_MAX

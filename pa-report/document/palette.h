@@ -2,7 +2,7 @@
 #ifndef REPORT_DOCUMENT_PALETTE_H
 #define REPORT_DOCUMENT_PALETTE_H
 
-#include "core/yaml_tree.h"
+#include "core/util/yaml_tree.h"
 #include "pa-report/document/template.h"
 
 /* Fills the template's `colours` and `order`. `listed` may be NULL. */

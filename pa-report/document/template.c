@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/data_file.h"
-#include "core/text.h"
+#include "core/model/data_file.h"
+#include "core/util/text.h"
 #include "pa-report/document/document.h"
 #include "pa-report/document/palette.h"
 

@@ -2,8 +2,8 @@
 #ifndef REPORT_DOCUMENT_TEMPLATE_H
 #define REPORT_DOCUMENT_TEMPLATE_H
 
-#include "core/memory.h"
-#include "core/model.h"
+#include "core/model/model.h"
+#include "core/util/memory.h"
 
 enum sheet_kind {
     SHEET_METRICS,

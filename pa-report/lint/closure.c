@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/formula.h"
+#include "core/model/formula.h"
 #include "pa-report/lint/lint.h"
 
 static const double TOLERANCE = 1e-9;

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "core/builtin_files.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/builtin_files.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 
 void lint_fault(struct lint *lint, const char *name, const char *format, ...)
 {

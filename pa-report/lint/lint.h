@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "core/model.h"
+#include "core/model/model.h"
 
 /* Prints a line for each fault. Fails if the model does not load, or has one. */
 bool lint_model(const char *name_or_path, FILE *file, struct error *error);

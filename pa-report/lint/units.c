@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/formula.h"
-#include "core/text.h"
+#include "core/model/formula.h"
+#include "core/util/text.h"
 #include "pa-report/lint/lint.h"
 
 enum certainty { UNVISITED, UNKNOWN, LITERAL, KNOWN };

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/input_limits.h"
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/input_limits.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 
 /* Whether the key, which this frees, is new. */

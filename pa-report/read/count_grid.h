@@ -3,7 +3,7 @@
 #ifndef REPORT_READ_COUNT_GRID_H
 #define REPORT_READ_COUNT_GRID_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 /* The models' names for what tools count without a hardware counter. */
 #define ELAPSED_EVENT "elapsed_ns"

@@ -1,7 +1,7 @@
 #include "pa-report/read/count_limits.h"
 
-#include "core/input_limits.h"
-#include "core/number_set.h"
+#include "core/util/input_limits.h"
+#include "core/util/number_set.h"
 
 static const struct {
     size_t most;

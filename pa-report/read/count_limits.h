@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_COUNT_LIMITS_H
 #define REPORT_READ_COUNT_LIMITS_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 enum count_limit {
     LIMIT_EVENTS,

@@ -1,7 +1,7 @@
 #include "pa-report/read/fields.h"
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 
 size_t field_find(const struct csv_record *heading, const char *name)
 {

@@ -2,8 +2,8 @@
 #ifndef REPORT_READ_FIELDS_H
 #define REPORT_READ_FIELDS_H
 
-#include "core/counts.h"
-#include "core/csv_reader.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_reader.h"
 
 #define NO_FIELD SIZE_MAX
 

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "core/input_limits.h"
-#include "core/memory.h"
+#include "core/util/input_limits.h"
+#include "core/util/memory.h"
 
 /* Not gzread(), which cannot take over a pipe whose first bytes were already read. */
 struct gzip {

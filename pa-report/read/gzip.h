@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_GZIP_H
 #define REPORT_READ_GZIP_H
 
-#include "core/byte_stream.h"
+#include "core/util/byte_stream.h"
 
 extern const struct unpacker gzip_unpacker;
 

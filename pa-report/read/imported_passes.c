@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 static bool same_events(const struct recording *a, const struct recording *b)
 {

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/links.h"
 #include "pa-report/read/read_ahead.h"

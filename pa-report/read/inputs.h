@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_INPUTS_H
 #define REPORT_READ_INPUTS_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 /* All paths are parts of one run. The caller frees the run either way. */
 bool inputs_read(const char *const *paths, size_t count, struct run *run, struct error *error);

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 
 static char *folder_of(const char *path)
 {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 /* For a file that the user did not name, but that a folder or another file implies. False if it is
  * a link out of its folder, or is there and is no ordinary file. */

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 /* Each thread holds a whole file's text, and a small file is not worth a thread. */
 enum { FEWEST_READERS = 2, MOST_READERS = 8, MOST_HELD_BYTES = 64 << 20, SMALLEST_BYTES = 1 << 16 };

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_READ_AHEAD_H
 #define REPORT_READ_READ_AHEAD_H
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/reader.h"
 
 /* The reader that knows the file, if it reads apart: then `text` holds the file. Else NULL. */

@@ -1,6 +1,6 @@
 #include "pa-report/read/reader.h"
 
-#include "core/text_file.h"
+#include "core/util/text_file.h"
 
 /* Shift_JIS and Latin-1 cannot be told apart for sure, so neither is guessed. */
 bool read_text(const struct reader *reader, const char *path, const char *text, struct run *run,

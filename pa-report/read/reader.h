@@ -2,8 +2,8 @@
 #ifndef REPORT_READ_READER_H
 #define REPORT_READ_READER_H
 
-#include "core/byte_stream.h"
-#include "core/counts.h"
+#include "core/counts/counts.h"
+#include "core/util/byte_stream.h"
 
 struct reader {
     const char *format; /* for messages */

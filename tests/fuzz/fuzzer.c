@@ -5,13 +5,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/csv_reader.h"
-#include "core/formula.h"
-#include "core/number.h"
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/model/formula.h"
+#include "core/util/csv_reader.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
+#include "pa-report/cli/reports.h"
 #include "pa-report/read/gzip.h"
-#include "pa-report/reports.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

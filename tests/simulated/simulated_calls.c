@@ -13,8 +13,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "core/text_file.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
 #include "pa-collect/os/kernel_file.h"
 #include "pa-collect/perf/core_types.h"
 #include "tests/simulated/simulated.h"

@@ -1,8 +1,8 @@
 /* The rules of Linux's arch/x86/events, written from its sources and from no model of ours. */
 #include <linux/perf_event.h>
 
-#include "core/memory.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/text.h"
 #include "tests/simulated/simulated.h"
 
 enum { FIRST_FIXED = 32, FIRST_SHARE = 48, SLOTS = 0x400, LOW = 0x0f, ALL = 0xff };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tests/simulated/simulated.h"
 
 /* Intel counts instructions, a multiply-add twice. The mask has a bit for each width and precision.

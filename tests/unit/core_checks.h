@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 

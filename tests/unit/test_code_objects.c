@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/os/clock.h"
 

@@ -1,8 +1,8 @@
-#include "core/csv_reader.h"
+#include "core/util/csv_reader.h"
 
 #include <csv.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tests/unit/core_checks.h"
 
 /* Each record as LINE[field][field], with a ? if it may be cut; then any error. */

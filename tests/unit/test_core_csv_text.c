@@ -1,6 +1,6 @@
-#include "core/csv_text.h"
+#include "core/util/csv_text.h"
 
-#include "core/csv_reader.h"
+#include "core/util/csv_reader.h"
 #include "tests/unit/core_checks.h"
 
 static char *written(const char *text)

@@ -1,4 +1,4 @@
-#include "core/names.h"
+#include "core/util/names.h"
 
 #include "tests/unit/core_checks.h"
 

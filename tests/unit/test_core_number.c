@@ -1,4 +1,4 @@
-#include "core/number.h"
+#include "core/util/number.h"
 
 #include "tests/unit/core_checks.h"
 

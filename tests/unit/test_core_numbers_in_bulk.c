@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "core/median.h"
-#include "core/number_set.h"
-#include "core/order.h"
+#include "core/util/median.h"
+#include "core/util/number_set.h"
+#include "core/util/order.h"
 #include "tests/unit/core_checks.h"
 
 TEST(the_median_is_the_middle_of_the_sorted_numbers)

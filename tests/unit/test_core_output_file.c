@@ -1,11 +1,11 @@
-#include "core/output_file.h"
+#include "core/util/output_file.h"
 
 #include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "core/text_file.h"
+#include "core/util/text_file.h"
 #include "tests/unit/core_checks.h"
 
 static struct output_file *start_writing(const char *path)

@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "core/memory.h"
-#include "core/portable.h"
+#include "core/util/memory.h"
+#include "core/util/portable.h"
 
 static const char *const TEXTS[] = {"", ",", "a", "a,", ",a;;b", "aab", "Rank", "my_raNK3", "rank"};
 

@@ -1,4 +1,4 @@
-#include "core/run_folder.h"
+#include "core/counts/run_folder.h"
 
 #include "tests/unit/core_checks.h"
 

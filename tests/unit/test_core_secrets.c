@@ -1,6 +1,6 @@
-#include "core/secrets.h"
+#include "core/secrets/secrets.h"
 
-#include "core/keyed_digest.h"
+#include "core/secrets/keyed_digest.h"
 #include "tests/unit/core_checks.h"
 
 static void check(const char *command, enum quoting quoting, const char *expected)

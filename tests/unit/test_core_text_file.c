@@ -1,4 +1,4 @@
-#include "core/text_file.h"
+#include "core/util/text_file.h"
 
 #include "tests/unit/core_checks.h"
 

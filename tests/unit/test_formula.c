@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "core/formula.h"
+#include "core/model/formula.h"
 #include "tests/unit/core_checks.h"
 
 static struct arena arena;

@@ -2,7 +2,7 @@
  * core/ and those readers, and builds its records a byte at a time. */
 #include "tests/unit/core_checks.h"
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/smf_dump.h"
 #include "pa-report/read/reader.h"
 

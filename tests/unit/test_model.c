@@ -1,9 +1,9 @@
 #include <fnmatch.h>
 
-#include "core/builtin_files.h"
-#include "core/data_file.h"
-#include "core/model.h"
-#include "core/text.h"
+#include "core/model/data_file.h"
+#include "core/model/model.h"
+#include "core/util/builtin_files.h"
+#include "core/util/text.h"
 #include "tests/unit/core_checks.h"
 
 static struct error error;

@@ -1,7 +1,7 @@
 /* The lines are as Linux's arch/powerpc prints them in /proc/cpuinfo. */
 #include <stdlib.h>
 
-#include "core/model.h"
+#include "core/model/model.h"
 #include "tests/unit/core_checks.h"
 
 TEST(the_version_register_outweighs_the_name)

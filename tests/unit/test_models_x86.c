@@ -1,8 +1,8 @@
 /* The x86 models' event codes against libpfm4, and their detection against the vendors' lists. */
 #include "tests/unit/core_checks.h"
 
-#include "core/model.h"
-#include "core/text.h"
+#include "core/model/model.h"
+#include "core/util/text.h"
 
 #ifdef HAVE_LIBPFM
 #include <perfmon/pfmlib.h>

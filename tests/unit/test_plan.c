@@ -3,7 +3,7 @@
 
 #include "tests/unit/core_checks.h"
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/plan/packing.h"
 #include "pa-collect/plan/plan.h"

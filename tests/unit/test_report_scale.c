@@ -1,7 +1,7 @@
 /* Axes, against ends and ticks worked out by hand. */
 #include <math.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/write/scale.h"
 #include "tests/unit/core_checks.h"
 

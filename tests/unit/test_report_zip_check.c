@@ -2,7 +2,7 @@
 #include <sys/resource.h>
 #include <xlsxwriter.h>
 
-#include "pa-report/write/zip_check.h"
+#include "pa-report/write/xlsx/zip_check.h"
 #include "tests/unit/core_checks.h"
 
 /* About 40 bytes of XML a row, which pack into 5. */

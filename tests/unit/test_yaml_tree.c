@@ -1,4 +1,4 @@
-#include "core/yaml_tree.h"
+#include "core/util/yaml_tree.h"
 #include "tests/unit/core_checks.h"
 
 static struct arena arena;

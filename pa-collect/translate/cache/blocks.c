@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 uint32_t blocks_add(struct blocks *blocks, struct block block, const uint8_t *bytes)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { FIRST_OFFSET = 64, COLD_OFFSET = 320 << 20, LITERALS_OFFSET = 480 << 20 };
 enum { MOST_FRAGMENT_BYTES = 1 << 20, MOST_FRAGMENT_COUNTERS = 1 << 12 };

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { LINE_BYTES = 64, LONGEST_NOP = 8 };
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/translate/x86/linking.h"
 
 #define GATE offsetof(struct thread_area, gate)

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/syscall.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 /* An entry starts with a `mov rcx, imm64`, whose constant is aligned. */
 enum { CONSTANT_PLACE = 2, ENTRY_ALIGNMENT = 8 };

@@ -2,7 +2,7 @@
 
 #ifdef HAVE_TRANSLATOR
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 #include "pa-collect/code/classify.h"
 #include "pa-collect/translate/x86/linking.h"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/number.h"
-#include "core/number_set.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/number_set.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/reader.h"

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/model.h"
-#include "core/number.h"
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/model/model.h"
+#include "core/util/number.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/fujitsu/fapppx_sections.h"
 #include "pa-report/read/reader.h"

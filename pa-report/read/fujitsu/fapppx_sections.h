@@ -2,8 +2,8 @@
 #ifndef REPORT_READ_FAPPPX_SECTIONS_H
 #define REPORT_READ_FAPPPX_SECTIONS_H
 
-#include "core/counts.h"
-#include "core/csv_reader.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_reader.h"
 
 /* Each level's counts are the sums of the next one's. A serial program has only the first. */
 enum fapppx_level { FAPPPX_JOB, FAPPPX_PROCESS, FAPPPX_THREAD };

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/hpm/hpm_recording.h"
 #include "pa-report/read/reader.h"

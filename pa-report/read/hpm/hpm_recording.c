@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 
 /* No POWER processor has more counters, so more events must have taken turns. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_HPM_TEXT_H
 #define REPORT_READ_HPM_TEXT_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 #define HPM_USER_TIME "user_ns"
 #define HPM_UTILISATION "utilisation"

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "core/clock_time.h"
-#include "core/model.h"
-#include "core/text.h"
+#include "core/counts/clock_time.h"
+#include "core/model/model.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/cpumf_store.h"
 #include "pa-report/read/ibm_z/his_samples.h"
 

@@ -3,7 +3,7 @@
 #ifndef REPORT_READ_CPUMF_H
 #define REPORT_READ_CPUMF_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 #include "pa-report/read/ibm_z/mainframe.h"
 
 enum { CPUMF_COUNTERS = 512, CPUMF_CYCLES = 0, CPUMF_EXTENDED = 128, CPUMF_MT_DIAGNOSTIC = 448 };

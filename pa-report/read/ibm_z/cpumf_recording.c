@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/cpumf_store.h"
 #include "pa-report/read/ibm_z/his_samples.h"
 

@@ -4,8 +4,8 @@
 #include <strings.h>
 #include <sys/param.h>
 
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/ibm_z/cpumf.h"
 #include "pa-report/read/ibm_z/his_text.h"

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/memory.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 
 /* Where a line's fields start. */
 enum { AREA = 1, SPACE = 2, NAME = 6, START = 14, END = 30, LINE_END = 46 };

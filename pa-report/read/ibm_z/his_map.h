@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "core/error.h"
+#include "core/util/error.h"
 
 struct his_extent {
     uint64_t start;

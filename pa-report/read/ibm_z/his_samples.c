@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/cpumf.h"
 #include "pa-report/read/ibm_z/his_map.h"
 #include "pa-report/read/ibm_z/his_text.h"

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_HIS_SAMPLES_H
 #define REPORT_READ_HIS_SAMPLES_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 struct his_profile;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/mainframe.h"
 
 static void translate(const uint8_t *bytes, size_t length, char *text)

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/reader.h"
 
 struct lshwc_row *lshwc_add_row(struct lshwc_file *file, size_t line)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/ibm_z/lshwc.h"
 

@@ -5,9 +5,9 @@
 #include <jansson.h>
 #endif
 
-#include "core/number.h"
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/lshwc.h"
 
 struct keyed_file {

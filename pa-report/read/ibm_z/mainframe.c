@@ -4,8 +4,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 
 uint64_t bytes_number(struct bytes bytes, size_t offset, size_t size)
 {

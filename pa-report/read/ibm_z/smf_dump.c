@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum { DESCRIPTOR = 4, SHORTEST_HEADER = 18, LONGEST_RECORD = 1 << 17 };
 enum segment { SEGMENT_WHOLE, SEGMENT_FIRST, SEGMENT_LAST, SEGMENT_MIDDLE };

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_SMF_DUMP_H
 #define REPORT_READ_SMF_DUMP_H
 
-#include "core/byte_stream.h"
+#include "core/util/byte_stream.h"
 #include "pa-report/read/ibm_z/mainframe.h"
 
 enum smf_framing {

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_SMF_TYPES_H
 #define REPORT_READ_SMF_TYPES_H
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/ibm_z/cpumf.h"
 #include "pa-report/read/ibm_z/smf_dump.h"
 

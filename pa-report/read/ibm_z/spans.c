@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 static size_t first_ending_from(const struct spans *spans, int64_t time)
 {

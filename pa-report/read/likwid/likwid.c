@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/likwid/likwid_counters.h"
 #include "pa-report/read/likwid/likwid_recordings.h"
 #include "pa-report/read/likwid/likwid_tables.h"

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 static const double LARGEST_COUNT = 0x1p62;
 

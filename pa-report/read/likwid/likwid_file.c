@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/fields.h"
 
 void likwid_error(const struct likwid_file *file, size_t line, const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_LIKWID_FILE_H
 #define REPORT_READ_LIKWID_FILE_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 /* A column of LIKWID's tables. */
 struct likwid_cpu {

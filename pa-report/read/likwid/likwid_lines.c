@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/csv_reader.h"
-#include "core/text.h"
+#include "core/util/csv_reader.h"
+#include "core/util/text.h"
 
 static const char BLANKS[] = " \t";
 /* What CSV, or a spreadsheet that saved it, puts around a line's only value. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number_set.h"
-#include "core/text.h"
+#include "core/util/number_set.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/likwid/likwid_counters.h"
 #include "pa-report/read/likwid/likwid_totals.h"

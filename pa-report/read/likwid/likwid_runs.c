@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 
 static double clock_mhz(struct arena *arena, const char *value)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/likwid/likwid_counters.h"

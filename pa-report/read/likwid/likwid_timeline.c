@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/likwid/likwid_counters.h"
 
 /* Which of them LIKWID writes depends on -o and -O. */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/number_set.h"
-#include "core/text.h"
+#include "core/util/number_set.h"
+#include "core/util/text.h"
 #include "pa-report/read/likwid/likwid_counters.h"
 
 /* The CPU's place among `count`, or `count`. `likely` is tried first. */

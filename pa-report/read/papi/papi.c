@@ -1,7 +1,7 @@
 /* The JSON of PAPI's high-level interface: docs/papi.md. A file is a rank. */
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/papi/papi_rank.h"
 #include "pa-report/read/reader.h"
 

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/imported_passes.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_PAPI_RANK_H
 #define REPORT_READ_PAPI_RANK_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 #ifdef HAVE_JANSSON
 #include <jansson.h>

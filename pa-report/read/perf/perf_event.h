@@ -3,7 +3,7 @@
 #ifndef REPORT_READ_PERF_EVENT_H
 #define REPORT_READ_PERF_EVENT_H
 
-#include "core/memory.h"
+#include "core/util/memory.h"
 
 enum perf_privilege {
     PERF_USER_AND_KERNEL,

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_series.h"
 
 /* Shares are printed to 0.01%, and the counters are not read at one instant. */

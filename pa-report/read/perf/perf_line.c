@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 
 static const char DIGITS[] = "0123456789";
 static const char NOT_COUNTED[] = "<not counted>";

@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_PERF_LINE_H
 #define REPORT_READ_PERF_LINE_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 /* A part of a line. */
 struct span {

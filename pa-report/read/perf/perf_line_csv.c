@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_line.h"
 
 enum { MOST_FIELDS = 40, LONGEST_LINE = 2000 };

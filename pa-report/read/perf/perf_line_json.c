@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_line.h"
 
 /* Without its quotes. Its start is NULL if the line lacks the key or ends inside the string. */

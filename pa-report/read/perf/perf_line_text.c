@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_line.h"
 
 enum { VALUE_WIDTH = 18, LONGEST_THREAD_NAME = 80, MOST_WORDS = 3 };

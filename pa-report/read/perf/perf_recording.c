@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 
 /* perf shows a memory controller's count of 64-byte lines in MiB. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/portable.h"
-#include "core/text.h"
+#include "core/util/portable.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_block.h"
 
 static const char HEADING[] = "Performance counter stats for ";

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/input_limits.h"
-#include "core/text.h"
+#include "core/util/input_limits.h"
+#include "core/util/text.h"
 
 static bool same_name(const struct perf_series *a, const struct perf_series *b)
 {

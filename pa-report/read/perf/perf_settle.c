@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "pa-report/read/perf/perf_block.h"
 
 /* Returns how many different counts an interval has at most. */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/keyed_digest.h"
-#include "core/secrets.h"
-#include "core/text.h"
+#include "core/secrets/keyed_digest.h"
+#include "core/secrets/secrets.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"

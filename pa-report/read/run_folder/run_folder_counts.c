@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/csv_text.h"
-#include "core/text.h"
+#include "core/util/csv_text.h"
+#include "core/util/text.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 #include "pa-report/read/run_folder/stored_table.h"
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/csv_text.h"
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/csv_text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 #include "pa-report/read/run_folder/stored_table.h"
 

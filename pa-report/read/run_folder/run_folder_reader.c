@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/number.h"
-#include "core/run_secrets.h"
-#include "core/text.h"
+#include "core/counts/run_secrets.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/reader.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 

@@ -1,8 +1,8 @@
 /* The counts of whole sockets, which one rank of each node keeps in its info file. */
 #include <string.h>
 
-#include "core/number.h"
-#include "core/text.h"
+#include "core/util/number.h"
+#include "core/util/text.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 
 #define COUNT_PREFIX "socket."

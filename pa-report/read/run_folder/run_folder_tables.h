@@ -2,7 +2,7 @@
 #ifndef REPORT_READ_RUN_FOLDER_TABLES_H
 #define REPORT_READ_RUN_FOLDER_TABLES_H
 
-#include "core/counts.h"
+#include "core/counts/counts.h"
 
 struct stored_pass_reader {
     struct run *run;

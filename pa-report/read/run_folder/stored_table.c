@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "core/text_file.h"
+#include "core/util/text_file.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/links.h"
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/input_limits.h"
-#include "core/number.h"
-#include "core/number_set.h"
-#include "core/order.h"
-#include "core/text.h"
+#include "core/util/input_limits.h"
+#include "core/util/number.h"
+#include "core/util/number_set.h"
+#include "core/util/order.h"
+#include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"

@@ -2,8 +2,8 @@
 #ifndef REPORT_READ_TABLE_HEADING_H
 #define REPORT_READ_TABLE_HEADING_H
 
-#include "core/counts.h"
-#include "core/csv_reader.h"
+#include "core/counts/counts.h"
+#include "core/util/csv_reader.h"
 
 enum table_key {
     KEY_RUN,

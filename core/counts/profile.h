@@ -1,0 +1,85 @@
+/* Where samples fell, how often instructions ran and which calls waited, with the code they name.
+ */
+#ifndef CORE_COUNTS_PROFILE_H
+#define CORE_COUNTS_PROFILE_H
+
+#include <stdbool.h>
+
+#include "core/counts/basis.h"
+#include "core/util/names.h"
+
+/* One instruction. Its texts are numbers in code_map.texts, where 0 is the empty text. */
+struct site {
+    uint64_t address; /* at link time */
+    uint32_t object;
+    uint32_t function;
+    uint32_t inlined;
+    uint32_t file;
+    uint32_t line; /* 0 if unknown */
+    uint32_t instruction;
+};
+
+struct source_line {
+    uint32_t file;
+    uint32_t line;
+    uint32_t text;
+};
+
+/* Shared by all of a run's ranks. Starts as {0}. */
+struct code_map {
+    struct names texts;
+    struct names site_keys;
+    struct site *sites;
+    struct names line_keys;
+    struct source_line *lines;
+    bool is_source_withheld; /* the user had the lines left out */
+};
+
+struct sample {
+    uint64_t time_ns; /* when its bucket starts */
+    double count;
+    double seconds;  /* of CPU time that it stands for */
+    uint32_t region; /* these two in the recording */
+    uint32_t thread;
+    uint32_t cpu;
+    uint32_t site;
+    uint32_t band; /* a metric's name, in code_map.texts */
+};
+
+struct executed_count {
+    uint64_t count;
+    uint32_t site;
+};
+
+struct timed_wait {
+    uint64_t bytes; /* its size class's upper bound; UINT64_MAX if it has no message */
+    uint64_t calls;
+    uint64_t nanoseconds;
+    uint32_t region; /* these two in the recording */
+    uint32_t thread;
+    uint32_t routine; /* in code_map.texts */
+    enum wait_kind kind;
+};
+
+/* One rank's. Starts as {0}. */
+struct profile {
+    struct sample *samples;
+    size_t sample_count;
+    uint64_t bucket_ns;
+    struct executed_count *executions;
+    size_t execution_count;
+    struct timed_wait *waits;
+    size_t wait_count;
+    bool is_whole; /* it covers all of the program's usual work */
+};
+
+uint32_t code_map_text(struct code_map *map, const char *text);
+/* Finds the site, or adds one that has no description yet. */
+uint32_t code_map_site(struct code_map *map, const char *object, uint64_t address);
+void code_map_add_line(struct code_map *map, const char *file, uint32_t line, const char *text);
+/* Where the site's source line is in `lines`, or NO_INDEX. */
+uint32_t code_map_find_line(const struct code_map *map, uint32_t site);
+void code_map_free(struct code_map *map);
+void profile_free(struct profile *profile);
+
+#endif

@@ -1,9 +1,0 @@
-#ifndef CORE_MEDIAN_H
-#define CORE_MEDIAN_H
-
-#include <stddef.h>
-
-/* Of at least one number, none of them NaN. It changes their order, and takes linear time. */
-double median_of(double *numbers, size_t count);
-
-#endif

@@ -1,0 +1,254 @@
+#include "core/model/formula.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/text.h"
+
+const char *const row_size_names[] = {"threads",      "groups",        "processes",  "merged",
+                                      "sockets_read", "turn_coverage", "turn_error", NULL};
+
+/* Evaluation recurses over the tree, so its size is bounded here. */
+enum { MAX_TERMS = 400 };
+
+static const char NAME_CHARACTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+
+static const struct infix {
+    const char *spelling;
+    enum formula_kind kind;
+    int precedence;
+} INFIXES[] = {
+    {"or", FORMULA_OR, 1},         {"and", FORMULA_AND, 2},
+    {"<=", FORMULA_LESS_EQUAL, 3}, {">=", FORMULA_GREATER_EQUAL, 3},
+    {"==", FORMULA_EQUAL, 3},      {"!=", FORMULA_NOT_EQUAL, 3},
+    {"<", FORMULA_LESS, 3},        {">", FORMULA_GREATER, 3},
+    {"+", FORMULA_ADD, 4},         {"-", FORMULA_SUBTRACT, 4},
+    {"*", FORMULA_MULTIPLY, 5},    {"/", FORMULA_DIVIDE, 5},
+};
+
+static const struct function {
+    const char *name;
+    size_t argument_count;
+    enum formula_kind kind;
+    bool takes_more; /* f(a, b, c) is f(f(a, b), c) */
+} FUNCTIONS[] = {
+    {"min", 2, FORMULA_MIN, true},
+    {"max", 2, FORMULA_MAX, true},
+    {"power", 2, FORMULA_POWER, false},
+    {"either", 2, FORMULA_EITHER, true},
+    {"if", 3, FORMULA_IF, false},
+    {"require", 2, FORMULA_REQUIRE, false},
+    {"estimate", 1, FORMULA_ESTIMATE, false},
+    {"beside", 2, FORMULA_BESIDE, false},
+    {"max_of_threads", 1, FORMULA_MAX_OF_THREADS, false},
+    {"max_of_processes", 1, FORMULA_MAX_OF_PROCESSES, false},
+    {"of_process", 1, FORMULA_OF_PROCESS, false},
+    {"of_whole", 1, FORMULA_OF_WHOLE, false},
+    {"max_of_job", 1, FORMULA_MAX_OF_JOB, false},
+};
+
+struct parser {
+    struct arena *arena;
+    const struct node *scalar;
+    const char *at;
+    size_t terms;
+    struct error *error;
+};
+
+static struct formula *parse_expression(struct parser *parser, int weakest);
+
+static size_t offset_of(const struct parser *parser)
+{
+    return (size_t)(parser->at - parser->scalar->text);
+}
+
+static char peek(struct parser *parser)
+{
+    parser->at += strspn(parser->at, " ");
+    return *parser->at;
+}
+
+static bool accept(struct parser *parser, char symbol)
+{
+    if (peek(parser) != symbol)
+        return false;
+    parser->at++;
+    return true;
+}
+
+static struct formula *expected(struct parser *parser, const char *what)
+{
+    if (peek(parser))
+        node_error(parser->scalar, offset_of(parser), parser->error,
+                   "the formula needs %s before '%s'", what, parser->at);
+    else
+        node_error(parser->scalar, 0, parser->error, "the formula ends where it needs %s", what);
+    return NULL;
+}
+
+static struct formula *make(struct parser *parser, enum formula_kind kind, struct formula *left,
+                            struct formula *right)
+{
+    struct formula *formula = arena_allocate(parser->arena, 1, sizeof *formula);
+    formula->kind = kind;
+    formula->offset = left ? left->offset : offset_of(parser);
+    formula->operands[0] = left;
+    formula->operands[1] = right;
+    formula->operand_count = left ? 2 : 0;
+    return formula;
+}
+
+/* Length of the number at `text`, or 0. 0INST_COMMIT is a name. */
+static size_t number_length(const char *text, double *number)
+{
+    if (!isdigit((unsigned char)text[0]) && text[0] != '.')
+        return 0;
+    char *end;
+    *number = strtod(text, &end);
+    return strspn(end, NAME_CHARACTERS) || !isfinite(*number) ? 0 : (size_t)(end - text);
+}
+
+bool formula_is_name(const char *text)
+{
+    double number;
+    return text[0] && !text[strspn(text, NAME_CHARACTERS)] && !number_length(text, &number) &&
+           !same_text(text, "and") && !same_text(text, "or");
+}
+
+static const struct function *find_function(struct parser *parser, const struct formula *call)
+{
+    for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+        if (same_text(FUNCTIONS[i].name, call->name))
+            return &FUNCTIONS[i];
+    struct suggestion suggestion = {.word = call->name};
+    for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+        suggestion_consider(&suggestion, FUNCTIONS[i].name);
+    node_error(parser->scalar, call->offset, parser->error, "there is no function '%s'",
+               call->name);
+    suggestion_append(&suggestion, parser->error);
+    return NULL;
+}
+
+static struct formula *parse_call(struct parser *parser, struct formula *call)
+{
+    const struct function *function = find_function(parser, call);
+    if (!function)
+        return NULL;
+    call->kind = function->kind;
+    for (; call->operand_count < function->argument_count; call->operand_count++) {
+        if (call->operand_count && !accept(parser, ','))
+            return expected(parser, "a comma and another argument");
+        call->operands[call->operand_count] = parse_expression(parser, 0);
+        if (!call->operands[call->operand_count])
+            return NULL;
+    }
+    while (function->takes_more && accept(parser, ',')) {
+        struct formula *next = parse_expression(parser, 0);
+        if (!next)
+            return NULL;
+        call = make(parser, function->kind, call, next);
+    }
+    return accept(parser, ')') ? call : expected(parser, "')'");
+}
+
+static struct formula *parse_term(struct parser *parser)
+{
+    if (++parser->terms > MAX_TERMS) {
+        node_error(parser->scalar, 0, parser->error,
+                   "the formula has more than %d terms; split it into named steps", MAX_TERMS);
+        return NULL;
+    }
+    if (accept(parser, '(')) {
+        struct formula *inner = parse_expression(parser, 0);
+        return !inner || accept(parser, ')') ? inner : expected(parser, "')'");
+    }
+    struct formula *term = make(parser, FORMULA_NUMBER, NULL, NULL);
+    if (accept(parser, '-')) {
+        struct formula *negated = parse_term(parser);
+        return negated ? make(parser, FORMULA_SUBTRACT, term, negated) : NULL;
+    }
+    size_t length = number_length(parser->at, &term->number);
+    if (!length) {
+        length = strspn(parser->at, NAME_CHARACTERS);
+        if (!length)
+            return expected(parser, "a number, a name or '('");
+        term->kind = FORMULA_NAME;
+        term->name = arena_format(parser->arena, "%.*s", (int)length, parser->at);
+    }
+    parser->at += length;
+    return term->kind == FORMULA_NAME && accept(parser, '(') ? parse_call(parser, term) : term;
+}
+
+static const struct infix *peek_infix(struct parser *parser)
+{
+    peek(parser);
+    for (size_t i = 0; i < COUNT_OF(INFIXES); i++) {
+        const char *spelling = INFIXES[i].spelling;
+        if (starts_with(parser->at, spelling) &&
+            strspn(parser->at, NAME_CHARACTERS) == strspn(spelling, NAME_CHARACTERS))
+            return &INFIXES[i];
+    }
+    return NULL;
+}
+
+static struct formula *parse_expression(struct parser *parser, int weakest)
+{
+    struct formula *left = parse_term(parser);
+    const struct infix *infix;
+    while (left && (infix = peek_infix(parser)) && infix->precedence > weakest) {
+        parser->at += strlen(infix->spelling);
+        struct formula *right = parse_expression(parser, infix->precedence);
+        left = right ? make(parser, infix->kind, left, right) : NULL;
+    }
+    return left;
+}
+
+struct formula *formula_parse(struct arena *arena, const struct node *scalar, struct error *error)
+{
+    if (!node_expect(scalar, NODE_SCALAR, error))
+        return NULL;
+    struct parser parser = {.arena = arena, .scalar = scalar, .at = scalar->text, .error = error};
+    struct formula *formula = parse_expression(&parser, 0);
+    return formula && peek(&parser) ? expected(&parser, "an operator") : formula;
+}
+
+double formula_apply(enum formula_kind kind, double left, double right)
+{
+    switch (kind) {
+    case FORMULA_ADD:
+        return left + right;
+    case FORMULA_SUBTRACT:
+        return left - right;
+    case FORMULA_MULTIPLY:
+        return left * right;
+    case FORMULA_DIVIDE:
+        return right == 0 ? NAN : left / right;
+    case FORMULA_LESS:
+        return left < right;
+    case FORMULA_LESS_EQUAL:
+        return left <= right;
+    case FORMULA_GREATER:
+        return left > right;
+    case FORMULA_GREATER_EQUAL:
+        return left >= right;
+    case FORMULA_EQUAL:
+        return left == right;
+    case FORMULA_NOT_EQUAL:
+        return left != right;
+    case FORMULA_AND:
+        return left != 0 && right != 0;
+    case FORMULA_OR:
+        return left != 0 || right != 0;
+    case FORMULA_MIN:
+        return fmin(left, right);
+    case FORMULA_MAX:
+        return fmax(left, right);
+    case FORMULA_POWER:
+        return pow(left, right);
+    default:
+        return NAN;
+    }
+}

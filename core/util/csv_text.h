@@ -1,0 +1,14 @@
+/* Text fields in the CSV that we write. */
+#ifndef CORE_UTIL_CSV_TEXT_H
+#define CORE_UTIL_CSV_TEXT_H
+
+#include <stdio.h>
+
+/* Writes one field, made printable and quoted where needed. Text that a spreadsheet would run as
+ * a formula, or that starts with an apostrophe, gets an apostrophe in front. */
+void csv_write_text(FILE *file, const char *text);
+
+/* Undoes that apostrophe. */
+const char *csv_unguarded(const char *field);
+
+#endif

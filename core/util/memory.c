@@ -1,0 +1,103 @@
+#include "core/util/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *program_name = "cyclebook";
+static int exhausted_status = EXIT_FAILURE;
+
+void memory_on_exhaustion(const char *program, int exit_status)
+{
+    program_name = program;
+    exhausted_status = exit_status;
+}
+
+void *must_exist(void *block)
+{
+    if (!block) {
+        fprintf(stderr, "%s: out of memory\n", program_name);
+        exit(exhausted_status);
+    }
+    return block;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return must_exist(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *reallocate(void *old, size_t count, size_t size)
+{
+    if (size && count > SIZE_MAX / size)
+        return must_exist(NULL);
+    const size_t bytes = count * size;
+    return must_exist(realloc(old, bytes ? bytes : 1));
+}
+
+char *copy_text(const char *text)
+{
+    return must_exist(strdup(text));
+}
+
+char *format_text_list(const char *format, va_list arguments)
+{
+    char start[256];
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(start, sizeof start, format, arguments);
+    char *text = must_exist(length < 0 ? NULL : malloc((size_t)length + 1));
+    if ((size_t)length < sizeof start)
+        memcpy(text, start, (size_t)length + 1);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
+}
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *make_room(void *items, size_t count, size_t size)
+{
+    if (needs_room(count))
+        items = reallocate(items, count ? 2 * count : 1, size);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+void *arena_adopt(struct arena *arena, void *block)
+{
+    *APPEND(arena->blocks, arena->block_count) = block;
+    return block;
+}
+
+void *arena_allocate(struct arena *arena, size_t count, size_t size)
+{
+    return arena_adopt(arena, allocate(count, size));
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    return arena_adopt(arena, text);
+}
+
+void arena_free(struct arena *arena)
+{
+    for (size_t i = 0; i < arena->block_count; i++)
+        free(arena->blocks[i]);
+    free(arena->blocks);
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,62 @@
+/* Strings: building them, comparing them, and making users' bytes safe to show. */
+#ifndef CORE_UTIL_TEXT_H
+#define CORE_UTIL_TEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "core/util/error.h"
+
+/* A growing string. Starts as {0}; `data` is NULL until something is added. */
+struct text {
+    char *data;
+    size_t length;
+    size_t capacity;
+};
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds `separator` first, unless the text is empty. */
+void text_add_item(struct text *text, const char *separator, const char *item);
+/* Adds the word, in quotes if a shell would change it. */
+void text_add_shell_word(struct text *text, const char *word);
+/* Hands the string over, never NULL, and leaves `text` empty. */
+char *text_take(struct text *text);
+
+bool same_text(const char *a, const char *b);
+bool same_text_any_case(const char *a, const char *b);
+bool starts_with(const char *text, const char *prefix);
+bool starts_with_any(const char *text, const char *const *prefixes);
+bool ends_with_any_case(const char *text, const char *suffix);
+
+/* What follows a path's last slash. */
+const char *base_name(const char *path);
+
+/* Index of `word` in a NULL-terminated list, ignoring case; -1 if it is not there. */
+int word_index(const char *word, const char *const *words);
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Decodes one character. Returns its length in bytes, or 0 if it is not valid UTF-8. */
+size_t utf8_decode(const char *text, uint32_t *character);
+
+/* A copy that is valid in XML, JSON and on a terminal: control characters and bytes that are not
+ * UTF-8 become \xNN, so different names stay different. The caller frees it. */
+char *printable_copy(const char *text);
+
+/* Terminal cells that printable text takes; East Asian characters take two. */
+size_t display_width(const char *text);
+/* A copy of at most `width` cells, with an ellipsis in the middle if it was longer. */
+char *shortened_copy(const char *text, size_t width);
+
+/* Finds the candidate that a mistyped word most likely meant. Starts as {.word = WORD}. */
+struct suggestion {
+    const char *word;
+    const char *best; /* NULL while nothing is close */
+    size_t distance;
+};
+
+void suggestion_consider(struct suggestion *suggestion, const char *candidate);
+/* Appends "; did you mean 'BEST'?" to the error if there is one. Returns false. */
+bool suggestion_append(const struct suggestion *suggestion, struct error *error);
+
+#endif

@@ -1,0 +1,116 @@
+#include "pa-report/analyse/compare/finding_changes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/compare/changes.h"
+
+const char *const finding_fate_names[] = {"gone", "new", "remains", "unknown", NULL};
+
+/* Also one that is merged into another, which has not gone. */
+static const struct finding *find_like(const struct region_aliases *aliases,
+                                       const struct findings *findings, const struct finding *like)
+{
+    const char *region = region_shared_name(aliases, like->region);
+    for (const struct finding *item = findings->items; item < findings->items + findings->count;
+         item++)
+        if (same_text(item->rule->id, like->rule->id) &&
+            same_text(region_shared_name(aliases, item->region), region))
+            return item;
+    return NULL;
+}
+
+static bool counted_alike(const struct analysis *a, const struct analysis *b)
+{
+    return same_text(a->model->name, b->model->name) &&
+           a->model->event_count == b->model->event_count &&
+           memcmp(evaluation_counted_events(a->evaluation),
+                  evaluation_counted_events(b->evaluation),
+                  a->model->event_count * sizeof(bool)) == 0;
+}
+
+static const struct finding_rule *find_rule(const struct finding_rules *rules, const char *id)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        if (same_text(rules->items[i].id, id))
+            return &rules->items[i];
+    return NULL;
+}
+
+static bool has_evidence(const struct comparison *comparison, uint32_t region, size_t run,
+                         const struct finding *finding)
+{
+    for (size_t i = 0; i < finding->evidence_count; i++)
+        if (finding->evidence[i].metric != NO_INDEX &&
+            isnan(changes_read(comparison, region, run, finding->evidence[i].name).number))
+            return false;
+    return true;
+}
+
+/* Whether a run that lacks a finding counted enough to show that it does not have it. */
+static bool rules_out(const struct comparison *comparison, uint32_t region, size_t run,
+                      const struct finding *finding)
+{
+    const struct analysis *analysis = comparison->runs[run].analysis;
+    const struct finding_rule *rule = find_rule(&analysis->thresholds.findings, finding->rule->id);
+    if (!rule)
+        return false;
+    const struct standing *own = comparison_standing(comparison, region, run);
+    const struct judged_region judged = {own->region, own->row, NULL};
+    struct region_figures *figures = region_figures_new(analysis);
+    const double when = rule->when ? region_figure(figures, rule->when, &judged).number : 1;
+    const double stake = rule->stake ? region_figure(figures, rule->stake, &judged).number : 0;
+    region_figures_free(figures);
+    /* A fallback stands in for what was not counted, so more counts alone can end it. */
+    if (rule->is_fallback)
+        return stake < finding->stake / 2;
+    return !isnan(when) && !isnan(stake) && has_evidence(comparison, region, run, finding);
+}
+
+struct fates {
+    const struct comparison *comparison;
+    size_t run;
+    struct finding_change *items;
+    size_t count;
+};
+
+static void add_leaders(struct fates *fates, size_t side)
+{
+    const struct comparison *comparison = fates->comparison;
+    const size_t other_side = side ? 0 : fates->run;
+    const struct findings *own = &comparison->findings[side];
+    const bool alike =
+        counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis);
+    for (const struct finding *item = own->items; item < own->items + own->ranked_count; item++) {
+        const uint32_t region = names_find(&comparison->regions,
+                                           region_shared_name(&comparison->aliases, item->region));
+        const struct finding *like =
+            find_like(&comparison->aliases, &comparison->findings[other_side], item);
+        if (region == NO_INDEX || !comparison_shares(comparison, region, fates->run) ||
+            (side && like && like->leader == NO_INDEX))
+            continue;
+        enum finding_fate fate = like ? FATE_REMAINS : side ? FATE_NEW : FATE_GONE;
+        if (!like && !alike && !rules_out(comparison, region, other_side, item))
+            fate = FATE_UNKNOWN;
+        *APPEND(fates->items, fates->count) =
+            (struct finding_change){fate, side ? like : item, side ? item : like};
+    }
+}
+
+struct finding_change *finding_changes_find(const struct comparison *comparison, size_t run,
+                                            size_t *count)
+{
+    struct fates fates = {.comparison = comparison, .run = run};
+    add_leaders(&fates, 0);
+    add_leaders(&fates, run);
+    struct finding_change *sorted = allocate(fates.count, sizeof *sorted);
+    *count = 0;
+    for (enum finding_fate fate = FATE_GONE; fate <= FATE_UNKNOWN; fate++)
+        for (size_t i = 0; i < fates.count; i++)
+            if (fates.items[i].fate == fate)
+                sorted[(*count)++] = fates.items[i];
+    free(fates.items);
+    return sorted;
+}

@@ -1,0 +1,25 @@
+/* What evaluate.c, which keeps metrics, shares with evaluate_formula.c. */
+#ifndef REPORT_ANALYSE_EVALUATE_EVALUATION_STATE_H
+#define REPORT_ANALYSE_EVALUATE_EVALUATION_STATE_H
+
+#include "pa-report/analyse/evaluate/evaluate.h"
+#include "pa-report/analyse/evaluate/vector_cache.h"
+
+struct evaluation {
+    const struct joined *joined;
+    const struct model *model;
+    const struct pass_column **columns; /* [pass * event_count + event], or NULL */
+    bool *counted;
+    struct kept_metric *metrics;
+    struct vector **tree_wholes;                   /* what each tree's shares are of */
+    struct vector *absent[ABSENT_NOT_IN_PASS + 1]; /* for the metrics that no row has */
+    struct tree_worker *worker;                    /* or NULL */
+    uint64_t clock;
+    struct vector_cache steps; /* events, and metrics that are written out */
+};
+
+/* Each gives a new reference. */
+struct vector *vector_of_formula(struct evaluation *evaluation, const struct formula *formula);
+struct vector *vector_of_metric(struct evaluation *evaluation, uint32_t metric);
+
+#endif

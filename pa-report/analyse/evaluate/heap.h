@@ -1,0 +1,11 @@
+/* Tunes glibc's allocator to the two halves of the work on a large job. Elsewhere they do nothing.
+ */
+#ifndef REPORT_ANALYSE_EVALUATE_HEAP_H
+#define REPORT_ANALYSE_EVALUATE_HEAP_H
+
+/* Columns grow as they are read and are freed as they are joined, so each gets pages of its own. */
+void heap_return_large_blocks(void);
+/* Evaluation frees and takes blocks of one size, and fresh pages would cost more than the sums. */
+void heap_reuse_large_blocks(void);
+
+#endif

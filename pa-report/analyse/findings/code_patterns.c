@@ -1,0 +1,62 @@
+#include "pa-report/analyse/findings/code_patterns.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum match { MATCH_UNTRIED, MATCH_NO, MATCH_YES };
+
+static uint32_t text_looked_at(const struct site *site, enum term_kind kind)
+{
+    return kind == TERM_FUNCTION ? site->function
+           : kind == TERM_OBJECT ? site->object
+                                 : site->instruction;
+}
+
+/* Samples gather on the slow instructions, so a mix is of all those listed for a line. Code with
+ * no lines is taken by function. */
+static void average_over_lines(const struct code_map *code, float *weights)
+{
+    const uint32_t count = code->site_keys.count;
+    struct names keys = {0};
+    uint32_t *lines = allocate(count, sizeof *lines);
+    float *sums = allocate(count, sizeof *sums);
+    float *members = allocate(count, sizeof *members);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct site *site = &code->sites[i];
+        if (isnan(weights[i]))
+            continue;
+        char key[48];
+        snprintf(key, sizeof key, "%" PRIx32 " %" PRIx32 " %" PRIx32 " %" PRIx32, site->object,
+                 site->function, site->file, site->line);
+        lines[i] = names_add(&keys, key);
+        sums[lines[i]] += weights[i];
+        members[lines[i]]++;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (!isnan(weights[i]))
+            weights[i] = sums[lines[i]] / members[lines[i]];
+    names_free(&keys);
+    free(lines);
+    free(sums);
+    free(members);
+}
+
+float *code_pattern_weights(const struct code_map *code, const struct term *term)
+{
+    float *weights = allocate(code->site_keys.count, sizeof *weights);
+    uint8_t *matches = allocate(code->texts.count, sizeof *matches);
+    for (uint32_t i = 0; i < code->site_keys.count; i++) {
+        const uint32_t text = text_looked_at(&code->sites[i], term->kind);
+        if (text && matches[text] == MATCH_UNTRIED)
+            matches[text] = regexec(term->pattern, code->texts.items[text], 0, NULL, 0) == 0
+                                ? MATCH_YES
+                                : MATCH_NO;
+        weights[i] = text ? (float)(matches[text] == MATCH_YES) : NAN;
+    }
+    free(matches);
+    if (term->kind == TERM_MIX)
+        average_over_lines(code, weights);
+    return weights;
+}

@@ -1,0 +1,71 @@
+#include "pa-report/analyse/findings/finding_lines.h"
+
+#include <stdlib.h>
+
+/* Fewer may have fallen there by chance. */
+static const double FEWEST_SAMPLES = 10;
+/* In a flatter profile, one line is no place to start. */
+static const double LEAST_PART = 0.05;
+enum { MOST_LINES_TRIED = 200 };
+
+/* For each site, the seconds that the rule blames on it. */
+static double *blame_sites(struct region_figures *figures, const struct code_map *code,
+                           const struct finding_rule *rule,
+                           const struct judged_region *const *regions, size_t count)
+{
+    double *seconds = allocate(code->site_keys.count, sizeof *seconds);
+    for (size_t r = 0; r < count; r++) {
+        const struct hot_spots *spots = regions[r]->spots;
+        for (size_t i = 0; spots && i < spots->lists[SPOT_INSTRUCTION].count; i++) {
+            const struct spot *instruction = &spots->lists[SPOT_INSTRUCTION].items[i];
+            double blamed = 0;
+            for (size_t b = 0; b < rule->blame_count; b++)
+                blamed += region_figures_blame(figures, rule->blames[b], spots, instruction);
+            seconds[instruction->site] += r ? -blamed : blamed;
+        }
+    }
+    return seconds;
+}
+
+static bool on_one_line(const struct site *a, const struct site *b)
+{
+    return a->object == b->object && a->file == b->file && a->line == b->line &&
+           (a->line || a->function == b->function);
+}
+
+static struct spot most_blamed_line(const struct code_map *code, const struct hot_spots *spots,
+                                    const double *seconds)
+{
+    const struct spot_list *lines = &spots->lists[SPOT_LINE];
+    const struct spot_list *instructions = &spots->lists[SPOT_INSTRUCTION];
+    struct spot best = {0};
+    double most = 0;
+    for (size_t i = 0; i < instructions->count; i++)
+        most += LEAST_PART * seconds[instructions->items[i].site];
+    for (size_t l = 0; l < lines->count && l < MOST_LINES_TRIED; l++) {
+        const struct spot *line = &lines->items[l];
+        if (line->seconds <= most)
+            break;
+        double blamed = 0;
+        for (size_t i = 0; i < instructions->count; i++)
+            if (on_one_line(&code->sites[line->site], &code->sites[instructions->items[i].site]))
+                blamed += seconds[instructions->items[i].site];
+        if (blamed > most && line->samples * blamed / line->seconds >= FEWEST_SAMPLES) {
+            most = blamed;
+            best = *line;
+        }
+    }
+    return best;
+}
+
+struct spot finding_line(struct region_figures *figures, const struct code_map *code,
+                         const struct finding_rule *rule,
+                         const struct judged_region *const *regions, size_t count)
+{
+    if (!regions[0]->spots || !rule->blame_count)
+        return (struct spot){0};
+    double *seconds = blame_sites(figures, code, rule, regions, count);
+    const struct spot line = most_blamed_line(code, regions[0]->spots, seconds);
+    free(seconds);
+    return line;
+}

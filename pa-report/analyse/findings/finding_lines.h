@@ -1,0 +1,13 @@
+/* The source line that is most to blame for a finding. */
+#ifndef REPORT_ANALYSE_FINDINGS_FINDING_LINES_H
+#define REPORT_ANALYSE_FINDINGS_FINDING_LINES_H
+
+#include "pa-report/analyse/findings/region_figures.h"
+
+/* `regions` are the finding's, then inner ones whose samples do not count. The result's `seconds`
+ * are 0 if no line stands out. */
+struct spot finding_line(struct region_figures *figures, const struct code_map *code,
+                         const struct finding_rule *rule,
+                         const struct judged_region *const *regions, size_t count);
+
+#endif

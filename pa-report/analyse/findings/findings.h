@@ -1,0 +1,55 @@
+/* What to change first: the rules that hold in each region, merged and ranked by time at stake. */
+#ifndef REPORT_ANALYSE_FINDINGS_FINDINGS_H
+#define REPORT_ANALYSE_FINDINGS_FINDINGS_H
+
+#include "pa-report/analyse/findings/region_figures.h"
+
+enum { MOST_EVIDENCE = 4, MOST_FINDINGS_SHOWN = 5 };
+
+struct evidence {
+    const char *name;
+    const char *title;
+    const char *unit;
+    uint32_t metric; /* NO_INDEX for a term of the rules */
+    struct figure figure;
+};
+
+struct finding {
+    const struct finding_rule *rule;
+    const char *region;
+    uint32_t row;    /* that the evidence is of */
+    uint32_t leader; /* the finding that it is merged into, or NO_INDEX */
+    double stake;    /* in seconds; NAN if no time can be put on it */
+    double bound;    /* the most seconds that the change can save: the stake, or more */
+    uint8_t basis;   /* of the stake */
+    double region_time;
+    double program_time; /* NAN if the input has only marked regions */
+    bool is_guess;
+    bool may_nest;         /* the input does not say which regions lie inside its own */
+    bool leaves_out_inner; /* inner regions' part of the stake is not in it */
+    struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none */
+    struct evidence evidence[MOST_EVIDENCE];
+    size_t evidence_count;
+};
+
+struct findings {
+    struct finding *items;
+    size_t count;
+    size_t ranked_count;    /* the first ones, which stand alone; the others are merged into them */
+    bool puts_marked_first; /* against the order of their stakes */
+    bool could_judge;       /* enough was measured for silence to be good news */
+};
+
+/* For the selected regions. It points into the analysis. */
+struct findings findings_find(const struct analysis *analysis, const bool *selected,
+                              const struct hot_regions *hot_regions);
+void findings_free(struct findings *findings);
+
+/* Whether a merged finding is worth naming beside its leader. */
+bool finding_adds_news(const struct finding *leader, const struct finding *merged);
+
+/* How many times faster `time` gets without the `saved` seconds. NAN if that is unknown, or they
+ * are so nearly all of it that the figure would be noise. */
+double speedup_by_saving(double saved, double time);
+
+#endif

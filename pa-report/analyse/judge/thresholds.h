@@ -1,0 +1,46 @@
+/* Threshold files, and the values that breach them. The format is in docs/thresholds.md. */
+#ifndef REPORT_ANALYSE_JUDGE_THRESHOLDS_H
+#define REPORT_ANALYSE_JUDGE_THRESHOLDS_H
+
+#include "pa-report/analyse/evaluate/evaluate.h"
+#include "pa-report/analyse/judge/finding_rules.h"
+
+enum direction { BREACH_ABOVE, BREACH_BELOW };
+
+/* On one row. A rule that does not apply stays quiet whatever its limit is changed to. */
+enum verdict { VERDICT_DOES_NOT_APPLY, VERDICT_WITHIN, VERDICT_GOOD, VERDICT_BREACH };
+
+struct rule {
+    uint32_t metric;
+    enum direction direction;
+    double limit;
+    const char *limit_text;
+    double good; /* from here on, away from the limit, a value is marked as good; NAN if none is */
+    const char *condition_text; /* "" if it always applies */
+    const char *why;
+    bool is_users;     /* a user's file gave its limit */
+    uint8_t *verdicts; /* for each row */
+};
+
+struct thresholds {
+    struct arena arena;
+    const char *name;
+    const char *condition_text; /* of all rules, or "" */
+    struct rule *rules;
+    size_t rule_count;
+    struct finding_rules findings;
+};
+
+/* Loads the file and judges every row. The caller frees `thresholds` either way. */
+bool thresholds_apply(struct thresholds *thresholds, const char *name_or_path,
+                      const struct joined *joined, const struct model *model,
+                      struct evaluation *evaluation, struct error *error);
+void thresholds_free(struct thresholds *thresholds);
+
+/* The metric's rule, or NULL. */
+const struct rule *thresholds_find(const struct thresholds *thresholds, uint32_t metric);
+
+/* "high" or "low" for a breach, else "". Accepts a NULL rule. */
+const char *rule_flag(const struct rule *rule, size_t row);
+
+#endif

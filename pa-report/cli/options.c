@@ -1,0 +1,334 @@
+#include "pa-report/cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "core/util/text_file.h"
+#include "core/version.h"
+#include "pa-report/lint/lint.h"
+
+static const char HELP[] =
+    "Usage: pa-report [OPTION...] INPUT...\n"
+    "Turns counts into a tuning workbook. An INPUT is a run folder of pa-collect; the output of\n"
+    "perf stat, LIKWID, PAPI, or Fujitsu's fapp or fapppx; IBM Z's lshwc, HIS or SMF data; or a\n"
+    "plain table. Its format is recognised from its content.\n"
+    "Several INPUTs are parts of one run; - is standard input. With neither -o nor --format,\n"
+    "it writes a workbook named after the input and prints a summary.\n"
+    "\n"
+    "  -o, --output FILE      write FILE: .xlsx .pdf .html .png .svg .txt .csv .json; repeatable\n"
+    "      --chart NAME       the chart that a .png or .svg shows; once for all, or once for each\n"
+    "      --list-charts      show the names of this report's charts\n"
+    "      --anonymous        for sharing: leave out arguments, folders, host names and source\n"
+    "      --format FORMAT    write text, csv or json to standard output\n"
+    "      --table NAME       values (the default), groups, findings, hotspots or waits\n"
+    "      --compare          each INPUT is a run, and the first is the baseline\n"
+    "      --check            exit with 3 on a breach; with --compare, on a regression\n"
+    "      --margin NAME=PCT  what a regression is, in place of time=5; repeatable\n"
+    "      --run RUNS         only these runs, by label or place, such as 1,3; repeatable\n"
+    "      --region PATTERN   only these regions, such as 'solve*'; repeatable\n"
+    "      --process LIST     only these ranks or systems, such as 0,4-7 or SYSA,SYSB\n"
+    "      --per PERIOD       sum IBM Z's counts by interval, hour or day\n"
+    "      --hex              the counts are hexadecimal without 0x, as from lshwc -x\n"
+    "      --encoding NAME    of files that are not UTF-8 or UTF-16, such as cp932 or latin1\n"
+    "      --exclusive        leave out of each region the regions open inside it\n"
+    "      --include FILTER   only these samples in the hot spots; repeatable. FILTER is one of\n"
+    "                         time=0.5-2 cpu=0-3 thread=1,2 object='libm*' function='solve*'\n"
+    "                         address=0x1200-0x12ff\n"
+    "      --exclude FILTER   leave these samples out; repeatable\n"
+    "      --address-unit N   bytes in an address unit: 8 to 4096 (default 64)\n"
+    "      --set NAME=VALUE   change a parameter; the Quality sheet lists them\n"
+    "      --model NAME|FILE  the CPU's model, in place of the one detected\n"
+    "      --thresholds FILE  your own limits\n"
+    "      --template NAME|FILE  your own sheets and colours, or a built-in layout\n"
+    "      --same-job         join imported passes even if their times differ widely\n"
+    "      --list-models      show the built-in models\n"
+    "      --lint-model MODEL check a model's events, units and trees\n"
+    "  -h, --help             show this help\n"
+    "      --version          show the version\n"
+    "\n"
+    "Examples:\n"
+    "  pa-report run/                        writes run.xlsx and prints a summary\n"
+    "  pa-report -o perf.xlsx -o perf.pdf perf-stat.txt\n"
+    "  pa-report -o eco.xlsx --set fp_peak_per_cycle=16 pa*.csv\n"
+    "  pa-report --format csv --region solve run/ | grep ,mflops,\n"
+    "  pa-report --compare --check before/ after/\n"
+    "  pa-report --table hotspots --exclude 'object=libgomp*' run/\n"
+    "\n"
+    "Exit status: 0 done; 1 bad input, failure, or a run that --check cannot judge; 2 usage;\n"
+    "3 --check failed.\n";
+
+enum {
+    FORMAT = 256,
+    TABLE,
+    ANONYMOUS,
+    COMPARE_RUNS,
+    CHECK,
+    MARGIN,
+    CHART,
+    LIST_CHARTS,
+    RUN,
+    REGION,
+    PROCESS,
+    SET,
+    MODEL,
+    THRESHOLDS,
+    TEMPLATE,
+    SAME_JOB,
+    PER,
+    HEX,
+    ENCODING,
+    EXCLUSIVE,
+    INCLUDE,
+    EXCLUDE,
+    ADDRESS_UNIT,
+    LIST_MODELS,
+    LINT_MODEL,
+    VERSION
+};
+
+static const struct option LONG_OPTIONS[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"format", required_argument, NULL, FORMAT},
+    {"table", required_argument, NULL, TABLE},
+    {"anonymous", no_argument, NULL, ANONYMOUS},
+    {"compare", no_argument, NULL, COMPARE_RUNS},
+    {"check", no_argument, NULL, CHECK},
+    {"margin", required_argument, NULL, MARGIN},
+    {"chart", required_argument, NULL, CHART},
+    {"list-charts", no_argument, NULL, LIST_CHARTS},
+    {"run", required_argument, NULL, RUN},
+    {"region", required_argument, NULL, REGION},
+    {"process", required_argument, NULL, PROCESS},
+    {"set", required_argument, NULL, SET},
+    {"model", required_argument, NULL, MODEL},
+    {"thresholds", required_argument, NULL, THRESHOLDS},
+    {"template", required_argument, NULL, TEMPLATE},
+    {"same-job", no_argument, NULL, SAME_JOB},
+    {"per", required_argument, NULL, PER},
+    {"hex", no_argument, NULL, HEX},
+    {"encoding", required_argument, NULL, ENCODING},
+    {"exclusive", no_argument, NULL, EXCLUSIVE},
+    {"include", required_argument, NULL, INCLUDE},
+    {"exclude", required_argument, NULL, EXCLUDE},
+    {"address-unit", required_argument, NULL, ADDRESS_UNIT},
+    {"list-models", no_argument, NULL, LIST_MODELS},
+    {"lint-model", required_argument, NULL, LINT_MODEL},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {NULL, 0, NULL, 0},
+};
+
+static bool choose(const char *option, const char *word, const char *const *words, int *index,
+                   struct error *error)
+{
+    *index = word_index(word, words);
+    if (*index >= 0)
+        return true;
+    struct text choices = {0};
+    for (size_t i = 0; words[i]; i++)
+        text_add_item(&choices, words[i + 1] ? ", " : " or ", words[i]);
+    error_set(error, "%s must be %s, not '%s'", option, choices.data, word);
+    free(choices.data);
+    return false;
+}
+
+static bool add_output(struct options *options, const char *path, const char *format,
+                       struct error *error)
+{
+    int index;
+    if (!(path ? choose("the ending of an output's name", format, output_endings, &index, error)
+               : choose("--format", format, stream_format_names, &index, error)))
+        return false;
+    for (size_t i = 0; !path && i < options->output_count; i++)
+        if (!options->outputs[i].path)
+            return FAIL(error, "--format can be given once; use -o for more outputs");
+    *APPEND(options->outputs, options->output_count) =
+        (struct output){.path = path, .format = (enum output_format)index};
+    return true;
+}
+
+static bool unknown_option(const char *argument, struct error *error)
+{
+    if (optopt && optopt < FORMAT)
+        return FAIL(error, "there is no option -%c", optopt);
+    char *name = format_text("%.*s", (int)strcspn(argument, "="), argument + strspn(argument, "-"));
+    struct suggestion suggestion = {.word = name};
+    for (const struct option *option = LONG_OPTIONS; option->name; option++)
+        suggestion_consider(&suggestion, option->name);
+    error_set(error, "there is no option %s", argument);
+    if (suggestion.best)
+        error_set(error, "%s; did you mean --%s?", error->text, suggestion.best);
+    free(name);
+    return false;
+}
+
+static bool read_address_unit(const char *text, uint32_t *unit, struct error *error)
+{
+    uint64_t bytes;
+    if (!parse_unsigned(text, &bytes) || bytes < SMALLEST_ADDRESS_UNIT ||
+        bytes > LARGEST_ADDRESS_UNIT || (bytes & (bytes - 1)))
+        return FAIL(error, "--address-unit %s: give a power of two from %d to %d", text,
+                    SMALLEST_ADDRESS_UNIT, LARGEST_ADDRESS_UNIT);
+    *unit = (uint32_t)bytes;
+    return true;
+}
+
+static bool read_period(const char *word, struct read_options *reading, struct error *error)
+{
+    static const int64_t seconds[] = {0, 3600, 86400};
+    int index;
+    reading->has_period = choose("--per", word, WORDS("interval", "hour", "day"), &index, error);
+    reading->period = reading->has_period ? seconds[index] : 0;
+    return reading->has_period;
+}
+
+static bool take_option(struct options *options, int option, const char *argument,
+                        struct error *error)
+{
+    int index;
+    switch (option) {
+    case 'o':
+        return add_output(options, optarg, strrchr(optarg, '.') ? strrchr(optarg, '.') : optarg,
+                          error);
+    case FORMAT:
+        return add_output(options, NULL, optarg, error);
+    case TABLE:
+        if (!choose("--table", optarg, csv_table_names, &index, error))
+            return false;
+        options->table = (enum csv_table)index;
+        return true;
+    case ANONYMOUS:
+        options->reading.is_anonymous = true;
+        return true;
+    case COMPARE_RUNS:
+        options->runs.compare = true;
+        return true;
+    case CHECK:
+        options->check = true;
+        return true;
+    case MARGIN:
+        *APPEND(options->margins, options->margin_count) = optarg;
+        return true;
+    case CHART:
+        *APPEND(options->charts, options->chart_count) = optarg;
+        return true;
+    case LIST_CHARTS:
+        APPEND(options->outputs, options->output_count)->format = FORMAT_CHART_LIST;
+        return true;
+    case RUN:
+        *APPEND(options->runs.picks, options->runs.pick_count) = optarg;
+        return true;
+    case REGION:
+        *APPEND(options->selection.region_patterns, options->selection.pattern_count) = optarg;
+        return true;
+    case PROCESS:
+        return selection_add_ranks(&options->selection, optarg, error);
+    case SET:
+        *APPEND(options->settings, options->request.setting_count) = optarg;
+        options->request.settings = options->settings;
+        return true;
+    case MODEL:
+        options->request.model = optarg;
+        return true;
+    case THRESHOLDS:
+        options->request.thresholds = optarg;
+        return true;
+    case TEMPLATE:
+        options->template = optarg;
+        return true;
+    case INCLUDE:
+    case EXCLUDE:
+        return sample_filters_add(&options->spots.filters, optarg, option == EXCLUDE, error);
+    case ADDRESS_UNIT:
+        return read_address_unit(optarg, &options->spots.address_unit, error);
+    case PER:
+        return read_period(optarg, &options->reading, error);
+    case HEX:
+        options->reading.is_hexadecimal = true;
+        return true;
+    case ENCODING:
+        return text_file_use_encoding(optarg, error);
+    case EXCLUSIVE:
+        options->request.exclusive = true;
+        return true;
+    case SAME_JOB:
+        options->request.same_job = true;
+        return true;
+    case ':':
+        return FAIL(error, "%s needs a value", argument);
+    default:
+        return unknown_option(argument, error);
+    }
+}
+
+static bool assign_charts(struct options *options, struct error *error)
+{
+    size_t pictures = 0;
+    for (size_t i = 0; options->chart_count && i < options->output_count; i++)
+        if (options->outputs[i].format == FORMAT_PNG || options->outputs[i].format == FORMAT_SVG)
+            options->outputs[i].chart = options->charts[pictures++ % options->chart_count];
+    if (options->chart_count && !pictures)
+        return FAIL(error, "--chart chooses what a picture shows; add -o FILE.png or -o FILE.svg");
+    return options->chart_count < 2 || options->chart_count == pictures ||
+           FAIL(error, "give --chart once, or once for each .png and .svg output");
+}
+
+static bool finish_options(struct options *options, struct error *error)
+{
+    if (!assign_charts(options, error))
+        return false;
+    if (options->table != TABLE_VALUES && !options->output_count)
+        APPEND(options->outputs, options->output_count)->format =
+            options->table >= TABLE_HOT_SPOTS ? FORMAT_TEXT : FORMAT_CSV;
+    bool takes_table = options->table == TABLE_VALUES;
+    for (size_t i = 0; i < options->output_count; i++) {
+        const enum output_format format = options->outputs[i].format;
+        options->outputs[i].table = options->table;
+        takes_table = takes_table || format == FORMAT_CSV ||
+                      (format == FORMAT_TEXT && options->table >= TABLE_HOT_SPOTS);
+    }
+    if (!takes_table)
+        return FAIL(error, "--table chooses what CSV holds; add --format csv or -o FILE.csv");
+    if (options->margin_count && !(options->check && options->runs.compare))
+        return FAIL(error, "--margin says what a regression is; add --compare and --check");
+    if (!options->spots.address_unit)
+        options->spots.address_unit = DEFAULT_ADDRESS_UNIT;
+    return options->input_count || FAIL(error, "give a run folder or counter files");
+}
+
+enum options_result options_parse(struct options *options, int argc, char **argv,
+                                  struct error *error)
+{
+    for (int option; (option = getopt_long(argc, argv, ":o:h", LONG_OPTIONS, NULL)) != -1;) {
+        if (option == 'h' || option == VERSION) {
+            fputs(option == 'h' ? HELP : "pa-report (Cyclebook) " CYCLEBOOK_VERSION "\n", stdout);
+            return OPTIONS_ANSWERED;
+        }
+        if (option == LIST_MODELS || option == LINT_MODEL)
+            return (option == LIST_MODELS ? list_models(stdout, error)
+                                          : lint_model(optarg, stdout, error))
+                       ? OPTIONS_ANSWERED
+                       : OPTIONS_FAILED;
+        if (!take_option(options, option, argv[optind - 1], error))
+            return OPTIONS_BAD;
+    }
+    options->inputs = (const char *const *)argv + optind;
+    options->input_count = (size_t)(argc - optind);
+    return finish_options(options, error) ? OPTIONS_RUN : OPTIONS_BAD;
+}
+
+void options_free(struct options *options)
+{
+    free(options->outputs);
+    free(options->charts);
+    free(options->settings);
+    free(options->margins);
+    free(options->runs.picks);
+    free(options->spots.filters.items);
+    free(options->selection.region_patterns);
+    free(options->selection.ranks);
+    names_free(&options->selection.process_names);
+}

@@ -1,0 +1,234 @@
+#include "pa-report/cli/reports.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/judge/rerun_advice.h"
+#include "pa-report/document/run/events_to_add.h"
+
+struct report_parts {
+    struct analysis analysis;
+    struct hot_regions spots;
+    struct waits waits;
+    struct template template;
+    bool *selected;
+};
+
+/* A selection's items are its patterns, its ranges, then its names of processes. */
+static size_t count_items(const struct selection *selection)
+{
+    return selection->pattern_count + selection->range_count + selection->process_names.count;
+}
+
+/* Applies the items for which `kept` is true. */
+static bool *apply_items(const struct selection *whole, const bool *kept,
+                         const struct joined *joined, struct error *error)
+{
+    struct selection part = {0};
+    for (size_t i = 0; i < whole->pattern_count; i++)
+        if (*kept++)
+            *APPEND(part.region_patterns, part.pattern_count) = whole->region_patterns[i];
+    for (size_t i = 0; i < whole->range_count; i++)
+        if (*kept++)
+            *APPEND(part.ranks, part.range_count) = whole->ranks[i];
+    for (uint32_t i = 0; i < whole->process_names.count; i++)
+        if (*kept++)
+            names_add(&part.process_names, whole->process_names.items[i]);
+    bool *rows = selection_apply(&part, joined, error);
+    free(part.region_patterns);
+    free(part.ranks);
+    names_free(&part.process_names);
+    return rows;
+}
+
+static bool item_matches(const struct selection *whole, size_t item, const struct joined *joined,
+                         struct error *error)
+{
+    bool *kept = allocate(count_items(whole), sizeof *kept);
+    kept[item] = true;
+    bool *rows = apply_items(whole, kept, joined, error);
+    const bool matches = rows != NULL;
+    free(rows);
+    free(kept);
+    return matches;
+}
+
+/* Applies those items that match in this run, and marks them. NULL if that selects nothing. */
+static bool *select_what_matches(const struct selection *whole, const struct joined *joined,
+                                 bool *matched)
+{
+    bool *kept = allocate(count_items(whole), sizeof *kept);
+    bool has_regions = !whole->pattern_count;
+    bool has_processes = count_items(whole) == whole->pattern_count;
+    struct error ignored;
+    for (size_t i = 0; i < count_items(whole); i++) {
+        kept[i] = item_matches(whole, i, joined, &ignored);
+        matched[i] = matched[i] || kept[i];
+        *(i < whole->pattern_count ? &has_regions : &has_processes) |= kept[i];
+    }
+    bool *rows = has_regions && has_processes ? apply_items(whole, kept, joined, &ignored) : NULL;
+    free(kept);
+    return rows;
+}
+
+/* Each item must match in some run, but need not in all. The error is of the first run. */
+static bool select_rows(const struct reports *reports, const struct selection *selection,
+                        struct error *error)
+{
+    const struct joined *first = &reports->parts[0].analysis.joined;
+    if (reports->part_count == 1)
+        return (reports->parts[0].selected = selection_apply(selection, first, error)) != NULL;
+    bool *matched = allocate(count_items(selection), sizeof *matched);
+    bool sound = false;
+    for (size_t i = 0; i < reports->part_count; i++) {
+        struct report_parts *parts = &reports->parts[i];
+        parts->selected = select_what_matches(selection, &parts->analysis.joined, matched);
+        sound = sound || parts->selected;
+    }
+    if (!sound)
+        free(selection_apply(selection, first, error));
+    for (size_t i = 0; sound && i < count_items(selection); i++)
+        sound = matched[i] || item_matches(selection, i, first, error);
+    free(matched);
+    return sound;
+}
+
+static bool add_report(struct report_set *set, struct report_parts *parts,
+                       const struct options *options, struct error *error)
+{
+    const struct analysis *analysis = &parts->analysis;
+    parts->spots = hot_regions_find(analysis, parts->selected, &options->spots);
+    parts->waits = waits_find(analysis, parts->selected);
+    set->items[set->count++] = (struct report){.analysis = analysis,
+                                               .hot_regions = &parts->spots,
+                                               .waits = &parts->waits,
+                                               .template = &parts->template,
+                                               .selected = parts->selected};
+    const char *layout = model_referred_file(&analysis->model->template, options->template, error);
+    if (!layout || !template_load(&parts->template, layout, analysis->model, error))
+        return false;
+    events_to_add_note(analysis, &parts->template);
+    rerun_add_notes(analysis);
+    return true;
+}
+
+/* A template for one run need not say how several are shown. */
+static bool ensure_comparison_sheet(struct report_parts *parts, struct error *error)
+{
+    if (template_find_sheet(&parts->template, SHEET_COMPARISON))
+        return true;
+    template_free(&parts->template);
+    return template_load(&parts->template, "default", parts->analysis.model, error);
+}
+
+/* As after --compare with a shell pattern for each run's files. */
+static bool are_passes_of_one_run(const struct joined *a, const struct joined *b)
+{
+    const char *path = a->passes[0].recordings[0]->path;
+    const char *other = b->passes[0].recordings[0]->path;
+    const ptrdiff_t folder = base_name(path) - path;
+    return a->missing_pass_count && b->missing_pass_count && !same_text(path, other) &&
+           !same_text(a->passes[0].name, b->passes[0].name) && base_name(other) - other == folder &&
+           strncmp(path, other, (size_t)folder) == 0;
+}
+
+static bool compare_runs(struct reports *reports, const struct options *options,
+                         struct error *error)
+{
+    struct report_set *set = &reports->set;
+    for (size_t i = 0; i < options->output_count; i++)
+        if (options->outputs[i].format == FORMAT_TEXT && options->table >= TABLE_HOT_SPOTS)
+            return FAIL(error,
+                        "--table %s as text shows one run, and there are %zu; choose one "
+                        "with --run, or add --format csv",
+                        csv_table_names[options->table], set->count);
+    for (size_t i = 0; i < reports->part_count; i++)
+        if (reports->parts[i].selected && !ensure_comparison_sheet(&reports->parts[i], error))
+            return false;
+    if (are_passes_of_one_run(&set->items[0].analysis->joined, &set->items[1].analysis->joined))
+        run_note(set->items[1].analysis->run, NOTE_WARNING,
+                 "it looks like another pass of the baseline's run; --compare takes each input for "
+                 "a whole run, so give each run's folder");
+    struct compared_run *runs = allocate(set->count, sizeof *runs);
+    bool of_speed = true;
+    for (size_t i = 0; i < set->count; i++) {
+        runs[i] = (struct compared_run){set->items[i].analysis, set->items[i].selected,
+                                        set->items[i].hot_regions};
+        of_speed = of_speed &&
+                   template_find_sheet(set->items[i].template, SHEET_COMPARISON)->gives_speedups;
+    }
+    set->comparison = comparison_new(runs, set->count,
+                                     !options->runs.compare ? COMPARISON_SIDE_BY_SIDE
+                                     : of_speed             ? COMPARISON_OF_SPEED
+                                                            : COMPARISON_OF_FIGURES);
+    free(runs);
+    return true;
+}
+
+static bool check_tables(const struct report_set *set, const struct options *options,
+                         struct error *error)
+{
+    bool has_waits = false;
+    bool has_spots = false;
+    for (size_t i = 0; i < set->count; i++) {
+        has_waits = has_waits || set->items[i].waits->count;
+        has_spots = has_spots || set->items[i].hot_regions->count;
+    }
+    if (options->table == TABLE_WAITS && !has_waits)
+        return FAIL(error, "%s: its waits were not measured; pa-collect times them",
+                    options->inputs[0]);
+    if (has_spots || (options->table != TABLE_HOT_SPOTS && !options->spots.filters.count))
+        return true;
+    const char *skipped = set->items[0].analysis->run->skipped[PASS_SAMPLING];
+    return FAIL(error, "%s: it holds no samples, so it has no hot spots; %s", options->inputs[0],
+                skipped ? skipped : "they come from pa-collect's sampling pass");
+}
+
+enum analysis_result reports_make(struct reports *reports, const struct runs *runs,
+                                  const struct options *options, struct error *error)
+{
+    struct report_set *set = &reports->set;
+    reports->parts = allocate(runs->count, sizeof *reports->parts);
+    *set = (struct report_set){.label = runs->label,
+                               .file_stem = runs->file_stem,
+                               .items = allocate(runs->count, sizeof *set->items)};
+    if (options->runs.compare && runs->count < 2) {
+        error_set(error,
+                  "--compare needs two runs or more, and has only %s; give the baseline first",
+                  runs->picked[0]->label);
+        return ANALYSIS_BAD_SETTING;
+    }
+    for (size_t i = 0; i < runs->count; i++) {
+        const enum analysis_result result =
+            analysis_make(&reports->parts[reports->part_count++].analysis, runs->picked[i],
+                          &options->request, error);
+        if (result != ANALYSIS_DONE)
+            return result;
+    }
+    bool sound = select_rows(reports, &options->selection, error);
+    for (size_t i = 0; sound && i < runs->count; i++) {
+        struct report_parts *parts = &reports->parts[i];
+        if (!parts->selected && options->runs.compare)
+            parts->selected = allocate(parts->analysis.joined.row_count, sizeof *parts->selected);
+        sound = !parts->selected || add_report(set, parts, options, error);
+    }
+    sound = sound && check_tables(set, options, error) &&
+            (set->count == 1 || compare_runs(reports, options, error));
+    return sound ? ANALYSIS_DONE : ANALYSIS_FAILED;
+}
+
+void reports_free(struct reports *reports)
+{
+    for (size_t i = 0; i < reports->part_count; i++) {
+        struct report_parts *parts = &reports->parts[i];
+        template_free(&parts->template);
+        hot_regions_free(&parts->spots);
+        free(parts->waits.lines);
+        free(parts->selected);
+        analysis_free(&parts->analysis);
+    }
+    comparison_free(reports->set.comparison);
+    free(reports->parts);
+    free(reports->set.items);
+}

@@ -1,0 +1,56 @@
+/* The table of findings that went or came. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "pa-report/analyse/compare/finding_changes.h"
+#include "pa-report/document/comparison/comparer.h"
+
+enum { MOST_ROWS = 30, MOST_TERMINAL_ROWS = 10 };
+
+static struct cell stake_cell(const struct finding *finding, uint8_t decimals)
+{
+    if (!finding || isnan(finding->stake))
+        return text_cell("");
+    return based_cell(finding->stake, decimals, (enum basis)finding->basis);
+}
+
+static void add_row(const struct comparer *comparer, struct table *table, size_t run,
+                    const struct finding_change *change)
+{
+    const struct finding *finding = change->before ? change->before : change->after;
+    const uint8_t decimals = decimals_for(finding->region_time);
+    struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
+    if (comparer->run_count > 2)
+        *cell++ = text_cell(brief_label(comparer, run));
+    cell[0] = text_cell(finding->rule->title);
+    cell[1] = text_cell(region_shared_name(&comparer->comparison->aliases, finding->region));
+    cell[2] = text_cell(change->fate != FATE_UNKNOWN ? finding_fate_names[change->fate]
+                        : change->before             ? "not counted after"
+                                                     : "not counted before");
+    cell[3] = stake_cell(change->before, decimals);
+    cell[4] = stake_cell(change->after, decimals);
+}
+
+void add_changed_findings(const struct comparer *comparer, struct sheet *sheet)
+{
+    const struct model *model = comparer->composers[0].model;
+    const size_t most = comparer->for_terminal ? MOST_TERMINAL_ROWS : MOST_ROWS;
+    struct table *table = document_new_table(comparer->document);
+    if (comparer->run_count > 2)
+        table_add_column(table, "Run", "");
+    table_add_column(table, "Finding", "");
+    table_add_column(table, "Region", "");
+    table_add_column(table, "It is", "");
+    table_add_column(table, "At stake before", model->metrics[model->roles.time].unit);
+    table_add_column(table, "After", model->metrics[model->roles.time].unit);
+    size_t wanted = 0;
+    for (size_t run = 1; run < comparer->run_count; run++) {
+        size_t count;
+        struct finding_change *changes = finding_changes_find(comparer->comparison, run, &count);
+        for (size_t i = 0; i < count; i++)
+            if (wanted++ < most)
+                add_row(comparer, table, run, &changes[i]);
+        free(changes);
+    }
+    add_titled_table(comparer, sheet, "Findings that went or came", table, wanted);
+}

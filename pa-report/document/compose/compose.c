@@ -1,0 +1,183 @@
+#include "pa-report/document/compose/compose.h"
+
+#include "core/util/text.h"
+#include "pa-report/analyse/judge/absence.h"
+#include "pa-report/analyse/judge/rerun_advice.h"
+#include "pa-report/document/parts/places.h"
+#include "pa-report/document/run/hot_spot_sheets.h"
+#include "pa-report/document/run/views.h"
+#include "pa-report/document/survey/survey.h"
+
+/* People mark the regions that they tune, so the longest of those is in focus. */
+static void order_regions(struct composer *composer)
+{
+    const struct analysis *analysis = composer->analysis;
+    composer->regions =
+        arena_allocate(composer->arena, composer->joined->regions.count, sizeof *composer->regions);
+    for (uint32_t i = 0; i < composer->joined->regions.count; i++)
+        if (composer->selected[analysis->job_rows[analysis->regions_by_time[i]]])
+            composer->regions[composer->region_count++] = analysis->regions_by_time[i];
+    const uint32_t longest = composer->regions[0];
+    if (composer->region_count > 1 &&
+        same_text(composer->joined->regions.items[longest], WHOLE_PROGRAM)) {
+        composer->regions[0] = composer->regions[1];
+        composer->regions[1] = longest;
+    }
+}
+
+static void make_limits(struct composer *composer)
+{
+    const struct thresholds *thresholds = &composer->analysis->thresholds;
+    composer->limits =
+        arena_allocate(composer->arena, thresholds->rule_count, sizeof *composer->limits);
+    for (size_t i = 0; i < thresholds->rule_count; i++) {
+        const struct rule *rule = &thresholds->rules[i];
+        composer->limits[i] = (struct limit){composer->model->metrics[rule->metric].name,
+                                             rule->limit, rule->direction == BREACH_ABOVE};
+    }
+}
+
+static bool has_what_it_needs(const struct composer *composer, const struct sheet_plan *plan)
+{
+    bool has_one = !plan->needs.title;
+    for (size_t i = 0; !has_one && i < plan->needs.count; i++)
+        has_one = absence_has_values(composer->analysis, plan->needs.metrics[i]);
+    return has_one;
+}
+
+static bool has_any_value(const struct composer *composer, const struct sheet_plan *plan)
+{
+    for (size_t s = 0; s < plan->section_count; s++)
+        for (size_t i = 0; i < plan->sections[s].count; i++)
+            if (absence_has_values(composer->analysis, plan->sections[s].metrics[i]))
+                return true;
+    return false;
+}
+
+static bool has_metrics(const struct composer *composer, const struct sheet_plan *plan)
+{
+    if (composer->template->is_survey)
+        return has_what_it_needs(composer, plan) && survey_sheet_has_content(composer, plan);
+    /* Several sheets would be empty, and the Summary says how to fill them. */
+    if (composer->analysis->run->no_counters && is_one_run(composer->joined) &&
+        !has_any_value(composer, plan))
+        return false;
+    size_t intervals = 1;
+    if (plan->shows_intervals)
+        list_interval_rows(composer, &intervals);
+    return intervals && has_what_it_needs(composer, plan);
+}
+
+static bool has_samples(const struct composer *composer, const struct sheet_plan *plan)
+{
+    (void)plan;
+    return composer->hot_regions->count > 0;
+}
+
+static bool has_waits(const struct composer *composer, const struct sheet_plan *plan)
+{
+    (void)plan;
+    return composer->waits->count > 0;
+}
+
+typedef void sheet_composer(struct composer *, const struct sheet_plan *, struct sheet *);
+
+/* The summary has the hottest lines and waits; the views of all ranks add nothing for one. */
+enum sheet_use { PRINTED, REFERENCE };
+
+/* The kinds of sheet of one run, in an order in which each finds the cells that it links to. */
+static const struct sheet_maker {
+    enum sheet_kind kind;
+    enum sheet_use use;
+    bool (*has_content)(const struct composer *, const struct sheet_plan *); /* NULL: always */
+    sheet_composer *compose;
+    sheet_composer *compose_survey; /* NULL: the same */
+} MAKERS[] = {
+    {SHEET_METRICS, PRINTED, has_metrics, compose_metrics_sheet, compose_survey_sheet},
+    {SHEET_SOURCE, REFERENCE, has_samples, compose_source_sheet, NULL},
+    {SHEET_DISASSEMBLY, REFERENCE, has_samples, compose_disassembly_sheet, NULL},
+    {SHEET_HOT_SPOTS, REFERENCE, has_samples, compose_hot_spots_sheet, NULL},
+    {SHEET_ROOFLINE, PRINTED, roofline_is_wanted, compose_roofline_sheet, NULL},
+    {SHEET_HEAT_MAP, REFERENCE, heat_map_is_wanted, compose_heat_map_sheet, NULL},
+    {SHEET_RANKS, REFERENCE, ranks_sheet_is_wanted, compose_ranks_sheet, NULL},
+    {SHEET_WAITS, REFERENCE, has_waits, compose_waits_sheet, NULL},
+    {SHEET_SUMMARY, PRINTED, NULL, compose_summary_sheet, compose_survey_summary},
+    {SHEET_THRESHOLDS, REFERENCE, NULL, compose_thresholds_sheet, NULL},
+    {SHEET_QUALITY, REFERENCE, NULL, compose_quality_sheet, NULL},
+    {SHEET_COUNTERS, REFERENCE, NULL, compose_counters_sheet, NULL},
+    {SHEET_DEFINITIONS, REFERENCE, NULL, compose_definitions_sheet, NULL},
+};
+
+static sheet_composer *composer_for(const struct template *template,
+                                    const struct sheet_maker *maker)
+{
+    return template->is_survey && maker->compose_survey ? maker->compose_survey : maker->compose;
+}
+
+/* NULL if the document is not to have the sheet. */
+static const struct sheet_maker *maker_if_wanted(const struct composer *composer,
+                                                 const struct sheet_plan *plan)
+{
+    static const enum sheet_kind only[] = {[EXTENT_TERMINAL] = SHEET_SUMMARY,
+                                           [EXTENT_TERMINAL_HOT_SPOTS] = SHEET_HOT_SPOTS,
+                                           [EXTENT_TERMINAL_WAITS] = SHEET_WAITS};
+    if (composer->extent >= EXTENT_TERMINAL && plan->kind != only[composer->extent])
+        return NULL;
+    for (const struct sheet_maker *maker = MAKERS; maker < MAKERS + COUNT_OF(MAKERS); maker++)
+        if (maker->kind == plan->kind)
+            return !maker->has_content || maker->has_content(composer, plan) ? maker : NULL;
+    return NULL;
+}
+
+void compose_document(struct document *document, const struct report *report,
+                      enum document_extent extent)
+{
+    const struct analysis *analysis = report->analysis;
+    const struct template *template = report->template;
+    struct composer composer = {.document = document,
+                                .arena = &document->arena,
+                                .analysis = analysis,
+                                .hot_regions = report->hot_regions,
+                                .waits = report->waits,
+                                .joined = &analysis->joined,
+                                .model = analysis->model,
+                                .template = template,
+                                .selected = report->selected,
+                                .extent = extent,
+                                .placements =
+                                    arena_allocate(&document->arena, analysis->model->metric_count,
+                                                   sizeof(struct placement))};
+    document->title = analysis->run->label;
+    document->sheets =
+        arena_allocate(&document->arena, template->sheet_count, sizeof *document->sheets);
+    order_regions(&composer);
+    struct focus focus = {0};
+    if (extent == EXTENT_PRINT && !template->is_survey)
+        narrow_to_focus(&composer, &focus);
+    make_limits(&composer);
+    choose_shown_rows(&composer);
+
+    const struct sheet_plan **plans =
+        arena_allocate(&document->arena, template->sheet_count, sizeof(struct sheet_plan *));
+    for (size_t i = 0; i < template->sheet_count; i++) {
+        const struct sheet_plan *plan = &template->sheets[i];
+        const struct sheet_maker *maker = maker_if_wanted(&composer, plan);
+        if (maker) {
+            plans[document->sheet_count] = plan;
+            document->sheets[document->sheet_count++] =
+                (struct sheet){.name = plan->name,
+                               .title = plan->name,
+                               .subtitle = plan->about,
+                               .is_reference = maker->use == REFERENCE};
+        }
+    }
+    for (size_t c = 0; c < COUNT_OF(MAKERS); c++)
+        for (size_t i = 0; i < document->sheet_count; i++)
+            if (plans[i]->kind == MAKERS[c].kind) {
+                evaluation_rest(analysis->evaluation);
+                composer_for(template, &MAKERS[c])(&composer, plans[i], &document->sheets[i]);
+            }
+    if (extent == EXTENT_BROWSER)
+        add_place_details(&composer);
+    focus_free(&focus);
+}

@@ -1,0 +1,187 @@
+/* Metrics and rows as cells, columns and words. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/judge/absence.h"
+#include "pa-report/document/parts/places.h"
+
+enum { MOST_PERCENT_DECIMALS = 4 };
+
+static uint8_t decimals_of(const struct composer *composer, uint32_t index, size_t row,
+                           double magnitude)
+{
+    const struct metric *metric = &composer->model->metrics[index];
+    if (same_text(metric->unit, "count") || same_text(metric->unit, "B"))
+        return 0;
+    if (metric->share_of != NO_INDEX)
+        return 1;
+    if (metric->tree != NO_INDEX) /* all parts like their whole, so that they can be added by eye */
+        index = composer->model->trees[metric->tree].total;
+    if (metric->tree != NO_INDEX || index == composer->model->roles.time) {
+        const double whole =
+            analysis_value(composer->analysis, index, composer->joined->rows[row].job_row);
+        magnitude = isnan(whole) ? magnitude : whole / 10;
+    }
+    const uint8_t decimals = decimals_for(magnitude);
+    if (!same_text(metric->unit, "%"))
+        return decimals;
+    return decimals < 1 ? 1 : decimals > MOST_PERCENT_DECIMALS ? MOST_PERCENT_DECIMALS : decimals;
+}
+
+struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t row,
+                        double magnitude)
+{
+    const struct values *values = analysis_metric(composer->analysis, metric);
+    if (!is_present(values->states[row]))
+        return (struct cell){
+            .kind = values->states[row] == ABSENT_NOT_APPLICABLE ? CELL_EMPTY : CELL_NOT_AVAILABLE};
+    const double number = values->numbers[row];
+    if (composer->model->metrics[metric].classes)
+        return text_cell(metric_class(&composer->model->metrics[metric], number));
+    struct cell cell = number_cell(
+        number, decimals_of(composer, metric, row, isnan(magnitude) ? fabs(number) : magnitude));
+    cell.basis = values->states[row];
+    const struct thresholds *thresholds = &composer->analysis->thresholds;
+    const struct rule *rule = thresholds_find(thresholds, metric);
+    if (rule && rule->verdicts[row] != VERDICT_DOES_NOT_APPLY) {
+        cell.limit = &composer->limits[rule - thresholds->rules];
+        cell.breached = rule->verdicts[row] == VERDICT_BREACH;
+        cell.good = rule->verdicts[row] == VERDICT_GOOD;
+    }
+    return cell;
+}
+
+/* A ratio needs no unit after it, nor a count. */
+static const char *spoken_unit(const struct metric *metric)
+{
+    return same_text(metric->unit, "ratio") || same_text(metric->unit, "count") ? "" : metric->unit;
+}
+
+struct column *add_metric_column(const struct composer *composer, struct table *table,
+                                 uint32_t metric)
+{
+    const struct metric *definition = &composer->model->metrics[metric];
+    struct column *column = table_add_column(table, definition->title, definition->unit);
+    describe_column(composer, column, metric);
+    return column;
+}
+
+const char *metric_text(const struct composer *composer, uint32_t metric, size_t row)
+{
+    char buffer[CELL_TEXT_SIZE];
+    const struct cell cell = metric_cell(composer, metric, row, NAN);
+    const char *unit =
+        cell.kind == CELL_NUMBER ? spoken_unit(&composer->model->metrics[metric]) : "";
+    const char *number = cell_text(&cell, buffer);
+    const bool is_rough = number[0] == '~'; /* in running text, that reads as a minus */
+    return arena_format(composer->arena, "%s%s%s%s", is_rough ? "about " : "", number + is_rough,
+                        *unit && !same_text(unit, "%") ? " " : "", unit);
+}
+
+const struct link *link_to(const struct composer *composer, uint32_t metric, size_t row)
+{
+    const struct placement *placement = &composer->placements[metric];
+    if (!placement->sheet || placement->positions[row] == NO_INDEX)
+        return NULL;
+    struct link *link = arena_allocate(composer->arena, 1, sizeof *link);
+    *link = (struct link){placement->sheet, placement->positions[row], placement->column};
+    return link;
+}
+
+const char *describe_row(const struct composer *composer, size_t row)
+{
+    return arena_adopt(composer->arena, row_description(composer->joined, composer->model, row));
+}
+
+const char *region_name(const struct composer *composer, uint32_t region)
+{
+    return composer->joined->regions.items[region];
+}
+
+bool is_system_wide(const struct composer *composer)
+{
+    return composer->joined->passes[0].recordings[0]->is_system_wide;
+}
+
+const char *whole_run_name(const struct composer *composer)
+{
+    return is_system_wide(composer) ? "The system-wide count" : "The program";
+}
+
+const char *as_sentence(const struct composer *composer, const char *text)
+{
+    char *sentence =
+        arena_format(composer->arena, "%s%s", text, ends_with_any_case(text, ".") ? "" : ".");
+    /* A path or a name keeps its spelling. */
+    if (text[strspn(text, "abcdefghijklmnopqrstuvwxyz")] == ' ')
+        sentence[0] = (char)toupper((unsigned char)sentence[0]);
+    return sentence;
+}
+
+void add_key_columns(const struct composer *composer, struct table *table)
+{
+    for (size_t i = 0; i < KEY_COLUMN_COUNT; i++)
+        table_add_column(table, composer->template->key_titles[i], "");
+    table->key_columns = table->column_count;
+}
+
+static struct cell thread_cell(const struct composer *composer, const struct thread *thread)
+{
+    if (thread->kind != THREAD_OF_PROGRAM && *thread->name)
+        return text_cell(
+            arena_format(composer->arena, "%" PRIu32 " (%s)", thread->number, thread->name));
+    if (thread->role == ROLE_WORKER)
+        return number_cell(thread->number, 0);
+    return text_cell(arena_format(composer->arena, "%" PRIu32 " (%s %s)", thread->number,
+                                  thread_role_names[thread->role], thread->name));
+}
+
+struct cell *add_keyed_row(const struct composer *composer, struct table *table, size_t row)
+{
+    const struct row *key = &composer->joined->rows[row];
+    if (key->interval_ns) {
+        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+        cells[0] = text_cell(region_name(composer, key->region));
+        char time[CLOCK_TIME_SIZE];
+        cells[1] = row_clock_time(composer->joined, key, time)
+                       ? text_cell(arena_format(composer->arena, "%s", time))
+                       : number_cell((double)key->interval_ns / 1e9, 3);
+        return cells + table->key_columns;
+    }
+    struct cell *cells = table_add_row(table, key->kind == ROW_THREAD ? WEIGHT_PLAIN
+                                              : key->kind == ROW_JOB  ? WEIGHT_TOTAL
+                                                                      : WEIGHT_SUBTOTAL);
+    cells[0] = text_cell(region_name(composer, key->region));
+    const char *name =
+        key->process == NO_INDEX ? "all" : process_name(composer->joined, key->process);
+    cells[1] = name ? text_cell(name) : number_cell(key->process, 0);
+    cells[2] = key->kind == ROW_THREAD
+                   ? thread_cell(composer, &composer->joined->threads[key->item])
+               : key->kind == ROW_GROUP ? text_cell(describe_row(composer, row))
+                                        : text_cell("all");
+    return cells + table->key_columns;
+}
+
+static void mark_parameters(const struct model *model, const struct formula *formula, bool *used)
+{
+    if (formula->kind == FORMULA_PARAMETER)
+        used[formula->index] = true;
+    if (formula->kind == FORMULA_METRIC && model->metrics[formula->index].formula)
+        mark_parameters(model, model->metrics[formula->index].formula, used);
+    for (size_t i = 0; i < formula->operand_count; i++)
+        mark_parameters(model, formula->operands[i], used);
+}
+
+const bool *shown_parameters(const struct composer *composer)
+{
+    const struct model *model = composer->model;
+    bool *used = arena_allocate(composer->arena, model->parameter_count, sizeof *used);
+    for (uint32_t i = 0; i < model->metric_count; i++)
+        if (composer->template->is_shown[i] && model->metrics[i].formula &&
+            absence_has_values(composer->analysis, i))
+            mark_parameters(model, model->metrics[i].formula, used);
+    return used;
+}

@@ -1,0 +1,110 @@
+/* What the files that compose a document share. */
+#ifndef REPORT_DOCUMENT_PARTS_COMPOSER_H
+#define REPORT_DOCUMENT_PARTS_COMPOSER_H
+
+#include "pa-report/document/parts/report.h"
+
+/* Where a metric's column is, for links. */
+struct placement {
+    const struct sheet *sheet;
+    size_t column;
+    const uint32_t *positions; /* for each row of the run: its row in the table, or NO_INDEX */
+};
+
+struct composer {
+    struct document *document;
+    struct arena *arena;
+    const struct analysis *analysis;
+    const struct hot_regions *hot_regions;
+    const struct waits *waits;
+    const struct joined *joined;
+    const struct model *model;
+    const struct template *template;
+    const bool *selected;
+    enum document_extent extent;
+
+    uint32_t *regions; /* the selected ones: the region in focus, then by time */
+    size_t region_count;
+    bool *shown; /* the selected rows that fit in the budget */
+    size_t rows_left_out;
+    struct limit *limits;         /* for each rule */
+    struct placement *placements; /* for each metric */
+    const struct link *
+        *line_links; /* for each of the code map's lines and sites; either may be NULL */
+    const struct link **site_links;
+};
+
+/* shown_rows.c */
+void choose_shown_rows(struct composer *composer);
+/* The rows of a grid sheet, in order. */
+uint32_t *list_shown_rows(const struct composer *composer, bool with_groups, size_t *count);
+/* The job's row in each interval of the selected regions. */
+uint32_t *list_interval_rows(const struct composer *composer, size_t *count);
+/* The selected process of a region with the longest time. */
+uint32_t slowest_process_row(const struct composer *composer, uint32_t region);
+/* The row that stands for a region in the workbook. */
+uint32_t total_row(const struct composer *composer, uint32_t region);
+/* Sorts rows by a metric, highest first. */
+void sort_rows_by(const struct composer *composer, uint32_t metric, uint32_t *rows, size_t count);
+
+/* cells.c */
+/* With decimals that suit `magnitude`, or the value itself if that is NAN. */
+struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t row,
+                        double magnitude);
+struct column *add_metric_column(const struct composer *composer, struct table *table,
+                                 uint32_t metric);
+/* Such as "0.317 s". */
+const char *metric_text(const struct composer *composer, uint32_t metric, size_t row);
+/* To the metric's cell on a grid sheet; NULL if it has none. */
+const struct link *link_to(const struct composer *composer, uint32_t metric, size_t row);
+const char *describe_row(const struct composer *composer, size_t row);
+const char *region_name(const struct composer *composer, uint32_t region);
+/* Whether the counts are of whole CPUs, and not of one program. */
+bool is_system_wide(const struct composer *composer);
+/* What the region of the whole run is called at the start of a sentence. */
+const char *whole_run_name(const struct composer *composer);
+/* With a capital and a full stop. */
+const char *as_sentence(const struct composer *composer, const char *text);
+/* For each parameter, whether a figure that the template shows has it in its formula. */
+const bool *shown_parameters(const struct composer *composer);
+/* Region, process and thread. */
+void add_key_columns(const struct composer *composer, struct table *table);
+struct cell *add_keyed_row(const struct composer *composer, struct table *table, size_t row);
+
+/* charts.c. Adds those of the sheet's charts that have something to draw. */
+void add_charts(const struct composer *composer, const struct sheet_plan *plan, struct sheet *sheet,
+                uint32_t region);
+/* Parts too thin to see become one series. */
+void merge_thin_series(const struct composer *composer, struct chart *chart);
+/* Gives bars their unit and axis. `basis` is the weakest of their values'. */
+void label_chart_values(const struct composer *composer, const struct chart_plan *plan,
+                        enum basis basis, struct chart *chart);
+
+/* waits_sheet.c. The costliest routines of the region in focus, if any matters. */
+void add_longest_waits(const struct composer *composer, struct sheet *sheet);
+
+/* One for each kind of sheet. */
+void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *plan,
+                           struct sheet *sheet);
+void compose_summary_sheet(struct composer *composer, const struct sheet_plan *plan,
+                           struct sheet *sheet);
+void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan *plan,
+                              struct sheet *sheet);
+void compose_quality_sheet(struct composer *composer, const struct sheet_plan *plan,
+                           struct sheet *sheet);
+void compose_counters_sheet(struct composer *composer, const struct sheet_plan *plan,
+                            struct sheet *sheet);
+void compose_definitions_sheet(struct composer *composer, const struct sheet_plan *plan,
+                               struct sheet *sheet);
+
+void compose_hot_spots_sheet(struct composer *composer, const struct sheet_plan *plan,
+                             struct sheet *sheet);
+void compose_source_sheet(struct composer *composer, const struct sheet_plan *plan,
+                          struct sheet *sheet);
+void compose_disassembly_sheet(struct composer *composer, const struct sheet_plan *plan,
+                               struct sheet *sheet);
+
+void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,
+                         struct sheet *sheet);
+
+#endif

@@ -1,0 +1,99 @@
+#include "pa-report/document/parts/places.h"
+
+#include <stdlib.h>
+
+#include "core/util/text.h"
+
+const char *meaning_of(const struct composer *composer, uint32_t metric)
+{
+    const struct metric *metrics = composer->model->metrics;
+    const char *about =
+        metrics[metrics[metric].share_of == NO_INDEX ? metric : metrics[metric].share_of].about;
+    return about && *about ? as_sentence(composer, about) : NULL;
+}
+
+void describe_column(const struct composer *composer, struct column *column, uint32_t metric)
+{
+    const struct model *model = composer->model;
+    const struct metric *own = &model->metrics[metric];
+    const struct metric *node = own->share_of == NO_INDEX ? own : &model->metrics[own->share_of];
+    column->meaning = meaning_of(composer, metric);
+    column->role = metric == model->roles.time ? COLUMN_TIME : COLUMN_FIGURE;
+    if (node->tree == NO_INDEX)
+        return;
+    column->node = node->name;
+    column->role = node != own                                           ? COLUMN_SHARE
+                   : model->trees[node->tree].total == model->roles.time ? COLUMN_BAND
+                                                                         : COLUMN_PART;
+    for (uint32_t above = node->parent; above != NO_INDEX; above = model->metrics[above].parent)
+        column->depth++;
+}
+
+void set_places(const struct composer *composer, struct table *table, const uint32_t *rows)
+{
+    static const enum place_kind kinds[] = {[ROW_THREAD] = PLACE_THREAD,
+                                            [ROW_PROCESS] = PLACE_PROCESS,
+                                            [ROW_JOB] = PLACE_JOB,
+                                            [ROW_GROUP] = PLACE_GROUP};
+    table->places = allocate(table->row_count, sizeof *table->places);
+    for (size_t i = 0; i < table->row_count; i++) {
+        const struct row *key = &composer->joined->rows[rows[i]];
+        const bool is_helper = row_role(composer->joined, rows[i]) == ROLE_HELPER;
+        table->places[i] =
+            (struct place){.kind = is_helper ? PLACE_HELPER_THREAD : kinds[key->kind],
+                           .id = rows[i],
+                           .parent = key->kind == ROW_THREAD ? key->process_row
+                                     : key->kind == ROW_JOB  ? NO_INDEX
+                                                             : key->job_row,
+                           .region = region_name(composer, key->region),
+                           .name = describe_row(composer, rows[i])};
+    }
+}
+
+static const char *describe_focus(const struct composer *composer, uint32_t process_row)
+{
+    const uint32_t region = composer->regions[0];
+    struct text scope = {0};
+    size_t processes = 0;
+    for (size_t row = composer->analysis->job_rows[region];
+         row < analysis_region_end(composer->analysis, region); row++)
+        processes += composer->joined->rows[row].kind == ROW_PROCESS && composer->selected[row];
+    text_add(&scope, "Region %s", region_name(composer, region));
+    if (composer->joined->process_count > 1)
+        text_add(&scope, ", %s", describe_row(composer, process_row));
+    if (processes > 1)
+        text_add(&scope, " (the slowest of %zu)", processes);
+    return arena_adopt(composer->arena, text_take(&scope));
+}
+
+void narrow_to_focus(struct composer *composer, struct focus *focus)
+{
+    const struct joined *joined = composer->joined;
+    const uint32_t process_row = slowest_process_row(composer, composer->regions[0]);
+    const struct row *process = &joined->rows[process_row];
+    bool *selected = arena_allocate(composer->arena, joined->row_count, sizeof *selected);
+    for (size_t row = 0; row < joined->row_count; row++) {
+        const struct row *key = &joined->rows[row];
+        if (!composer->selected[row] || key->region != process->region ||
+            (key->kind != ROW_JOB && key->process != process->process) || key->kind == ROW_GROUP)
+            continue;
+        selected[row] = true;
+        if (key->kind == ROW_THREAD)
+            selected[key->group_row] = composer->selected[key->group_row];
+    }
+    composer->document->scope = describe_focus(composer, process_row);
+    composer->selected = selected;
+    composer->region_count = 1;
+    if (composer->hot_regions->count)
+        focus->hot_regions =
+            hot_regions_find(composer->analysis, selected, composer->hot_regions->items->request);
+    focus->waits = waits_find(composer->analysis, selected);
+    composer->hot_regions = &focus->hot_regions;
+    composer->waits = &focus->waits;
+}
+
+void focus_free(struct focus *focus)
+{
+    hot_regions_free(&focus->hot_regions);
+    free(focus->waits.lines);
+}

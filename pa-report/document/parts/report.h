@@ -1,0 +1,28 @@
+/* What a document is composed from. */
+#ifndef REPORT_DOCUMENT_PARTS_REPORT_H
+#define REPORT_DOCUMENT_PARTS_REPORT_H
+
+#include "pa-report/analyse/profile/hot_spots.h"
+#include "pa-report/analyse/profile/waits.h"
+#include "pa-report/document/document.h"
+#include "pa-report/document/template.h"
+
+enum document_extent {
+    EXTENT_WHOLE,
+    EXTENT_BROWSER,  /* the whole, and the hottest lines of each process and thread */
+    EXTENT_PRINT,    /* every sheet, for one region and one process */
+    EXTENT_TERMINAL, /* the summary sheet alone, and short enough for a screen */
+    EXTENT_TERMINAL_HOT_SPOTS,
+    EXTENT_TERMINAL_WAITS,
+};
+
+/* What a document is made of, and points into. */
+struct report {
+    const struct analysis *analysis;
+    const struct hot_regions *hot_regions;
+    const struct waits *waits;
+    const struct template *template;
+    const bool *selected; /* for each row */
+};
+
+#endif

@@ -1,0 +1,84 @@
+#include "pa-report/document/run/breaches.h"
+
+#include <math.h>
+
+enum { MOST_ROWS = 40, MOST_TERMINAL_ROWS = 12 };
+
+struct tally {
+    size_t judged;
+    size_t breached;
+    size_t worst;
+};
+
+static void count_breaches(const struct composer *composer, const struct rule *rule,
+                           uint32_t region, struct tally tallies[ROW_GROUP + 1])
+{
+    const double *numbers = analysis_metric(composer->analysis, rule->metric)->numbers;
+    const double sign = rule->direction == BREACH_ABOVE ? 1 : -1;
+    for (size_t row = composer->analysis->job_rows[region];
+         row < analysis_region_end(composer->analysis, region); row++) {
+        const struct row *key = &composer->joined->rows[row];
+        struct tally *tally = &tallies[key->kind];
+        /* Only some sheets show core groups; elsewhere a group is just a set of threads. */
+        if (!composer->selected[row] ||
+            (key->kind == ROW_GROUP && !composer->template->by_group[rule->metric]))
+            continue;
+        tally->judged += row_role(composer->joined, row) == ROLE_WORKER;
+        if (rule->verdicts[row] == VERDICT_BREACH &&
+            (!tally->breached++ || sign * numbers[row] > sign * numbers[tally->worst]))
+            tally->worst = row;
+    }
+}
+
+/* The widest kind of row that breaches speaks for the rule; the narrowest tells how far it goes. */
+static bool add_breach(const struct composer *composer, struct table *table,
+                       const struct rule *rule, uint32_t region, size_t most)
+{
+    static const enum row_kind widest_first[] = {ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
+    static const char *const plurals[] = {"threads", "processes", "jobs", "groups"};
+    struct tally tallies[ROW_GROUP + 1] = {{0}};
+    count_breaches(composer, rule, region, tallies);
+    size_t i = 0;
+    while (i < COUNT_OF(widest_first) && !tallies[widest_first[i]].breached)
+        i++;
+    if (i == COUNT_OF(widest_first) || table->row_count == most)
+        return i < COUNT_OF(widest_first);
+    const size_t row = tallies[widest_first[i]].worst;
+    const enum row_kind extent = tallies[ROW_THREAD].breached ? ROW_THREAD : widest_first[i];
+    const struct metric *metric = &composer->model->metrics[rule->metric];
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    cells[0] = text_cell(arena_format(composer->arena, "%s (%s)", metric->title, metric->unit));
+    cells[0].link = link_to(composer, rule->metric, row);
+    cells[1] = metric_cell(composer, rule->metric, row, NAN);
+    cells[2] =
+        text_cell(arena_format(composer->arena, "%s %.4g",
+                               rule->direction == BREACH_ABOVE ? "above" : "below", rule->limit));
+    cells[3] = text_cell(region_name(composer, region));
+    cells[4] =
+        text_cell(tallies[extent].judged > 1
+                      ? arena_format(composer->arena, "%zu of %zu %s", tallies[extent].breached,
+                                     tallies[extent].judged, plurals[extent])
+                      : "");
+    cells[5] = text_cell(describe_row(composer, row));
+    cells[6] = text_cell(rule->why);
+    return true;
+}
+
+struct breaches compose_breaches(const struct composer *composer)
+{
+    const struct thresholds *thresholds = &composer->analysis->thresholds;
+    struct breaches breaches = {.table = document_new_table(composer->document)};
+    static const char *const titles[] = {"Metric", "Value",       "Limit",         "Region",
+                                         "Extent", "Value is of", "Why it matters"};
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        table_add_column(breaches.table, titles[i], "")->optional = i + 2 >= COUNT_OF(titles);
+    for (size_t r = 0; r < composer->region_count; r++) {
+        for (size_t i = 0; i < thresholds->rule_count; i++)
+            breaches.total +=
+                add_breach(composer, breaches.table, &thresholds->rules[i], composer->regions[r],
+                           composer->extent == EXTENT_TERMINAL ? MOST_TERMINAL_ROWS : MOST_ROWS);
+        if (r == 0)
+            breaches.in_focus = breaches.total;
+    }
+    return breaches;
+}

@@ -1,0 +1,214 @@
+#include "pa-report/document/run/finding_blocks.h"
+
+#include <math.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/findings/findings.h"
+#include "pa-report/document/run/hot_spot_sheets.h"
+
+enum { MOST_MERGED_NAMED = 4, LONGEST_NAME = 40 };
+
+/* A bound within this many times the stake needs no second figure. */
+static const double NEAR_THE_STAKE = 1.05;
+
+static const char *figure_text(const struct composer *composer, struct figure figure,
+                               const char *unit)
+{
+    char buffer[CELL_TEXT_SIZE];
+    const bool is_percent = same_text(unit, "%");
+    const bool is_count = same_text(unit, "count");
+    const struct cell cell =
+        number_cell(figure.number, is_percent || is_count ? 0 : decimals_for(fabs(figure.number)));
+    return arena_format(composer->arena, "%s%s%s%s", figure.basis > BASIS_MEASURED ? "about " : "",
+                        cell_text(&cell, buffer), is_percent || is_count || !*unit ? "" : " ",
+                        is_count ? "" : unit);
+}
+
+/* It is a bound, so its basis need not be said. */
+static const char *stake_text(const struct composer *composer, const struct finding *finding)
+{
+    const struct model *model = composer->model;
+    return figure_text(composer, (struct figure){finding->stake, BASIS_MEASURED},
+                       model->metrics[model->roles.time].unit);
+}
+
+static bool is_of_program(const struct finding *finding)
+{
+    return same_text(finding->region, WHOLE_PROGRAM);
+}
+
+static const char *place_text(const struct composer *composer, const struct finding *finding)
+{
+    if (is_of_program(finding))
+        return is_system_wide(composer)    ? "all that ran on the counted CPUs"
+               : finding->leaves_out_inner ? "the rest of the program"
+                                           : "the whole program";
+    return arena_format(
+        composer->arena, "region %s%s",
+        (char *)arena_adopt(composer->arena, shortened_copy(finding->region, LONGEST_NAME)),
+        finding->leaves_out_inner ? ", less its inner regions" : "");
+}
+
+/* Returns the cells after the label. */
+static struct cell *add_row(struct table *card, const char *label, const char *text)
+{
+    struct cell *cells = table_add_row(card, WEIGHT_PLAIN);
+    cells[0] = text_cell(label);
+    cells[1] = text_cell(text);
+    return cells + 1;
+}
+
+static void add_place(const struct composer *composer, const struct finding *finding,
+                      struct table *card)
+{
+    struct cell *cells = add_row(card, "Where", place_text(composer, finding));
+    cells[0].link = link_to(composer, composer->model->roles.time, finding->row);
+    const struct spot *spot = &finding->spot;
+    if (spot->seconds <= 0)
+        return;
+    const char *line = describe_spot(composer, SPOT_LINE, spot);
+    if (spot->line && *spot->function)
+        line = arena_format(
+            composer->arena, "%s in %s", line,
+            (char *)arena_adopt(composer->arena, shortened_copy(spot->function, LONGEST_NAME)));
+    /* A line in a header, such as an intrinsic's, says little without the function that has it. */
+    const struct code_map *code = &composer->analysis->run->code;
+    const char *outer = code->texts.items[code->sites[spot->site].function];
+    if (spot->line && *outer && !same_text(outer, spot->function))
+        line =
+            arena_format(composer->arena, "%s, inlined in %s", line,
+                         (char *)arena_adopt(composer->arena, shortened_copy(outer, LONGEST_NAME)));
+    cells[1] = text_cell(line);
+    cells[1].link = link_to_source(composer, spot->site);
+}
+
+static void add_evidence(const struct composer *composer, const struct finding *finding,
+                         struct table *card)
+{
+    struct cell *cells = finding->evidence_count ? add_row(card, "Evidence", "") : NULL;
+    for (size_t i = 0; i < finding->evidence_count; i++) {
+        const struct evidence *evidence = &finding->evidence[i];
+        const bool is_metric = evidence->metric != NO_INDEX;
+        cells[i] = text_cell(
+            arena_format(composer->arena, "%s %s", evidence->title,
+                         is_metric ? metric_text(composer, evidence->metric, finding->row)
+                                   : figure_text(composer, evidence->figure, evidence->unit)));
+        if (is_metric) {
+            cells[i].link = link_to(composer, evidence->metric, finding->row);
+            cells[i].breached = metric_cell(composer, evidence->metric, finding->row, NAN).breached;
+        }
+    }
+}
+
+/* Rounded up, as it is a bound. */
+static void add_speedup(struct text *text, const char *whose, double speedup)
+{
+    if (isnan(speedup))
+        text_add(text, "up to nearly all of %s time", whose);
+    else
+        text_add(text, "at most %.*fx %s speed", speedup < 2 ? 2 : 1,
+                 speedup < 2 ? ceil(100 * speedup - 1e-6) / 100 : ceil(10 * speedup - 1e-6) / 10,
+                 whose);
+}
+
+static void add_gain(const struct composer *composer, const struct finding *finding,
+                     struct table *card)
+{
+    /* Counts of whole CPUs last as long as they were asked to, however fast the code is. */
+    if (isnan(finding->stake) || is_system_wide(composer))
+        return;
+    struct text text = {0};
+    const char *whose = is_of_program(finding) ? "the program's" : "the region's";
+    const double alone = speedup_by_saving(finding->stake, finding->region_time);
+    const bool reaches_further = finding->bound > NEAR_THE_STAKE * finding->stake && !isnan(alone);
+    if (reaches_further)
+        text_add(&text, "%.*fx the speed from this time alone. If other waits go with it, ",
+                 alone < 2 ? 2 : 1, alone);
+    add_speedup(&text, whose, speedup_by_saving(finding->bound, finding->region_time));
+    if (!is_of_program(finding) && !isnan(finding->program_time)) {
+        text_add(&text, ", and ");
+        add_speedup(&text, "the program's",
+                    speedup_by_saving(finding->bound, finding->program_time));
+    }
+    if (finding->basis > BASIS_MEASURED || reaches_further)
+        text_add(&text, " (an estimate)");
+    add_row(card, "Gain", as_sentence(composer, arena_adopt(composer->arena, text_take(&text))));
+}
+
+static void add_merged(const struct composer *composer, const struct findings *findings,
+                       uint32_t leader, struct table *card)
+{
+    const struct finding *first = &findings->items[leader];
+    struct text text = {0};
+    size_t count = 0;
+    for (size_t i = findings->ranked_count; i < findings->count; i++) {
+        const struct finding *other = &findings->items[i];
+        if (other->leader != leader || !finding_adds_news(first, other) ||
+            count++ >= MOST_MERGED_NAMED)
+            continue;
+        text_add_item(&text, "; ", other->rule == first->rule ? "The same" : other->rule->title);
+        if (other->row != first->row)
+            text_add(&text, " in %s", place_text(composer, other));
+        if (!isnan(other->stake))
+            text_add(&text, " (%s)", stake_text(composer, other));
+    }
+    if (count > MOST_MERGED_NAMED)
+        text_add(&text, "; and %zu more", count - MOST_MERGED_NAMED);
+    if (count)
+        add_row(card, "Also", arena_adopt(composer->arena, text_take(&text)));
+}
+
+static void add_card(const struct composer *composer, const struct findings *findings,
+                     uint32_t rank, struct sheet *sheet)
+{
+    const struct finding *finding = &findings->items[rank];
+    struct table *card = document_new_table(composer->document);
+    for (size_t i = 0; i <= MOST_EVIDENCE; i++)
+        table_add_column(card, "", "");
+    add_place(composer, finding, card);
+    add_evidence(composer, finding, card);
+    add_row(card, finding->is_guess ? "A guess" : "Likely cause", finding->rule->cause);
+    add_row(card, "Try", finding->rule->advice);
+    add_gain(composer, finding, card);
+    add_merged(composer, findings, rank, card);
+    const char *title = arena_format(composer->arena, "%u. %s%s", (unsigned)rank + 1,
+                                     finding->rule->title, finding->is_guess ? "?" : "");
+    if (!isnan(finding->stake))
+        title =
+            arena_format(composer->arena, "%s (%s at stake, %.0f%% of the %s)", title,
+                         stake_text(composer, finding), 100 * finding->stake / finding->region_time,
+                         is_of_program(finding) ? "run" : "region");
+    sheet_add_finding(sheet, title, card);
+}
+
+static const char *heading_text(const struct composer *composer, const struct findings *findings)
+{
+    /* The rest of a printed report is about one process. */
+    const bool is_wider = composer->extent == EXTENT_PRINT && composer->joined->process_count > 1;
+    return arena_format(composer->arena, "Findings%s%s%s", is_wider ? " for the whole job" : "",
+                        findings->puts_marked_first ? ", marked regions first" : "",
+                        findings->ranked_count > 1
+                            ? ", by time at stake (the gains overlap, so do not add them)"
+                            : "");
+}
+
+void add_findings(const struct composer *composer, struct sheet *sheet)
+{
+    struct findings findings =
+        findings_find(composer->analysis, composer->selected, composer->hot_regions);
+    if (findings.ranked_count)
+        sheet_add_text(sheet, BLOCK_HEADING, heading_text(composer, &findings));
+    else if (composer->analysis->thresholds.findings.count)
+        sheet_add_text(sheet, BLOCK_TEXT,
+                       findings.could_judge
+                           ? "No findings: no known cause costs enough time to name."
+                           : "No findings, but too little was measured to rule out stalls.");
+    for (uint32_t rank = 0; rank < findings.ranked_count && rank < MOST_FINDINGS_SHOWN; rank++)
+        add_card(composer, &findings, rank, sheet);
+    if (findings.ranked_count > MOST_FINDINGS_SHOWN)
+        sheet_add_text(sheet, BLOCK_TEXT,
+                       arena_format(composer->arena,
+                                    "--table findings --format csv lists all %zu findings.",
+                                    findings.ranked_count));
+    findings_free(&findings);
+}

@@ -1,0 +1,237 @@
+/* The sheets that people look things up in: thresholds, raw counts and definitions. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/number.h"
+#include "core/util/text.h"
+#include "pa-report/analyse/evaluate/side_task.h"
+#include "pa-report/analyse/judge/absence.h"
+#include "pa-report/analyse/judge/quality.h"
+#include "pa-report/document/parts/composer.h"
+
+/* Far below a sheet's 16,384, since more cannot be read. */
+enum { MOST_COUNTER_COLUMNS = 2000 };
+
+static struct table *start_grid(const struct composer *composer, struct sheet *sheet,
+                                const char *const *titles)
+{
+    sheet->grid = document_new_titled_table(composer->document, titles);
+    sheet->grid->key_columns = 1;
+    return sheet->grid;
+}
+
+static struct cell limit_cell(double limit)
+{
+    return number_cell(limit, limit == floor(limit) ? 1 : decimals_for(fabs(limit) / 10));
+}
+
+void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan *plan,
+                              struct sheet *sheet)
+{
+    (void)plan;
+    const struct thresholds *thresholds = &composer->analysis->thresholds;
+    struct table *table = start_grid(composer, sheet,
+                                     WORDS("Metric", "Pink when", "Limit", "Unit", "Why",
+                                           "Applies when", "Limit's formula", "Name"));
+    sheet->subtitle = arena_format(
+        composer->arena,
+        "Edit a limit and the workbook recolours; the Summary's list keeps its rows.%s%s%s",
+        *thresholds->condition_text ? " Unless it always applies, a rule needs " : "",
+        thresholds->condition_text, *thresholds->condition_text ? "." : "");
+    const size_t good_column = table->column_count;
+    for (size_t i = 0; i < thresholds->rule_count && table->column_count == good_column; i++)
+        if (!isnan(thresholds->rules[i].good))
+            table_add_column(table, "Good from", "");
+    for (size_t i = 0; i < thresholds->rule_count; i++) {
+        const struct rule *rule = &thresholds->rules[i];
+        const struct metric *metric = &composer->model->metrics[rule->metric];
+        double plain;
+        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+        cells[0] = text_cell(metric->title);
+        cells[0].link =
+            link_to(composer, rule->metric, slowest_process_row(composer, composer->regions[0]));
+        cells[1] = text_cell(rule->direction == BREACH_ABOVE ? "above" : "below");
+        cells[2] = limit_cell(rule->limit);
+        cells[2].limit = &composer->limits[i];
+        cells[2].holds_limit = true;
+        cells[3] = text_cell(metric->unit);
+        cells[4] = text_cell(rule->why);
+        cells[5] = text_cell(rule->condition_text);
+        cells[6] = text_cell(parse_real(rule->limit_text, &plain) ? "" : rule->limit_text);
+        cells[7] = text_cell(metric->name);
+        if (!isnan(rule->good))
+            cells[good_column] = limit_cell(rule->good);
+    }
+}
+
+/* Frees the values. */
+static void fill_column(const struct table *table, size_t column, const uint32_t *rows,
+                        struct values values, uint8_t decimals)
+{
+    for (size_t i = 0; i < table->row_count; i++) {
+        struct cell *cell = table_cell(table, i, column);
+        *cell = number_cell(is_present(values.states[rows[i]]) ? values.numbers[rows[i]] : NAN,
+                            decimals);
+        cell->basis = values.states[rows[i]];
+    }
+    values_free(&values);
+}
+
+static bool is_scaled(const struct joined *joined, const struct pass *pass)
+{
+    return quality_lowest_coverage(joined, pass, 0, joined->whole_row_count) < 100;
+}
+
+struct pass_range {
+    const struct composer *composer;
+    const struct table *table;
+    const uint32_t *rows;
+    size_t first;
+    size_t end;
+    const size_t *first_columns; /* by pass */
+};
+
+static void fill_passes(void *argument)
+{
+    const struct pass_range *range = argument;
+    const struct joined *joined = range->composer->joined;
+    for (size_t p = range->first; p < range->end; p++) {
+        const struct pass *pass = &joined->passes[p];
+        size_t column = range->first_columns[p];
+        for (size_t i = 0; i < pass->column_count; i++)
+            fill_column(range->table, column++, range->rows,
+                        values_of_counts(joined, pass, &pass->columns[i],
+                                         column_scope(range->composer->model, &pass->columns[i])),
+                        0);
+        if (is_scaled(joined, pass))
+            fill_column(range->table, column, range->rows, values_of_coverage(joined, pass, NULL),
+                        1);
+    }
+}
+
+void compose_counters_sheet(struct composer *composer, const struct sheet_plan *plan,
+                            struct sheet *sheet)
+{
+    (void)plan;
+    const struct joined *joined = composer->joined;
+    struct table *table = sheet->grid = document_new_table(composer->document);
+    sheet->subtitle = "The counts as read, and scaled where they have a coverage. A total is a "
+                      "sum, but an event of a whole core group is "
+                      "taken once for each group.";
+    add_key_columns(composer, table);
+    size_t *first_columns = arena_allocate(composer->arena, joined->pass_count, sizeof(size_t));
+    size_t pass_count = 0;
+    for (; pass_count < joined->pass_count; pass_count++) {
+        const struct pass *pass = &joined->passes[pass_count];
+        if (table->column_count + pass->column_count > MOST_COUNTER_COLUMNS) {
+            sheet->subtitle = "The counts of the first passes; --format csv gives them all.";
+            break;
+        }
+        first_columns[pass_count] = table->column_count;
+        const char *section = arena_format(composer->arena, "Pass %s", pass->name);
+        for (size_t i = 0; i < pass->column_count; i++)
+            table_add_column(table, pass->columns[i].name,
+                             column_unit(composer->model, &pass->columns[i]))
+                ->section = section;
+        if (is_scaled(joined, pass))
+            table_add_column(table, "Coverage", "%")->section = section;
+    }
+    size_t row_count;
+    const uint32_t *rows = list_shown_rows(composer, false, &row_count);
+    for (size_t i = 0; i < row_count; i++)
+        add_keyed_row(composer, table, rows[i]);
+    struct pass_range earlier = {composer, table, rows, 0, pass_count, first_columns};
+    struct pass_range later = earlier;
+    later.first = pass_count / 2;
+    struct side_task *task = side_task_start(joined->row_count, fill_passes, &later);
+    earlier.end = task ? later.first : pass_count;
+    fill_passes(&earlier);
+    if (task)
+        side_task_finish(task);
+}
+
+static const char *events_of(const struct composer *composer, uint32_t metric)
+{
+    const struct model *model = composer->model;
+    bool *used = allocate(model->event_count, sizeof *used);
+    struct text names = {0};
+    model_metric_events(model, metric, evaluation_counted_events(composer->analysis->evaluation),
+                        used);
+    for (size_t i = 0; i < model->event_count; i++)
+        if (used[i])
+            text_add_item(&names, ", ", model->events[i].name);
+    free(used);
+    return arena_adopt(composer->arena, text_take(&names));
+}
+
+static void mark_steps(const struct model *model, const struct formula *formula, bool *defined)
+{
+    if (formula->kind == FORMULA_METRIC && model->metrics[formula->index].internal &&
+        !defined[formula->index]) {
+        defined[formula->index] = true;
+        if (model->metrics[formula->index].formula)
+            mark_steps(model, model->metrics[formula->index].formula, defined);
+    }
+    for (size_t i = 0; i < formula->operand_count; i++)
+        mark_steps(model, formula->operands[i], defined);
+}
+
+static void define_metric(const struct composer *composer, struct table *table, uint32_t index)
+{
+    const struct metric *metric = &composer->model->metrics[index];
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    cells[0] = text_cell(metric->name);
+    cells[0].link = link_to(composer, index, slowest_process_row(composer, composer->regions[0]));
+    cells[1] = text_cell(metric->internal ? "" : metric->title);
+    cells[2] = text_cell(metric->unit);
+    cells[3] = text_cell(metric->internal ? "A step in other formulas." : metric->about);
+    cells[4] = text_cell(metric->formula   ? metric->formula_text
+                         : metric->is_rest ? "its parent less its siblings"
+                                           : "follows from its tree");
+    cells[5] = text_cell(events_of(composer, index));
+}
+
+static void define_event(const struct composer *composer, struct table *table,
+                         const struct event *event)
+{
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    cells[0] = text_cell(event->name);
+    cells[2] = text_cell(event->unit);
+    cells[3] = text_cell(event->scope == SCOPE_GROUP
+                             ? arena_format(composer->arena, "%s It counts for the whole %s.",
+                                            event->about, composer->model->group_title)
+                             : event->about);
+    cells[4] = text_cell(event->type == EVENT_RAW && event->has_code
+                             ? arena_format(composer->arena, "event 0x%04" PRIx64, event->code)
+                             : "a raw count");
+}
+
+void compose_definitions_sheet(struct composer *composer, const struct sheet_plan *plan,
+                               struct sheet *sheet)
+{
+    (void)plan;
+    const struct model *model = composer->model;
+    struct table *table =
+        start_grid(composer, sheet, WORDS("Name", "Title", "Unit", "Meaning", "Formula", "Events"));
+    sheet->subtitle = "The metrics of this report, the steps in their formulas, and the events. "
+                      "share.NAME is NAME in percent of its tree's total.";
+    bool *defined = allocate(model->metric_count, sizeof *defined);
+    for (size_t i = 0; i < model->metric_count; i++) {
+        const uint32_t index = composer->template->order[i];
+        const struct metric *metric = &model->metrics[index];
+        if (metric->internal || metric->share_of != NO_INDEX ||
+            !absence_has_values(composer->analysis, index))
+            continue;
+        define_metric(composer, table, index);
+        if (metric->formula)
+            mark_steps(model, metric->formula, defined);
+    }
+    for (uint32_t i = 0; i < model->metric_count; i++)
+        if (defined[i])
+            define_metric(composer, table, i);
+    for (size_t i = 0; i < model->event_count; i++)
+        if (evaluation_counted_events(composer->analysis->evaluation)[i])
+            define_event(composer, table, &model->events[i]);
+    free(defined);
+}

@@ -1,0 +1,403 @@
+/* The first sheet: the answer, the chart, the breaches, and what ran where. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/evaluate/rotation.h"
+#include "pa-report/analyse/judge/absence.h"
+#include "pa-report/analyse/judge/rerun_advice.h"
+#include "pa-report/document/run/breaches.h"
+#include "pa-report/document/run/finding_blocks.h"
+#include "pa-report/document/run/hot_spot_sheets.h"
+
+enum {
+    MOST_TILES = 6,
+    MOST_NAMED_BANDS = 3,
+    MOST_REGIONS = 30,
+    MOST_TERMINAL_REGIONS = 8,
+    MOST_WARNINGS = 4,
+    MOST_LEADING_WARNINGS = 2,
+    MOST_NODES = 4,
+    MOST_HOT_LINES = 5,
+    FEWEST_SAMPLES_TO_NAME = 50
+};
+
+static const char *describe_size(const struct composer *composer)
+{
+    const struct joined *joined = composer->joined;
+    size_t threads = 0;
+    for (size_t i = 0; i < joined->thread_count; i++)
+        threads +=
+            joined->threads[i].role != ROLE_HELPER && joined->threads[i].kind != THREAD_UNNAMED;
+    const enum thread_kind kind = joined->thread_count ? joined->threads[0].kind : THREAD_UNNAMED;
+    const char *size = kind == THREAD_UNNAMED
+                           ? "threads counted together"
+                           : arena_format(composer->arena, "%zu %s%s", threads,
+                                          thread_kind_names[kind], threads == 1 ? "" : "s");
+    if (joined->process_count == 1)
+        return size;
+    return arena_format(composer->arena, "%zu processes, %s", joined->process_count, size);
+}
+
+static const char *describe_passes(const struct composer *composer)
+{
+    const struct joined *joined = composer->joined;
+    const size_t passes = joined->pass_count;
+    if (is_one_run(joined))
+        return joined->passes[passes - 1].kind == PASS_EXACT ? "one run and an exact pass"
+                                                             : "one run";
+    return arena_format(composer->arena, "%zu pass%s", passes, passes == 1 ? "" : "es");
+}
+
+/* "Memory wait" says more than "Load wait", where it is nearly all of it. */
+static uint32_t most_telling(const struct composer *composer, uint32_t node, size_t row)
+{
+    const struct model *model = composer->model;
+    for (uint32_t i = 0; i < model->metric_count; i++)
+        if (model->metrics[i].parent == node && !model->metrics[i].is_rest &&
+            analysis_value(composer->analysis, i, row) >
+                0.9 * analysis_value(composer->analysis, node, row))
+            return i;
+    return node;
+}
+
+/* The largest part of a chart that is drawn for want of bands, or NO_INDEX. */
+static uint32_t largest_substitute(const struct composer *composer, const struct sheet_plan *plan,
+                                   size_t row)
+{
+    uint32_t largest = NO_INDEX;
+    double most = 0;
+    for (size_t c = 0; c < plan->chart_count; c++) {
+        const struct chart_plan *chart = &composer->template->charts[plan->charts[c]];
+        if (chart->unless == NO_INDEX || absence_has_values(composer->analysis, chart->unless))
+            continue;
+        for (size_t i = 0; i < chart->metrics.count; i++) {
+            const double value = analysis_value(composer->analysis, chart->metrics.metrics[i], row);
+            largest = value > most ? chart->metrics.metrics[i] : largest;
+            most = fmax(most, value);
+        }
+    }
+    return largest;
+}
+
+static void add_largest_bands(const struct composer *composer, uint32_t tree, size_t row,
+                              bool has_substitute, struct text *lead)
+{
+    const struct model *model = composer->model;
+    double previous = INFINITY;
+    for (size_t named = 0; named < MOST_NAMED_BANDS; named++) {
+        uint32_t largest = NO_INDEX;
+        double share = 1; /* less is not worth naming */
+        for (uint32_t i = 0; i < model->metric_count; i++) {
+            const struct metric *band = &model->metrics[i];
+            const double value = band->tree == tree && band->parent == NO_INDEX
+                                     ? analysis_value(composer->analysis, band->share, row)
+                                     : NAN;
+            if (value >= share && value < previous) {
+                share = value;
+                largest = model->metrics[most_telling(composer, i, row)].share;
+            }
+        }
+        if (largest == NO_INDEX)
+            return;
+        if (model->metrics[model->metrics[largest].share_of].is_rest && share > 90) {
+            if (!has_substitute)
+                text_add(lead, "; what was counted does not say where it goes");
+            return;
+        }
+        text_add(lead, "%s%s %s", named ? ", " : ": ", model->metrics[largest].title,
+                 metric_text(composer, largest, row));
+        previous = share;
+    }
+}
+
+/* Past the last if the region has no samples. */
+static size_t hot_region_in_focus(const struct composer *composer)
+{
+    size_t hot = 0;
+    while (hot < composer->hot_regions->count &&
+           composer->hot_regions->items[hot].region != region_name(composer, composer->regions[0]))
+        hot++;
+    return hot;
+}
+
+static const char *compose_lead(const struct composer *composer, const struct sheet_plan *plan,
+                                const struct breaches *breaches)
+{
+    const uint32_t region = composer->regions[0];
+    const uint32_t row = total_row(composer, region);
+    struct text lead = {0};
+    if (same_text(region_name(composer, region), WHOLE_PROGRAM))
+        text_add(&lead, "%s", whole_run_name(composer));
+    else
+        text_add(&lead, "Region %s", region_name(composer, region));
+    if (composer->joined->process_count > 1 && composer->joined->rows[row].kind != ROW_JOB)
+        text_add(&lead, ", in %s alone,", describe_row(composer, row));
+    if (isnan(analysis_value(composer->analysis, composer->model->roles.time, row)))
+        text_add(&lead, " has no elapsed time in this input");
+    else
+        text_add(&lead, " takes %s", metric_text(composer, composer->model->roles.time, row));
+    const uint32_t whole = names_find(&composer->joined->regions, WHOLE_PROGRAM);
+    if (whole != NO_INDEX && whole != region)
+        text_add(&lead, " of the program's %s",
+                 metric_text(composer, composer->model->roles.time,
+                             composer->analysis->job_rows[whole]));
+    const uint32_t substitute = largest_substitute(composer, plan, row);
+    for (uint32_t i = 0; i < composer->model->tree_count; i++)
+        if (composer->model->trees[i].total == composer->model->roles.time)
+            add_largest_bands(composer, i, row, substitute != NO_INDEX, &lead);
+    if (substitute != NO_INDEX)
+        text_add(&lead, ". %s is %s", composer->model->metrics[substitute].title,
+                 metric_text(composer, substitute, row));
+    const size_t hot = hot_region_in_focus(composer);
+    if (listed_spot_count(composer, hot, SPOT_LINE)) {
+        const struct hot_spots *spots = &composer->hot_regions->items[hot];
+        const struct spot *line = spots->lists[SPOT_LINE].items;
+        if (line->line && spots->selected_samples >= FEWEST_SAMPLES_TO_NAME)
+            text_add(&lead, ". %s is %s, with %.0f%% of the samples in user code",
+                     spots->is_part ? "In the sampled and selected part, the hottest line"
+                                    : "Its hottest line",
+                     describe_spot(composer, SPOT_LINE, line), line->share_of_selected);
+    }
+    if (breaches->in_focus)
+        text_add(&lead, ". It breaches %zu threshold%s.", breaches->in_focus,
+                 breaches->in_focus == 1 ? "" : "s");
+    else
+        text_add(&lead, ". None of its figures breaches a threshold.");
+    return arena_adopt(composer->arena, text_take(&lead));
+}
+
+static void add_tiles(const struct composer *composer, const struct metric_list *headline,
+                      struct sheet *sheet)
+{
+    const uint32_t row = total_row(composer, composer->regions[0]);
+    struct table *tiles = document_new_table(composer->document);
+    uint32_t metrics[MOST_TILES];
+    size_t count = 0;
+    for (size_t i = 0; i < headline->count && count < MOST_TILES; i++) {
+        /* A simulation is too rough for a headline. */
+        if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <
+            BASIS_SIMULATED) {
+            metrics[count++] = headline->metrics[i];
+            add_metric_column(composer, tiles, headline->metrics[i]);
+        }
+    }
+    if (!count)
+        return;
+    struct cell *cells = table_add_row(tiles, WEIGHT_PLAIN);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = metric_cell(composer, metrics[i], row, NAN);
+    sheet_add_table(sheet, BLOCK_TILES, tiles);
+}
+
+static void add_scaling(const struct composer *composer, struct sheet *sheet)
+{
+    const struct joined *joined = composer->joined;
+    const uint32_t row = total_row(composer, composer->regions[0]);
+    if (joined->rotation.group_count < 2 || joined->rotation.is_short[row])
+        return;
+    sheet_add_text(sheet, BLOCK_TEXT,
+                   arena_format(composer->arena,
+                                "Counts are scaled: %zu groups of counters took turns, with a "
+                                "coverage of %.0f%% and an error of about %.0f%%.",
+                                joined->rotation.group_count, 100 * rotation_coverage(joined, row),
+                                ceil(100.0 * joined->rotation.errors[row])));
+}
+
+static size_t count_notes(const struct run *run, enum note_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < run->note_count; i++)
+        count += run->notes[i].kind == kind;
+    return count;
+}
+
+static void add_warnings(const struct composer *composer, struct sheet *sheet)
+{
+    const struct run *run = composer->analysis->run;
+    const struct joined *joined = composer->joined;
+    const size_t warnings = count_notes(run, NOTE_WARNING);
+    const size_t advice = is_one_run(joined) ? count_notes(run, NOTE_ADVICE) : 0;
+    if (!warnings && !joined->missing_pass_count && !run->no_counters && !advice)
+        return;
+    sheet_add_text(sheet, BLOCK_HEADING, "How far to trust it");
+    for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_WARNINGS; i++) {
+        if (run->notes[i].kind == NOTE_WARNING) {
+            sheet_add_text(sheet, BLOCK_WARNING, as_sentence(composer, run->notes[i].text));
+            shown++;
+        }
+    }
+    if (warnings > MOST_WARNINGS)
+        sheet_add_text(sheet, BLOCK_TEXT,
+                       arena_format(composer->arena, "The Quality sheet has %zu more warnings.",
+                                    warnings - MOST_WARNINGS));
+    struct text missing = {0};
+    for (size_t i = 0; i < joined->missing_pass_count; i++)
+        text_add_item(&missing, ", ", joined->missing_passes[i].name);
+    if (missing.length)
+        sheet_add_text(
+            sheet, BLOCK_TEXT,
+            arena_format(composer->arena,
+                         "Missing passes: %s. The Quality sheet says what each would add.",
+                         missing.data));
+    free(missing.data);
+    if (run->no_counters)
+        sheet_add_text(
+            sheet, BLOCK_TEXT,
+            arena_format(
+                composer->arena,
+                "No counter was read: %s. Any bands of user code are estimated from samples.",
+                run->no_counters));
+    for (size_t i = 0; advice && i < run->note_count; i++)
+        if (run->notes[i].kind == NOTE_ADVICE)
+            sheet_add_text(sheet, BLOCK_TEXT,
+                           arena_format(composer->arena, "%c%s",
+                                        toupper((unsigned char)run->notes[i].text[0]),
+                                        run->notes[i].text + 1));
+}
+
+static void add_breaches(const struct composer *composer, const struct breaches *breaches,
+                         struct sheet *sheet)
+{
+    if (!breaches->total)
+        return;
+    sheet_add_text(sheet, BLOCK_HEADING, "Threshold breaches");
+    sheet_add_table(sheet, BLOCK_TABLE, breaches->table);
+    if (breaches->total > breaches->table->row_count)
+        sheet_add_text(
+            sheet, BLOCK_TEXT,
+            arena_format(
+                composer->arena,
+                "%zu more are pink in the workbook's sheets, and flagged in the CSV output.",
+                breaches->total - breaches->table->row_count));
+}
+
+static void add_regions(const struct composer *composer, const struct metric_list *wanted,
+                        struct sheet *sheet)
+{
+    const struct analysis *analysis = composer->analysis;
+    const size_t most = composer->extent == EXTENT_TERMINAL ? MOST_TERMINAL_REGIONS : MOST_REGIONS;
+    struct table *table = document_new_table(composer->document);
+    uint32_t *metrics = arena_allocate(composer->arena, wanted->count, sizeof *metrics);
+    table_add_column(table, "Region", "");
+    for (size_t i = 0; i < wanted->count; i++) {
+        if (absence_has_values(analysis, wanted->metrics[i])) {
+            metrics[table->column_count - 1] = wanted->metrics[i];
+            struct column *column = add_metric_column(composer, table, wanted->metrics[i]);
+            column->optional = table->column_count > 3;
+        }
+    }
+    const size_t figures_end = table->column_count;
+    if (analysis->run->region_places.keys.count)
+        table_add_column(table, "Marked at", "")->optional = true;
+    for (uint32_t i = 0; i < composer->joined->regions.count && table->row_count < most; i++) {
+        const uint32_t region = analysis->regions_by_time[i];
+        if (!composer->selected[analysis->job_rows[region]])
+            continue;
+        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+        cells[0] = text_cell(region_name(composer, region));
+        cells[0].link = link_to(composer, composer->model->roles.time, total_row(composer, region));
+        for (size_t c = 1; c < figures_end; c++)
+            cells[c] = metric_cell(composer, metrics[c - 1], total_row(composer, region), NAN);
+        if (table->column_count > figures_end)
+            cells[figures_end] = text_cell(base_name(
+                run_info_get(&analysis->run->region_places, region_name(composer, region))));
+    }
+    sheet_add_text(sheet, BLOCK_HEADING,
+                   composer->region_count > most
+                       ? arena_format(composer->arena, "Time by region: the longest %zu of %zu",
+                                      most, composer->region_count)
+                       : "Time by region");
+    sheet_add_table(sheet, BLOCK_TABLE, table);
+}
+
+static const char *describe_nodes(const struct composer *composer)
+{
+    struct names nodes = {0};
+    struct text text = {0};
+    for (size_t i = 0; i < composer->joined->group_count; i++)
+        if (*composer->joined->groups[i].node)
+            names_add(&nodes, composer->joined->groups[i].node);
+    for (uint32_t i = 0; i < nodes.count && i < MOST_NODES; i++)
+        text_add_item(&text, ", ", nodes.items[i]);
+    if (nodes.count > MOST_NODES)
+        text_add(&text, " and %u more", (unsigned)(nodes.count - MOST_NODES));
+    names_free(&nodes);
+    return arena_adopt(composer->arena, text_take(&text));
+}
+
+static void add_fact(struct table *table, const char *name, const char *value)
+{
+    if (!*value)
+        return;
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    cells[0] = text_cell(name);
+    cells[1] = text_cell(value);
+}
+
+static void add_facts(const struct composer *composer, struct sheet *sheet)
+{
+    const struct recording *first = composer->joined->passes[0].recordings[0];
+    struct table *table = document_new_table(composer->document);
+    table_add_column(table, "Item", "");
+    table_add_column(table, "This run", "");
+    for (uint32_t i = 0; i < first->facts.keys.count; i++)
+        add_fact(table, first->facts.keys.items[i], first->facts.values[i]);
+    add_fact(table, "Started", first->started);
+    add_fact(table, "Nodes", describe_nodes(composer));
+    add_fact(table, "Size", describe_size(composer));
+    add_fact(
+        table, "Model",
+        arena_format(composer->arena, "%s (%s)", composer->model->title, composer->model->name));
+    sheet_add_text(sheet, BLOCK_HEADING, "What ran, and where");
+    sheet_add_table(sheet, BLOCK_TABLE, table);
+}
+
+void compose_summary_sheet(struct composer *composer, const struct sheet_plan *plan,
+                           struct sheet *sheet)
+{
+    const struct run *run = composer->analysis->run;
+    const size_t warnings = count_notes(run, NOTE_WARNING);
+    const bool for_terminal = composer->extent == EXTENT_TERMINAL;
+    const struct breaches breaches = compose_breaches(composer);
+    sheet->title = run->label;
+    sheet->subtitle = arena_format(composer->arena, "%s; %s; %s", composer->model->title,
+                                   describe_size(composer), describe_passes(composer));
+    if (composer->joined->missing_pass_count)
+        sheet->subtitle = arena_format(composer->arena, "%s, and %zu missing", sheet->subtitle,
+                                       composer->joined->missing_pass_count);
+    if (warnings && !for_terminal)
+        sheet->subtitle = arena_format(composer->arena, "%s; %zu warning%s below", sheet->subtitle,
+                                       warnings, warnings == 1 ? "" : "s");
+    for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_LEADING_WARNINGS; i++) {
+        if (run->notes[i].is_partial) {
+            sheet_add_text(sheet, BLOCK_WARNING,
+                           arena_format(composer->arena, "Partial: %s.", run->notes[i].text));
+            shown++;
+        }
+    }
+    sheet_add_text(sheet, BLOCK_LEAD, compose_lead(composer, plan, &breaches));
+    add_findings(composer, sheet);
+    add_tiles(composer, &plan->headline, sheet);
+    add_scaling(composer, sheet);
+    add_charts(composer, plan, sheet, composer->regions[0]);
+    add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_LINES);
+    add_longest_waits(composer, sheet);
+    add_breaches(composer, &breaches, sheet);
+    if ((!for_terminal && composer->extent != EXTENT_PRINT) || composer->region_count > 1)
+        add_regions(composer, &plan->region_columns, sheet);
+    if (for_terminal) /* warnings go to standard error */
+        return;
+    add_warnings(composer, sheet);
+    if (composer->rows_left_out)
+        sheet_add_text(
+            sheet, BLOCK_WARNING,
+            arena_format(composer->arena,
+                         "%zu rows are left out of the sheets, to stay within the budget of %zu. "
+                         "They show the longest regions, and of many ranks the slowest, the "
+                         "median, the fastest and the outliers; totals still cover everything. "
+                         "Choose others with --region and --process; --format csv gives all.",
+                         composer->rows_left_out, composer->template->row_budget));
+    add_facts(composer, sheet);
+}

@@ -1,0 +1,188 @@
+/* Timed waits, with a what-if whose factors the reader can edit. */
+#include <math.h>
+
+#include "core/util/text.h"
+#include "pa-report/analyse/profile/waits.h"
+#include "pa-report/document/parts/composer.h"
+
+enum { MOST_TERMINAL_LINES = 24, MOST_SUMMARY_LINES = 3, NOTABLE_PERCENT = 5 };
+
+static const double FASTER_COMPUTE = 2;
+static const double FASTER_WAITS = 1;
+
+static const char *const KIND_TITLES[WAIT_KIND_COUNT] = {"MPI", "Barrier", "Lock"};
+
+static const struct {
+    const char *title;
+    const char *unit;
+    double scale;
+} FIGURES[WAIT_FIGURE_COUNT] = {
+    {"Calls", "count", 1},
+    {"Total dwell", "s", 1},
+    {"Mean dwell", "µs", 1e6},
+    {"Calls per million instructions", "ratio", 1},
+    {"Instructions lost per call", "count", 1},
+    {"Share of capacity", "%", 1},
+    {"Share of time", "%", 1},
+};
+
+static void add_factor(struct table *table, const char *title, const char *name, double value)
+{
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    cells[0] = text_cell(title);
+    cells[1] = number_cell(value, 2);
+    cells[1].defines = name;
+}
+
+static void add_factors(const struct composer *composer, struct sheet *sheet)
+{
+    struct table *table = document_new_table(composer->document);
+    table_add_column(table, "What if (edit these)", "");
+    table_add_column(table, "Times faster", "");
+    add_factor(table, "Computing, and all else", "compute_faster", FASTER_COMPUTE);
+    add_factor(table, "The row's waits", "waits_faster", FASTER_WAITS);
+    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_text(sheet, BLOCK_TEXT,
+                   "Dwell is the time inside a call, spinning or asleep. Capacity is threads times "
+                   "elapsed time. "
+                   "Time at a barrier or in a collective is mostly imbalance, which a faster "
+                   "network does not remove.");
+}
+
+static void add_columns(const struct composer *composer, struct table *table, bool brief)
+{
+    add_key_columns(composer, table);
+    table->columns[1].optional = table->columns[2].optional = true; /* a terminal has totals only */
+    table_add_column(table, "Kind", "");
+    table_add_column(table, "Routine", "");
+    table->key_columns = table->column_count;
+    struct column *size = table_add_column(table, "Size up to", "B");
+    size->section = "Waits";
+    size->optional = true;
+    for (size_t i = 0; i < WAIT_FIGURE_COUNT; i++) {
+        struct column *column = table_add_column(table, FIGURES[i].title, FIGURES[i].unit);
+        column->section = "Waits";
+        column->optional = i != WAIT_CALLS && i != WAIT_SECONDS && i != WAIT_SHARE;
+    }
+    if (brief)
+        return;
+    table_add_column(table, "Share of time then", "%")->section = "What if";
+    table_add_column(table, "Speed-up", "ratio")->section = "What if";
+}
+
+/* With the share w, time becomes w / g + (1 - w) / f of what it is. */
+static void add_what_if(struct cell *cells, double percent)
+{
+    const double waiting = percent / 100 / FASTER_WAITS;
+    const double time = waiting + (1 - percent / 100) / FASTER_COMPUTE;
+    cells[0] = number_cell(100 * waiting / time, 1);
+    cells[0].formula = "@1/waits_faster/(@1/100/waits_faster+(1-@1/100)/compute_faster)";
+    cells[1] = number_cell(1 / time, 2);
+    cells[1].formula = "1/(@2/100/waits_faster+(1-@2/100)/compute_faster)";
+    cells[0].basis = cells[1].basis = BASIS_ESTIMATED;
+}
+
+static const char *describe_routine(const struct composer *composer, const struct wait_line *line)
+{
+    if (!isnan(line->bytes))
+        return arena_format(composer->arena, "%s, to %.0f B", line->routine, line->bytes);
+    return *line->routine ? line->routine : "all";
+}
+
+static void add_line(const struct composer *composer, struct table *table,
+                     const struct wait_line *line, bool brief)
+{
+    struct cell *cells = add_keyed_row(composer, table, line->row) - 2;
+    if (*line->routine)
+        table->weights[table->row_count - 1] = WEIGHT_PLAIN;
+    cells[0] = text_cell(KIND_TITLES[line->kind]);
+    cells[1] = text_cell(*line->routine ? line->routine : line->measured ? "all" : "not measured");
+    if (!line->measured)
+        return;
+    if (brief)
+        cells[1] = text_cell(describe_routine(composer, line));
+    if (!isnan(line->bytes))
+        cells[2] = number_cell(line->bytes, 0);
+    for (size_t i = 0; i < WAIT_FIGURE_COUNT; i++) {
+        const double value = FIGURES[i].scale * line->figures[i];
+        const bool is_count = same_text(FIGURES[i].unit, "count");
+        if (!isnan(value) || line->figures[WAIT_CALLS] > 0)
+            cells[3 + i] = number_cell(value, is_count          ? 0
+                                              : i >= WAIT_SHARE ? 1
+                                                                : decimals_for(value));
+    }
+    if (!brief)
+        add_what_if(cells + 3 + WAIT_FIGURE_COUNT, line->figures[WAIT_SHARE_OF_TIME]);
+}
+
+/* A kind with no calls, or not measured, is said once for the region. */
+static bool is_worth_a_line(const struct composer *composer, const struct wait_line *line,
+                            bool brief)
+{
+    const struct row *key = &composer->joined->rows[line->row];
+    const bool is_total = line->row == total_row(composer, key->region);
+    return is_total || (!brief && composer->shown[line->row] && line->figures[WAIT_CALLS] > 0);
+}
+
+void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,
+                         struct sheet *sheet)
+{
+    const bool brief = composer->extent == EXTENT_TERMINAL_WAITS;
+    const size_t most = brief ? MOST_TERMINAL_LINES : composer->template->row_budget;
+    const struct waits *waits = composer->waits;
+    struct table *table = document_new_table(composer->document);
+    size_t left_out = 0;
+    add_columns(composer, table, brief);
+    for (size_t r = 0; r < composer->region_count; r++) {
+        for (size_t i = 0; i < waits->count; i++) {
+            if (composer->joined->rows[waits->lines[i].row].region != composer->regions[r] ||
+                !is_worth_a_line(composer, &waits->lines[i], brief))
+                continue;
+            if (table->row_count < most)
+                add_line(composer, table, &waits->lines[i], brief);
+            else
+                left_out++;
+        }
+    }
+    sheet->subtitle =
+        left_out ? arena_format(composer->arena, "%zu more rows are in --table waits --format csv.",
+                                left_out)
+                 : "Time in MPI calls, barriers and locks, as timed in the first pass.";
+    if (brief) {
+        sheet_add_table(sheet, BLOCK_TABLE, table);
+        return;
+    }
+    sheet->grid = table;
+    add_factors(composer, sheet);
+    add_charts(composer, plan, sheet, composer->regions[0]);
+}
+
+void add_longest_waits(const struct composer *composer, struct sheet *sheet)
+{
+    const uint32_t row = total_row(composer, composer->regions[0]);
+    struct table *table = document_new_table(composer->document);
+    table_add_column(table, "Routine", "");
+    table_add_column(table, FIGURES[WAIT_CALLS].title, FIGURES[WAIT_CALLS].unit);
+    table_add_column(table, FIGURES[WAIT_SHARE].title, FIGURES[WAIT_SHARE].unit);
+    for (double previous = INFINITY; table->row_count < MOST_SUMMARY_LINES;) {
+        const struct wait_line *longest = NULL;
+        for (size_t i = 0; i < composer->waits->count; i++) {
+            const struct wait_line *line = &composer->waits->lines[i];
+            const double share = line->figures[WAIT_SHARE];
+            if (line->row == row && *line->routine && share < previous &&
+                share > (longest ? longest->figures[WAIT_SHARE] : NOTABLE_PERCENT))
+                longest = line;
+        }
+        if (!longest)
+            break;
+        previous = longest->figures[WAIT_SHARE];
+        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+        cells[0] = text_cell(describe_routine(composer, longest));
+        cells[1] = number_cell(longest->figures[WAIT_CALLS], 0);
+        cells[2] = number_cell(previous, 1);
+    }
+    if (!table->row_count)
+        return;
+    sheet_add_text(sheet, BLOCK_HEADING, "The longest waits");
+    sheet_add_table(sheet, BLOCK_TABLE, table);
+}

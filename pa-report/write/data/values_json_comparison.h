@@ -1,0 +1,10 @@
+/* The member "comparison" of the JSON output. */
+#ifndef REPORT_WRITE_DATA_VALUES_JSON_COMPARISON_H
+#define REPORT_WRITE_DATA_VALUES_JSON_COMPARISON_H
+
+#include "pa-report/analyse/compare/comparison.h"
+#include "pa-report/write/data/values_json_text.h"
+
+void json_add_comparison(struct json *json, const struct comparison *comparison);
+
+#endif

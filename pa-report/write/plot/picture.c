@@ -1,0 +1,116 @@
+#include "pa-report/write/plot/picture.h"
+
+#include <cairo-svg.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/text.h"
+#include "pa-report/write/plot/plot.h"
+
+enum { WIDTH = 1200, SHORTEST = 470, TITLE_HEIGHT = 80, MARGIN = 18, FONT_SIZE = 13 };
+enum { BARE_WIDTH = 960, BARE_HEIGHT = 420, PNG_SCALE = 2, TALLEST = 4000 };
+
+/* The first of each name, in the document's order. The caller frees the list. */
+static const struct chart **list_charts(const struct document *document, size_t *count)
+{
+    const struct chart **charts = NULL;
+    struct names seen = {0};
+    *count = 0;
+    for (size_t s = 0; s < document->sheet_count; s++) {
+        for (size_t b = 0; b < document->sheets[s].block_count; b++) {
+            const struct chart *chart = document->sheets[s].blocks[b].chart;
+            if (!chart || names_add(&seen, chart_name(chart)) < *count)
+                continue;
+            charts = make_room(charts, *count, sizeof(struct chart *));
+            charts[(*count)++] = chart;
+        }
+    }
+    names_free(&seen);
+    return charts;
+}
+
+void picture_list_charts(const struct document *document, FILE *file)
+{
+    size_t count;
+    const struct chart **charts = list_charts(document, &count);
+    for (size_t i = 0; i < count; i++) {
+        char *line = format_text("%-20s %s", chart_name(charts[i]), charts[i]->title);
+        char *printable = printable_copy(line);
+        fprintf(file, "%s\n", printable);
+        free(printable);
+        free(line);
+    }
+    free(charts);
+}
+
+static const struct chart *find_chart(const struct document *document, const char *name,
+                                      struct error *error)
+{
+    size_t count;
+    const struct chart **charts = list_charts(document, &count);
+    const struct chart *found = NULL;
+    struct text names = {0};
+    for (size_t i = 0; !found && i < count; i++) {
+        found = !name || same_text(name, chart_name(charts[i])) ? charts[i] : NULL;
+        text_add_item(&names, ", ", chart_name(charts[i]));
+    }
+    if (!count)
+        error_set(error, "the report has no chart to draw; the input lacks CPU time, or the "
+                         "template a chart");
+    else if (!found)
+        error_set(error, "this report has no chart '%s'; it has %s", name, names.data);
+    free(names.data);
+    free(charts);
+    return found;
+}
+
+static double plot_height(const struct chart *chart, double shortest)
+{
+    return ceil(fmin(TALLEST, fmax(shortest, 1.2 * plot_least_height(chart, FONT_SIZE))));
+}
+
+static void draw_title(struct canvas *canvas, const char *run, const struct chart *chart)
+{
+    char *subtitle = format_text("%s. %s", run, chart->subtitle ? chart->subtitle : "");
+    canvas_text(canvas, chart->title, MARGIN, 30, WIDTH - 2 * MARGIN,
+                (struct pen){.size = 21, .colour = INK, .face = FACE_BOLD});
+    canvas_text(canvas, subtitle, MARGIN, 56, WIDTH - 2 * MARGIN,
+                (struct pen){.size = 14, .colour = MUTED_INK});
+    free(subtitle);
+}
+
+bool picture_write(const struct document *document, const char *name, enum picture_format format,
+                   FILE *file, struct error *error)
+{
+    const struct chart *chart = find_chart(document, name, error);
+    if (!chart)
+        return false;
+    const struct box plot = {MARGIN, TITLE_HEIGHT, WIDTH - 2 * MARGIN,
+                             plot_height(chart, SHORTEST)};
+    const double height = TITLE_HEIGHT + plot.height + MARGIN;
+    cairo_surface_t *surface =
+        format == PICTURE_PNG
+            ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, PNG_SCALE * WIDTH,
+                                         (int)(PNG_SCALE * height))
+            : cairo_svg_surface_create_for_stream(canvas_write_bytes, file, WIDTH, height);
+    struct canvas *canvas = canvas_open(surface);
+    if (format == PICTURE_PNG)
+        cairo_scale(canvas_cairo(canvas), PNG_SCALE, PNG_SCALE);
+    canvas_fill(canvas, PAPER, (struct box){0, 0, WIDTH, height});
+    draw_title(canvas, document->title, chart);
+    plot_draw(canvas, chart, plot, FONT_SIZE);
+    const cairo_status_t status =
+        format == PICTURE_PNG ? cairo_surface_write_to_png_stream(surface, canvas_write_bytes, file)
+                              : CAIRO_STATUS_SUCCESS;
+    return canvas_close(canvas, error) &&
+           (!status || FAIL(error, "%s", cairo_status_to_string(status)));
+}
+
+bool picture_write_bare_svg(const struct chart *chart, FILE *file, struct error *error)
+{
+    const struct box plot = {0, 0, BARE_WIDTH, plot_height(chart, BARE_HEIGHT)};
+    struct canvas *canvas = canvas_open(
+        cairo_svg_surface_create_for_stream(canvas_write_bytes, file, plot.width, plot.height));
+    plot_draw(canvas, chart, plot, FONT_SIZE);
+    return canvas_close(canvas, error);
+}

@@ -1,0 +1,174 @@
+#include "pa-report/write/xlsx/xlsx.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/text.h"
+#include "pa-report/write/xlsx/text_metrics.h"
+#include "pa-report/write/xlsx/xlsx_sheets.h"
+#include "pa-report/write/xlsx/zip_check.h"
+
+enum { PAPER_A4 = 9, TALLEST_ROW = 545, CODE_CHARACTER_PIXELS = 7, LONGEST_LINK = 100 };
+
+void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cell,
+                     struct style style)
+{
+    char buffer[CELL_TEXT_SIZE];
+    if (cell->link) {
+        book_write_link(xlsx->book, area, cell->link->sheet->name, GRID_FIRST_ROW + cell->link->row,
+                        xlsx_grid_first_column(cell->link->sheet) + cell->link->column);
+        style.link = true;
+    }
+    style.fill = cell->shade ? shade_colour(cell->shade) : style.fill;
+    style.worse = cell->breached && !cell->limit;
+    style.good = cell->good;
+    if (cell->kind != CELL_NUMBER) {
+        style.faint = cell->kind == CELL_NOT_AVAILABLE;
+        book_write_text(xlsx->book, area, cell_text(cell, buffer), style);
+        return;
+    }
+    style.look = cell->holds_limit || cell->defines ? LOOK_EDITABLE : style.look;
+    style.decimals = cell->decimals;
+    style.approximate = cell->basis > BASIS_MEASURED;
+    style.wrap = false;
+    if (cell->formula)
+        book_write_formula(xlsx->book, area, cell->formula, cell->number, style);
+    else
+        book_write_number(xlsx->book, area, cell->number, style);
+}
+
+size_t xlsx_column_pixels(const struct table *table, size_t column)
+{
+    char buffer[CELL_TEXT_SIZE];
+    size_t widest = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const struct cell *cell = table_cell(table, row, column);
+        const char *text = cell_text(cell, buffer);
+        const size_t pixels = table->columns[column].is_code
+                                  ? CODE_CHARACTER_PIXELS * display_width(text)
+                                  : text_pixels(text) + (cell->good ? text_pixels(" ✓") : 0);
+        widest = pixels > widest ? pixels : widest;
+    }
+    return widest;
+}
+
+bool xlsx_may_wrap(const struct table *table, size_t column)
+{
+    bool has_link = false;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const struct cell *cell = table_cell(table, row, column);
+        if (cell->link && cell->kind == CELL_TEXT && display_width(cell->text) > LONGEST_LINK)
+            return true;
+        has_link = has_link || cell->link;
+    }
+    return !has_link && !table->columns[column].is_code;
+}
+
+void xlsx_set_row_pixels(struct xlsx *xlsx, lxw_worksheet *sheet, size_t row, size_t pixels)
+{
+    /* The library drops a height equal to its default, and a viewer would then fit the row. */
+    const double points = 0.75 * (double)(pixels < TALLEST_ROW ? pixels : TALLEST_ROW);
+    book_check(xlsx->book, worksheet_set_row(sheet, (lxw_row_t)row,
+                                             pixels == ROW_PIXELS ? points + 0.01 : points, NULL));
+}
+
+void xlsx_set_column_pixels(struct xlsx *xlsx, lxw_worksheet *sheet, size_t column, size_t pixels)
+{
+    const double characters = pixels > 12 ? (double)(pixels - 5) / 7 : (double)pixels / 12;
+    book_check(xlsx->book,
+               worksheet_set_column(sheet, (lxw_col_t)column, (lxw_col_t)column, characters, NULL));
+}
+
+static void define_limits(struct book *book, const struct sheet *sheet)
+{
+    for (size_t row = 0; sheet->grid && row < sheet->grid->row_count; row++) {
+        for (size_t column = 0; column < sheet->grid->column_count; column++) {
+            const struct cell *cell = table_cell(sheet->grid, row, column);
+            if (cell->holds_limit)
+                book_define_limit(book, cell->limit, sheet->name, GRID_FIRST_ROW + row,
+                                  xlsx_grid_first_column(sheet) + column);
+        }
+    }
+}
+
+static void set_up_printing(struct book *book, lxw_worksheet *sheet)
+{
+    worksheet_gridlines(sheet, LXW_HIDE_ALL_GRIDLINES);
+    worksheet_set_paper(sheet, PAPER_A4);
+    worksheet_set_margins(sheet, 0.4, 0.4, 0.45, 0.65);
+    book_check(book, worksheet_set_footer(sheet, "&L&8Cyclebook: &A&R&8Page &P of &N"));
+}
+
+static void write_sheets(struct xlsx *xlsx, const struct document *document,
+                         lxw_worksheet **worksheets)
+{
+    bool has_charts = false;
+    for (size_t i = 0; i < document->sheet_count; i++) {
+        worksheets[i] = book_add_sheet(xlsx->book, document->sheets[i].name);
+        if (!worksheets[i])
+            return;
+        define_limits(xlsx->book, &document->sheets[i]);
+        for (size_t b = 0; b < document->sheets[i].block_count; b++)
+            has_charts = has_charts || document->sheets[i].blocks[b].chart;
+    }
+    if (has_charts) {
+        xlsx->chart_data = book_add_sheet(xlsx->book, CHART_DATA_SHEET);
+        if (!xlsx->chart_data)
+            return;
+        worksheet_hide(xlsx->chart_data);
+        set_up_printing(xlsx->book, xlsx->chart_data);
+    }
+    for (size_t i = 0; i < document->sheet_count; i++) {
+        set_up_printing(xlsx->book, worksheets[i]);
+        if (document->sheets[i].grid)
+            xlsx_write_grid(xlsx, worksheets[i], &document->sheets[i]);
+        else
+            xlsx_write_page(xlsx, worksheets[i], &document->sheets[i]);
+    }
+}
+
+bool xlsx_write(const struct document *document, const char *path, struct error *error)
+{
+    struct xlsx xlsx = {.book = book_open(path, document->title)};
+    if (!xlsx.book)
+        return FAIL(error, "out of memory");
+    lxw_worksheet **worksheets = allocate(document->sheet_count, sizeof(lxw_worksheet *));
+    write_sheets(&xlsx, document, worksheets);
+    free(worksheets);
+    errno = 0;
+    const char *failure = book_close(xlsx.book);
+    const int cause = errno;
+    if (!failure && zip_is_whole(path))
+        return true;
+    if (failure && cause != ENOSPC && cause != EDQUOT && cause != EFBIG)
+        return FAIL(error, "%s Check that its folder and TMPDIR can be written", failure);
+    return FAIL(error, "%s; free some space here and in TMPDIR, or write elsewhere",
+                cause == ENOSPC || cause == EDQUOT || cause == EFBIG
+                    ? strerror(cause)
+                    : "the workbook came out cut short");
+}
+
+/* Where the text of the element starts, or "". */
+static const char *element_text(const char *xml, const char *opening)
+{
+    const char *element = strstr(xml, opening);
+    const char *end = element ? strchr(element, '>') : NULL;
+    return end ? end + 1 : "";
+}
+
+/* A spreadsheet program keeps our comment, but dates the properties or the parts as it saves. */
+bool xlsx_is_own(const char *path)
+{
+    char *properties = zip_part_start(path, "docProps/core.xml");
+    if (!properties)
+        return false;
+    const char *created = element_text(properties, "<dcterms:created");
+    const char *modified = element_text(properties, "<dcterms:modified");
+    const bool is_own =
+        starts_with(element_text(properties, "<dc:description"), BOOK_COMMENT "<") &&
+        strstr(properties, "<cp:lastModifiedBy></cp:lastModifiedBy>") && *created &&
+        strncmp(created, modified, strcspn(created, "<")) == 0 && zip_is_undated(path);
+    free(properties);
+    return is_own;
+}

@@ -1,0 +1,346 @@
+#include "pa-report/write/xlsx/xlsx_book.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/util/text.h"
+#include "pa-report/document/palette.h"
+
+enum { LINK_INK = 0x1558b0, EDITABLE_FILL = 0xfffbe6 };
+/* A cell holds 32,767 characters, but a row shows far fewer. */
+enum { LONGEST_CELL_TEXT = 2000 };
+
+struct book {
+    lxw_workbook *workbook;
+    lxw_error failure;
+    struct names style_keys;
+    lxw_format **formats;
+    lxw_format *breach_format;
+    struct names limits; /* that have a cell */
+    struct arena arena;
+};
+
+/* The box tells a breach in grey, and to a reader who does not see pink. */
+static void look_breached(lxw_format *format)
+{
+    format_set_bg_color(format, PINK_FILL);
+    format_set_font_color(format, PINK_INK);
+    format_set_bold(format);
+    format_set_border(format, LXW_BORDER_THIN);
+    format_set_border_color(format, PINK_INK);
+}
+
+struct book *book_open(const char *path, const char *title)
+{
+    struct book *book = allocate(1, sizeof *book);
+    lxw_workbook_options options = {.tmpdir = getenv("TMPDIR")};
+    book->workbook = workbook_new_opt(path, &options);
+    if (!book->workbook) {
+        free(book);
+        return NULL;
+    }
+    lxw_doc_properties properties = {.title = arena_adopt(&book->arena, printable_copy(title)),
+                                     .comments = BOOK_COMMENT};
+    book_check(book, workbook_set_properties(book->workbook, &properties));
+    book->breach_format = workbook_add_format(book->workbook);
+    look_breached(book->breach_format);
+    return book;
+}
+
+const char *book_close(struct book *book)
+{
+    book_check(book, workbook_close(book->workbook));
+    const lxw_error failure = book->failure;
+    names_free(&book->style_keys);
+    names_free(&book->limits);
+    arena_free(&book->arena);
+    free(book->formats);
+    free(book);
+    return failure ? lxw_strerror(failure) : NULL;
+}
+
+lxw_workbook *book_workbook(const struct book *book)
+{
+    return book->workbook;
+}
+
+void book_check(struct book *book, lxw_error result)
+{
+    if (!book->failure)
+        book->failure = result;
+}
+
+lxw_worksheet *book_add_sheet(struct book *book, const char *name)
+{
+    lxw_worksheet *sheet = workbook_add_worksheet(book->workbook, name);
+    if (!sheet)
+        book_check(book, LXW_ERROR_SHEETNAME_ALREADY_USED);
+    return sheet;
+}
+
+static void apply_look(lxw_format *format, const struct style *style)
+{
+    static const struct {
+        double size;
+        uint32_t ink;
+        uint32_t fill; /* 0 for none */
+        bool bold;
+        bool ruled;
+    } looks[] = {
+        [LOOK_BODY] = {10, INK, 0, false, true},
+        [LOOK_CODE] = {9, INK, 0, false, true},
+        [LOOK_TITLE] = {18, ACCENT, 0, true, false},
+        [LOOK_SUBTITLE] = {10, MUTED_INK, 0, false, false},
+        [LOOK_LEAD] = {13, INK, 0, true, false},
+        [LOOK_HEADING] = {12, ACCENT, 0, true, false},
+        [LOOK_FINDING] = {11, ACCENT, DEEP_PANEL, true, false},
+        [LOOK_LABEL] = {10, MUTED_INK, 0, false, true},
+        [LOOK_PARAGRAPH] = {10, INK, 0, false, false},
+        [LOOK_WARNING] = {10, WARNING_INK, WARNING_FILL, false, true},
+        [LOOK_SECTION] = {10, PAPER, ACCENT, true, false},
+        [LOOK_COLUMN] = {10, INK, DEEP_PANEL, false, true},
+        [LOOK_SWATCH] = {2, INK, DEEP_PANEL, false, false},
+        [LOOK_TILE_NAME] = {10, MUTED_INK, PANEL, false, false},
+        [LOOK_TILE_VALUE] = {20, ACCENT, PANEL, true, false},
+        [LOOK_EDITABLE] = {10, LINK_INK, EDITABLE_FILL, true, true},
+    };
+    static const uint32_t weight_fills[] = {0, PANEL, DEEP_PANEL, MARKED_FILL};
+    const uint32_t fill = style->fill     ? style->fill
+                          : style->weight ? weight_fills[style->weight]
+                                          : looks[style->look].fill;
+    format_set_font_name(format, style->look == LOOK_CODE ? "Courier New" : XLSX_FONT);
+    format_set_font_size(format, looks[style->look].size);
+    format_set_font_color(format, style->link    ? LINK_INK
+                                  : style->faint ? FAINT_INK
+                                                 : looks[style->look].ink);
+    if (looks[style->look].bold || style->bold)
+        format_set_bold(format);
+    if (fill)
+        format_set_bg_color(format, fill);
+    if (looks[style->look].ruled) {
+        format_set_bottom(format, LXW_BORDER_THIN);
+        format_set_bottom_color(format, HAIRLINE);
+    }
+}
+
+static void apply_layout(lxw_format *format, const struct style *style)
+{
+    const bool tile = style->look == LOOK_TILE_NAME || style->look == LOOK_TILE_VALUE;
+    const bool in_table = style->look == LOOK_BODY || style->look == LOOK_COLUMN ||
+                          style->look == LOOK_SECTION || style->look == LOOK_WARNING ||
+                          style->look == LOOK_FINDING || style->look == LOOK_LABEL;
+    format_set_align(format, tile           ? LXW_ALIGN_CENTER
+                             : style->right ? LXW_ALIGN_RIGHT
+                                            : LXW_ALIGN_LEFT);
+    if (in_table && !(style->numeric && style->right))
+        format_set_indent(format, (uint8_t)(1 + 2 * style->depth));
+    format_set_align(format, style->look == LOOK_COLUMN    ? LXW_ALIGN_VERTICAL_TOP
+                             : style->look == LOOK_HEADING ? LXW_ALIGN_VERTICAL_BOTTOM
+                                                           : LXW_ALIGN_VERTICAL_CENTER);
+    if (style->wrap)
+        format_set_text_wrap(format);
+    if (style->link)
+        format_set_underline(format, LXW_UNDERLINE_SINGLE);
+    if (style->starts_section) {
+        format_set_left(format, tile ? LXW_BORDER_THICK : LXW_BORDER_THIN);
+        format_set_left_color(format, tile || style->look == LOOK_SECTION ? PAPER : FAINT_INK);
+    }
+}
+
+static void apply_digits(lxw_format *format, const struct style *style)
+{
+    if (style->approximate)
+        format_set_italic(format);
+    if (style->numeric) {
+        char pattern[48];
+        snprintf(pattern, sizeof pattern, "%s#,##0%s%.*s%s_0", style->approximate ? "\"≈\"" : "",
+                 style->decimals ? "." : "", style->decimals, "0000000000",
+                 style->good ? "\" ✓\"" : "");
+        format_set_num_format(format, pattern);
+    }
+}
+
+static void apply_verdict(lxw_format *format, const struct style *style)
+{
+    if (style->fill && colour_is_dark(style->fill))
+        format_set_font_color(format, PAPER);
+    if (style->worse) {
+        look_breached(format);
+    } else if (style->good) {
+        format_set_bg_color(format, GOOD_FILL);
+        format_set_font_color(format, GOOD_INK);
+    }
+}
+
+static lxw_format *format_of(struct book *book, struct style style)
+{
+    const bool flags[] = {style.numeric, style.approximate, style.right, style.bold,
+                          style.wrap,    style.link,        style.faint, style.starts_section,
+                          style.worse,   style.good};
+    char key[32] = {(char)('a' + style.look), (char)('a' + style.weight),
+                    (char)('a' + style.decimals), (char)('a' + style.depth)};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        key[4 + i] = flags[i] ? '1' : '0';
+    if (style.fill)
+        snprintf(key + 4 + COUNT_OF(flags), sizeof key - 4 - COUNT_OF(flags), "%x",
+                 (unsigned)style.fill);
+    const uint32_t old_count = book->style_keys.count;
+    const uint32_t index = names_add(&book->style_keys, key);
+    if (index == old_count) {
+        book->formats = make_room(book->formats, old_count, sizeof(lxw_format *));
+        book->formats[index] = workbook_add_format(book->workbook);
+        apply_look(book->formats[index], &style);
+        apply_layout(book->formats[index], &style);
+        apply_digits(book->formats[index], &style);
+        apply_verdict(book->formats[index], &style);
+    }
+    return book->formats[index];
+}
+
+/* Merges the area if it is several cells. False if it lies outside a sheet. */
+static bool prepare(struct book *book, struct area area, lxw_format *format)
+{
+    if (area.row + area.extra_rows >= LXW_ROW_MAX ||
+        area.column + area.extra_columns >= LXW_COL_MAX) {
+        book_check(book, LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE);
+        return false;
+    }
+    if (area.extra_columns || area.extra_rows)
+        book_check(
+            book, worksheet_merge_range(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
+                                        (lxw_row_t)(area.row + area.extra_rows),
+                                        (lxw_col_t)(area.column + area.extra_columns), "", format));
+    return true;
+}
+
+/* Spreadsheets read _x0041_ as the letter A, unless its first character is escaped so. */
+static char *cell_safe_copy(const char *text)
+{
+    char *printable = printable_copy(text);
+    char *shortened = shortened_copy(printable, LONGEST_CELL_TEXT);
+    struct text safe = {0};
+    const char *rest = shortened;
+    for (const char *mark; (mark = strstr(rest, "_x")); rest = mark + 1) {
+        const bool is_escape = strspn(mark + 2, "0123456789abcdefABCDEF") == 4 && mark[6] == '_';
+        text_add(&safe, "%.*s%s", (int)(mark - rest), rest, is_escape ? "_x005F_" : "_");
+    }
+    /* The library takes a string in <r>...</r> for rich text, and copies it as XML. */
+    text_add(&safe, "%s%s", rest,
+             starts_with(shortened, "<r>") && ends_with_any_case(shortened, "</r>") ? " " : "");
+    free(shortened);
+    free(printable);
+    return text_take(&safe);
+}
+
+void book_write_text(struct book *book, struct area area, const char *text, struct style style)
+{
+    lxw_format *format = format_of(book, style);
+    if (!prepare(book, area, format))
+        return;
+    char *safe = cell_safe_copy(text);
+    book_check(book, worksheet_write_string(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
+                                            safe, format));
+    free(safe);
+}
+
+void book_write_number(struct book *book, struct area area, double number, struct style style)
+{
+    if (!isfinite(number)) {
+        book_write_text(book, area, "", style);
+        return;
+    }
+    style.numeric = true;
+    lxw_format *format = format_of(book, style);
+    if (prepare(book, area, format))
+        book_check(book, worksheet_write_number(area.sheet, (lxw_row_t)area.row,
+                                                (lxw_col_t)area.column, number, format));
+}
+
+void book_write_formula(struct book *book, struct area area, const char *formula, double result,
+                        struct style style)
+{
+    style.numeric = true;
+    lxw_format *format = format_of(book, style);
+    if (!prepare(book, area, format))
+        return;
+    struct text text = {0};
+    for (const char *at = formula; *at; at++) {
+        char cell[LXW_MAX_CELL_NAME_LENGTH] = {*at};
+        if (*at == '@')
+            lxw_rowcol_to_cell(cell, (lxw_row_t)area.row,
+                               (lxw_col_t)(area.column - (size_t)(*++at - '0')));
+        text_add(&text, "%s", cell);
+    }
+    book_check(book,
+               worksheet_write_formula_num(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
+                                           text.data, format, result));
+    free(text.data);
+}
+
+void book_define_name(struct book *book, const char *name, const char *sheet, size_t row,
+                      size_t column)
+{
+    char cell[LXW_MAX_CELL_NAME_LENGTH];
+    lxw_rowcol_to_cell_abs(cell, (lxw_row_t)row, (lxw_col_t)column, 1, 1);
+    book_check(book, workbook_define_name(book->workbook, name,
+                                          arena_format(&book->arena, "='%s'!%s", sheet, cell)));
+}
+
+void book_write_link(struct book *book, struct area area, const char *sheet, size_t row,
+                     size_t column)
+{
+    char cell[LXW_MAX_CELL_NAME_LENGTH];
+    lxw_rowcol_to_cell(cell, (lxw_row_t)row, (lxw_col_t)column);
+    char *target = format_text("internal:'%s'!%s", sheet, cell);
+    book_check(book, worksheet_write_url_opt(
+                         area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column, target,
+                         format_of(book, (struct style){.link = true}), "link", NULL));
+    free(target);
+}
+
+char *book_chart_text(struct book *book, const char *text)
+{
+    const char *printable = arena_adopt(&book->arena, printable_copy(text ? text : ""));
+    return arena_format(&book->arena, "%s%s", printable[0] == '=' ? " " : "", printable);
+}
+
+/* Old Excel lets a conditional format reach another sheet only through a name. */
+static const char *limit_name(struct book *book, const struct limit *limit)
+{
+    struct text name = {0};
+    text_add(&name, "limit_");
+    for (const char *at = limit->name; *at; at++)
+        text_add_bytes(&name, *at == '.' ? "__" : at, *at == '.' ? 2 : 1);
+    return arena_adopt(&book->arena, text_take(&name));
+}
+
+void book_define_limit(struct book *book, const struct limit *limit, const char *sheet, size_t row,
+                       size_t column)
+{
+    names_add(&book->limits, limit->name);
+    book_define_name(book, limit_name(book, limit), sheet, row, column);
+}
+
+void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
+                        size_t guard_column)
+{
+    char cell[LXW_MAX_CELL_NAME_LENGTH];
+    char guard[LXW_MAX_CELL_NAME_LENGTH];
+    lxw_rowcol_to_cell_abs(cell, (lxw_row_t)area.row, (lxw_col_t)area.column, 0, 1);
+    lxw_rowcol_to_cell_abs(guard, (lxw_row_t)area.row, (lxw_col_t)guard_column, 0, 1);
+    const char *bound = names_find(&book->limits, limit->name) != NO_INDEX
+                            ? limit_name(book, limit)
+                            : arena_format(&book->arena, "%.17G", limit->value);
+    lxw_conditional_format rule = {
+        .type = LXW_CONDITIONAL_TYPE_FORMULA,
+        .format = book->breach_format,
+        .value_string =
+            arena_format(&book->arena, "=AND(ISNUMBER(%s),%s%c%s%s%s%s)", cell, cell,
+                         limit->breached_above ? '>' : '<', bound, guard_column ? "," : "",
+                         guard_column ? guard : "", guard_column ? "=1" : "")};
+    book_check(book, worksheet_conditional_format_range(
+                         area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
+                         (lxw_row_t)(area.row + area.extra_rows),
+                         (lxw_col_t)(area.column + area.extra_columns), &rule));
+}

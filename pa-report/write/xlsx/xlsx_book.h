@@ -1,0 +1,95 @@
+/* The one door to libxlsxwriter's cells. The library accepts NaN and invalid text, and then writes
+ * a damaged workbook, so everything is checked here, and the first failure is remembered. */
+#ifndef REPORT_WRITE_XLSX_XLSX_BOOK_H
+#define REPORT_WRITE_XLSX_XLSX_BOOK_H
+
+#include <xlsxwriter.h>
+
+#include "pa-report/document/document.h"
+#include "pa-report/write/colours.h"
+
+#define XLSX_FONT "Calibri"
+#define XLSX_AXIS_NUMBERS "[>=1000]#,##0;General"
+
+enum { ROW_PIXELS = 20, LINE_PIXELS = 17, CELL_PADDING = 18 };
+
+enum look {
+    LOOK_BODY,
+    LOOK_CODE,
+    LOOK_TITLE,
+    LOOK_SUBTITLE,
+    LOOK_LEAD,
+    LOOK_HEADING,
+    LOOK_FINDING,
+    LOOK_LABEL,
+    LOOK_PARAGRAPH,
+    LOOK_WARNING,
+    LOOK_SECTION,
+    LOOK_COLUMN,
+    LOOK_SWATCH,
+    LOOK_TILE_NAME,
+    LOOK_TILE_VALUE,
+    LOOK_EDITABLE,
+};
+
+struct style {
+    enum look look;
+    enum row_weight weight;
+    uint32_t fill; /* of a swatch or a heat map */
+    uint8_t decimals;
+    uint8_t depth;
+    bool numeric;
+    bool approximate;
+    bool right;
+    bool bold;
+    bool wrap;
+    bool link;
+    bool faint;
+    bool starts_section;
+    bool worse; /* looks like a breach, though no limit says so */
+    bool good;
+};
+
+/* Where a value goes: one cell, or several merged. */
+struct area {
+    lxw_worksheet *sheet;
+    size_t row;
+    size_t column;
+    size_t extra_columns;
+    size_t extra_rows;
+};
+
+/* In the document's properties. It marks a workbook as ours, so it must stay as it is. */
+#define BOOK_COMMENT "Made by Cyclebook"
+
+struct book;
+
+struct book *book_open(const char *path, const char *title);
+/* Writes the file and frees the book. Returns NULL, or what went wrong. */
+const char *book_close(struct book *book);
+lxw_workbook *book_workbook(const struct book *book);
+void book_check(struct book *book, lxw_error result);
+
+lxw_worksheet *book_add_sheet(struct book *book, const char *name);
+void book_write_text(struct book *book, struct area area, const char *text, struct style style);
+void book_write_number(struct book *book, struct area area, double number, struct style style);
+/* With its result, since a viewer need not recalculate. @N is the cell N columns to the left. */
+void book_write_formula(struct book *book, struct area area, const char *formula, double result,
+                        struct style style);
+void book_define_name(struct book *book, const char *name, const char *sheet, size_t row,
+                      size_t column);
+void book_write_link(struct book *book, struct area area, const char *sheet, size_t row,
+                     size_t column);
+
+/* Text for a chart's title or axis, which the library must not take for a reference. */
+char *book_chart_text(struct book *book, const char *text);
+
+/* Names the cell that holds a limit. Do it before the limit is used. */
+void book_define_limit(struct book *book, const struct limit *limit, const char *sheet, size_t row,
+                       size_t column);
+/* Turns the area's numbers pink while they breach the limit and, if `guard_column` is not 0,
+ * that column holds 1 in their row. */
+void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
+                        size_t guard_column);
+
+#endif
