@@ -207,6 +207,16 @@ size_t code_object_bytes(struct code_object *object, uint64_t address, const uin
     return span.size;
 }
 
+size_t code_object_section(struct code_object *object, const char *name, uint64_t *address,
+                           const uint8_t **bytes)
+{
+    const Elf64_Shdr *section = object->image ? elf_image_section(object->image, name) : NULL;
+    if (!section || !(section->sh_flags & SHF_ALLOC))
+        return 0;
+    *address = section->sh_addr;
+    return amount_min(section->sh_size, code_object_bytes(object, *address, bytes));
+}
+
 static void need_symbols(struct code_object *object)
 {
     if (object->has_looked_for_symbols || !object->image)

@@ -55,6 +55,9 @@ time_t code_object_written(const struct code_object *object);
 bool code_object_address(struct code_object *object, uint64_t file_offset, uint64_t *address);
 /* How many bytes are there: the rest of the segment, or at least 64 KiB of it. */
 size_t code_object_bytes(struct code_object *object, uint64_t address, const uint8_t **bytes);
+/* Where a section that is loaded lies, and what the file has there. Returns its size, or 0. */
+size_t code_object_section(struct code_object *object, const char *name, uint64_t *address,
+                           const uint8_t **bytes);
 /* In stripped code the bounds come from the unwinding tables. */
 bool code_object_function(struct code_object *object, uint64_t address,
                           struct code_function *function);

@@ -4,131 +4,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pa-collect/census/quantities.h"
 #include "pa-collect/os/amount.h"
 
 /* Windows must have seen the blocks of this share of a region's instructions. */
 #define ENOUGH_JUDGED 0.8
 
-enum column {
-    COLUMN_INSTRUCTIONS,
-    COLUMN_WAITING,
-    COLUMN_FP_OPS,
-    COLUMN_FP_OPS_DP,
-    COLUMN_FP_OPS_SP,
-    COLUMN_INT_OPS,
-    COLUMN_SIMD,
-    COLUMN_LOAD_STORES,
-    COLUMN_SIMD_LOAD_STORES,
-    COLUMN_MIX,
-    COLUMN_FP_IDLE_OPS = COLUMN_MIX + MIX_COUNT,
-    COLUMN_MISSES,
-    COLUMN_COUNT = COLUMN_MISSES + MISS_COUNT,
-};
-
-#define MIX_COLUMN(name) [COLUMN_MIX + MIX_##name] = "EXACT_MIX_" #name
-
-static const char *const column_names[COLUMN_COUNT] = {
-    [COLUMN_INSTRUCTIONS] = "EXACT_INSTRUCTIONS",
-    [COLUMN_WAITING] = "EXACT_WAITING",
-    [COLUMN_FP_OPS] = "EXACT_FP_OPS",
-    [COLUMN_FP_OPS_DP] = "EXACT_FP_OPS_DP",
-    [COLUMN_FP_OPS_SP] = "EXACT_FP_OPS_SP",
-    [COLUMN_INT_OPS] = "EXACT_INT_OPS",
-    [COLUMN_SIMD] = "EXACT_SIMD",
-    [COLUMN_LOAD_STORES] = "EXACT_LOAD_STORES",
-    [COLUMN_SIMD_LOAD_STORES] = "EXACT_SIMD_LOAD_STORES",
-    MIX_COLUMN(LOAD_SIMD),
-    MIX_COLUMN(LOAD_GATHER),
-    MIX_COLUMN(LOAD_BROADCAST),
-    MIX_COLUMN(LOAD_FP),
-    MIX_COLUMN(LOAD_INT),
-    MIX_COLUMN(STORE_SIMD),
-    MIX_COLUMN(STORE_SCATTER),
-    MIX_COLUMN(STORE_FP),
-    MIX_COLUMN(STORE_INT),
-    MIX_COLUMN(FMA_SIMD),
-    MIX_COLUMN(FMA_SCALAR),
-    MIX_COLUMN(FP_SIMD),
-    MIX_COLUMN(FP_SCALAR),
-    MIX_COLUMN(INT_SIMD),
-    MIX_COLUMN(INT_SCALAR),
-    MIX_COLUMN(PREFETCH),
-    MIX_COLUMN(BRANCH),
-    MIX_COLUMN(PERMUTE),
-    MIX_COLUMN(MOVE),
-    MIX_COLUMN(CONVERT),
-    MIX_COLUMN(OTHER),
-    [COLUMN_FP_IDLE_OPS] = "EXACT_FP_IDLE_OPS",
-    [COLUMN_MISSES + MISS_L1I] = "SIM_L1I_MISSES",
-    [COLUMN_MISSES + MISS_L1D] = "SIM_L1D_MISSES",
-    [COLUMN_MISSES + MISS_L2] = "SIM_L2_MISSES",
-    [COLUMN_MISSES + MISS_BRANCH] = "SIM_BRANCH_MISSES",
-    [COLUMN_MISSES + MISS_LAST_LEVEL] = "SIM_LLC_MISSES",
-    [COLUMN_MISSES + MISS_WRITE_BACK] = "SIM_LLC_WRITE_BACKS",
-};
-
 /* Some counts are negative, so a sum may wrap around on its way. */
 struct sums {
-    uint64_t counts[COLUMN_MISSES];
+    uint64_t counts[QUANTITY_MISSES];
     double judged; /* instructions whose misses are known */
     double misses[MISS_COUNT];
 };
 
 static void add_sums(struct sums *sums, const struct sums *more)
 {
-    for (size_t i = 0; i < COLUMN_MISSES; i++)
+    for (size_t i = 0; i < QUANTITY_MISSES; i++)
         sums->counts[i] += more->counts[i];
     sums->judged += more->judged;
     for (size_t i = 0; i < MISS_COUNT; i++)
         sums->misses[i] += more->misses[i];
 }
 
-static void add_operations(uint64_t *row, const struct instruction_class *kind, uint64_t operations)
-{
-    row[COLUMN_FP_OPS] += operations;
-    row[COLUMN_FP_OPS_DP] += kind->precision == PRECISION_DOUBLE ? operations : 0;
-    row[COLUMN_FP_OPS_SP] += kind->precision == PRECISION_SINGLE ? operations : 0;
-}
-
-static void add_site(uint64_t *row, const struct counted_site *site, uint64_t times)
-{
-    const struct instruction_class *kind = &site->kind;
-    if (site->is_waiting) {
-        row[COLUMN_WAITING] += times;
-        return;
-    }
-    const uint64_t accesses = times * ((uint64_t)kind->loads + kind->stores);
-    row[COLUMN_INSTRUCTIONS] += times;
-    row[COLUMN_MIX + kind->mix] += times;
-    add_operations(row, kind, times * kind->fp_ops);
-    row[COLUMN_INT_OPS] += times * kind->int_ops;
-    row[COLUMN_SIMD] += kind->is_simd ? times : 0;
-    row[COLUMN_LOAD_STORES] += accesses;
-    row[COLUMN_SIMD_LOAD_STORES] += kind->is_simd ? accesses : 0;
-}
-
-static void add_idle_lanes(uint64_t *row, const struct counted_site *site, uint64_t lanes)
-{
-    const uint64_t operations =
-        site->is_waiting ? 0 : lanes * (site->kind.fp_ops / site->kind.masked_lanes);
-    row[COLUMN_FP_IDLE_OPS] += operations;
-    add_operations(row, &site->kind, 0 - operations);
-}
-
 static void add_count(struct sums *sums, struct census *census, const struct miss_rates *rates,
                       const struct execution_count *count)
 {
-    const struct site_list list =
-        census_sites(census, count->block, count->length + (size_t)count->is_of_idle_lanes);
+    const struct site_list list = quantities_add(sums->counts, census, count);
     const uint32_t last = list.items[list.count - 1];
-    if (count->is_of_idle_lanes) {
-        add_idle_lanes(sums->counts, &census->sites[last], (uint64_t)count->times);
-        return;
-    }
-    for (size_t i = 0; i < list.count; i++)
-        add_site(sums->counts, &census->sites[list.items[i]], (uint64_t)count->times);
     const struct simulated_block *seen = miss_rates_find(rates, count->group, last);
-    if (!seen || census->sites[last].is_waiting)
+    if (!seen || count->is_of_idle_lanes || census->sites[last].is_waiting)
         return;
     sums->judged += (double)count->times * (double)list.count;
     for (size_t i = 0; i < MISS_COUNT; i++)
@@ -219,13 +123,14 @@ static void write_sums(const struct sums *sums, const struct sums *region, bool 
                        uint64_t *values)
 {
     memcpy(values, sums->counts, sizeof sums->counts);
-    const double all = (double)region->counts[COLUMN_INSTRUCTIONS];
+    const double all = (double)region->counts[QUANTITY_INSTRUCTIONS];
     if (!is_whole && (region->judged <= 0 || region->judged < ENOUGH_JUDGED * all))
         return;
     const double unseen =
-        is_whole ? 0 : ((double)sums->counts[COLUMN_INSTRUCTIONS] - sums->judged) / region->judged;
+        is_whole ? 0
+                 : ((double)sums->counts[QUANTITY_INSTRUCTIONS] - sums->judged) / region->judged;
     for (size_t i = 0; i < (is_whole ? MISS_COUNT : MISS_LAST_LEVEL); i++)
-        values[COLUMN_MISSES + i] =
+        values[QUANTITY_MISSES + i] =
             (uint64_t)llround(fmax(0, sums->misses[i] + unseen * region->misses[i]));
 }
 
@@ -245,7 +150,7 @@ static void write_rows(const struct row_index *index, bool has_exclusive)
         write_sums(&row->inclusive, &regions[row->region + 1].inclusive, is_whole, values);
         if (has_exclusive)
             write_sums(&row->exclusive, &regions[row->region + 1].exclusive, is_whole,
-                       values + COLUMN_COUNT);
+                       values + QUANTITY_COUNT);
     }
     free(regions);
 }
@@ -253,8 +158,9 @@ static void write_rows(const struct row_index *index, bool has_exclusive)
 void columns_write_counts(struct census *census, const struct exact_rows *rows,
                           struct pass_output *output)
 {
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        pass_output_add_column(output, column_names[i]);
+    for (size_t i = 0; i < QUANTITY_COUNT; i++)
+        pass_output_add_named_column(output, i < QUANTITY_MISSES ? "EXACT_" : "SIM_",
+                                     quantity_names[i]);
     const bool has_exclusive = can_be_exclusive(rows);
     if (has_exclusive)
         pass_output_add_exclusive_columns(output);

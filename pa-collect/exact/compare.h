@@ -3,7 +3,7 @@
 #ifndef PA_COLLECT_EXACT_COMPARE_H
 #define PA_COLLECT_EXACT_COMPARE_H
 
-#include "pa-collect/exact/census.h"
+#include "pa-collect/census/census.h"
 #include "pa-collect/exact/native.h"
 #include "pa-collect/launch/changed_files.h"
 

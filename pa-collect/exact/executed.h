@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_EXACT_EXECUTED_H
 #define PA_COLLECT_EXACT_EXECUTED_H
 
-#include "pa-collect/exact/census.h"
+#include "pa-collect/census/census.h"
 #include "pa-collect/exact/native.h"
 
 void executed_write(const struct census *census, const struct native_run *native,

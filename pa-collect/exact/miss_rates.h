@@ -3,8 +3,8 @@
 #ifndef PA_COLLECT_EXACT_MISS_RATES_H
 #define PA_COLLECT_EXACT_MISS_RATES_H
 
-#include "pa-collect/exact/census.h"
-#include "pa-collect/exact/simulator.h"
+#include "pa-collect/census/census.h"
+#include "pa-collect/census/simulator.h"
 
 /* Starts as {.is_whole = ...}. */
 struct miss_rates {

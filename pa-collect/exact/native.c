@@ -11,7 +11,7 @@
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "core/util/text_file.h"
-#include "pa-collect/exact/spin.h"
+#include "pa-collect/census/spin.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/program.h"

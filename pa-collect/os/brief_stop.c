@@ -87,6 +87,7 @@ enum stop_state brief_stop_poll(struct brief_stop *stop)
     if (news.si_pid == 0)
         return STOP_AWAITED;
     if (news.si_code == CLD_TRAPPED) {
+        stop->status = news.si_status;
         stop->signal = news.si_status >> 8 == PTRACE_EVENT_STOP ? 0 : news.si_status & 0x7f;
         return stop->cut ? go_on_with_call(stop, news.si_status) : STOP_REACHED;
     }

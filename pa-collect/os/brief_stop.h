@@ -16,6 +16,7 @@ struct brief_stop {
     pid_t pid;
     pid_t tid;
     bool is_our_child;    /* so its end is for others to take */
+    int status;           /* of its latest stop, as waitid() gives it */
     int signal;           /* one that it was about to get */
     struct cut_call *cut; /* while it finishes the call that the stop cut short */
     bool is_in_call;

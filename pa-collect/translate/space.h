@@ -12,11 +12,23 @@ struct address_range {
     uint64_t end;
 };
 
-/* The caller sets the first three fields, and the rest is zero. */
+struct code_range {
+    struct address_range addresses;
+    struct code_object *object;
+    uint64_t bias;
+    bool may_change;
+    bool is_translated; /* in part */
+    bool is_refused;
+    const struct witness *witness;
+};
+
+/* The caller sets the first four fields, and the rest is zero. */
 struct space {
     struct code_objects *objects;
     struct code_cache cache; /* only its `blocks` */
     struct space_plan plan;  /* its number; all of it, for a process that was forked */
+    /* Where not every thread is traced: sets a new range's last two fields. Else NULL. */
+    void (*review)(struct space *space, struct code_range *range);
 
     uint8_t *shared;
     int memory; /* /proc/PID/mem */
@@ -48,6 +60,8 @@ struct destination {
     bool is_looked_up;
 };
 
+/* NULL if there is no code. It lasts until the next is found. */
+struct code_range *space_find_range(struct space *space, pid_t tid, uint64_t address);
 /* Translates the code there, unless that is done. */
 enum finding space_find(struct space *space, pid_t tid, struct destination *destination);
 

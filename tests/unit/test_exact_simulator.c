@@ -1,7 +1,7 @@
 /* Tiny caches and made-up logs, whose misses can be counted on paper. */
 #include "tests/unit/core_checks.h"
 
-#include "pa-collect/exact/simulator.h"
+#include "pa-collect/census/simulator.h"
 
 enum { LINE = 64, CODE = 0x1000, DATA = 0x100000, ROUNDS = 4000 };
 enum { LOAD, STORE, FILL, TEST_BIT, TAKEN, NOT_TAKEN, JUMP };

@@ -37,8 +37,8 @@ static void translate(const struct example *example, uint64_t address, struct li
     uint8_t *shared = mmap(NULL, TABLES_BYTES + CODE_BYTES, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     assert_true(shared != MAP_FAILED);
-    *listing = (struct listing){
-        .cache = {(void *)shared, shared + TABLES_BYTES, CACHE, .blocks = &listing->blocks}};
+    *listing = (struct listing){.cache = {(void *)shared, shared + TABLES_BYTES, CACHE, CODE_BYTES,
+                                          .blocks = &listing->blocks}};
     struct code_cache *cache = &listing->cache;
     code_cache_init(cache);
     machine_prepare(cache);

@@ -13,6 +13,7 @@ struct logged_access {
     uint16_t bytes;
     bool stores;
     bool repeats;
+    bool bypasses; /* the caches: a non-temporal store */
 };
 
 struct block {

@@ -4,14 +4,16 @@
 
 #include "core/util/memory.h"
 
-enum { FIRST_OFFSET = 64, COLD_OFFSET = 320 << 20, LITERALS_OFFSET = 480 << 20 };
+enum { FIRST_OFFSET = 64, PARTS = 16, HOT_PARTS = 10, CODE_PARTS = 15 };
 enum { MOST_FRAGMENT_BYTES = 1 << 20, MOST_FRAGMENT_COUNTERS = 1 << 12 };
 
 void code_cache_init(struct code_cache *cache)
 {
-    cache->zones[ZONE_HOT] = (struct zone){.next = FIRST_OFFSET, .end = COLD_OFFSET};
-    cache->zones[ZONE_COLD] = (struct zone){.next = COLD_OFFSET, .end = LITERALS_OFFSET};
-    cache->zones[ZONE_LITERALS] = (struct zone){.next = LITERALS_OFFSET, .end = CODE_BYTES};
+    const uint32_t cold = cache->bytes / PARTS * HOT_PARTS;
+    const uint32_t literals = cache->bytes / PARTS * CODE_PARTS;
+    cache->zones[ZONE_HOT] = (struct zone){.next = FIRST_OFFSET, .end = cold};
+    cache->zones[ZONE_COLD] = (struct zone){.next = cold, .end = literals};
+    cache->zones[ZONE_LITERALS] = (struct zone){.next = literals, .end = cache->bytes};
 }
 
 void code_cache_free(struct code_cache *cache)
@@ -53,13 +55,14 @@ bool code_cache_is_translated(const struct code_cache *cache, uint64_t address,
 
 bool code_cache_holds(const struct code_cache *cache, uint64_t address)
 {
-    return address - cache->address < LITERALS_OFFSET;
+    return address - cache->address < cache->bytes / PARTS * CODE_PARTS;
 }
 
 const struct point *code_cache_point(const struct code_cache *cache, uint64_t address)
 {
     const uint64_t offset = address - cache->address;
-    const struct zone *zone = &cache->zones[offset < COLD_OFFSET ? ZONE_HOT : ZONE_COLD];
+    const bool is_hot = offset < cache->bytes / PARTS * HOT_PARTS;
+    const struct zone *zone = &cache->zones[is_hot ? ZONE_HOT : ZONE_COLD];
     size_t later = 1;
     for (size_t end = zone->point_count; later < end;) {
         const size_t middle = later + (end - later) / 2;

@@ -44,7 +44,8 @@ enum unsupported {
     UNSUPPORTED_UNKNOWN,
     UNSUPPORTED_SEGMENT,
     UNSUPPORTED_TRANSFER,
-    UNSUPPORTED_STEPPING
+    UNSUPPORTED_STEPPING,
+    UNSUPPORTED_SERIALIZING, /* in a burst */
 };
 
 /* A place where a thread stops for the collector. */
@@ -60,6 +61,12 @@ struct link {
     uint32_t earlier; /* to the same fragment, or NO_INDEX */
 };
 
+/* A word that an object has in memory, and that another in its place would not have. */
+struct witness {
+    uint64_t address;
+    uint64_t value;
+};
+
 /* The translation of some blocks that follow one another. It exists once a jump leads to it. */
 struct fragment {
     uint64_t address;
@@ -69,6 +76,7 @@ struct fragment {
     uint32_t entry; /* in a lookup chain */
     uint32_t latest_link;
     enum flavour flavour;
+    const struct witness *witness; /* which its entry checks; may be NULL */
 };
 
 /* What each step of a counter stands for. */
@@ -82,6 +90,8 @@ struct code_cache {
     struct shared_tables *tables;
     uint8_t *code;
     uint64_t address; /* of the code, in the process */
+    uint32_t bytes;
+    bool has_tables_by_area; /* just below the only one, and not at TABLES_ADDRESS */
     struct blocks *blocks;
     struct zone zones[ZONE_COUNT];
     uint32_t trap_code; /* the code that stops a thread, and its end */
@@ -97,7 +107,7 @@ struct code_cache {
     size_t counter_count;
 };
 
-/* Its first four fields are set, and the rest zero. */
+/* Its fields up to `blocks` are set, and the rest zero. */
 void code_cache_init(struct code_cache *cache);
 void code_cache_free(struct code_cache *cache);
 /* For the largest fragment. */

@@ -15,7 +15,9 @@ struct source {
     size_t length;
     struct code_object *object;
     uint64_t bias;
-    bool may_change; /* with no system call */
+    bool may_change;   /* with no system call */
+    bool is_unwatched; /* other threads may change it, by calls that we do not see */
+    const struct witness *witness;
 };
 
 /* Code that a fragment leads to, and that may be worth translating ahead. */
@@ -60,6 +62,7 @@ uint64_t registers_stack(const struct registers *registers);
 void registers_jump(struct registers *registers, uint64_t address);
 /* 0 takes the area away. */
 void registers_set_area(struct registers *registers, uint64_t address);
+uint64_t registers_area(const struct registers *registers);
 /* Whether the program has asked to trap after each of its instructions. */
 bool registers_are_stepping(const struct registers *registers);
 /* What libparegion says at a mark. */
@@ -88,5 +91,9 @@ void machine_mend_frame(pid_t tid, const struct registers *registers);
  * with a running thread unless it is just after a call of its own. Returns the result, or -errno.
  */
 int64_t machine_inject(pid_t tid, const struct system_call *call);
+/* The same for any thread that is in no call, with the instruction for one at `place`. */
+int64_t machine_inject_at(pid_t tid, uint64_t place, const struct system_call *call);
+/* Such an instruction among these bytes, or NULL. */
+const uint8_t *machine_find_call(const uint8_t *bytes, size_t length);
 
 #endif

@@ -82,6 +82,20 @@ void emit_on_area(struct assembler *assembler, bool is_wide, uint8_t opcode, uns
     emit_32(assembler, offset);
 }
 
+void emit_on_tables(struct assembler *assembler, const uint8_t start[3], uint64_t offset)
+{
+    const bool is_by_area = assembler->cache->has_tables_by_area;
+    if (is_by_area)
+        EMIT(assembler, 0x65);
+    emit_bytes(assembler, start, 3);
+    emit_32(assembler, is_by_area ? offset - TABLES_BYTES : offset + TABLES_ADDRESS);
+}
+
+void emit_load_table_byte(struct assembler *assembler, uint64_t offset)
+{
+    emit_on_tables(assembler, (const uint8_t[]){0x0f, 0xb6, 0x89}, offset);
+}
+
 void emit_save(struct assembler *assembler, enum gpr gpr, uint64_t offset)
 {
     emit_on_area(assembler, true, 0x89, gpr, offset);

@@ -22,7 +22,7 @@ enum borrowed {
 #define SPILL_RAX offsetof(struct thread_area, spills[0])
 #define SPILL_RCX offsetof(struct thread_area, spills[1])
 #define SPILL_SCRATCH offsetof(struct thread_area, spills[2])
-#define TABLE_ADDRESS(member) (TABLES_ADDRESS + offsetof(struct shared_tables, member))
+#define TABLE(member) offsetof(struct shared_tables, member)
 
 enum { ALWAYS = 16, NOT_EQUAL = 5 }; /* beside the other conditions of a jcc */
 /* These are saved by the trap code, in this order. */
@@ -58,6 +58,10 @@ void emit_relative(struct assembler *assembler, uint64_t address);
 /* An instruction of one opcode byte on gs:[offset]. `is_wide` is REX.W. */
 void emit_on_area(struct assembler *assembler, bool is_wide, uint8_t opcode, unsigned reg,
                   uint64_t offset);
+/* An instruction of three bytes and then a displacement, which is to this offset in the tables. */
+void emit_on_tables(struct assembler *assembler, const uint8_t start[3], uint64_t offset);
+/* movzx ecx, byte [table + rcx] */
+void emit_load_table_byte(struct assembler *assembler, uint64_t offset);
 void emit_save(struct assembler *assembler, enum gpr gpr, uint64_t offset);
 void emit_load(struct assembler *assembler, enum gpr gpr, uint64_t offset);
 void emit_constant(struct assembler *assembler, enum gpr gpr, uint64_t value);

@@ -152,8 +152,8 @@ void emit_system_call(struct assembler *assembler, const struct step *step)
     emit_constant(assembler, RCX, GATE_IN_CALL);
     emit_on_area(assembler, false, 0x87, RCX, GATE); /* xchg */
     emit_jump_if_rcx(assembler, review);
-    EMIT(assembler, 0x0f, 0xb7, 0xc8, 0x0f, 0xb6, 0x89); /* movzx ecx, ax; movzx ecx, byte [] */
-    emit_32(assembler, TABLE_ADDRESS(is_reviewed));
+    EMIT(assembler, 0x0f, 0xb7, 0xc8); /* movzx ecx, ax */
+    emit_load_table_byte(assembler, TABLE(is_reviewed));
     emit_jump_if_rcx(assembler, review);
     cache->traps[cache->trap_count - 1].argument = here(assembler);
     EMIT(assembler, 0x0f, 0x05);

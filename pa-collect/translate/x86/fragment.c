@@ -246,6 +246,7 @@ void machine_translate(struct code_cache *cache, uint32_t fragment, const struct
     translation.source = source;
     translation.flavour = cache->fragments[fragment].flavour;
     translation.successors = successors;
+    cache->fragments[fragment].witness = source->witness;
     steps_decode(source, 0, &translation.steps);
     begin_body(&translation, fragment, is_looked_up);
     if (translation.flavour == FLAVOUR_LOGGING)

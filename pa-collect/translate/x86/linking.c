@@ -93,13 +93,22 @@ void emit_link(struct assembler *assembler, unsigned condition, uint32_t prepare
 
 void emit_lookup(struct assembler *assembler, enum flavour flavour)
 {
-    EMIT(assembler, 0x0f, 0xb7, 0xc8, 0xff, 0x24, 0xcd); /* movzx ecx, ax; jmp [table + 8 * rcx] */
-    emit_32(assembler, TABLE_ADDRESS(lookups) + flavour * sizeof(uint64_t[LOOKUP_CHAINS]));
+    EMIT(assembler, 0x0f, 0xb7, 0xc8); /* movzx ecx, ax; jmp [table + 8 * rcx] */
+    emit_on_tables(assembler, (const uint8_t[]){0xff, 0x24, 0xcd},
+                   TABLE(lookups) + flavour * sizeof(uint64_t[LOOKUP_CHAINS]));
 }
 
 static _Atomic uint64_t *chain_of(const struct code_cache *cache, const struct fragment *fragment)
 {
     return &cache->tables->lookups[fragment->flavour][fragment->address % LOOKUP_CHAINS];
+}
+
+/* Leaves rcx zero if rax has the value. */
+static void emit_compare_rax(struct assembler *assembler, uint64_t value)
+{
+    EMIT(assembler, 0x48, 0xb9);
+    emit_64(assembler, 0 - value);
+    EMIT(assembler, 0x48, 0x8d, 0x0c, 0x01); /* lea rcx, [rcx + rax] */
 }
 
 void emit_entry(struct assembler *assembler, uint32_t fragment)
@@ -110,11 +119,15 @@ void emit_entry(struct assembler *assembler, uint32_t fragment)
     found->entry = here(assembler);
     assembler->point = (struct point){.address = found->address};
     mark_borrowed(assembler, BORROWED_RAX | BORROWED_RCX | TARGET_IN_RAX, 0);
-    EMIT(assembler, 0x48, 0xb9);
-    emit_64(assembler, 0 - found->address);
-    EMIT(assembler, 0x48, 0x8d, 0x0c, 0x01); /* lea rcx, [rcx + rax] */
+    emit_compare_rax(assembler, found->address);
     emit_jump_if_rcx(assembler, (uint32_t)(*chain_of(cache, found) - cache->address));
     mark_borrowed(assembler, 0, TARGET_IN_RAX);
+    if (found->witness) {
+        EMIT(assembler, 0x48, 0xa1); /* mov rax, [] */
+        emit_64(assembler, found->witness->address);
+        emit_compare_rax(assembler, found->witness->value);
+        emit_jump_if_rcx(assembler, add_trap(cache, assembler->point, TRAP_STALE, fragment));
+    }
     emit_return_borrowed(assembler, BORROWED_RAX | BORROWED_RCX);
 }
 

@@ -52,14 +52,14 @@ void emit_count_by_spill(struct assembler *assembler, uint8_t runs)
     emit_return_borrowed(assembler, BORROWED_RCX);
 }
 
-/* Returns the address of the table for masks of 2 << `size` lanes. */
+/* Returns the offset of the table for masks of 2 << `size` lanes. */
 static uint64_t idle_lane_table(struct shared_tables *tables, unsigned size)
 {
     const unsigned lanes = 2U << size;
     uint8_t *table = tables->idle_lanes[size];
     for (unsigned mask = table[0] ? 0 : sizeof tables->idle_lanes[0]; mask-- > 0;)
         table[mask] = (uint8_t)__builtin_popcount(~mask & ((1U << lanes) - 1));
-    return TABLE_ADDRESS(idle_lanes) + size * sizeof tables->idle_lanes[0];
+    return TABLE(idle_lanes) + size * sizeof tables->idle_lanes[0];
 }
 
 void emit_count_of_idle_lanes(struct assembler *assembler, const struct step *step)
@@ -72,9 +72,9 @@ void emit_count_of_idle_lanes(struct assembler *assembler, const struct step *st
     const uint64_t counter = add_counter(assembler, 0);
     emit_borrow(assembler, BOTH);
     EMIT(assembler, 0xc5, 0xf8, 0x93, 0xc8 | instruction->raw.evex.aaa); /* kmovw ecx, k */
-    EMIT(assembler, 0x0f, 0xb6, 0x89);                                   /* movzx ecx, byte [] */
-    emit_32(assembler, idle_lane_table(assembler->cache->tables,
-                                       (unsigned)__builtin_ctz(kind.masked_lanes) - 1));
+    emit_load_table_byte(
+        assembler,
+        idle_lane_table(assembler->cache->tables, (unsigned)__builtin_ctz(kind.masked_lanes) - 1));
     emit_load(assembler, RAX, counter);
     EMIT(assembler, 0x48, 0x8d, 0x04, 0x08); /* lea rax, [rax + rcx] */
     emit_save(assembler, RAX, counter);
@@ -179,6 +179,22 @@ static bool is_logged(const struct step *step, const ZydisDecodedOperand *operan
            category != ZYDIS_CATEGORY_WIDENOP && category != ZYDIS_CATEGORY_PREFETCH;
 }
 
+static bool bypasses_caches(const struct step *step)
+{
+    switch (step->instruction.mnemonic) {
+    case ZYDIS_MNEMONIC_MOVNTI:
+    case ZYDIS_MNEMONIC_MOVNTDQ:
+    case ZYDIS_MNEMONIC_MOVNTPD:
+    case ZYDIS_MNEMONIC_MOVNTPS:
+    case ZYDIS_MNEMONIC_VMOVNTDQ:
+    case ZYDIS_MNEMONIC_VMOVNTPD:
+    case ZYDIS_MNEMONIC_VMOVNTPS:
+        return true;
+    default:
+        return false;
+    }
+}
+
 void emit_log_of_accesses(struct assembler *assembler, const struct step *step)
 {
     const bool repeats = step->instruction.attributes & ZYDIS_ATTRIB_HAS_REP &&
@@ -192,7 +208,7 @@ void emit_log_of_accesses(struct assembler *assembler, const struct step *step)
         blocks_add_access(assembler->cache->blocks,
                           (struct logged_access){assembler->point.done_bytes, operand->size / 8,
                                                  operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
-                                                 repeats});
+                                                 repeats, bypasses_caches(step)});
         emit_borrow(assembler, BOTH);
         emit_address_to_rax(assembler, step, &operand->mem);
         emit_on_area(assembler, false, 0x8b, RCX, CURSOR);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/user.h>
@@ -54,6 +55,11 @@ void registers_jump(struct registers *registers, uint64_t address)
 void registers_set_area(struct registers *registers, uint64_t address)
 {
     registers->words[WORD(gs_base)] = address;
+}
+
+uint64_t registers_area(const struct registers *registers)
+{
+    return registers->words[WORD(gs_base)];
 }
 
 bool registers_are_stepping(const struct registers *registers)
@@ -178,21 +184,13 @@ static bool run_to_call(pid_t tid, bool *was_stopped)
     return false;
 }
 
-int64_t machine_inject(pid_t tid, const struct system_call *call)
+int64_t machine_inject_at(pid_t tid, uint64_t place, const struct system_call *call)
 {
     struct registers saved;
     uint64_t mask;
-    uint64_t code;
     if (!registers_read(tid, &saved) ||
         request(PTRACE_GETSIGMASK, tid, sizeof mask, (uintptr_t)&mask) != 0)
         return -ESRCH;
-    /* A new program has no `syscall` behind it, so it gets one for a moment. */
-    const bool is_fresh = registers_last_call(&saved).number == SYS_execve ||
-                          registers_last_call(&saved).number == SYS_execveat;
-    const uint64_t place = registers_address(&saved) - (is_fresh ? 0 : SYSCALL_BYTES);
-    if (is_fresh && (request(PTRACE_PEEKTEXT, tid, place, (uintptr_t)&code) != 0 ||
-                     request(PTRACE_POKETEXT, tid, place, SYSCALL_CODE) != 0))
-        return -errno;
     struct registers registers = saved;
     registers_jump(&registers, place);
     registers.words[WORD(rax)] = (uint64_t)call->number;
@@ -207,12 +205,34 @@ int64_t machine_inject(pid_t tid, const struct system_call *call)
     if (stops < 2 || !registers_read(tid, &registers))
         return -ESRCH;
     request(PTRACE_SETSIGMASK, tid, sizeof mask, (uintptr_t)&mask);
-    if (is_fresh)
-        request(PTRACE_POKETEXT, tid, place, code);
     registers_write(tid, &saved);
     if (was_stopped)
         syscall(SYS_tkill, tid, SIGSTOP);
     return registers_result(&registers);
+}
+
+int64_t machine_inject(pid_t tid, const struct system_call *call)
+{
+    struct registers registers;
+    if (!registers_read(tid, &registers))
+        return -ESRCH;
+    const long last = registers_last_call(&registers).number;
+    const uint64_t place = registers_address(&registers);
+    if (last != SYS_execve && last != SYS_execveat)
+        return machine_inject_at(tid, place - SYSCALL_BYTES, call);
+    /* A new program has no `syscall` behind it, so it gets one for a moment. */
+    uint64_t code;
+    if (request(PTRACE_PEEKTEXT, tid, place, (uintptr_t)&code) != 0 ||
+        request(PTRACE_POKETEXT, tid, place, SYSCALL_CODE) != 0)
+        return -errno;
+    const int64_t result = machine_inject_at(tid, place, call);
+    request(PTRACE_POKETEXT, tid, place, code);
+    return result;
+}
+
+const uint8_t *machine_find_call(const uint8_t *bytes, size_t length)
+{
+    return memmem(bytes, length, &(uint16_t){SYSCALL_CODE}, SYSCALL_BYTES);
 }
 
 #endif

@@ -115,8 +115,14 @@ static bool decode(const struct source *source, size_t offset, struct step *step
         step_end(step) + (uint64_t)(step->is_rip_relative ? instruction->raw.disp.value
                                                           : instruction->raw.imm[0].value.s);
     step->kind = kind_of(step);
-    *obstacle = uses_gs(step) ? UNSUPPORTED_SEGMENT : UNSUPPORTED_TRANSFER;
-    return !uses_gs(step) && !is_foreign_transfer(step);
+    /* From such an instruction on, a thread must see what others have changed in its code. */
+    const bool must_look =
+        source->is_unwatched && (instruction->mnemonic == ZYDIS_MNEMONIC_CPUID ||
+                                 instruction->mnemonic == ZYDIS_MNEMONIC_SERIALIZE);
+    *obstacle = must_look       ? UNSUPPORTED_SERIALIZING
+                : uses_gs(step) ? UNSUPPORTED_SEGMENT
+                                : UNSUPPORTED_TRANSFER;
+    return !must_look && !uses_gs(step) && !is_foreign_transfer(step);
 }
 
 static bool may_rewrite_code(const struct step *step)

@@ -1,4 +1,4 @@
-#include "pa-collect/exact/spin.h"
+#include "pa-collect/census/spin.h"
 
 #include "pa-collect/code/classify.h"
 #include "pa-collect/code/decode.h"

@@ -1,8 +1,8 @@
 /* Runs the threads' logs through simulated caches and a branch predictor. */
-#ifndef PA_COLLECT_EXACT_SIMULATOR_H
-#define PA_COLLECT_EXACT_SIMULATOR_H
+#ifndef PA_COLLECT_CENSUS_SIMULATOR_H
+#define PA_COLLECT_CENSUS_SIMULATOR_H
 
-#include "pa-collect/exact/caches.h"
+#include "pa-collect/census/caches.h"
 #include "pa-collect/translate/translator.h"
 
 enum miss {
@@ -28,6 +28,9 @@ struct simulator;
 /* Both arguments must outlive it. */
 struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
                                 const struct blocks *blocks);
+/* For each line that a block, in a run that is judged, misses in the last level. */
+typedef void miss_reader(void *reader, uint32_t block, uint64_t line);
+void simulator_tell_misses(struct simulator *simulator, miss_reader *on_miss, void *reader);
 /* Accepts NULL. */
 void simulator_free(struct simulator *simulator);
 void simulator_run(struct simulator *simulator, const struct access_log *log);

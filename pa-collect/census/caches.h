@@ -1,6 +1,6 @@
 /* Simulated caches: least recently used, write-back, with no prefetcher and no coherence. */
-#ifndef PA_COLLECT_EXACT_CACHES_H
-#define PA_COLLECT_EXACT_CACHES_H
+#ifndef PA_COLLECT_CENSUS_CACHES_H
+#define PA_COLLECT_CENSUS_CACHES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,10 +1,10 @@
-#include "pa-collect/exact/census.h"
+#include "pa-collect/census/census.h"
 
 #include <stdlib.h>
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
-#include "pa-collect/exact/spin.h"
+#include "pa-collect/census/spin.h"
 
 enum { LEAST_SPINS = 1000, LONGEST_SPIN_BYTES = 256, OBJECT_SHIFT = 47 };
 

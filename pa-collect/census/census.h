@@ -1,6 +1,6 @@
 /* The translator's counts, joined with the instructions that they are of. */
-#ifndef PA_COLLECT_EXACT_CENSUS_H
-#define PA_COLLECT_EXACT_CENSUS_H
+#ifndef PA_COLLECT_CENSUS_CENSUS_H
+#define PA_COLLECT_CENSUS_CENSUS_H
 
 #include "pa-collect/code/classify.h"
 #include "pa-collect/translate/cache/blocks.h"

@@ -1,6 +1,6 @@
 /* Telling a program's own spin loops. */
-#ifndef PA_COLLECT_EXACT_SPIN_H
-#define PA_COLLECT_EXACT_SPIN_H
+#ifndef PA_COLLECT_CENSUS_SPIN_H
+#define PA_COLLECT_CENSUS_SPIN_H
 
 #include "pa-collect/code/object.h"
 

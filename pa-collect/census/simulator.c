@@ -1,4 +1,4 @@
-#include "pa-collect/exact/simulator.h"
+#include "pa-collect/census/simulator.h"
 
 #include <stdlib.h>
 
@@ -37,6 +37,8 @@ struct simulator {
     struct block_place *places;
     size_t place_count;
     uint64_t logs;
+    miss_reader *on_miss;
+    void *reader;
 };
 
 /* What one thread runs on. */
@@ -47,6 +49,8 @@ struct core {
     unsigned line_shift;
     uint64_t space_bits;
     uint64_t *misses; /* of the present block */
+    const struct simulator *simulator;
+    uint32_t judged; /* that block, or NO_INDEX while it only warms the caches */
 };
 
 struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
@@ -59,6 +63,12 @@ struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
         simulator->copies[level] = allocate(shapes[level].copies, sizeof(struct cache));
     simulator->predictors = allocate(shapes[CACHE_L1I].copies, sizeof(struct predictor *));
     return simulator;
+}
+
+void simulator_tell_misses(struct simulator *simulator, miss_reader *on_miss, void *reader)
+{
+    simulator->on_miss = on_miss;
+    simulator->reader = reader;
 }
 
 void simulator_free(struct simulator *simulator)
@@ -83,7 +93,8 @@ void simulator_free(struct simulator *simulator)
 static struct core core_of(struct simulator *simulator, const struct access_log *log)
 {
     const struct cache_shape *shapes = simulator->shapes;
-    struct core core = {.last = shapes[CACHE_L3].bytes ? CACHE_L3 : CACHE_L2,
+    struct core core = {.simulator = simulator,
+                        .last = shapes[CACHE_L3].bytes ? CACHE_L3 : CACHE_L2,
                         .line_shift = (unsigned)__builtin_ctzll(shapes[CACHE_L1D].line_bytes),
                         .space_bits = (uint64_t)(log->space & SPACE_MASK) << SPACE_SHIFT};
     for (size_t level = 0; level <= core.last; level++) {
@@ -115,6 +126,8 @@ static void fetch_from_below(struct core *core, uint64_t line)
         write_back(core, level, displaced);
     }
     core->misses[MISS_LAST_LEVEL]++;
+    if (core->simulator->on_miss && core->judged != NO_INDEX)
+        core->simulator->on_miss(core->simulator->reader, core->judged, line);
 }
 
 static inline void touch(struct core *core, enum cache_kind level, uint64_t address, uint64_t bytes,
@@ -198,7 +211,9 @@ static const uint64_t *run_accesses(const struct simulator *simulator, struct co
     for (size_t left = block->access_count;
          left > 0 && word + access->repeats < end && !starts_block(simulator, *word); left--) {
         const uint64_t count = access->repeats ? amount_min(*word++, LONGEST_REPEAT_BYTES) : 1;
-        if (count > 0)
+        if (access->bypasses) /* each line is counted with the store to its start */
+            core->misses[MISS_WRITE_BACK] += *word % (1U << core->line_shift) < access->bytes;
+        else if (count > 0)
             touch(core, CACHE_L1D, *word, count * access->bytes, access->stores);
         word++;
         access++;
@@ -225,6 +240,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
                                              : &unjudged;
         result->runs++;
         core.misses = result->misses;
+        core.judged = result == &unjudged ? NO_INDEX : number;
         if (number != previous)
             touch(&core, CACHE_L1I, block->address, block->length, false);
         previous = number;

@@ -1,4 +1,4 @@
-#include "pa-collect/exact/caches.h"
+#include "pa-collect/census/caches.h"
 
 #include <stdio.h>
 #include <stdlib.h>
