@@ -5,9 +5,11 @@ import resource
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from pathlib import Path
 from types import ModuleType
 
@@ -47,6 +49,18 @@ def by_turns(commands: Mapping[str, Command], repeats: int, scratch: Path) -> di
             for name, costs in zip(commands, zip(*rounds))}
 
 
-def made_up() -> ModuleType:
+def helper(name: str) -> ModuleType:
+    """A module of the tests that writes made-up input."""
     sys.path.append(str(REPO / "tests/e2e"))
-    return importlib.import_module("made_up")
+    return importlib.import_module(name)
+
+
+def is_chosen(name: str) -> bool:
+    """BENCH_ONLY holds shell patterns, separated by blanks."""
+    return any(fnmatch(name, pattern) for pattern in os.environ.get("BENCH_ONLY", "*").split())
+
+
+def run_in_scratch(benchmark: Callable[[Path], bool]) -> int:
+    """The exit status of a benchmark that says whether it kept its limits."""
+    with tempfile.TemporaryDirectory() as scratch:
+        return 0 if benchmark(Path(scratch)) else 1

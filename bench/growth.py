@@ -15,7 +15,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from costs import PA_REPORT, REPO, Cost, by_turns, made_up, measure
+from costs import PA_REPORT, REPO, Cost, by_turns, helper, measure
 from sampling import BUILD
 
 REPEATS = 3
@@ -39,10 +39,11 @@ def collect(run: Path, noun: str, count: int) -> Cost:
 
 
 def make_up_ranks(run: Path, _: str, count: int) -> None:
-    rows = made_up().job(1, RANK_THREADS)
+    made_up = helper("made_up")
+    rows = made_up.job(1, RANK_THREADS)
     for rank in range(count):
         own = [replace(row, process=rank, node=f"node{rank // 4}") for row in rows]
-        made_up().write_run(run, own, [made_up().PASSES[1], made_up().PASSES[2]], {"ranks": count})
+        made_up.write_run(run, own, [made_up.PASSES[1], made_up.PASSES[2]], {"ranks": count})
 
 
 CASES = [Case("threads", (1000, 10000), collect), Case("regions", (100, 1000), collect),

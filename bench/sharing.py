@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from costs import PA_REPORT, Cost, measure
-from workbook import made_up_run
+from inputs import made
 
 REPEATS = 5
 TARGET_SECONDS = 1
@@ -27,7 +27,7 @@ def show(name: str, costs: list[Cost], output: Path) -> float:
 
 
 def main(scratch: Path) -> int:
-    run = Path(os.environ.get("BENCH_INPUT") or made_up_run(scratch / "made-up"))
+    run = Path(os.environ.get("BENCH_INPUT") or made("fapp-ranks", 4, scratch))
     print(f"The outputs of {run.name}: medians of {REPEATS} runs, and the highest peak")
     print(f"{'':26}{'time (s)':>10}{'CPU (s)':>10}{'peak (MB)':>11}{'size (kB)':>11}")
     slow = []

@@ -5,7 +5,6 @@ The records are made up: 4 systems of 25 CPUs, over 104 days. Fails if pa-report
 speed, if ten times the records for the same report take more memory, or if the two disagree.
 """
 import csv
-import importlib
 import math
 import struct
 import subprocess
@@ -14,7 +13,7 @@ import tempfile
 from datetime import timedelta
 from pathlib import Path
 
-from costs import PA_REPORT, REPO, Cost, measure
+from costs import PA_REPORT, REPO, Cost, helper, measure
 
 SYSTEMS, CPUS = 4, 25
 TARGET_MB_PER_SECOND = 100
@@ -25,8 +24,7 @@ HEADER_TIME, INTERVAL, READ_AT = 6, 96, 120
 
 
 def write_dump(path: Path, machine: str, records: int) -> None:
-    sys.path.append(str(REPO / "tests/e2e"))
-    mainframe = importlib.import_module("mainframe")
+    mainframe = helper("mainframe")
     readings = [mainframe.Reading(mainframe.workload(machine, 1e12, 2 + system + cpu / 10, 4),
                                   system=f"SYS{system}", cpu=cpu, machine=machine)
                 for system in range(SYSTEMS) for cpu in range(CPUS)]

@@ -1,5 +1,6 @@
 /* The peer of bench/scale.py: libcsv splits files into fields, and nothing is done with them. */
 #include <csv.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,10 +15,15 @@ int main(int argc, char **argv)
 {
     static char block[1 << 16];
     size_t fields = 0;
-    for (int i = 1; i < argc; i++) {
-        FILE *file = fopen(argv[i], "rb");
+    glob_t paths;
+    if (argc != 2 || glob(argv[1], GLOB_NOSORT, NULL, &paths) != 0) {
+        fputs("usage: split_csv PATTERN\n", stderr);
+        return EXIT_FAILURE;
+    }
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        FILE *file = fopen(paths.gl_pathv[i], "rb");
         if (!file) {
-            perror(argv[i]);
+            perror(paths.gl_pathv[i]);
             return EXIT_FAILURE;
         }
         struct csv_parser parser;
@@ -28,6 +34,7 @@ int main(int argc, char **argv)
         csv_free(&parser);
         fclose(file);
     }
+    globfree(&paths);
     printf("%zu fields\n", fields);
     return EXIT_SUCCESS;
 }

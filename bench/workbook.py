@@ -13,11 +13,12 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from costs import PA_REPORT, REPO, Command, by_turns, made_up
+from costs import PA_REPORT, REPO, Command, by_turns
+from inputs import made
 
 REPEATS = 9
 TARGET_MB = 50
-LEAST_SPEEDUP = 3
+LEAST_SPEEDUP = 7
 COMPARED = ("mflops", "ipc", "l1_busy", "mem_throughput", "l1d_miss_rate", "simd_rate")
 
 
@@ -36,13 +37,8 @@ def disagreements(run: Path, numbers: list[float]) -> list[str]:
             if row["metric"] in COMPARED and f"{float(row['value']):.6g}" not in held]
 
 
-def made_up_run(folder: Path) -> Path:
-    made_up().write_fapp(folder, made_up().job(4, 12, ("all", "kernel:1")))
-    return folder
-
-
 def main(scratch: Path) -> int:
-    run = Path(os.environ.get("BENCH_INPUT") or made_up_run(scratch / "made-up"))
+    run = Path(os.environ.get("BENCH_INPUT") or made("fapp-ranks", 4, scratch))
     ours, theirs = scratch / "ours.xlsx", scratch / "theirs.xlsx"
     commands: dict[str, Command] = {
         "pa-report": [PA_REPORT, "-o", ours, run],
