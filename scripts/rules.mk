@@ -13,7 +13,6 @@ LINT_PYTHON  = $(shell scripts/find-python flake8 mypy pytest)
 PRODUCT_C    = $(SOURCES) $(call tracked,'pa-region/*.c' 'pa-wait/*.c')
 LINT_FLAGS   = $(BASE_FLAGS) -Ipa-region/include $(call package_cflags,mpi-c) $(CPPFLAGS)
 ON_EACH_CORE = xargs -n 1 -P $(shell nproc)
-POSIX_C      = $(CORE_SOURCES) $(REPORT_SOURCES)
 CHECK_TYPES  = $(ON_EACH_CORE) $(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only
 
 .PHONY: lint $(LINTS)
@@ -33,11 +32,9 @@ lint-tidy:
 	@echo $(C_FILES) | $(ON_EACH_CORE) sh -c 'clang-tidy --quiet "$$0" -- $(LINT_FLAGS) \
 		-fopenmp -fno-caret-diagnostics'
 
-# pa-report keeps to POSIX, so its sources see no other declarations.
 lint-types:
 	@echo $(CC) $(WARNINGS) -Werror
-	@echo $(filter-out $(POSIX_C),$(PRODUCT_C)) | $(CHECK_TYPES)
-	@echo $(POSIX_C) | $(CHECK_TYPES) -U_GNU_SOURCE -D_XOPEN_SOURCE=700
+	@echo $(PRODUCT_C) | $(CHECK_TYPES)
 
 lint-layers:
 	@echo include order

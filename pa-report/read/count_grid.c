@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "core/util/input_limits.h"
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 
@@ -181,7 +180,7 @@ const char *system_event_name(const char *name)
 uint32_t rank_in_file_name(const char *path)
 {
     const char *name = base_name(path);
-    const char *word = find_any_case(name, "rank");
+    const char *word = strcasestr(name, "rank");
     if (!word || (word > name && isalpha((unsigned char)word[-1])))
         return NO_INDEX;
     const char *digits = word + strlen("rank");

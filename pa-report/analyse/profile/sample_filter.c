@@ -8,7 +8,6 @@
 
 #include "core/util/memory.h"
 #include "core/util/number.h"
-#include "core/util/portable.h"
 #include "core/util/text.h"
 
 static const char *const KIND_NAMES[] = {"time",     "cpu",     "thread", "object",
@@ -50,7 +49,7 @@ static bool add_ranges(struct sample_filters *filters, struct sample_filter filt
     char *list = copy_text(filter.pattern);
     bool valid = true;
     for (char *rest = list; valid && rest;) {
-        valid = parse_range(cut_piece(&rest, ","), &filter);
+        valid = parse_range(strsep(&rest, ","), &filter);
         *APPEND(filters->items, filters->count) = filter;
     }
     free(list);

@@ -5,7 +5,6 @@
 
 #include "core/model/model.h"
 #include "core/util/number.h"
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/fujitsu/fapppx_sections.h"
@@ -57,7 +56,7 @@ static bool read_frequency(struct fapppx *fapppx, const struct csv_record *recor
         at = end;
     }
     const uint64_t mhz = numbers[1];
-    if (!find_any_case(value, "(MHz)") || !mhz || (fapppx->pass.mhz && fapppx->pass.mhz != mhz))
+    if (!strcasestr(value, "(MHz)") || !mhz || (fapppx->pass.mhz && fapppx->pass.mhz != mhz))
         return CSV_FAIL(record, fapppx->error,
                         "'%.60s' is not one clock speed in MHz for the whole job; restore the "
                         "original file",
@@ -79,7 +78,7 @@ static bool read_fact(struct fapppx *fapppx, const struct csv_record *record)
     if (same_text_any_case(record->fields[0], "Type of program")) {
         run_info_set(&fapppx->recording->facts, "Program type", "%s", value);
         recording_add_trait(fapppx->recording, "type of program", value, record->line);
-        fapppx->pass.has_threads = find_any_case(value, "Thread") != NULL;
+        fapppx->pass.has_threads = strcasestr(value, "Thread") != NULL;
     }
     return true;
 }

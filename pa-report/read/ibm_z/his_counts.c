@@ -4,7 +4,6 @@
 #include <strings.h>
 #include <sys/param.h>
 
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/fields.h"
 #include "pa-report/read/ibm_z/cpumf.h"
@@ -34,7 +33,7 @@ static bool recognise(const char *text)
 {
     enum { LOOKED_AT = 512 };
     static const char MESSAGE[] = "HIS019I";
-    return find_bytes(text, strnlen(text, LOOKED_AT), MESSAGE, sizeof MESSAGE - 1);
+    return memmem(text, strnlen(text, LOOKED_AT), MESSAGE, sizeof MESSAGE - 1);
 }
 
 /* What follows a key and its blanks; NULL if the line lacks it. Several keys may share a line. */
@@ -206,7 +205,7 @@ static bool read_counts(const char *path, const char *text, struct run *run, str
     bool sound = true;
     while (sound && rest && *rest) {
         file.line++;
-        sound = read_line(&file, cut_piece(&rest, "\n"), &skips_set);
+        sound = read_line(&file, strsep(&rest, "\n"), &skips_set);
     }
     if (!rest)
         note_unended_line(run, path, file.line);

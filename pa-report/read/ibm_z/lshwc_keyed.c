@@ -6,7 +6,6 @@
 #endif
 
 #include "core/util/number.h"
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/ibm_z/lshwc.h"
 
@@ -115,7 +114,7 @@ bool lshwc_pairs_parse(struct lshwc_file *file, const char *text)
     bool sound = true;
     for (char *rest = copy; sound && rest;) {
         keyed.line++;
-        char *line = cut_piece(&rest, "\n");
+        char *line = strsep(&rest, "\n");
         if (rest)
             sound = take_pair(&keyed, line);
         else if (*line)

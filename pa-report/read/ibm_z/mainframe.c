@@ -4,7 +4,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "core/util/portable.h"
 #include "core/util/text.h"
 
 uint64_t bytes_number(struct bytes bytes, size_t offset, size_t size)
@@ -115,6 +114,6 @@ bool parse_clock_time(const char *date, const char *time, int64_t *seconds)
         !(parse_whole(time, "%H:%M:%S", &parts) || parse_whole(time, "%I:%M:%S %p", &parts)))
         return false;
     const int day = parts.tm_mday;
-    *seconds = utc_seconds(&parts);
+    *seconds = timegm(&parts);
     return parts.tm_mday == day && parts.tm_year >= 71 && parts.tm_year < 200;
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
 
@@ -85,7 +84,7 @@ static struct target make_target(struct recorder *recorder, const struct perf_se
     if (target.is_time) {
         column->unit = "ns";
     } else if (span_is(unit, "MiB") &&
-               (find_any_case(series->printed, "imc") || find_any_case(event->name, "cas_count"))) {
+               (strcasestr(series->printed, "imc") || strcasestr(event->name, "cas_count"))) {
         target.factor = LINES_PER_MIB;
     } else {
         if (unit.length)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/portable.h"
 #include "core/util/text.h"
 #include "pa-report/read/perf/perf_block.h"
 
@@ -329,7 +328,7 @@ bool perf_file_scan(struct perf_file *file, const char *text, struct error *erro
     /* Known from the start, so that a damaged first line is noticed too. */
     any_line(text, perf_find_separator, scanner.separator);
     while (sound && rest) {
-        const char *line = cut_piece(&rest, "\n");
+        const char *line = strsep(&rest, "\n");
         scanner.line_number++;
         sound = read_line(&scanner, line, rest != NULL);
     }
