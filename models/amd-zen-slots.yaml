@@ -67,7 +67,7 @@ formulas:
   empty_share: EX_NO_RETIRE.EMPTY / beside(CPU_CYCLES, EX_NO_RETIRE.EMPTY)
   # Stores retire before they reach the cache, so a full store queue stops dispatch and the retire queue runs empty.
   store_share: min(empty_share, STORE_QUEUE_FULL / beside(CPU_CYCLES, STORE_QUEUE_FULL))
-  causes_counted: either(counted_seconds * load_share >= 0, 0)
+  causes_counted: has(counted_seconds * load_share)
   cycle.load: either(counted_seconds * load_share, sampled_load)
   cycle.store: either(estimate(counted_seconds * store_share), sampled_store)
   cycle.fetch: counted_seconds * either(require(store_share < 0.01, empty_share - store_share), estimate(empty_share - either(store_share, 0)))
@@ -93,7 +93,7 @@ formulas:
   yielded: DE_NO_DISPATCH_PER_SLOT.SMT_CONTENTION / beside(CPU_CYCLES, DE_NO_DISPATCH_PER_SLOT.SMT_CONTENTION)
   # Every slot is of one kind, so their sum shows the width of a CPU that the input does not name.
   slots_seen: dispatched + undelivered + refused + either(yielded, 0)
-  width_seen: if(slots_seen > 7, require(slots_seen < 8.5, 8), require(slots_seen > 5.5 and yielded >= 0, 6))
+  width_seen: if(slots_seen > 7, require(slots_seen < 8.5, 8), require(given(yielded, slots_seen > 5.5), 6))
   slot_percent: 100 / either(slots_per_cycle, width_seen)
   topdown.retiring: slot_percent * retired
   topdown.bad_speculation: slot_percent * max(0, dispatched - retired)
@@ -106,7 +106,7 @@ formulas:
 
   vector_ops: FP_OPS_RETIRED_BY_TYPE.VECTOR_ALL
   counted_simd_fp: estimate(vector_ops / (vector_ops + FP_OPS_RETIRED_BY_TYPE.SCALAR_ALL))
-  simd_fp_rate: 100 * either(require(counted_simd_fp >= 0, exact_simd_share), counted_simd_fp, exact_simd_share)
+  simd_fp_rate: 100 * either(given(counted_simd_fp, exact_simd_share), counted_simd_fp, exact_simd_share)
   mem_busy: 100 * either(UMC_DATA_SLOT_CLKS.ALL / 2 / UMC_MEM_CLK, peak_share)
 
 missing:

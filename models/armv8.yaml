@@ -96,7 +96,7 @@ formulas:
   cycle.commit: banded_time * (1 - (stall.frontend + stall.backend) / 100)
   cycle.fetch: banded_time * stall.frontend / 100
   cycle.load: banded_time * STALL_BACKEND_MEM / CPU_CYCLES
-  cycle.kernel: require(kernel_counted == 0 or either(STALL_BACKEND < 0, 1), kernel_work)
+  cycle.kernel: require(kernel_counted == 0 or lacks(STALL_BACKEND), kernel_work)
 
   stalled: (STALL_SLOT / beside(CPU_CYCLES, STALL_SLOT) - slot_excess) / slots_per_cycle
   # More stalled slots than slots shows another core, or an erratum.

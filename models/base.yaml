@@ -393,7 +393,7 @@ formulas:
   # The time over which the hardware events counted, which their shares of the cycles divide.
   counted_time: if(idle_counted, estimate(either(cpu_time, time)), if(kernel_counted, cpu_time, if(hides_kernel_time, estimate(user_time), user_time)))
   # As in perf's CSV of events with :u, where the CPU time has a part of unknown size in which nothing was counted.
-  hides_kernel_time: spinning_unseen and kernel_counted == 0 and either(cpu_ns >= 0, 0) and either(kernel_time < 0, 1)
+  hides_kernel_time: spinning_unseen and kernel_counted == 0 and has(cpu_ns) and lacks(kernel_time)
   clock: either(require(idle_counted == 0, CPU_CYCLES / counted_time / 1e9), estimate(measured_mhz) / 1000)
   # Cycles over elapsed time alone would take a thread that sleeps for a slow clock.
   known_clock: require(either(cpu_ns > 0, either(clock_mhz, stated_mhz, measured_mhz) > 0), clock)
@@ -405,7 +405,7 @@ formulas:
   exclusive_cpu_time: exclusive.cpu_ns / 1e9
   exclusive_cycles: exclusive.CPU_CYCLES
   # Only the threads that make a region's calls have their durations; the others merely take part.
-  is_caller: either(duration_max_ns >= 0, duration_stddev_ns >= 0, 0)
+  is_caller: has(duration_max_ns, duration_stddev_ns)
   own_calls: require(is_caller, calls_count)
   own_call_time: require(is_caller, elapsed_ns / 1e9)
   call_time: either(own_call_time / own_calls, require(either(of_process(own_calls), 0) == 0, time / calls))
@@ -458,7 +458,7 @@ formulas:
   arithmetic_intensity: fp_ops / mem_bytes
   precision_gain: either(fp_ops / max(fp_ops / 2, fp_ops - fp_ops_sp / 2), 1)
   peak_mflops: 100 * precision_gain * mflops / fp_peak_ratio
-  peak_mem_throughput: either(100 * mem_throughput / mem_busy, require(mem_bytes >= 0, estimate(measured_mem_gbs * max(1, cpus_used))))
+  peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(measured_mem_gbs * max(1, cpus_used))))
   ridge_intensity: peak_mflops / peak_mem_throughput / 1000
   roofline_limit: min(peak_mflops, 1000 * peak_mem_throughput * arithmetic_intensity)
   roofline_ratio: 100 * mflops / roofline_limit
@@ -493,10 +493,10 @@ formulas:
   instructions_per_thread: either(team_instructions, useful_instructions / threads)
 
   # POP's hybrid model. Untimed waits in MPI look like work, so with several ranks they make it an estimate.
-  waits_are_timed: either(of_process(mpi_wait_calls) >= 0, of_process(barrier_wait_calls) >= 0, of_process(lock_wait_calls) >= 0, 0)
-  seen_useful_time: either(require(waits_are_timed, time - cycle.sync), require(wasted_time >= 0, busy_time))
-  useful_time: either(require(processes == 1 or either(of_process(mpi_wait_calls) >= 0, 0), seen_useful_time), estimate(seen_useful_time))
-  outside_mpi: require(of_process(mpi_wait_calls) >= 0, of_process(time) - max_of_threads(either(mpi_wait_time, 0)))
+  waits_are_timed: has(of_process(mpi_wait_calls), of_process(barrier_wait_calls), of_process(lock_wait_calls))
+  seen_useful_time: either(require(waits_are_timed, time - cycle.sync), given(wasted_time, busy_time))
+  useful_time: either(require(processes == 1 or has(of_process(mpi_wait_calls)), seen_useful_time), estimate(seen_useful_time))
+  outside_mpi: given(of_process(mpi_wait_calls), of_process(time) - max_of_threads(either(mpi_wait_time, 0)))
   # It has no value on a thread's row.
   is_parallel: max_of_processes(1) and merged == 0 and in_turn == 0 and (threads > 1 or processes > 1)
   pop_load_balance: require(is_parallel, 100 * useful_time / max_of_threads(useful_time))
@@ -510,7 +510,7 @@ formulas:
   omp_communication_efficiency: require(has_teams, 100 * communication_efficiency / if(processes > 1, mpi_communication_efficiency, 100))
   omp_parallel_efficiency: require(has_teams, 100 * parallel_efficiency / if(processes > 1, mpi_parallel_efficiency, 100))
 
-  is_scaled: either(turn_coverage >= 0, 0)
+  is_scaled: has(turn_coverage)
   scaling_coverage: require(is_scaled, 100 * turn_coverage)
   scaling_error: require(is_scaled, 100 * turn_error)
 
@@ -555,7 +555,7 @@ formulas:
   sampled_sleep: require(sampled_whole, asleep_time * min(1, WAIT_ASLEEP_SYNC_NS / WAIT_ASLEEP_NS))
   sampled_kernel_spin: require(sampled_whole, (kernel_time - measuring_kernel) * min(1, WAIT_KERNEL_SYNC_NS / WAIT_KERNEL_NS))
   sampled_kernel_wait: either(require(sampled_kernel_spin >= 0.001 * time, sampled_kernel_spin), 0)
-  sampled_spin: require(SAMPLES >= 0 and sampled_whole, estimate(either(user_time * per_sample * SAMPLED_SYNC_NS, 0) + sampled_kernel_wait))
+  sampled_spin: require(given(SAMPLES, sampled_whole), estimate(either(user_time * per_sample * SAMPLED_SYNC_NS, 0) + sampled_kernel_wait))
   # Timers are exact but see only the calls that they wrap, so samples win where they find clearly more.
   # A program that uses neither MPI nor barriers may spin in loops of its own.
   wrapped_spin: min(cpu_time, wait_cpu_ns / 1e9)
@@ -576,11 +576,11 @@ formulas:
   cycle.kernel: kernel_work
   cycle.kernel_or_off_cpu: require(kernel_unseen, max(0, time - cpu_time))
   # The bands of several threads counted as one are those of the threads that ran, so none of them is off the CPU.
-  cycle.off_cpu: either(off_cpu_time - sleeping_wait - measuring_stopped, require(threads_at_once > 1, 0 * cpu_time))
+  cycle.off_cpu: either(off_cpu_time - sleeping_wait - measuring_stopped, require(threads_at_once > 1, given(cpu_time, 0)))
   throttled_part: either(require(throttled_time > 0, min(queued_time, throttled_time)), 0)
   cycle.off_cpu.steal: require(max_of_job(notable_steal) > 0, steal_part)
   cycle.off_cpu.throttled: require(max_of_job(throttled_time) > 0, throttled_part)
-  cycle.off_cpu.queue: require(run_queue_time >= 0, min(queued_time, off_cpu_time - sleeping_wait - steal_part - measuring_stopped) - throttled_part)
+  cycle.off_cpu.queue: given(run_queue_time, min(queued_time, off_cpu_time - sleeping_wait - steal_part - measuring_stopped) - throttled_part)
 
   instructions: EXACT_INSTRUCTIONS
   mix_total: either(EXACT_INSTRUCTIONS, instructions)

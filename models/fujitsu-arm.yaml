@@ -178,7 +178,7 @@ formulas:
   load_balance: require(side_by_side, 100 * busy_time / max_of_threads(cpu_time - measuring_kernel - measuring_user))
   exclusive_instructions: exclusive.EFFECTIVE_INST_SPEC
   # Timed waits that spin without WFE would pass for work, unless their cycles were counted.
-  spins_in_wfe: either(wait_cycles >= 0, timed_spin <= spin_time + 0.01 * time, 1)
+  spins_in_wfe: has(wait_cycles) or either(timed_spin <= spin_time + 0.01 * time, 1)
   ipc_useful: either(require(wait_cycles > 0, unwaited_ipc), require(spins_in_wfe, ipc / max(0, 1 - WFE_WFI_CYCLE / beside(CPU_CYCLES, WFE_WFI_CYCLE))))
   uops_per_instruction: UOP_SPEC / instructions
   sve_fp_ops: FP_SCALE_OPS_SPEC * vector_bits / 128
@@ -209,7 +209,7 @@ formulas:
   cycle.exec.int: cycle_seconds * (EU_COMP_WAIT - FL_COMP_WAIT)
   cycle.branch: cycle_seconds * BR_COMP_WAIT
   cycle.store: cycle_seconds * ROB_EMPTY_STQ_BUSY
-  spin_time: either(cycle_seconds * WFE_WFI_CYCLE, require(turn_coverage >= 0, user_spin))
+  spin_time: either(cycle_seconds * WFE_WFI_CYCLE, given(turn_coverage, user_spin))
   cycle.kernel: require(kernel_counted == 0, kernel_time - measuring_kernel)
 
   pipeline.fp_a: 100 * FLA_VAL / cycles

@@ -56,7 +56,7 @@ formulas:
 
 cautions:
   sibling_unknown:
-    when: topdown.retiring >= 0 and (threads > 1 or processes > 1 or merged) and either(alone >= 0, CPU_CLK_UNHALTED.THREAD_ANY >= 0, 0) == 0
+    when: has(topdown.retiring) and (threads > 1 or processes > 1 or merged) and lacks(alone, CPU_CLK_UNHALTED.THREAD_ANY)
     says: the top-down view takes each core's other SMT thread to be idle; where both ran, the back end's share is too high and the others too low
 
 levels:

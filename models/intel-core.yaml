@@ -124,7 +124,7 @@ formulas:
   fetch_share: min(after_stores - branch_share, max(0, starved - resteering))
   exec_share: max(0, min(no_commit, stalled) - load_share - store_share - branch_share - fetch_share)
   cause_seconds: estimate(counted_seconds)
-  causes_counted: either(counted_seconds * stalled_on_load >= 0, 0)
+  causes_counted: has(counted_seconds * stalled_on_load)
   cycle.load: either(cause_seconds * load_share, sampled_load)
   cycle.store: either(cause_seconds * store_share, sampled_store)
   cycle.branch: either(cause_seconds * branch_share, sampled_branch)
@@ -211,8 +211,8 @@ formulas:
 cautions:
   widest_vectors_uncounted:
     when: >
-      either(FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE >= 0, FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE >= 0)
-      and either(doubles_512 >= 0, singles_512 >= 0, 0) == 0
+      has(FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE, FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE)
+      and lacks(doubles_512, singles_512)
     says: 512-bit FP instructions were not counted, so there is no FP rate; if the CPU has none, name it, as with --model skylake
 
 missing:

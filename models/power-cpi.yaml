@@ -132,7 +132,7 @@ formulas:
   cycle.store: ~
   cycle.exec.int: ~
   cycle.exec.fp: ~
-  has_stalls: either(PM_1PLUS_PPC_CMPL >= 0, lsu_part >= 0, miss_part >= 0, PM_CMPLU_STALL_BRU >= 0, 0)
+  has_stalls: has(PM_1PLUS_PPC_CMPL, lsu_part, miss_part, PM_CMPLU_STALL_BRU)
   cycle.kernel: require(kernel_counted == 0 or has_stalls == 0, kernel_work)
 
   store_count: either(PM_ST_CMPL, estimate(PM_ST_FIN))

@@ -110,7 +110,7 @@ formulas:
   cycle.exec.int: ~
   cycle.exec.fp: ~
   cycle.branch: banded_time * PM_EXEC_STALL_BRU / CPU_CYCLES
-  has_stalls: either(PM_1PLUS_PPC_CMPL >= 0, PM_DISP_STALL_CYC >= 0, load_part >= 0, arithmetic_part >= 0, 0)
+  has_stalls: has(PM_1PLUS_PPC_CMPL, PM_DISP_STALL_CYC, load_part, arithmetic_part)
   l1_dtlb_miss_rate: 100 * PM_DERAT_MISS / load_stores
 
 missing:

@@ -69,7 +69,7 @@ formulas:
   cycle.exec.int: banded_time * PM_CMPLU_STALL_FXU / CPU_CYCLES
   cycle.exec.fp: banded_time * PM_CMPLU_STALL_VSU / CPU_CYCLES
   cycle.branch: banded_time * either(PM_CMPLU_STALL_BRU / CPU_CYCLES, estimate(PM_CMPLU_STALL_BRU_CRU / CPU_CYCLES))
-  has_stalls: either(PM_GRP_CMPL >= 0, PM_1PLUS_PPC_CMPL >= 0, PM_GCT_NOSLOT_CYC >= 0, lsu_part >= 0, miss_part >= 0, PM_CMPLU_STALL_VSU >= 0, 0)
+  has_stalls: has(PM_GRP_CMPL, PM_1PLUS_PPC_CMPL, PM_GCT_NOSLOT_CYC, lsu_part, miss_part, PM_CMPLU_STALL_VSU)
   fp_ops: ~
 
 missing:

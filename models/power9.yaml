@@ -70,7 +70,7 @@ formulas:
   cycle.exec: banded_time * arithmetic_part
   cycle.exec.int: banded_time * integer_part
   cycle.exec.fp: banded_time * (arithmetic_part - integer_part)
-  has_stalls: either(PM_1PLUS_PPC_CMPL >= 0, PM_ICT_NOSLOT_CYC >= 0, lsu_part >= 0, miss_part >= 0, arithmetic_part >= 0, 0)
+  has_stalls: has(PM_1PLUS_PPC_CMPL, PM_ICT_NOSLOT_CYC, lsu_part, miss_part, arithmetic_part)
 
   fp_ops: estimate(PM_1FLOP_CMPL + 2 * PM_2FLOP_CMPL + 4 * PM_4FLOP_CMPL + 8 * PM_8FLOP_CMPL)
   mix.fp: PM_SCALAR_FLOP_CMPL + PM_VECTOR_FLOP_CMPL

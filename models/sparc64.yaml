@@ -80,7 +80,7 @@ metrics:
 formulas:
   hertz: 1e6 * either(clock_mhz, stated_mhz)
   time: either(elapsed_ns / 1e9, CPU_CYCLES / hertz)
-  off_cpu_time: require(elapsed_ns >= 0, max(0, time - cpu_time))
+  off_cpu_time: given(elapsed_ns, max(0, time - cpu_time))
   instructions: EFFECTIVE_INSTRUCTION_COUNTS
   cycles: CPU_CYCLES
   same_work: 1

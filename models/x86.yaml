@@ -102,7 +102,7 @@ formulas:
   socket_lines: lines_read + lines_written
   # The cores' own misses leave out too much to show that a socket has bandwidth to spare, so they get no default peak.
   socket_peak: either(mem_peak_gbs, estimate(socket_peak_gbs))
-  known_peak: either(require(socket_lines >= 0, socket_peak * sockets_read), require(either(socket_lines, -1) < 0, mem_peak_gbs * groups))
+  known_peak: either(given(socket_lines, socket_peak * sockets_read), require(lacks(socket_lines), mem_peak_gbs * groups))
   peak_share: mem_throughput / known_peak
   mem_busy: 100 * peak_share
   topdown.frontend.bandwidth: topdown.frontend - topdown.frontend.latency

@@ -40,7 +40,7 @@ metrics:
 formulas:
   own_version: 1
   from_l2: L1I_L2_SOURCED_WRITES + L1D_L2_SOURCED_WRITES
-  from_l3: 0 * from_l2
+  from_l3: given(from_l2, 0)
   from_l4_local: L1I_L3_LOCAL_WRITES + L1D_L3_LOCAL_WRITES
   from_l4_remote: L1I_L3_REMOTE_WRITES + L1D_L3_REMOTE_WRITES
   tlb_cycles: ITLB1_MISSES + DTLB1_MISSES

@@ -54,7 +54,7 @@ formulas:
 cautions:
   # LIKWID alone gives no CPU time.
   counted_by_likwid:
-    when: either(cpu_ns >= 0, 0) == 0 and either(counted_dp, counted_sp) > 0
+    when: lacks(cpu_ns) and either(counted_dp, counted_sp) > 0
     says: LIKWID's perf_event back end has been reported to count half the FP operations on this CPU; check the count on a kernel of known work
 
 likwid_groups: {FLOPS_DP: [fp_ops_dp, mflops_dp], FLOPS_SP: [fp_ops_sp], L2: ~, L3: ~, TMA: [topdown.retiring, topdown.frontend, topdown.backend]}

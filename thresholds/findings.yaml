@@ -8,7 +8,7 @@ every_finding:
   # A tenth of the time in which the machine let the program run. Tuned code has smaller bands of every kind.
   least: 0.1 * max(0.2 * elapsed, elapsed - queued - taken_away)
   slowdown: elapsed / max(0.01 * elapsed, elapsed - queued - taken_away)
-  informed: either(load_wait >= 0, 0) and either(operation_wait >= 0, 0)
+  informed: has(load_wait) and has(operation_wait)
   # Regions that only some threads enter leave the longest thread's exclusive time whole, but show in CPU time.
   own_time: either(require(exclusive_time >= 0.99 * time, time * exclusive_cpu_time / cpu_time), exclusive_time)
 
@@ -41,7 +41,7 @@ terms:
   back_end_wait: percent * either(topdown.backend, stall.backend)
   front_end_wait: either(max(stretch * cycle.fetch, percent * topdown.frontend), stretch * cycle.fetch, percent * either(topdown.frontend, fetch_stalls))
   # On Intel's cores the kernel's generic event also counts the back end's stalls, so it needs L1I misses to bear it out.
-  fetch_stalls: require(either(STALLED_CYCLES_FRONTEND < 0, 1) or either(l1i_miss_rate >= 0.25, 0), stall.frontend)
+  fetch_stalls: require(lacks(STALLED_CYCLES_FRONTEND) or either(l1i_miss_rate >= 0.25, 0), stall.frontend)
 
   # Where loads were served. A miss to memory costs over five times one to a cache, so a fifth of the misses is most of the wait.
   # Where only the inner caches were simulated, what stays in L2 is known not to reach memory.
@@ -58,10 +58,10 @@ terms:
   core_bandwidth_used: {formula: 100 * core_throughput / measured_mem_gbs, title: Use of a core's measured bandwidth, unit: "%"}
   known_bandwidth_used: either(max(mem_busy, core_bandwidth_used), mem_busy, core_bandwidth_used)
   # Unless it was measured: a core keeps about 16 lines under way for 85 ns each, and completes little while it does.
-  assumed_bandwidth_used: require(either(measured_mem_gbs < 0, 1) and either(ipc < 1.5, 1), estimate(100 * core_throughput / (16 * line_bytes / 85)))
+  assumed_bandwidth_used: require(lacks(measured_mem_gbs) and either(ipc < 1.5, 1), estimate(100 * core_throughput / (16 * line_bytes / 85)))
   bandwidth_used: either(max(known_bandwidth_used, assumed_bandwidth_used), known_bandwidth_used, assumed_bandwidth_used)
   # Without the memory's peak, many cores may fill it while each is far from its own limit.
-  has_spare_bandwidth: memory_is_full == 0 and either(mem_busy >= 0, bandwidth_used < if(threads * at_once == 1, 30, 15), 0)
+  has_spare_bandwidth: memory_is_full == 0 and (has(mem_busy) or either(bandwidth_used < if(threads * at_once == 1, 30, 15), 0))
   # Streaming loops reach 70 to 85% of a data sheet's bandwidth.
   memory_is_full: either(bandwidth_used >= 70, 0)
   # A sweep with no reuse misses once a line, so its miss rate follows from the size of an access.
@@ -70,7 +70,7 @@ terms:
   sweep_miss_rate: 100 * min(1, access_bytes / line_bytes)
   wastes_lines: l1d_miss_rate > min(2 * sweep_miss_rate, (100 + sweep_miss_rate) / 2) and l1d_miss_rate <= 200
   # With no stall counted: a miss to memory costs up to 200 cycles and one to a cache 15, but only in cycles that complete little.
-  has_counts_only: CPU_CYCLES > 0 and either(load_wait < 0, 1)
+  has_counts_only: CPU_CYCLES > 0 and lacks(load_wait)
   miss_time: require(has_counts_only, estimate(min(own_code * max(0, 1 - ipc / 2), cycle_cost * either(200 * llc_misses + 15 * l1d_misses, 200 * llc_misses, 15 * l1d_misses))))
   # A walk of the page tables costs about 50 cycles, and a miss in the first TLB about 10.
   tlb_cycles: load_stores / 100 * either(50 * l2_dtlb_miss_rate + 10 * l1_dtlb_miss_rate, 50 * l2_dtlb_miss_rate, 10 * l1_dtlb_miss_rate)
@@ -110,7 +110,7 @@ terms:
     percent * topdown.bad_speculation, min(own_code, miss_penalty))
 
   uneven: imbalance_time
-  uneven_ranks: require(uneven >= 0, max_of_processes(busy_time) - busy_time)
+  uneven_ranks: given(uneven, max_of_processes(busy_time) - busy_time)
   uneven_threads: max(0, uneven - either(uneven_ranks, 0))
   team: threads / processes
   main_work: {main_thread: busy_time, title: Main thread busy, unit: s}
@@ -140,7 +140,7 @@ findings:
   short_run:
     kind: measurement
     title: Too short to trust
-    when: elapsed < 0.01 or either(samples < min_samples and cpu_time >= 0.5 * time and kernel < 0.2 * elapsed and either(cycle.commit < 0, 1) and time < 0.1, 0)
+    when: elapsed < 0.01 or either(samples < min_samples and cpu_time >= 0.5 * time and kernel < 0.2 * elapsed and lacks(cycle.commit) and time < 0.1, 0)
     evidence: [time, samples, calls]
     cause: In so short a time, start-up, cold caches and the timer's steps decide the figures.
     try: Repeat the work or give it a larger input, so that it runs for a second or more.
@@ -221,7 +221,7 @@ findings:
     when: has_spare_bandwidth
     stake: memory_wait
     bound: above_arithmetic
-    guess: either(known_bandwidth_used < 0, 1) or either(cycle.load.mem < 0, 1)
+    guess: lacks(known_bandwidth_used) or lacks(cycle.load.mem)
     evidence: [share.cycle.load.mem, share.cycle.load, topdown.backend.memory, mem_busy, core_bandwidth_used, l2_miss_demand, llc_miss_rate]
     line: &loads [cycle.load]
     covers: [load_waits]
@@ -247,7 +247,7 @@ findings:
     when: has_spare_bandwidth and l2_miss_demand >= 15 and either(wastes_lines == 0, 1) and either(gather_part < 0.5, 1)
     stake: memory_wait
     bound: above_roofline
-    guess: either(wastes_lines < 0, 1) or either(cycle.load.mem < 0, 1)
+    guess: lacks(wastes_lines) or lacks(cycle.load.mem)
     evidence: [share.cycle.load.mem, l2_miss_demand, mem_busy, l1d_miss_demand]
     line: *loads
     covers: [memory_latency, load_waits]
@@ -273,7 +273,7 @@ findings:
     when: wastes_lines and either(to_memory >= 0.2, 1) and either(bandwidth_used >= 10, 1)
     stake: either(miss_wait + either(store_wait, 0), miss_time)
     bound: above_arithmetic
-    guess: either(simd_load_store_rate < 0, 1) or either(miss_wait < 0, 1)
+    guess: lacks(simd_load_store_rate) or lacks(miss_wait)
     evidence: [share.cycle.load, share.cycle.store, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, l2_miss_rate, l2_dtlb_miss_rate]
     line: *accesses
     covers: [memory_bandwidth, memory_latency, memory_waits, cache_latency, cache_bandwidth, tlb_misses, load_waits, store_waits, cache_misses, back_end_stalls, low_ipc]
@@ -309,7 +309,7 @@ findings:
     title: Waiting for the outer caches
     stake: cache_wait
     bound: above_arithmetic
-    guess: either(cycle.load.l2 < 0, 1)
+    guess: lacks(cycle.load.l2)
     evidence: [share.cycle.load.l2, share.cycle.load.l3, share.cycle.load, l1d_miss_rate, l1d_miss_demand, llc_miss_rate]
     line: *loads
     covers: [load_waits]
@@ -353,7 +353,7 @@ findings:
     fallback: true
     title: Waiting for data
     # Where the levels are known, their own rules speak.
-    when: either(cycle.load.l1 < 0, 1)
+    when: lacks(cycle.load.l1)
     stake: load_wait
     bound: above_arithmetic
     guess: true
@@ -379,7 +379,7 @@ findings:
     when: scalar_part >= 0.25
     stake: estimate(core_time * scalar_part * (1 - 1 / lanes))
     bound: above_roofline
-    guess: either(vector_fp < 0, 1) or either(miss_wait < 0, 1)
+    guess: lacks(vector_fp) or lacks(miss_wait)
     evidence: [simd_fp_rate, simd_rate, simd_load_store_rate, fp_peak_ratio, simd_fp_rate_dp, simd_fp_rate_sp, ipc, scalar_fp_code]
     line: [scalar_fp_code]
     cause: The compiler did not vectorise the loop, because of a dependency between iterations, pointers that may overlap, a call, or a nest with work between its loops.
@@ -401,7 +401,7 @@ findings:
     # No order of the instructions gives back the time in which the busiest pipeline works.
     stake: min(operation_wait, own_code - percent * either(max(pipeline.fp_a, pipeline.fp_b), 0))
     bound: above_roofline
-    guess: either(cycle.exec < 0, 1)
+    guess: lacks(cycle.exec)
     evidence: [share.cycle.exec.fp, share.cycle.exec.int, share.cycle.exec, topdown.backend.core, ipc, pipeline.fp_a]
     line: [cycle.exec.int, cycle.exec.fp]
     cause: Each operation waits for the result of the one before, and the core finds no independent work to do meanwhile.
@@ -422,7 +422,7 @@ findings:
     when: either(spills >= 0.1 * instructions, spill_code >= 20 and looks_unoptimised == 0)
     stake: estimate(either(commit * spills / instructions + either(l1_wait, 0) * min(1, spills / load_stores), core_time * spill_code / 100))
     bound: above_roofline
-    guess: either(spills < 0, 1)
+    guess: lacks(spills)
     evidence: [share.mix.load.fill, share.mix.store.spill, share.cycle.load.l1, spill_code]
     line: [spill_code]
     covers: [l1_latency]
@@ -435,7 +435,7 @@ findings:
     bound: above_roofline
     evidence: [share.cycle.branch, topdown.bad_speculation, branch_miss_rate, share.cycle.fetch]
     line: [cycle.branch]
-    guess: either(cycle.branch < 0, 1) and either(topdown.bad_speculation < 0, 1) and either(CPU_CYCLES < 0, 1)
+    guess: lacks(cycle.branch) and lacks(topdown.bad_speculation) and lacks(CPU_CYCLES)
     covers: [low_ipc]
     cause: A branch depends on data with no pattern, and each wrong guess throws away about 15 cycles of work.
     try: Replace the branch by arithmetic, a conditional move or a mask; or sort the data, so that like cases come together.
@@ -443,7 +443,7 @@ findings:
   instruction_fetch:
     title: Waiting for instruction fetch
     # An L1I miss costs about 40 cycles.
-    stake: either(max(0, front_end_wait - refill_wait), estimate(min(own_code / 2, 0.4 * cycle_cost * instructions * require(either(commit < 0, 1), l1i_miss_rate))))
+    stake: either(max(0, front_end_wait - refill_wait), estimate(min(own_code / 2, 0.4 * cycle_cost * instructions * require(lacks(commit), l1i_miss_rate))))
     bound: above_roofline
     # Slots stay empty after every taken branch, so a tenth of them is normal.
     least: if(either(cycle.fetch >= 0.1 * mean_work, 0), 0.1, 0.2) * max(longest_work, 0.2 * elapsed)
@@ -489,7 +489,7 @@ findings:
       fp_is_full == 0 and own_code >= 0.5 * (elapsed - queued - taken_away)
       and either(topdown.retiring >= 70, commit >= 0.8 * own_code and either(ipc >= 2, 1), ipc >= 3.5)
     # Scalar code keeps that pace too, and is no limit of the hardware.
-    guess: either(simd_rate < 0, 1) and either(vector_fp < 0, 1)
+    guess: lacks(simd_rate) and lacks(vector_fp)
     evidence: [share.cycle.commit, topdown.retiring, ipc, simd_rate]
     line: [cycle.commit]
     cause: Hardly anything stalls, so the time follows from the number of instructions.
@@ -525,7 +525,7 @@ findings:
     fallback: true
     title: The core stalls on data or results
     # Even tuned code leaves a third of a wide core's slots empty.
-    when: either(load_wait < 0, 1) or either(operation_wait < 0, 1)
+    when: lacks(load_wait) or lacks(operation_wait)
     stake: require(back_end_wait >= 0.4 * own_code, back_end_wait - either(load_wait, 0) - either(operation_wait, 0))
     bound: above_arithmetic
     guess: true
@@ -583,7 +583,7 @@ findings:
 
   uneven_counts:
     title: Load imbalance
-    when: either(uneven < 0, 1)
+    when: lacks(uneven)
     stake: estimate(longest_work * (1 - min(instruction_balance / 100, mean_work / longest_work)))
     guess: true
     evidence: [instruction_balance, cpus_used]
@@ -666,7 +666,7 @@ findings:
     title: Asleep or waiting for I/O
     # Only what the busiest thread loses as well.
     stake: min(either(cycle.off_cpu.other, cycle.off_cpu), time - longest_work)
-    guess: either(cycle.off_cpu.other < 0, 1)
+    guess: lacks(cycle.off_cpu.other)
     evidence: [share.cycle.off_cpu.other, share.cycle.off_cpu, cpus_used, context_switches]
     cause: The threads are off their CPUs, waiting for files, the network, a timer, a device or another program.
     try: Read and write in larger pieces or less often, or overlap the waits with work.

@@ -1,6 +1,7 @@
 #include "core/model/formula.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,20 +35,24 @@ static const struct function {
     size_t argument_count;
     enum formula_kind kind;
     bool takes_more; /* f(a, b, c) is f(f(a, b), c) */
+    enum { VALUES, PRESENCE, ABSENCE } asks;
 } FUNCTIONS[] = {
-    {"min", 2, FORMULA_MIN, true},
-    {"max", 2, FORMULA_MAX, true},
-    {"power", 2, FORMULA_POWER, false},
-    {"either", 2, FORMULA_EITHER, true},
-    {"if", 3, FORMULA_IF, false},
-    {"require", 2, FORMULA_REQUIRE, false},
-    {"estimate", 1, FORMULA_ESTIMATE, false},
-    {"beside", 2, FORMULA_BESIDE, false},
-    {"max_of_threads", 1, FORMULA_MAX_OF_THREADS, false},
-    {"max_of_processes", 1, FORMULA_MAX_OF_PROCESSES, false},
-    {"of_process", 1, FORMULA_OF_PROCESS, false},
-    {"of_whole", 1, FORMULA_OF_WHOLE, false},
-    {"max_of_job", 1, FORMULA_MAX_OF_JOB, false},
+    {"min", 2, FORMULA_MIN, true, VALUES},
+    {"max", 2, FORMULA_MAX, true, VALUES},
+    {"power", 2, FORMULA_POWER, false, VALUES},
+    {"either", 2, FORMULA_EITHER, true, VALUES},
+    {"has", 1, FORMULA_EITHER, true, PRESENCE},
+    {"lacks", 1, FORMULA_EITHER, true, ABSENCE},
+    {"given", 2, FORMULA_REQUIRE, false, PRESENCE},
+    {"if", 3, FORMULA_IF, false, VALUES},
+    {"require", 2, FORMULA_REQUIRE, false, VALUES},
+    {"estimate", 1, FORMULA_ESTIMATE, false, VALUES},
+    {"beside", 2, FORMULA_BESIDE, false, VALUES},
+    {"max_of_threads", 1, FORMULA_MAX_OF_THREADS, false, VALUES},
+    {"max_of_processes", 1, FORMULA_MAX_OF_PROCESSES, false, VALUES},
+    {"of_process", 1, FORMULA_OF_PROCESS, false, VALUES},
+    {"of_whole", 1, FORMULA_OF_WHOLE, false, VALUES},
+    {"max_of_job", 1, FORMULA_MAX_OF_JOB, false, VALUES},
 };
 
 struct parser {
@@ -132,6 +137,25 @@ static const struct function *find_function(struct parser *parser, const struct 
     return NULL;
 }
 
+static struct formula *make_number(struct parser *parser, double number)
+{
+    struct formula *formula = make(parser, FORMULA_NUMBER, NULL, NULL);
+    formula->number = number;
+    return formula;
+}
+
+/* A question about presence becomes a comparison that every number answers alike, and that is n/a
+ * without one. So planners, evaluators and lints need not know has(), lacks() and given(). */
+static struct formula *parse_argument(struct parser *parser, const struct function *function,
+                                      bool is_asked_about)
+{
+    struct formula *argument = parse_expression(parser, 0);
+    if (!argument || function->asks == VALUES || !is_asked_about)
+        return argument;
+    return make(parser, function->asks == PRESENCE ? FORMULA_GREATER_EQUAL : FORMULA_LESS, argument,
+                make_number(parser, -DBL_MAX));
+}
+
 static struct formula *parse_call(struct parser *parser, struct formula *call)
 {
     const struct function *function = find_function(parser, call);
@@ -141,16 +165,22 @@ static struct formula *parse_call(struct parser *parser, struct formula *call)
     for (; call->operand_count < function->argument_count; call->operand_count++) {
         if (call->operand_count && !accept(parser, ','))
             return expected(parser, "a comma and another argument");
-        call->operands[call->operand_count] = parse_expression(parser, 0);
+        call->operands[call->operand_count] =
+            parse_argument(parser, function, call->operand_count == 0);
         if (!call->operands[call->operand_count])
             return NULL;
     }
+    const bool gives_truth = function->kind == FORMULA_EITHER && function->asks != VALUES;
+    if (gives_truth)
+        call = call->operands[0];
     while (function->takes_more && accept(parser, ',')) {
-        struct formula *next = parse_expression(parser, 0);
+        struct formula *next = parse_argument(parser, function, true);
         if (!next)
             return NULL;
         call = make(parser, function->kind, call, next);
     }
+    if (gives_truth)
+        call = make(parser, FORMULA_EITHER, call, make_number(parser, function->asks == ABSENCE));
     return accept(parser, ')') ? call : expected(parser, "')'");
 }
 
@@ -165,7 +195,7 @@ static struct formula *parse_term(struct parser *parser)
         struct formula *inner = parse_expression(parser, 0);
         return !inner || accept(parser, ')') ? inner : expected(parser, "')'");
     }
-    struct formula *term = make(parser, FORMULA_NUMBER, NULL, NULL);
+    struct formula *term = make_number(parser, 0);
     if (accept(parser, '-')) {
         struct formula *negated = parse_term(parser);
         return negated ? make(parser, FORMULA_SUBTRACT, term, negated) : NULL;

@@ -55,6 +55,17 @@ def test_a_file_extends_another_beside_it(report, tmp_path):
     assert numbers["mystery_rate"] == mystery_rate(3) and "simd_rate" not in numbers
 
 
+@pytest.mark.parametrize("formula, expected", [
+    ("has(MYSTERY)", 1), ("has(0 - MYSTERY)", 1), ("has(0)", 1), ("has(L1_PIPE0_VAL)", 0),
+    ("has(1 / 0)", 0), ("has(L1_PIPE0_VAL, 1 / 0, MYSTERY)", 1), ("lacks(L1_PIPE0_VAL, 1 / 0)", 1),
+    ("lacks(L1_PIPE0_VAL, 0 - MYSTERY)", 0), ("given(0 - MYSTERY, 7)", 7), ("given(0, -7)", -7),
+    ("given(L1_PIPE0_VAL, 7)", None)])
+def test_a_formula_asks_whether_a_value_is_present(report, tmp_path, formula, expected):
+    write_text(tmp_path / "mine.yaml", OWN_METRIC.replace("weight * MYSTERY / cycles", formula))
+    numbers = report.values("--model", "mine.yaml", "run").numbers(0, 0)
+    assert numbers.get("mystery_rate") == expected
+
+
 def test_a_model_names_thresholds_beside_it(report, tmp_path):
     write_text(tmp_path / "site/mine.yaml", START["model"] + "thresholds: limits.yaml\n")
     write_text(tmp_path / "site/limits.yaml", START["thresholds"] + "rules: {ipc: {below: 1}}\n")
