@@ -17,6 +17,7 @@
 #include "pa-collect/os/program.h"
 #include "pa-collect/os/shield.h"
 #include "pa-collect/os/signals.h"
+#include "pa-collect/os/witness.h"
 #include "pa-collect/run/driver.h"
 #include "pa-collect/run/misuse.h"
 #include "pa-collect/selftest/self_test.h"
@@ -92,11 +93,13 @@ static int measure(const struct collect_options *options, const char *program)
     struct error error;
     if (!descriptors_check(&error))
         return fail(&error, EXIT_OWN_FAILURE);
+    witnesses_start();
     struct setup setup;
     const int exit_status = setup_make(&setup, options, program, &error)
                                 ? run(&setup)
                                 : refuse(&setup.machine.job, &error, EXIT_OWN_FAILURE);
     setup_free(&setup);
+    witnesses_stop();
     return exit_status;
 }
 

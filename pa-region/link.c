@@ -89,10 +89,9 @@ static bool receive_reply(int end, struct link_answer *answer)
     return received == sizeof answer->reply && answer->reply.record;
 }
 
-bool pa_link_ask(enum table_request_kind kind, int tid, struct link_answer *answer)
+static bool ask(enum table_request_kind kind, int pid, int tid, struct link_answer *answer)
 {
-    struct table_request request = {TABLE_MAGIC, TABLE_VERSION, kind,
-                                    pa_link.pid, tid,           pa_link.image};
+    struct table_request request = {TABLE_MAGIC, TABLE_VERSION, kind, pid, tid, pa_link.image};
     answer->descriptor_count = 0;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -102,6 +101,11 @@ bool pa_link_ask(enum table_request_kind kind, int tid, struct link_answer *answ
     const bool answered = sent && receive_reply(ends[0], answer);
     pa_link_close(ends[0]);
     return answered;
+}
+
+bool pa_link_ask(enum table_request_kind kind, int tid, struct link_answer *answer)
+{
+    return ask(kind, pa_link.pid, tid, answer);
 }
 
 static void note_before_fork(void)
@@ -149,6 +153,13 @@ static bool find_collector(void)
         memcpy(random, (const void *)getauxval(AT_RANDOM), sizeof random); // NOLINT
     pa_link.image = random[0] ^ random[1];
     return true;
+}
+
+void pa_link_introduce(void)
+{
+    struct link_answer answer;
+    if (own.address_bytes || find_collector())
+        ask(REQUEST_INTRODUCTION, getpid(), 0, &answer);
 }
 
 static enum link_state connect_process(void)

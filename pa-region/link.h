@@ -34,6 +34,9 @@ struct link_answer {
 
 /* The caller takes over the descriptors. */
 bool pa_link_ask(enum table_request_kind kind, int tid, struct link_answer *answer);
+/* Returns once the collector knows this process. It needs no table, and is safe in a signal
+ * handler. */
+void pa_link_introduce(void);
 void pa_link_close(int descriptor);
 void pa_link_close_all(const struct link_answer *answer);
 

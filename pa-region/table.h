@@ -288,7 +288,13 @@ struct table_lives {
 
 /* The answer to the last two says only that the collector has seen the thread, or has read every
  * thread of the process. */
-enum table_request_kind { REQUEST_PROCESS, REQUEST_THREAD, REQUEST_NOTICE, REQUEST_LAST_LOOK };
+enum table_request_kind {
+    REQUEST_PROCESS,
+    REQUEST_THREAD,
+    REQUEST_NOTICE,
+    REQUEST_LAST_LOOK,
+    REQUEST_INTRODUCTION
+};
 
 /* A datagram, which brings one end of a socket pair for the reply. The first two fields are the
  * same in every version. */

@@ -11,6 +11,7 @@ extern const struct hook_set pthread_wait_hooks;
 extern const struct hook_set thread_start_hooks;
 extern const struct hook_set mpi_start_hooks;
 extern const struct hook_set sandbox_hooks;
+extern const struct hook_set group_signal_hooks;
 
 /* The judge of a set that wants every caller's calls. */
 static inline enum hook_verdict hook_take_all(const struct hook *hook, const struct loaded *caller,

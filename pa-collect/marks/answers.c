@@ -158,6 +158,9 @@ void answers_give(struct region_service *service, const struct question *questio
     case REQUEST_LAST_LOOK:
         following_read_process(service->following, request->pid);
         break;
+    case REQUEST_INTRODUCTION:
+        following_find(service->following, request->pid, request->pid);
+        break;
     default:
         following_catch_up(service->following);
     }

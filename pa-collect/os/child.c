@@ -64,8 +64,10 @@ bool child_start(const struct child_request *request, struct child *child, struc
     }
     close(ends[1]);
     char token;
-    if (child->pid > 0 && read(child->channel, &token, 1) == 1)
+    if (child->pid > 0 && read(child->channel, &token, 1) == 1) {
+        signals_adopt(child->pid);
         return true;
+    }
     child_close(child);
     return FAIL(error, "cannot start %s: %s", request->path,
                 child->pid < 0 ? strerror(cause) : "it was killed at once");

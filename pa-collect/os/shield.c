@@ -16,7 +16,7 @@ static pid_t launchers_group;
 bool shield_stand_in(int *exit_status)
 {
     const pid_t group = getpgrp();
-    struct child collector = {.pid = fork()};
+    struct child collector = {.pid = signals_fork_shielded()};
     if (collector.pid > 0) {
         child_wait(&collector);
         *exit_status = collector.exit_status;

@@ -1,4 +1,5 @@
-/* The collector takes its signals synchronously, and passes them on to the child that it runs. */
+/* The collector takes its signals synchronously, and passes them on to the child that it runs,
+ * unless they went to a process group that the child is in. */
 #ifndef PA_COLLECT_OS_SIGNALS_H
 #define PA_COLLECT_OS_SIGNALS_H
 
@@ -8,6 +9,11 @@
 
 /* Call once, before any child or thread starts. */
 void signals_take_over(void);
+/* As fork(), for a collector that leaves the process group. The parent tells it of the signals that
+ * the group gets, and from whom. */
+pid_t signals_fork_shielded(void);
+/* For a new child, before it calls signals_restore(): gives it a signal that has ended the run. */
+void signals_adopt(pid_t child);
 /* In a new child: back to the mask and dispositions that pa-collect was started with. */
 void signals_restore(void);
 

@@ -48,10 +48,11 @@ class Collector:
         return result
 
     @contextmanager
-    def start(self, *words: str | Path, **options: Any) -> Iterator["subprocess.Popen[str]"]:
+    def start(self, *words: str | Path, deny: str = "",
+              **options: Any) -> Iterator["subprocess.Popen[str]"]:
         options.setdefault("stdin", subprocess.PIPE)
-        with subprocess.Popen(self.command(words), cwd=self.cwd, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.PIPE, **options) as process:
+        with subprocess.Popen(self.command(words, deny), cwd=self.cwd, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as process:
             try:
                 yield process
             finally:

@@ -2,8 +2,11 @@
 import os
 import re
 import resource
+import select
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -81,6 +84,60 @@ def test_signal_is_passed_on(collect, method):
         process.stdout.readline()
         process.send_signal(signal.SIGUSR1)
         assert (process.stdout.readline(), process.wait()) == ("caught\n", 0)
+    assert collect.statuses() == {1: "complete"}
+
+
+# A real-time signal is queued, so every copy shows. The last one ends the count.
+QUEUED, LAST = signal.SIGRTMIN, signal.SIGRTMIN + 1
+COUNT_SIGNALS = f"""import os, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [{QUEUED}, {LAST}])
+if sys.argv[1] == "leaves":
+    os.setpgid(0, 0)
+print("ready", flush=True)
+count = 0
+while signal.sigwait([{QUEUED}, {LAST}]) == {QUEUED}:
+    count += 1
+print(count)
+"""
+
+
+def send_to_namesakes(pid, number):
+    """As killall would, among the processes of this one collector."""
+    family = [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+    for each in reversed(family):
+        if os.readlink(f"/proc/{each}/exe") == os.readlink(f"/proc/{pid}/exe"):
+            os.kill(each, number)
+
+
+@pytest.mark.parametrize("senders, group, rank", [
+    ([os.killpg], "stays", {}), ([os.kill], "stays", {}), ([os.killpg, os.kill], "stays", {}),
+    ([send_to_namesakes], "stays", {}), ([os.killpg, os.kill], "leaves", {}),
+    ([os.killpg, os.kill], "stays", {"PMI_RANK": "0", "PMI_SIZE": "1"}),
+], ids=["group", "collector", "both", "by name", "program in its own group", "rank"])
+def test_each_signal_arrives_once(collect, senders, group, rank):
+    with collect.start(sys.executable, "-c", COUNT_SIGNALS, group, start_new_session=True,
+                       env={**os.environ, **rank}) as process:
+        process.stdout.readline()
+        for send in 20 * senders:
+            send(process.pid, QUEUED)
+        process.send_signal(LAST)
+        assert (int(process.stdout.read()), process.wait()) == (20 * len(senders), 0)
+
+
+@pytest.mark.parametrize("name", ["USR1", "TERM"])
+def test_signal_to_the_group_from_a_process_that_is_gone_is_the_programs_own(collect, name):
+    """Under polling, and with the collector stopped until the sender has been reaped."""
+    script = (f"trap 'echo caught' {name}; trap 'exit 0' {LAST:d}; "
+              f"(trap '' {name}; kill -STOP $PPID; echo ready; kill -{name} 0); echo reaped; "
+              "while :; do sleep 0.02; done")
+    with collect.start("sh", "-c", script, deny="perf", start_new_session=True) as process:
+        assert process.stdout.readline() == "ready\n"
+        # The library holds back a signal that would end the run, until the collector goes on.
+        select.select([process.stdout], [], [], 0.2)
+        process.send_signal(signal.SIGCONT)
+        assert [process.stdout.readline() for _ in range(2)] == ["caught\n", "reaped\n"]
+        process.send_signal(LAST)
+        assert (process.stdout.read(), process.wait()) == ("", 0)
     assert collect.statuses() == {1: "complete"}
 
 
