@@ -101,44 +101,44 @@ events:
   WAIT_KERNEL_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Kernel time in the sampling pass.}
   WAIT_KERNEL_SYNC_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: Kernel time spent in waits for other threads.}
 
-  EXACT_INSTRUCTIONS: {type: system, pass: exact, about: Instructions outside the runtime's waits.}
-  EXACT_WAITING: {type: system, pass: exact, about: Instructions in the runtime's waits.}
-  EXACT_FP_OPS: {type: system, pass: exact, about: FP operations.}
-  EXACT_FP_OPS_DP: {type: system, pass: exact, about: Double-precision operations.}
-  EXACT_FP_OPS_SP: {type: system, pass: exact, about: Single-precision operations.}
-  EXACT_FP_IDLE_OPS: {type: system, pass: exact, about: FP operations of lanes that a mask switched off; the other counts leave them out.}
-  EXACT_INT_OPS: {type: system, pass: exact, about: Integer operations.}
-  EXACT_SIMD: {type: system, pass: exact, about: SIMD instructions.}
-  EXACT_LOAD_STORES: {type: system, pass: exact, about: Reads and writes of memory by instructions of any kind.}
-  EXACT_SIMD_LOAD_STORES: {type: system, pass: exact, about: Reads and writes of a vector.}
-  EXACT_MIX_LOAD_SIMD: {type: system, pass: exact, about: Contiguous vector loads.}
-  EXACT_MIX_LOAD_GATHER: {type: system, pass: exact, about: Gathers.}
-  EXACT_MIX_LOAD_BROADCAST: {type: system, pass: exact, about: Broadcast loads.}
-  EXACT_MIX_LOAD_FP: {type: system, pass: exact, about: Scalar FP loads.}
-  EXACT_MIX_LOAD_INT: {type: system, pass: exact, about: Integer loads.}
-  EXACT_MIX_STORE_SIMD: {type: system, pass: exact, about: Contiguous vector stores.}
-  EXACT_MIX_STORE_SCATTER: {type: system, pass: exact, about: Scatters.}
-  EXACT_MIX_STORE_FP: {type: system, pass: exact, about: Scalar FP stores.}
-  EXACT_MIX_STORE_INT: {type: system, pass: exact, about: Integer stores.}
-  EXACT_MIX_FMA_SIMD: {type: system, pass: exact, about: Vector multiply-adds.}
-  EXACT_MIX_FMA_SCALAR: {type: system, pass: exact, about: Scalar multiply-adds.}
-  EXACT_MIX_FP_SIMD: {type: system, pass: exact, about: Other vector FP instructions.}
-  EXACT_MIX_FP_SCALAR: {type: system, pass: exact, about: Other scalar FP instructions.}
-  EXACT_MIX_INT_SIMD: {type: system, pass: exact, about: Vector integer instructions.}
-  EXACT_MIX_INT_SCALAR: {type: system, pass: exact, about: Scalar integer instructions.}
-  EXACT_MIX_PREFETCH: {type: system, pass: exact, about: Prefetches.}
-  EXACT_MIX_BRANCH: {type: system, pass: exact, about: Branches.}
-  EXACT_MIX_PERMUTE: {type: system, pass: exact, about: Permutations.}
-  EXACT_MIX_MOVE: {type: system, pass: exact, about: Register moves.}
-  EXACT_MIX_CONVERT: {type: system, pass: exact, about: Conversions.}
-  EXACT_MIX_OTHER: {type: system, pass: exact, about: Instructions of no other class.}
-  SIM_L1I_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L1I cache.}
-  SIM_L1D_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L1D cache with no prefetcher.}
-  SIM_L2_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated L2 cache with no prefetcher.}
-  SIM_LLC_MISSES: {type: system, pass: exact, basis: simulated, about: Misses in a simulated last-level cache with no prefetcher.,
+  EXACT_INSTRUCTIONS: {type: system, pass: exact, estimate: BURST_INSTRUCTIONS, about: Instructions outside the runtime's waits.}
+  EXACT_WAITING: {type: system, pass: exact, estimate: BURST_WAITING, about: Instructions in the runtime's waits.}
+  EXACT_FP_OPS: {type: system, pass: exact, estimate: BURST_FP_OPS, about: FP operations.}
+  EXACT_FP_OPS_DP: {type: system, pass: exact, estimate: BURST_FP_OPS_DP, about: Double-precision operations.}
+  EXACT_FP_OPS_SP: {type: system, pass: exact, estimate: BURST_FP_OPS_SP, about: Single-precision operations.}
+  EXACT_FP_IDLE_OPS: {type: system, pass: exact, estimate: BURST_FP_IDLE_OPS, about: FP operations of lanes that a mask switched off; the other counts leave them out.}
+  EXACT_INT_OPS: {type: system, pass: exact, estimate: BURST_INT_OPS, about: Integer operations.}
+  EXACT_SIMD: {type: system, pass: exact, estimate: BURST_SIMD, about: SIMD instructions.}
+  EXACT_LOAD_STORES: {type: system, pass: exact, estimate: BURST_LOAD_STORES, about: Reads and writes of memory by instructions of any kind.}
+  EXACT_SIMD_LOAD_STORES: {type: system, pass: exact, estimate: BURST_SIMD_LOAD_STORES, about: Reads and writes of a vector.}
+  EXACT_MIX_LOAD_SIMD: {type: system, pass: exact, estimate: BURST_MIX_LOAD_SIMD, about: Contiguous vector loads.}
+  EXACT_MIX_LOAD_GATHER: {type: system, pass: exact, estimate: BURST_MIX_LOAD_GATHER, about: Gathers.}
+  EXACT_MIX_LOAD_BROADCAST: {type: system, pass: exact, estimate: BURST_MIX_LOAD_BROADCAST, about: Broadcast loads.}
+  EXACT_MIX_LOAD_FP: {type: system, pass: exact, estimate: BURST_MIX_LOAD_FP, about: Scalar FP loads.}
+  EXACT_MIX_LOAD_INT: {type: system, pass: exact, estimate: BURST_MIX_LOAD_INT, about: Integer loads.}
+  EXACT_MIX_STORE_SIMD: {type: system, pass: exact, estimate: BURST_MIX_STORE_SIMD, about: Contiguous vector stores.}
+  EXACT_MIX_STORE_SCATTER: {type: system, pass: exact, estimate: BURST_MIX_STORE_SCATTER, about: Scatters.}
+  EXACT_MIX_STORE_FP: {type: system, pass: exact, estimate: BURST_MIX_STORE_FP, about: Scalar FP stores.}
+  EXACT_MIX_STORE_INT: {type: system, pass: exact, estimate: BURST_MIX_STORE_INT, about: Integer stores.}
+  EXACT_MIX_FMA_SIMD: {type: system, pass: exact, estimate: BURST_MIX_FMA_SIMD, about: Vector multiply-adds.}
+  EXACT_MIX_FMA_SCALAR: {type: system, pass: exact, estimate: BURST_MIX_FMA_SCALAR, about: Scalar multiply-adds.}
+  EXACT_MIX_FP_SIMD: {type: system, pass: exact, estimate: BURST_MIX_FP_SIMD, about: Other vector FP instructions.}
+  EXACT_MIX_FP_SCALAR: {type: system, pass: exact, estimate: BURST_MIX_FP_SCALAR, about: Other scalar FP instructions.}
+  EXACT_MIX_INT_SIMD: {type: system, pass: exact, estimate: BURST_MIX_INT_SIMD, about: Vector integer instructions.}
+  EXACT_MIX_INT_SCALAR: {type: system, pass: exact, estimate: BURST_MIX_INT_SCALAR, about: Scalar integer instructions.}
+  EXACT_MIX_PREFETCH: {type: system, pass: exact, estimate: BURST_MIX_PREFETCH, about: Prefetches.}
+  EXACT_MIX_BRANCH: {type: system, pass: exact, estimate: BURST_MIX_BRANCH, about: Branches.}
+  EXACT_MIX_PERMUTE: {type: system, pass: exact, estimate: BURST_MIX_PERMUTE, about: Permutations.}
+  EXACT_MIX_MOVE: {type: system, pass: exact, estimate: BURST_MIX_MOVE, about: Register moves.}
+  EXACT_MIX_CONVERT: {type: system, pass: exact, estimate: BURST_MIX_CONVERT, about: Conversions.}
+  EXACT_MIX_OTHER: {type: system, pass: exact, estimate: BURST_MIX_OTHER, about: Instructions of no other class.}
+  SIM_L1I_MISSES: {type: system, pass: exact, estimate: BURST_L1I_MISSES, basis: simulated, about: Misses in a simulated L1I cache.}
+  SIM_L1D_MISSES: {type: system, pass: exact, estimate: BURST_L1D_MISSES, basis: simulated, about: Misses in a simulated L1D cache with no prefetcher.}
+  SIM_L2_MISSES: {type: system, pass: exact, estimate: BURST_L2_MISSES, basis: simulated, about: Misses in a simulated L2 cache with no prefetcher.}
+  SIM_LLC_MISSES: {type: system, pass: exact, estimate: BURST_LLC_MISSES, basis: simulated, about: Misses in a simulated last-level cache with no prefetcher.,
                    missing: &whole_simulation "Needs a counter, or the caches simulated over the whole run: run pa-collect with -l detail --exact always."}
-  SIM_LLC_WRITE_BACKS: {type: system, pass: exact, basis: simulated, about: Changed lines that a simulated last-level cache wrote to memory., missing: *whole_simulation}
-  SIM_BRANCH_MISSES: {type: system, pass: exact, basis: simulated, about: Misses of a simple simulated predictor; real ones do better.}
+  SIM_LLC_WRITE_BACKS: {type: system, pass: exact, estimate: BURST_LLC_WRITE_BACKS, basis: simulated, about: Changed lines that a simulated last-level cache wrote to memory., missing: *whole_simulation}
+  SIM_BRANCH_MISSES: {type: system, pass: exact, estimate: BURST_BRANCH_MISSES, basis: simulated, about: Misses of a simple simulated predictor; real ones do better.}
 
 metrics:
   time: {title: Time, unit: s, aggregate: max, about: "Elapsed time in the first pass. A process's is its longest thread's."}
@@ -363,6 +363,12 @@ metrics:
   mix.other: {title: Other, unit: count, about: Instructions of no kind counted here.}
   mix_total: {title: Instructions in the mix, unit: count, about: "What the mix adds up to. An exact count leaves out the runtime's spinning."}
   mix_residual: {title: Mix residual, unit: count, about: By how much instruction counts from different passes or groups overshot their parent.}
+
+# An estimate whose error range is wider than both `percent` of its value and `points` of its whole is n/a.
+ranges:
+  counts_and_rates: {metrics: ["*"], percent: 30, points: 1}
+  misses: {metrics: ["*miss*"], percent: 50, points: 0.1}
+  shares: {metrics: ["share.*", "simd_*", fma_share, fp_active_lanes], points: 10}
 
 trees:
   cycle: {total: time, residual: cycle_residual, slack: cycle.idle, divisor: threads_at_once, closure: squeeze_children}

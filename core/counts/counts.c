@@ -149,6 +149,8 @@ void recording_drop_counts(struct recording *recording)
         free(recording->columns[i].counts);
         free(recording->columns[i].counted);
         free(recording->columns[i].coverage);
+        free(recording->columns[i].errors);
+        recording->columns[i].errors = NULL;
         free(recording->columns[i].doubtful_rows);
         recording->columns[i].doubtful_rows = NULL;
         recording->columns[i].doubtful_count = 0;

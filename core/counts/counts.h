@@ -10,6 +10,12 @@
 
 #define WHOLE_PROGRAM "all"
 
+/* Half the error range of an estimated count, as a part of it. */
+struct count_error {
+    float whole;
+    float common; /* the part of that which all estimates of the row share */
+};
+
 struct count_column {
     const char *event; /* a name or a code, as the file has it */
     /* A core type, or one box of an uncore unit; may be NULL. The join adds up a recording's
@@ -24,7 +30,8 @@ struct count_column {
     bool unsupported;     /* the tool said that the machine cannot count it */
     uint64_t *counts;     /* these have an item for each row */
     bool *counted;
-    float *coverage; /* NULL, or see column_set_scaled() */
+    float *coverage;            /* NULL, or see column_set_scaled() */
+    struct count_error *errors; /* NULL unless the counts are estimates that state theirs */
     /* Rows whose count cannot be right. It stays with its thread and process, as an estimate, and
      * the job and the core group get none. Add to it with APPEND. */
     size_t *doubtful_rows;
@@ -141,6 +148,7 @@ struct run {
     const char *skipped[PASS_EXACT + 1]; /* why the pass of a kind gave nothing, or NULL */
     const char *failed_rerun; /* why a pass was lost to a failure of the program, or NULL */
     const char *no_bands;     /* why samples could not be given bands, or NULL */
+    const char *no_bursts;    /* why no burst estimated the instructions, or NULL */
     struct read_options options;
     void *gathered;             /* a reader's, until its `finish` */
     struct names process_names; /* by rank, where processes have names, as systems do */

@@ -41,7 +41,8 @@ static struct key make_key(uint32_t text, uint64_t number)
 
 uint32_t code_map_site(struct code_map *map, const char *object, uint64_t address)
 {
-    const struct site site = {.address = address, .object = code_map_text(map, object)};
+    const struct site site = {
+        .address = address, .object = code_map_text(map, object), .loop = NO_INDEX};
     uint32_t count = map->site_keys.count;
     const uint32_t index = names_add(&map->site_keys, make_key(site.object, address).text);
     if (index == count)
@@ -75,5 +76,6 @@ void profile_free(struct profile *profile)
 {
     free(profile->samples);
     free(profile->executions);
+    free(profile->bursts);
     free(profile->waits);
 }

@@ -17,6 +17,13 @@ struct site {
     uint32_t file;
     uint32_t line; /* 0 if unknown */
     uint32_t instruction;
+    uint32_t loop; /* the innermost that holds it, in code_map.loops; else NO_INDEX */
+    /* What one execution does. A function's sites have this only if all of them are listed. */
+    bool is_classified;
+    uint8_t fp_ops;
+    uint16_t vector_bits; /* 0 unless it is a SIMD instruction */
+    uint16_t load_bytes;
+    uint16_t store_bytes;
 };
 
 struct source_line {
@@ -51,6 +58,18 @@ struct executed_count {
     uint32_t site;
 };
 
+/* What bursts tell of one instruction in one region. NAN is unknown. */
+struct burst_count {
+    double executions;
+    float error; /* half their range, as a part of them */
+    float l1d_misses;
+    float l2_misses;
+    float memory_bytes;
+    float stride_bytes;
+    uint32_t region; /* in the recording */
+    uint32_t site;
+};
+
 struct timed_wait {
     uint64_t bytes; /* its size class's upper bound; UINT64_MAX if it has no message */
     uint64_t calls;
@@ -68,6 +87,8 @@ struct profile {
     uint64_t bucket_ns;
     struct executed_count *executions;
     size_t execution_count;
+    struct burst_count *bursts;
+    size_t burst_count;
     struct timed_wait *waits;
     size_t wait_count;
     bool is_whole; /* it covers all of the program's usual work */

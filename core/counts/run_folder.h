@@ -13,6 +13,9 @@
 #define RUN_FORMAT_VERSION 1
 #define RUN_INFO_SUFFIX ".info.csv"
 #define RUN_COUNTS_SUFFIX ".counts.csv"
+#define RUN_SAMPLED_EVENT "SAMPLED_NS"
+#define RUN_ERROR_PREFIX "error."
+#define RUN_COMMON_ERROR_PREFIX "common_error."
 #define RUN_EXCLUSIVE_PREFIX "exclusive."
 /* The models' name for the column `calls`, which is a metric's name there. */
 #define RUN_CALLS_EVENT "calls_count"

@@ -163,14 +163,15 @@ static bool read_model(struct model *model, const struct data_file *file, struct
     for (size_t i = 0; i < file->layer_count && !file->layers[i]->built_in; i++)
         *APPEND(model->user_files, model->user_file_count) =
             (struct model_file){file->layers[i]->path, file->layers[i]->source};
-    return node_expect_keys(
-               root,
-               WORDS("format", "extends", "title", "verified", "detect", "thresholds", "template",
-                     "group_title", "counters", "cycle_counter", "cycles_event", "work_events",
-                     "parameters", "events", "together", "vendor_passes", "metrics", "trees",
-                     "formulas", "missing", "levels", "roles", "sampled_bands", "cautions",
-                     "abstract", "core_type", "counters_without_smt", "stand_ins", "likwid_groups"),
-               error) &&
+    return node_expect_keys(root,
+                            WORDS("format", "extends", "title", "verified", "detect", "thresholds",
+                                  "template", "group_title", "counters", "cycle_counter",
+                                  "cycles_event", "work_events", "parameters", "events", "together",
+                                  "vendor_passes", "metrics", "trees", "formulas", "missing",
+                                  "levels", "roles", "sampled_bands", "cautions", "abstract",
+                                  "core_type", "counters_without_smt", "stand_ins", "likwid_groups",
+                                  "ranges"),
+                            error) &&
            node_read_text(root, "title", &model->title, error) &&
            node_read_flag(file->layers[0], "abstract", &model->is_abstract, error) &&
            node_read_text(root, "verified", &model->verified, error) &&

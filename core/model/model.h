@@ -51,6 +51,7 @@ struct event {
     size_t alias_count;
     enum event_scope scope;
     enum pass_kind pass; /* the kind of pass that gives it */
+    uint32_t estimate;   /* the event that stands in where this one was not counted, or NO_INDEX */
     enum basis basis;    /* the best that it can have */
     bool never_zero;     /* a running thread counts some, so 0 shows a counter that does not work */
 };
@@ -73,6 +74,16 @@ enum aggregate {
     AGGREGATE_TEAM_MEAN, /* the mean over worker threads */
 };
 
+/* The widest error range of an estimate that is worth reporting: it must be within one of these.
+ * Each is 0 if it is not given, and with neither any range will do. */
+struct range_limit {
+    double percent; /* of the value */
+    double points;  /* for a percentage or a tree's node: percent of the whole */
+};
+
+/* `whole` is NAN where points mean nothing. */
+bool range_is_too_wide(struct range_limit limit, double value, double range, double whole);
+
 struct metric {
     const char *name;
     const char *title;
@@ -86,6 +97,7 @@ struct metric {
     const char *stand_in_text; /* for an input that lacks the formula's events; or NULL */
     const struct formula *stand_in;
     const char *likwid_groups; /* those that give it, with blanks between; or NULL */
+    struct range_limit widest;
     enum aggregate aggregate;
     enum level level;  /* the lowest level that counts its events */
     bool internal;     /* a step in other formulas, never reported */

@@ -183,12 +183,13 @@ static bool read_event(struct model *model, const struct node *node, const char 
                             .has_code = node_get(node, "code") != NULL,
                             .fixed = NO_INDEX,
                             .width = 1,
-                            .leader = NO_INDEX};
+                            .leader = NO_INDEX,
+                            .estimate = NO_INDEX};
     if (!model_claim_name(model, &model->storage->event_names, event->name, node->key, error) ||
         !node_expect_keys(node,
                           WORDS("code", "type", "scope", "pass", "basis", "unit", "never_zero",
                                 "about", "missing", "config1", "aliases", "counters", "fixed",
-                                "width", "leader", "core_type", "pmu"),
+                                "width", "leader", "core_type", "pmu", "estimate"),
                           error) ||
         !read_kinds(node, event, error) || !node_read_text(node, "pmu", &event->pmu, error))
         return false;
@@ -203,6 +204,31 @@ static bool read_event(struct model *model, const struct node *node, const char 
            read_code(node, "config1", &event->config1, error) &&
            read_constraints(node, event, error) &&
            read_aliases(&model->storage->arena, node_get(node, "aliases"), event, error);
+}
+
+/* The estimate of an event is declared by naming it, and comes from the sampling pass. */
+static bool add_estimate(struct model *model, uint32_t index, const struct node *name,
+                         struct error *error)
+{
+    if (!node_expect(name, NODE_SCALAR, error) ||
+        !model_claim_name(model, &model->storage->event_names, name->text, name, error))
+        return false;
+    model->events[index].estimate = (uint32_t)model->event_count;
+    const struct event counted = model->events[index];
+    *APPEND(model->events, model->event_count) =
+        (struct event){.name = name->text,
+                       .about = arena_format(&model->storage->arena,
+                                             "An estimate of %s, from bursts.", counted.name),
+                       .unit = counted.unit,
+                       .type = EVENT_SYSTEM,
+                       .fixed = NO_INDEX,
+                       .width = 1,
+                       .leader = NO_INDEX,
+                       .counters = ANY_COUNTER,
+                       .pass = PASS_SAMPLING,
+                       .estimate = NO_INDEX,
+                       .basis = counted.basis > BASIS_ESTIMATED ? counted.basis : BASIS_ESTIMATED};
+    return true;
 }
 
 /* The first event to claim a spelling keeps it. */
@@ -238,6 +264,11 @@ bool model_read_events(struct model *model, const struct node *root, struct erro
     for (size_t i = 0; i < node_count(events); i++)
         if (!read_event(model, events->items[i], core_type, error))
             return false;
+    for (uint32_t i = 0; i < node_count(events); i++) {
+        const struct node *estimate = node_get(events->items[i], "estimate");
+        if (estimate && !add_estimate(model, i, estimate, error))
+            return false;
+    }
     index_spellings(model);
     for (size_t i = 0; i < node_count(events); i++) {
         const struct node *leader = node_get(events->items[i], "leader");

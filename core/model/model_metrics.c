@@ -310,6 +310,7 @@ bool model_read_metrics(struct model *model, const struct node *root, struct err
             return false;
     return read_formulas(model, formulas, error) && read_missing(model, missing, error) &&
            read_levels(model, node_get(root, "levels"), error) && read_roles(model, root, error) &&
+           model_read_ranges(model, node_get(root, "ranges"), error) &&
            find_wait_metrics(model, root, error) &&
            read_sampled_bands(model, node_get(root, "sampled_bands"), error);
 }

@@ -31,6 +31,8 @@ bool model_read_event_name(const struct model *model, const struct node *scalar,
 /* Reads `metrics`, `trees`, `formulas`, `missing` and `levels`. */
 bool model_read_metrics(struct model *model, const struct node *root, struct error *error);
 
+bool model_read_ranges(struct model *model, const struct node *ranges, struct error *error);
+
 /* Reads `stand_ins` and `likwid_groups`. */
 bool model_read_imports(struct model *model, const struct node *root, struct error *error);
 

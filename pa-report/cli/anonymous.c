@@ -189,6 +189,7 @@ static void clean_run(const struct private_names *names, struct run *run)
     clean_text(names, run, &run->failed_rerun);
     clean_text(names, run, &run->no_counters);
     clean_text(names, run, &run->no_bands);
+    clean_text(names, run, &run->no_bursts);
     for (uint32_t i = 0; i < run->region_places.keys.count; i++)
         run_info_set(&run->region_places, run->region_places.keys.items[i], "%s",
                      base_name(run->region_places.values[i]));

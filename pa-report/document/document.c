@@ -143,11 +143,26 @@ const char *cell_mark(const struct cell *cell)
     return cell->breached ? "!" : cell->good ? "✓" : "";
 }
 
+/* Few different texts, since a workbook needs a style for each. */
+const char *cell_range_text(const struct cell *cell, char buffer[RANGE_TEXT_SIZE])
+{
+    const double slack = 1 - 1e-4; /* for what a float lost */
+    if (cell->kind != CELL_NUMBER || cell->range <= 0 ||
+        (!cell->is_percentage && cell->number == 0))
+        return "";
+    const double range = slack * cell->range * (cell->is_percentage ? 1 : 100 / fabs(cell->number));
+    const double finest = cell->is_percentage ? pow(10, -fmin(cell->decimals, 4)) : 1;
+    const double step = fmax(finest, pow(10, floor(log10(range)) - (range >= 10)));
+    snprintf(buffer, RANGE_TEXT_SIZE, " ±%g%s", fmin(ceil(range / step) * step, 999),
+             cell->is_percentage ? "" : "%");
+    return buffer;
+}
+
 const char *cell_text(const struct cell *cell, char buffer[CELL_TEXT_SIZE])
 {
     if (cell->kind != CELL_NUMBER)
         return cell->kind == CELL_TEXT ? cell->text : cell->kind == CELL_EMPTY ? "" : "n/a";
-    char digits[CELL_TEXT_SIZE / 4 * 3];
+    char digits[(CELL_TEXT_SIZE - RANGE_TEXT_SIZE) / 4 * 3];
     const double size = fabs(cell->number);
     snprintf(digits, sizeof digits, size < 1e20 ? "%.*f" : "%.*e", size < 1e20 ? cell->decimals : 2,
              size);
@@ -162,7 +177,8 @@ const char *cell_text(const struct cell *cell, char buffer[CELL_TEXT_SIZE])
             *out++ = ',';
         *out++ = digits[i];
     }
-    *out = '\0';
+    char range[RANGE_TEXT_SIZE];
+    snprintf(out, RANGE_TEXT_SIZE, "%s", cell_range_text(cell, range));
     return buffer;
 }
 

@@ -35,6 +35,8 @@ struct cell {
     /* How a spreadsheet recomputes the number: @N is the cell N columns to the left. */
     const char *formula;
     const char *defines; /* the name under which formulas read this editable cell, or NULL */
+    float range;         /* half the width of its error range, or 0 */
+    bool is_percentage;  /* so the range is shown in points, and not as a part of the number */
     uint8_t kind;        /* enum cell_kind */
     uint8_t basis;       /* enum basis */
     uint8_t decimals;
@@ -252,8 +254,13 @@ char *table_column_heading(const struct table *table, size_t column);
 /* What follows a value so that colour is not its only mark: "!", "✓" or "". */
 const char *cell_mark(const struct cell *cell);
 
-/* As a person reads it, with digit groups, and ~ before a weaker basis than `measured`. */
-enum { CELL_TEXT_SIZE = 48 };
+/* Such as " ±5%", or " ±0.3" for a percentage's points, rounded up; "" if it has none. */
+enum { RANGE_TEXT_SIZE = 20 };
+const char *cell_range_text(const struct cell *cell, char buffer[RANGE_TEXT_SIZE]);
+
+/* As a person reads it, with digit groups, ~ before a weaker basis than `measured`, and its range.
+ */
+enum { CELL_TEXT_SIZE = 48 + RANGE_TEXT_SIZE };
 const char *cell_text(const struct cell *cell, char buffer[CELL_TEXT_SIZE]);
 
 #endif

@@ -182,6 +182,13 @@ def write_text(path: Path, text: str) -> Path:
     return path
 
 
+def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> int:
+    """With the first row's columns. Returns how many rows there are."""
+    records = [list(rows[0]), *([row.get(key, "") for key in rows[0]] for row in rows)]
+    write_text(path, _csv(records, csv.QUOTE_MINIMAL))
+    return len(rows)
+
+
 def write_fapp(folder: Path, rows: Sequence[Row], passes: Iterable[int] = PASSES) -> Path:
     for number in passes:
         write_text(folder / f"pa{number}.csv", fapp_text(rows, PASSES[number]))

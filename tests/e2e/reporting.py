@@ -21,6 +21,7 @@ class Value:
     unit: str
     basis: str
     flag: str
+    error: float = 0
 
 
 class Values:
@@ -29,12 +30,12 @@ class Values:
     def __init__(self, text: str) -> None:
         self.rows: dict[tuple[str, str, str], dict[str, Value]] = {}
         for record in list(csv.reader(io.StringIO(text)))[1:]:
-            _, region, outer, inner, interval, metric, number, unit, basis, flag = record
+            _, region, outer, inner, interval, metric, number, unit, basis, flag, error = record
             if interval != "all":
                 continue
             row = self.rows.setdefault((region, outer, inner), {})
             assert metric not in row, f"{metric} comes twice for {region}, {outer}, {inner}"
-            row[metric] = Value(float(number), unit, basis, flag)
+            row[metric] = Value(float(number), unit, basis, flag, float(error or 0))
 
     def row(self, process: object = "all", thread: object = "all",
             region: str = "all") -> dict[str, Value]:

@@ -121,7 +121,8 @@ def test_template_format_1(report, frozen, tmp_path):
 
 def test_the_csv_columns_and_the_promised_metrics(report, stencil):
     table = pandas.read_csv(io.StringIO(report.csv(stencil)), keep_default_na=False)
-    assert ",".join(table) == "run,region,process,thread,interval,metric,value,unit,basis,flag"
+    assert ",".join(table) == (
+        "run,region,process,thread,interval,metric,value,unit,basis,flag,error")
     assert table.value.dtype == float and "" not in set(table.unit)
     assert [set(table[name]) for name in ("run", "region", "process", "thread", "interval")] == [
         {"stencil"}, {"all", "sweep:1"}, {"all", "0", "1"}, {"all", "0", "1", "2", "3"}, {"all"}]
@@ -129,7 +130,7 @@ def test_the_csv_columns_and_the_promised_metrics(report, stencil):
     promised = {name: unit for unit, names in PROMISED_UNITS.items() for name in names.split()}
     assert {name: units.get(name) for name in promised} == promised
     assert report.csv("--table", "groups", stencil).startswith(
-        "run,region,node,group,interval,metric,value,unit,basis,flag\n")
+        "run,region,node,group,interval,metric,value,unit,basis,flag,error\n")
 
 
 def test_the_json_keys_and_that_it_carries_what_the_csv_does(report, stencil):

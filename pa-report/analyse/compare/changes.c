@@ -23,9 +23,22 @@ struct reading changes_read(const struct comparison *comparison, uint32_t region
     reading.metric = &analysis->model->metrics[reading.index];
     if (row != NO_INDEX)
         reading.number = analysis_value(analysis, reading.index, row);
-    if (!isnan(reading.number))
-        reading.basis = (enum basis)analysis_metric(analysis, reading.index)->states[row];
+    if (!isnan(reading.number)) {
+        const struct values *values = analysis_metric(analysis, reading.index);
+        reading.basis = (enum basis)values->states[row];
+        reading.range = values_range(values, row);
+    }
     return reading;
+}
+
+double change_range(const struct change *change)
+{
+    return hypot(change->before.range, change->after.range);
+}
+
+bool change_is_sure(const struct change *change)
+{
+    return fabs(change->difference) > change_range(change);
 }
 
 /* Whether run `own` tells apart from a rest node something that run `other` leaves in it. */
@@ -124,7 +137,7 @@ struct explanation changes_explain(const struct comparison *comparison, uint32_t
         if (isnan(change.difference))
             continue;
         explanation.unexplained -= change.difference;
-        if (fabs(change.difference) >= least)
+        if (fabs(change.difference) >= least && change_is_sure(&change))
             insert_band(&explanation, most_telling(comparison, region, run, change));
     }
     if (fabs(explanation.unexplained) < least)

@@ -10,6 +10,7 @@ struct reading {
     const struct metric *metric; /* NULL if the run's model reports none of the name */
     uint32_t index;
     double number; /* NAN if it has no value */
+    double range;  /* half the width of its error range, or 0 */
     enum basis basis;
 };
 
@@ -23,6 +24,11 @@ struct change {
     double percent;    /* of the baseline's value; NAN if that is 0 */
     enum basis basis;
 };
+
+/* Half the width of the difference's error range, or 0. */
+double change_range(const struct change *change);
+/* Whether the difference is more than the values' errors could make it. */
+bool change_is_sure(const struct change *change);
 
 struct change changes_find(const struct comparison *comparison, uint32_t region, size_t run,
                            const char *metric);

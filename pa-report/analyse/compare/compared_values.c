@@ -12,12 +12,12 @@ struct taker {
 };
 
 static void give(const struct taker *taker, const char *name, const char *unit, double number,
-                 unsigned basis)
+                 unsigned basis, double range)
 {
     if (!isfinite(number))
         return;
     struct listed_value value = {
-        .metric = name, .unit = unit, .basis = basis_names[basis], .flag = ""};
+        .metric = name, .unit = unit, .basis = basis_names[basis], .flag = "", .range = range};
     format_exactly(number + 0.0, value.number);
     taker->take(taker->context, &value);
 }
@@ -38,7 +38,7 @@ static void list_rank(const struct comparison *comparison, uint32_t region, size
     const struct values *after = analysis_metric(analysis, analysis->model->roles.time);
     if (before->numbers[like] > 0 && after->numbers[row] > 0)
         give(taker, "speedup", "ratio", before->numbers[like] / after->numbers[row],
-             weaker(before->states[like], after->states[row]));
+             weaker(before->states[like], after->states[row]), 0);
 }
 
 static void list_standing(const struct comparison *comparison, uint32_t region, size_t run,
@@ -46,16 +46,17 @@ static void list_standing(const struct comparison *comparison, uint32_t region, 
 {
     const struct standing *own = comparison_standing(comparison, region, run);
     const struct model *model = comparison->runs[run].analysis->model;
-    give(taker, "speedup", "ratio", own->speedup, own->basis);
-    give(taker, "speedup_at_equal_clock", "ratio", own->speedup_at_equal_clock, BASIS_ESTIMATED);
-    give(taker, "scaling_efficiency", "%", own->efficiency, own->basis);
-    give(taker, "time_noise", "%", own->noise, own->basis);
+    give(taker, "speedup", "ratio", own->speedup, own->basis, 0);
+    give(taker, "speedup_at_equal_clock", "ratio", own->speedup_at_equal_clock, BASIS_ESTIMATED, 0);
+    give(taker, "scaling_efficiency", "%", own->efficiency, own->basis, 0);
+    give(taker, "time_noise", "%", own->noise, own->basis, 0);
     for (size_t i = 0; run && i < model->metric_count; i++) {
         const struct change change = changes_find(comparison, region, run, model->metrics[i].name);
         if (isnan(change.difference))
             continue;
         char *name = format_text("change.%s", model->metrics[i].name);
-        give(taker, name, model->metrics[i].unit, change.difference, change.basis);
+        give(taker, name, model->metrics[i].unit, change.difference, change.basis,
+             change_range(&change));
         free(name);
     }
 }

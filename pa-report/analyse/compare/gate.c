@@ -59,6 +59,7 @@ static enum reach check_region(const struct inspection *inspection, const struct
     const struct values *values = analysis_metric(analysis, rule->metric);
     const double sign = rule->direction == BREACH_ABOVE ? 1 : -1;
     size_t worst = SIZE_MAX;
+    bool is_in_doubt = false;
     enum reach reach = REACH_NO_ROW;
     for (size_t row = analysis->job_rows[region]; row < analysis_region_end(analysis, region);
          row++) {
@@ -67,6 +68,7 @@ static enum reach check_region(const struct inspection *inspection, const struct
             continue;
         const enum reach own = reach_on_row(rule, values, row);
         reach = own > reach ? own : reach;
+        is_in_doubt |= rule->verdicts[row] == VERDICT_IN_DOUBT;
         if (rule->verdicts[row] == VERDICT_BREACH &&
             (worst == SIZE_MAX || sign * values->numbers[row] >= sign * values->numbers[worst]))
             worst = row;
@@ -83,6 +85,11 @@ static enum reach check_region(const struct inspection *inspection, const struct
             gate_amount(gate, metric, values->numbers[worst]),
             (char *)arena_adopt(&gate->arena, row_description(joined, analysis->model, worst)),
             sign > 0 ? "above" : "below", gate_amount(gate, metric, rule->limit));
+    else if (is_in_doubt)
+        gate_add_line(gate, GATE_REMARK,
+                      "in doubt: %sregion '%s': the limit of %s lies within the error range of %s",
+                      inspection->prefix, joined->regions.items[region],
+                      gate_amount(gate, metric, rule->limit), metric->name);
     return reach;
 }
 

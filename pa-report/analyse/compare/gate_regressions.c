@@ -120,6 +120,16 @@ static void judge(const struct trial *trial, uint32_t region, const struct chang
     gate->judged++;
     if (worsening <= fabs(change->before.number) * (margin->percent + ROUNDING) / 100)
         return;
+    if (!change_is_sure(change)) {
+        gate_add_line(gate, GATE_REMARK,
+                      "in doubt: region '%s': %s %s by %s, which is within the error range of %s; "
+                      "pa-collect --rerun counts it",
+                      trial->comparison->regions.items[region], margin->metric,
+                      margin->limits_fall ? "fell" : "rose",
+                      gate_amount(gate, change->after.metric, worsening),
+                      gate_amount(gate, change->after.metric, change_range(change)));
+        return;
+    }
     gate_add_line(
         gate, GATE_BREACH,
         "regression: region '%s': %s %s%s, from %s in %s to %s in %s; the margin is %g%%%s",

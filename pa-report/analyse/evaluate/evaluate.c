@@ -1,9 +1,12 @@
 /* The metrics, each kept from when it is first asked for until memory is short. */
+#include <math.h>
 #include <stdlib.h>
 
+#include "core/util/text.h"
 #include "pa-report/analyse/evaluate/evaluation_state.h"
 #include "pa-report/analyse/evaluate/side_task.h"
 #include "pa-report/analyse/evaluate/trees.h"
+#include "pa-report/analyse/evaluate/vector_errors.h"
 
 enum { MOST_RESTING_BYTES = 24 << 20 };
 
@@ -15,7 +18,7 @@ struct tree_worker {
 
 struct kept_metric {
     struct vector *vector; /* NULL if it is not kept */
-    struct vector *rows;   /* the same, but never uniform */
+    struct vector *rows;   /* the same as it is reported: never uniform, and with ranges */
     uint64_t used;
     struct state_summary summary;
     bool has_summary; /* it outlives the values */
@@ -43,6 +46,9 @@ struct evaluation *evaluation_new(const struct joined *joined, const struct mode
             }
         }
     }
+    for (size_t i = 0; i < model->event_count; i++)
+        if (model->events[i].estimate != NO_INDEX)
+            evaluation->counted[i] |= evaluation->counted[model->events[i].estimate];
     return evaluation;
 }
 
@@ -100,8 +106,8 @@ const bool *evaluation_counted_events(const struct evaluation *evaluation)
 
 struct values evaluate_formula(struct evaluation *evaluation, const struct formula *formula)
 {
-    return vector_take_values(vector_of_formula(evaluation, formula),
-                              evaluation->joined->row_count);
+    return vector_take_ranged_values(vector_of_formula(evaluation, formula),
+                                     evaluation->joined->row_count);
 }
 
 static struct state_summary summarise(const struct joined *joined, const struct vector *vector)
@@ -116,13 +122,43 @@ static struct state_summary summarise(const struct joined *joined, const struct 
     return summary;
 }
 
-/* Takes the vector over. */
+/* What a range is set against to give points: 100 for a percentage, the whole for a tree's node.
+ * NAN for other metrics. */
+static double whole_of(const struct evaluation *evaluation, const struct metric *metric, size_t row)
+{
+    if (metric->tree == NO_INDEX)
+        return same_text(metric->unit, "%") ? 100 : NAN;
+    const struct vector *whole = evaluation->tree_wholes[metric->tree];
+    return whole->values.numbers[whole->row_count ? row : 0];
+}
+
+static void withhold_wide_ranges(const struct evaluation *evaluation, const struct metric *metric,
+                                 const struct values *values)
+{
+    for (size_t row = 0; row < evaluation->joined->row_count; row++) {
+        if (!range_is_too_wide(metric->widest, values->numbers[row], values->ranges[row],
+                               whole_of(evaluation, metric, row)))
+            continue;
+        values->numbers[row] = values->ranges[row] = 0;
+        values->states[row] = ABSENT_TOO_UNCERTAIN;
+    }
+}
+
+/* Takes the vector over. Formulas go on to use a value that is too uncertain to report, since its
+ * error may cancel or be small beside theirs. */
 static void keep(struct evaluation *evaluation, uint32_t metric, struct vector *vector)
 {
     const size_t row_count = evaluation->joined->row_count;
     struct kept_metric *kept = &evaluation->metrics[metric];
     const uint8_t state = vector->values.states[0];
-    if (vector->row_count) {
+    if (vector->deviations && !vector_is_uncounted(vector)) {
+        kept->vector = vector_keep(vector);
+        kept->rows = vector_of_rows(vector_take_ranged_values(vector, row_count), row_count);
+        /* The rotation has its own rule for counts that are too short to scale. */
+        if (vector->deviations->is_of_estimates)
+            withhold_wide_ranges(evaluation, &evaluation->model->metrics[metric],
+                                 &kept->rows->values);
+    } else if (vector->row_count) {
         kept->rows = vector_of_rows(vector_take_values(vector, row_count), row_count);
         kept->vector = vector_keep(kept->rows);
     } else if (is_present(state)) {
@@ -135,7 +171,8 @@ static void keep(struct evaluation *evaluation, uint32_t metric, struct vector *
         kept->rows = vector_keep(evaluation->absent[state]);
     }
     if (!kept->has_summary)
-        kept->summary = summarise(evaluation->joined, kept->vector);
+        kept->summary =
+            summarise(evaluation->joined, kept->vector->deviations ? kept->rows : kept->vector);
     kept->has_summary = true;
 }
 
@@ -150,8 +187,9 @@ static void divide_node(struct values *node, const struct values *divisor, size_
     }
 }
 
-/* Without states if nothing was counted for it. */
-static struct values evaluate_node(struct evaluation *evaluation, uint32_t node)
+/* Without states if nothing was counted for it. If it has errors, *ranged holds its formula. */
+static struct values evaluate_node(struct evaluation *evaluation, uint32_t node,
+                                   struct vector **ranged)
 {
     const struct metric *metric = &evaluation->model->metrics[node];
     const uint32_t divisor = evaluation->model->trees[metric->tree].divisor;
@@ -160,6 +198,7 @@ static struct values evaluate_node(struct evaluation *evaluation, uint32_t node)
         vector_drop(vector);
         return (struct values){0};
     }
+    *ranged = vector->deviations ? vector_keep(vector) : NULL;
     struct values values = vector_take_values(vector, evaluation->joined->row_count);
     if (divisor != NO_INDEX && evaluation_summary(evaluation, divisor)->has_values)
         divide_node(&values, evaluate_metric(evaluation, divisor), evaluation->joined->row_count);
@@ -172,17 +211,29 @@ static void evaluate_tree(struct evaluation *evaluation, uint32_t index)
     const struct tree *tree = &model->trees[index];
     const size_t row_count = evaluation->joined->row_count;
     struct values *nodes = allocate(model->metric_count, sizeof *nodes);
-    nodes[tree->total] = *evaluate_metric(evaluation, tree->total);
+    struct vector **ranged = allocate(model->metric_count, sizeof(struct vector *));
+    struct deviations **errors = allocate(model->metric_count, sizeof(struct deviations *));
+    struct vector *total = vector_of_metric(evaluation, tree->total);
+    errors[tree->total] = deviations_keep(total->deviations);
+    nodes[tree->total] = vector_take_values(total, row_count);
     for (uint32_t i = 0; i < model->metric_count; i++)
         if (model->metrics[i].tree == index)
-            nodes[i] = evaluate_node(evaluation, i);
+            nodes[i] = evaluate_node(evaluation, i, &ranged[i]);
     evaluation->tree_wholes[index] =
-        vector_of(tree_close(evaluation->joined, model, index, nodes), row_count);
-    for (uint32_t i = 0; i < model->metric_count; i++)
+        vector_with(vector_of(tree_close(evaluation->joined, model, index, nodes), row_count),
+                    errors[tree->total]);
+    errors_close_tree(model, index, ranged, nodes, errors);
+    for (uint32_t i = 0; i < model->metric_count; i++) {
         if (model->metrics[i].tree == index || i == tree->residual)
             keep(evaluation, i,
-                 nodes[i].states ? vector_of(nodes[i], row_count)
-                                 : vector_uniform(0, ABSENT_NOT_COUNTED));
+                 vector_with(nodes[i].states ? vector_of(nodes[i], row_count)
+                                             : vector_uniform(0, ABSENT_NOT_COUNTED),
+                             errors[i]));
+        vector_drop(ranged[i]);
+    }
+    values_free(&nodes[tree->total]);
+    free(errors);
+    free(ranged);
     free(nodes);
 }
 
@@ -199,12 +250,14 @@ static struct vector *evaluate_plain(struct evaluation *evaluation, const struct
     struct vector *vector = vector_of_formula(evaluation, metric->formula);
     if (metric->aggregate == AGGREGATE_FORMULA || vector_is_uncounted(vector))
         return vector;
-    struct values values = vector_take_values(vector, evaluation->joined->row_count);
-    values_aggregate(evaluation->joined, &values, metric->aggregate,
-                     metric->aggregate == AGGREGATE_TEAM_MEAN  ? MEMBERS_WORKERS
-                     : metric->aggregate == AGGREGATE_TEAM_SUM ? MEMBERS_BUT_HELPERS
-                                                               : MEMBERS_ALL);
-    return vector_of(values, evaluation->joined->row_count);
+    const struct joined *joined = evaluation->joined;
+    const enum members who = metric->aggregate == AGGREGATE_TEAM_MEAN  ? MEMBERS_WORKERS
+                             : metric->aggregate == AGGREGATE_TEAM_SUM ? MEMBERS_BUT_HELPERS
+                                                                       : MEMBERS_ALL;
+    struct deviations *errors = errors_of_aggregate(joined, vector, metric->aggregate, who);
+    struct values values = vector_take_values(vector, joined->row_count);
+    values_aggregate(joined, &values, metric->aggregate, who);
+    return vector_with(vector_of(values, joined->row_count), errors);
 }
 
 static const struct kept_metric *need(struct evaluation *evaluation, uint32_t index)

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "pa-report/analyse/evaluate/across_rows.h"
+#include "pa-report/analyse/evaluate/count_errors.h"
 #include "pa-report/analyse/evaluate/evaluation_state.h"
+#include "pa-report/analyse/evaluate/vector_errors.h"
 
 enum { MOST_STEP_BYTES = 16 << 20 };
 
@@ -152,16 +154,16 @@ static uint64_t digest_choices(const struct context *context, const struct formu
     return digest;
 }
 
-static uint64_t cache_key(const struct formula *name, uint64_t variant)
+static uint64_t cache_key(enum formula_kind kind, uint32_t index, uint64_t variant)
 {
-    const uint64_t parts[] = {name->kind, name->index, variant};
+    const uint64_t parts[] = {kind, index, variant};
     return hash_bytes(HASH_START, parts, sizeof parts);
 }
 
 /* Groups that hold the same events of the formula are as good as each other, and better together:
  * the cycles, which all of them count, then have no error. */
-static struct values pooled_values(const struct context *context, size_t pass, uint32_t event,
-                                   enum event_scope scope)
+static struct vector *pooled_vector(const struct context *context, size_t pass, uint32_t event,
+                                    enum event_scope scope)
 {
     const struct joined *joined = context->evaluation->joined;
     struct group_column *sources = allocate(joined->rotation.group_count, sizeof *sources);
@@ -171,31 +173,51 @@ static struct values pooled_values(const struct context *context, size_t pass, u
             sources[count++] =
                 (struct group_column){&joined->passes[p], column_of(context->evaluation, p, event)};
     const struct values values = values_of_turns(joined, sources, count, scope);
+    /* Each group stands for the share of the cycles that it saw. */
+    struct deviations *errors = event == context->evaluation->model->cycles_event
+                                    ? NULL
+                                    : errors_of_turns(joined, sources, count, &values);
     free(sources);
-    return values;
+    return vector_with(vector_of(values, context->row_count), errors);
 }
 
 /* `event` as read in the pass, and with the scope, of `partner`. */
-static struct vector *event_vector(const struct context *context, const struct formula *event,
-                                   uint32_t partner)
+static struct vector *event_vector(const struct context *context, uint32_t event, uint32_t partner)
 {
     struct evaluation *evaluation = context->evaluation;
     const size_t pass = choose_pass(context, partner);
-    if (pass == ALL_PASSES || !column_of(evaluation, pass, event->index))
+    if (pass == ALL_PASSES || !column_of(evaluation, pass, event))
         return vector_uniform(0, ABSENT_NOT_COUNTED);
     const enum event_scope scope =
         column_scope(evaluation->model, column_of(evaluation, pass, partner));
     const bool is_pooled = took_turns(evaluation, pass, partner);
     const uint64_t source[] = {is_pooled, is_pooled ? context->pools[pass] : pass, scope};
-    const uint64_t key = cache_key(event, hash_bytes(HASH_START, source, sizeof source));
+    const uint64_t key =
+        cache_key(FORMULA_EVENT, event, hash_bytes(HASH_START, source, sizeof source));
     struct vector *vector = vector_cache_find(&evaluation->steps, key);
     if (vector)
         return vector;
-    const struct values values =
-        is_pooled ? pooled_values(context, pass, event->index, scope)
-                  : values_of_counts(evaluation->joined, &evaluation->joined->passes[pass],
-                                     column_of(evaluation, pass, event->index), scope);
-    return vector_cache_add(&evaluation->steps, key, vector_of(values, context->row_count));
+    const struct joined *joined = evaluation->joined;
+    const struct pass_column *column = column_of(evaluation, pass, event);
+    if (is_pooled)
+        vector = pooled_vector(context, pass, event, scope);
+    else if (column->errors)
+        vector = vector_of_estimates(joined, evaluation->model, &joined->passes[pass], column);
+    else
+        vector = vector_of(values_of_counts(joined, &joined->passes[pass], column, scope),
+                           context->row_count);
+    return vector_cache_add(&evaluation->steps, key, vector);
+}
+
+/* On the rows that lack the event, its estimate stands in. */
+static struct vector *event_or_estimate(const struct context *context, uint32_t event)
+{
+    const uint32_t estimate = context->evaluation->model->events[event].estimate;
+    struct vector *vector = event_vector(context, event, event);
+    return estimate != NO_INDEX && context->evaluation->counted[estimate] &&
+                   vector_has_absent(vector)
+               ? vector_either(vector, event_vector(context, estimate, estimate))
+               : vector;
 }
 
 static struct vector *evaluate(const struct context *context, const struct formula *formula);
@@ -207,7 +229,7 @@ static struct vector *evaluate_name(const struct context *context, const struct 
     const bool is_size = name->kind == FORMULA_SIZE;
     if (!is_size && !is_written_out(&evaluation->model->metrics[name->index]))
         return vector_of_metric(evaluation, name->index);
-    const uint64_t key = cache_key(name, digest_choices(context, name));
+    const uint64_t key = cache_key(name->kind, name->index, digest_choices(context, name));
     struct vector *vector = vector_cache_find(&evaluation->steps, key);
     if (vector)
         return vector;
@@ -223,7 +245,7 @@ static struct vector *evaluate_leaf(const struct context *context, const struct 
     if (formula->kind == FORMULA_NUMBER)
         return vector_uniform(formula->number, BASIS_EXACT);
     if (formula->kind == FORMULA_EVENT)
-        return event_vector(context, formula, formula->index);
+        return event_or_estimate(context, formula->index);
     if (formula->kind != FORMULA_PARAMETER)
         return evaluate_name(context, formula);
     const struct parameter *parameter = &context->evaluation->model->parameters[formula->index];
@@ -236,7 +258,8 @@ static struct vector *choose(const struct context *context, const struct formula
                              struct vector *condition)
 {
     const bool is_if = formula->kind == FORMULA_IF;
-    if (condition->row_count || (is_if && condition->values.states[0] != BASIS_EXACT) ||
+    if (condition->row_count || condition->deviations ||
+        (is_if && condition->values.states[0] != BASIS_EXACT) ||
         !is_present(condition->values.states[0]))
         return vector_choose(condition, evaluate(context, formula->operands[1]),
                              is_if ? evaluate(context, formula->operands[2]) : NULL);
@@ -273,12 +296,24 @@ static struct vector *evaluate_in_own_group(const struct context *context,
     return vector;
 }
 
+static struct vector *evaluate_across_rows(const struct context *context, enum formula_kind kind,
+                                           struct vector *operand)
+{
+    const struct joined *joined = context->evaluation->joined;
+    struct vector *ranged = operand->deviations ? vector_keep(operand) : NULL;
+    struct values values = vector_take_values(operand, context->row_count);
+    across_rows_apply(joined, kind, &values);
+    struct deviations *errors = ranged ? errors_across_rows(joined, kind, ranged, &values) : NULL;
+    vector_drop(ranged);
+    return vector_with(vector_of(values, context->row_count), errors);
+}
+
 static struct vector *evaluate(const struct context *context, const struct formula *formula)
 {
     if (!formula->operand_count)
         return evaluate_leaf(context, formula);
     if (formula->kind == FORMULA_BESIDE)
-        return event_vector(context, formula->operands[0], formula->operands[1]->index);
+        return event_vector(context, formula->operands[0]->index, formula->operands[1]->index);
     if (!context->is_in_one_group &&
         (formula->kind == FORMULA_DIVIDE || formula->kind == FORMULA_SUBTRACT)) {
         struct vector *vector = evaluate_in_own_group(context, formula);
@@ -298,9 +333,7 @@ static struct vector *evaluate(const struct context *context, const struct formu
         return vector_combine(FORMULA_MULTIPLY, first, vector_uniform(1, BASIS_ESTIMATED));
     if (formula->operand_count == 2)
         return vector_combine(formula->kind, first, evaluate(context, formula->operands[1]));
-    struct values values = vector_take_values(first, context->row_count);
-    across_rows_apply(context->evaluation->joined, formula->kind, &values);
-    return vector_of(values, context->row_count);
+    return evaluate_across_rows(context, formula->kind, first);
 }
 
 struct vector *vector_of_formula(struct evaluation *evaluation, const struct formula *formula)

@@ -14,7 +14,7 @@ static size_t whole_blocks(size_t count)
 struct values values_unset(size_t count)
 {
     return (struct values){reallocate(NULL, whole_blocks(count), sizeof(double)),
-                           reallocate(NULL, whole_blocks(count), 1)};
+                           reallocate(NULL, whole_blocks(count), 1), NULL};
 }
 
 struct values values_new(size_t count, double number, uint8_t state)
@@ -30,6 +30,7 @@ void values_free(struct values *values)
 {
     free(values->numbers);
     free(values->states);
+    free(values->ranges);
     *values = (struct values){0};
 }
 

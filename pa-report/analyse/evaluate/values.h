@@ -7,7 +7,13 @@
 struct values {
     double *numbers; /* 0 where the state is an absence */
     uint8_t *states;
+    float *ranges; /* half-widths of the error ranges, in the values' unit; NULL if none has one */
 };
+
+static inline double values_range(const struct values *values, size_t row)
+{
+    return values->ranges ? values->ranges[row] : 0;
+}
 
 /* Values have room for a whole number of blocks. */
 enum { VALUES_BLOCK = 64, VALUE_BYTES = sizeof(double) + 1 };

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pa-report/analyse/evaluate/vector_errors.h"
+
 #define FOR_EACH_ROW(i) for (size_t i = 0; (i) < VALUES_BLOCK; (i)++)
 
 struct block {
@@ -16,7 +18,7 @@ struct block {
 struct vector *vector_of_rows(struct values values, size_t row_count)
 {
     struct vector *vector = allocate(1, sizeof *vector);
-    *vector = (struct vector){values, row_count, 1};
+    *vector = (struct vector){values, row_count, 1, NULL};
     return vector;
 }
 
@@ -46,6 +48,13 @@ struct vector *vector_of(struct values values, size_t row_count)
     return shrink(vector_of_rows(values, row_count));
 }
 
+struct vector *vector_with(struct vector *vector, struct deviations *deviations)
+{
+    deviations_drop(vector->deviations);
+    vector->deviations = deviations;
+    return vector;
+}
+
 struct vector *vector_keep(struct vector *vector)
 {
     vector->references++;
@@ -57,6 +66,7 @@ void vector_drop(struct vector *vector)
     if (!vector || --vector->references > 0)
         return;
     values_free(&vector->values);
+    deviations_drop(vector->deviations);
     free(vector);
 }
 
@@ -76,7 +86,7 @@ bool vector_has_absent(const struct vector *vector)
 static struct values block_at(const struct vector *vector, size_t first)
 {
     first = vector->row_count ? first : 0;
-    return (struct values){vector->values.numbers + first, vector->values.states + first};
+    return (struct values){vector->values.numbers + first, vector->values.states + first, NULL};
 }
 
 static void put_block(const struct values *values, size_t first, const struct block *block)
@@ -128,6 +138,22 @@ struct values vector_take_values(struct vector *vector, size_t row_count)
     if (reuses)
         vector->values = (struct values){0};
     vector_drop(vector);
+    return values;
+}
+
+struct values vector_take_ranged_values(struct vector *vector, size_t row_count)
+{
+    /* Below this part of a value, a range is what rounding left of errors that cancel. */
+    const double rounding = 1e-6;
+    struct deviations *deviations = deviations_keep(vector->deviations);
+    struct values values = vector_take_values(vector, row_count);
+    values.ranges = deviations ? allocate(row_count, sizeof *values.ranges) : NULL;
+    for (size_t row = 0; deviations && row < row_count; row++) {
+        const double range = deviations_range(deviations, row);
+        if (is_present(values.states[row]) && range > rounding * fabs(values.numbers[row]))
+            values.ranges[row] = (float)range;
+    }
+    deviations_drop(deviations);
     return values;
 }
 
@@ -204,7 +230,9 @@ struct vector *vector_combine(enum formula_kind kind, struct vector *left, struc
         vector_drop(right);
         return vector_uniform(0, ABSENT_NOT_COUNTED);
     }
-    return work_on_blocks(combine_block, kind, (struct vector *const[]){left, right}, 2);
+    struct deviations *errors = errors_of_combining(kind, left, right);
+    return vector_with(
+        work_on_blocks(combine_block, kind, (struct vector *const[]){left, right}, 2), errors);
 }
 
 static void either_block(enum formula_kind kind, const struct values *operands,
@@ -222,11 +250,14 @@ static void either_block(enum formula_kind kind, const struct values *operands,
 
 struct vector *vector_either(struct vector *first, struct vector *second)
 {
-    if (!vector_is_uncounted(first))
-        return work_on_blocks(either_block, FORMULA_EITHER, (struct vector *const[]){first, second},
-                              2);
-    vector_drop(first);
-    return second;
+    if (vector_is_uncounted(first)) {
+        vector_drop(first);
+        return second;
+    }
+    struct deviations *errors = errors_of_either(first, second);
+    return vector_with(
+        work_on_blocks(either_block, FORMULA_EITHER, (struct vector *const[]){first, second}, 2),
+        errors);
 }
 
 static void choose_block(enum formula_kind kind, const struct values *operands,
@@ -245,9 +276,11 @@ static void choose_block(enum formula_kind kind, const struct values *operands,
 struct vector *vector_choose(struct vector *condition, struct vector *if_true,
                              struct vector *if_false)
 {
-    return work_on_blocks(
+    struct deviations *errors = errors_of_choosing(condition, if_true, if_false);
+    struct vector *result = work_on_blocks(
         choose_block, if_false ? FORMULA_IF : FORMULA_REQUIRE,
         (struct vector *const[]){condition, if_true,
                                  if_false ? if_false : vector_uniform(0, ABSENT_CONDITION)},
         MOST_OPERANDS);
+    return vector_with(result, errors);
 }

@@ -3,13 +3,13 @@
 #ifndef REPORT_ANALYSE_EVALUATE_VECTOR_H
 #define REPORT_ANALYSE_EVALUATE_VECTOR_H
 
-#include "core/model/formula.h"
-#include "pa-report/analyse/evaluate/values.h"
+#include "pa-report/analyse/evaluate/deviations.h"
 
 struct vector {
     struct values values; /* an absent row's number means nothing */
     size_t row_count;     /* 0 if it is uniform */
     size_t references;
+    struct deviations *deviations; /* or NULL. They have every row, even if it is uniform */
 };
 
 struct vector *vector_uniform(double number, uint8_t state);
@@ -17,6 +17,8 @@ struct vector *vector_uniform(double number, uint8_t state);
 struct vector *vector_of(struct values values, size_t row_count);
 /* The same, but it has every row even if they are all alike. */
 struct vector *vector_of_rows(struct values values, size_t row_count);
+/* Gives a vector that nothing else holds these deviations, and takes them over. */
+struct vector *vector_with(struct vector *vector, struct deviations *deviations);
 struct vector *vector_keep(struct vector *vector);
 /* Accepts NULL. */
 void vector_drop(struct vector *vector);
@@ -27,8 +29,10 @@ bool vector_has_absent(const struct vector *vector);
 
 /* Each of the rest takes over one reference to each vector that it is given. */
 
-/* The caller frees them. */
+/* The caller frees them. They have no ranges. */
 struct values vector_take_values(struct vector *vector, size_t row_count);
+/* The same, with their ranges. */
+struct values vector_take_ranged_values(struct vector *vector, size_t row_count);
 /* For the kinds from FORMULA_ADD to FORMULA_POWER. */
 struct vector *vector_combine(enum formula_kind kind, struct vector *left, struct vector *right);
 struct vector *vector_either(struct vector *first, struct vector *second);

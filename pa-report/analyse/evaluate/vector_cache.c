@@ -22,6 +22,12 @@ static size_t place_of(const struct vector_cache *cache, uint64_t key)
     return low;
 }
 
+static size_t bytes_of(const struct vector *vector)
+{
+    const struct deviations *deviations = vector->deviations;
+    return vector->row_count * (VALUE_BYTES + (deviations ? deviations->count * sizeof(float) : 0));
+}
+
 struct vector *vector_cache_find(struct vector_cache *cache, uint64_t key)
 {
     const size_t place = place_of(cache, key);
@@ -41,7 +47,7 @@ struct vector *vector_cache_add(struct vector_cache *cache, uint64_t key, struct
     memmove(&cache->entries[place + 1], &cache->entries[place],
             (cache->count++ - place) * sizeof *cache->entries);
     cache->entries[place] = (struct cached_vector){key, ++cache->clock, vector_keep(vector)};
-    cache->bytes += vector->row_count * VALUE_BYTES;
+    cache->bytes += bytes_of(vector);
     return vector;
 }
 
@@ -55,7 +61,7 @@ void vector_cache_trim(struct vector_cache *cache, size_t most_bytes)
                 oldest = entry;
         if (!oldest)
             return;
-        cache->bytes -= oldest->vector->row_count * VALUE_BYTES;
+        cache->bytes -= bytes_of(oldest->vector);
         vector_drop(oldest->vector);
         memmove(oldest, oldest + 1, (size_t)(end - oldest - 1) * sizeof *oldest);
         cache->count--;

@@ -53,7 +53,7 @@ static struct figure figure_in(const struct search *search, const struct formula
                                const struct judged_region *region, double if_none)
 {
     return formula ? region_figure(search->figures, formula, region)
-                   : (struct figure){if_none, BASIS_EXACT};
+                   : (struct figure){if_none, BASIS_EXACT, 0};
 }
 
 static void add_region(struct search *search, uint32_t region, const struct hot_regions *hot)
@@ -112,9 +112,10 @@ static struct figure figure_of(const struct search *search, const struct formula
     return figure_in(search, formula, search->family[0], if_none);
 }
 
+/* Beyond doubt. */
 static bool holds(struct figure condition)
 {
-    return fabs(condition.number) > 0;
+    return fabs(condition.number) > condition.range;
 }
 
 /* What the inner regions have of a rule's stake or bound. */
@@ -208,13 +209,15 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
         .bound = NAN,
         .basis = stake.basis,
         .region_time = time,
-        .is_guess = when.basis == BASIS_SIMULATED || holds(figure_of(search, rule->guess, 0)),
+        .is_guess =
+            when.basis == BASIS_SIMULATED || fabs(figure_of(search, rule->guess, 0).number) > 0,
         .may_nest = isnan(search->nesting[index].own_time)};
     if (rule->stake) {
         const double inner = inner_part(search, rule, rule->stake);
         finding.stake = fmin(stake.number, time) - inner;
         finding.leaves_out_inner = inner > 0;
-        if (!(finding.stake > 0 && finding.stake >= figure_of(search, rule->least, 0).number))
+        const double surely = fmin(stake.number - stake.range, time) - inner;
+        if (!(surely > 0 && surely >= figure_of(search, rule->least, 0).number))
             return false;
         finding.bound = bound_of(search, &finding);
     }

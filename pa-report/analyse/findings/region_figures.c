@@ -3,12 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pa-report/analyse/evaluate/deviations.h"
 #include "pa-report/analyse/findings/code_patterns.h"
 
 /* With fewer, a share is not good to 14 points. */
 static const double FEWEST_SAMPLES = 50;
 
-static const struct figure ABSENT = {NAN, BASIS_EXACT};
+static const struct figure ABSENT = {NAN, BASIS_EXACT, 0};
 
 struct column_of_formula {
     const struct formula *formula;
@@ -69,7 +70,8 @@ static const struct values *column_of(struct region_figures *figures, const stru
 static struct figure figure_at(const struct values *values, size_t row)
 {
     return is_present(values->states[row])
-               ? (struct figure){values->numbers[row], values->states[row]}
+               ? (struct figure){values->numbers[row], values->states[row],
+                                 values_range(values, row)}
                : ABSENT;
 }
 
@@ -130,8 +132,9 @@ static struct figure share_of_samples(struct region_figures *figures, uint32_t t
         matched += isnan(weight) ? 0 : weight * samples;
         all += samples;
     }
-    return is_known && all >= FEWEST_SAMPLES ? (struct figure){100 * matched / all, BASIS_ESTIMATED}
-                                             : ABSENT;
+    return is_known && all >= FEWEST_SAMPLES
+               ? (struct figure){100 * matched / all, BASIS_ESTIMATED, 0}
+               : ABSENT;
 }
 
 static struct figure of_term(struct region_figures *figures, uint32_t index,
@@ -151,7 +154,21 @@ static struct figure of_term(struct region_figures *figures, uint32_t index,
 
 static struct figure no_better_than(struct figure figure, uint8_t basis)
 {
-    return (struct figure){figure.number, weaker(figure.basis, basis)};
+    return (struct figure){figure.number, weaker(figure.basis, basis), figure.range};
+}
+
+/* The operands' errors are taken as independent, which overstates that of a ratio. */
+static double range_of(enum formula_kind kind, struct figure left, struct figure right)
+{
+    if (kind == FORMULA_AND || kind == FORMULA_OR)
+        return logic_is_in_doubt(kind, left.number, left.range, right.number, right.range);
+    if (kind == FORMULA_IF || kind == FORMULA_REQUIRE)
+        return right.range +
+               (left.range > 0 && fabs(left.number) <= left.range ? fabs(right.number) : 0);
+    const struct slopes slopes = operation_slopes(kind, left.number, right.number);
+    const double range = hypot(slopes.left * left.range, slopes.right * right.range);
+    return operation_is_comparison(kind) ? range > 0 && fabs(left.number - right.number) <= range
+                                         : range;
 }
 
 static struct figure of_operation(struct region_figures *figures, const struct formula *formula,
@@ -166,19 +183,21 @@ static struct figure of_operation(struct region_figures *figures, const struct f
         return no_better_than(first, BASIS_ESTIMATED);
     const size_t operand = formula->kind == FORMULA_IF && first.number == 0 ? 2 : 1;
     const struct figure second = region_figure(figures, formula->operands[operand], region);
+    const double range = range_of(formula->kind, first, second);
     if (formula->kind == FORMULA_REQUIRE || isnan(second.number))
-        return second;
+        return (struct figure){second.number, second.basis, range};
     const double number = formula->kind == FORMULA_IF
                               ? second.number
                               : formula_apply(formula->kind, first.number, second.number);
-    return isfinite(number) ? (struct figure){number, weaker(first.basis, second.basis)} : ABSENT;
+    return isfinite(number) ? (struct figure){number, weaker(first.basis, second.basis), range}
+                            : ABSENT;
 }
 
 struct figure region_figure(struct region_figures *figures, const struct formula *formula,
                             const struct judged_region *region)
 {
     if (formula->kind == FORMULA_NUMBER)
-        return (struct figure){formula->number, BASIS_EXACT};
+        return (struct figure){formula->number, BASIS_EXACT, 0};
     if (formula->kind == FORMULA_NAME)
         return of_term(figures, formula->index, region);
     return formula_is_of_one_row(formula) ? of_operation(figures, formula, region)

@@ -8,6 +8,7 @@
 struct figure {
     double number; /* NAN if it is absent */
     uint8_t basis;
+    double range; /* half the width of its error range; 1 for a truth that is in doubt */
 };
 
 struct judged_region {

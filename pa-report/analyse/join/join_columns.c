@@ -126,6 +126,17 @@ static void mark_doubtful(const struct copier *copier, const struct count_column
     }
 }
 
+static void copy_errors(const struct copier *copier, const struct count_column *source,
+                        struct pass_column *column)
+{
+    struct joined *joined = copier->joined;
+    if (!column->errors)
+        column->errors = arena_allocate(&joined->arena, joined->row_count, sizeof *column->errors);
+    for (size_t row = 0; row < copier->recording->row_count; row++)
+        if (has_count(copier, source, row))
+            column->errors[copier->targets[row]] = source->errors[row];
+}
+
 /* What put_count() comes to for a whole count that is the first on its row. */
 static void put_plain_counts(const struct copier *copier, const struct count_column *source,
                              const struct pass_column *column)
@@ -164,6 +175,8 @@ static void copy_as(struct copier *copier, const struct count_column *source, ui
                 (adds || !is_present(column->states[copier->targets[row]])))
                 put_count(copier, source, row, column);
     mark_doubtful(copier, source, column);
+    if (source->errors)
+        copy_errors(copier, source, column);
 }
 
 void columns_copy(struct joined *joined, const struct model *model, struct pass *pass,

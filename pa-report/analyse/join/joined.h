@@ -15,7 +15,8 @@ enum absence {
     ABSENT_NOT_APPLICABLE = BASIS_SIMULATED + 1, /* to this kind of row */
     ABSENT_DIVISION_BY_ZERO,
     ABSENT_CONDITION,
-    ABSENT_TOO_SHORT, /* for groups of counters to take turns */
+    ABSENT_TOO_SHORT,     /* for groups of counters to take turns */
+    ABSENT_TOO_UNCERTAIN, /* an estimate whose range is too wide to act on */
     ABSENT_NOT_COUNTED,
     ABSENT_NOT_IN_PASS,
 };
@@ -68,10 +69,11 @@ struct pass_column {
     uint64_t *counts; /* these two are set on thread rows, or on the row of a process that has only
                          a total */
     uint8_t *states;
-    float *coverage;  /* NULL unless it was multiplexed on its own; the counts are then scaled */
-    bool *doubtful;   /* NULL, or for each row whether its count cannot be right */
-    double scale;     /* the value is the count times this */
-    const char *unit; /* of an event that the model lacks, or NULL */
+    float *coverage; /* NULL unless it was multiplexed on its own; the counts are then scaled */
+    bool *doubtful;  /* NULL, or for each row whether its count cannot be right */
+    struct count_error *errors; /* NULL unless the counts are estimates that state theirs */
+    double scale;               /* the value is the count times this */
+    const char *unit;           /* of an event that the model lacks, or NULL */
     bool is_socket_wide;
     bool is_borrowed; /* its counts and states are the first pass's */
 };

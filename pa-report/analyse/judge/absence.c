@@ -91,7 +91,10 @@ static char *describe_exact_rerun(const struct analysis *analysis)
     if (!rerun_can_add_exact_pass(analysis))
         return NULL;
     char *command = rerun_exact_command(&analysis->joined);
-    char *reason = format_text("Needs the exact pass, which runs the program again: %s", command);
+    const char *no_bursts = analysis->run->no_bursts;
+    char *reason = format_text("%s%s%sNeeds the exact pass, which runs the program again: %s",
+                               no_bursts ? "No bursts ran: " : "", no_bursts ? no_bursts : "",
+                               no_bursts ? ". " : "", command);
     free(command);
     return reason;
 }
@@ -192,6 +195,18 @@ static char *describe_too_short(const struct joined *joined)
     return reason;
 }
 
+char *absence_of_wide_range(const struct analysis *analysis)
+{
+    char *command = rerun_can_add_exact_pass(analysis)
+                        ? rerun_exact_command(&analysis->joined)
+                        : copy_text("pa-collect -l detail --exact always");
+    char *reason = format_text(
+        "Its error range is too wide to act on. A longer run narrows it, and this counts it: %s",
+        command);
+    free(command);
+    return reason;
+}
+
 char *absence_reason(const struct analysis *analysis, uint32_t index)
 {
     const struct metric *metric = &analysis->model->metrics[index];
@@ -200,6 +215,8 @@ char *absence_reason(const struct analysis *analysis, uint32_t index)
     if (!metric->formula && metric->missing && !absence_has_values(analysis, index))
         return copy_text(metric->missing);
     const bool *seen = evaluation_summary(analysis->evaluation, index)->seen;
+    if (seen[ABSENT_TOO_UNCERTAIN])
+        return absence_of_wide_range(analysis);
     if (seen[ABSENT_TOO_SHORT])
         return describe_too_short(&analysis->joined);
     if (seen[ABSENT_CONDITION])

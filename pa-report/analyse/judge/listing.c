@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "pa-report/analyse/evaluate/count_errors.h"
 #include "pa-report/analyse/judge/quality.h"
 
 struct entry {
@@ -39,8 +40,17 @@ static const struct values *keep(struct listing *listing, struct values values)
 {
     struct values *kept = arena_allocate(&listing->arena, 1, sizeof *kept);
     *kept = (struct values){arena_adopt(&listing->arena, values.numbers),
-                            arena_adopt(&listing->arena, values.states)};
+                            arena_adopt(&listing->arena, values.states),
+                            arena_adopt(&listing->arena, values.ranges)};
     return kept;
+}
+
+static struct values values_of_column(const struct joined *joined, const struct model *model,
+                                      const struct pass *pass, const struct pass_column *column)
+{
+    return column->errors ? vector_take_ranged_values(
+                                vector_of_estimates(joined, model, pass, column), joined->row_count)
+                          : values_of_counts(joined, pass, column, column_scope(model, column));
 }
 
 static void add_counts(struct listing *listing, const struct model *model, const struct pass *pass,
@@ -54,13 +64,13 @@ static void add_counts(struct listing *listing, const struct model *model, const
         const char *name = names_add(seen, column->name) == old_count
                                ? column->name
                                : arena_format(&listing->arena, "%s@%s", column->name, pass->name);
-        *APPEND(listing->entries, listing->count) = (struct entry){
-            arena_format(&listing->arena, "event.%s", name),
-            column_unit(model, column),
-            keep(listing, values_of_counts(joined, pass, column, column_scope(model, column))),
-            NULL,
-            column->counts,
-            NULL};
+        *APPEND(listing->entries, listing->count) =
+            (struct entry){arena_format(&listing->arena, "event.%s", name),
+                           column_unit(model, column),
+                           keep(listing, values_of_column(joined, model, pass, column)),
+                           NULL,
+                           column->counts,
+                           NULL};
         if (column->coverage || (is_scaled && column->shares_coverage))
             *APPEND(listing->entries, listing->count) =
                 (struct entry){.name = arena_format(&listing->arena, "coverage.%s", name),
@@ -113,6 +123,7 @@ bool listing_get(const struct listing *listing, size_t index, size_t row,
                                    basis_names[state],
                                    rule_flag(entry->rule, row),
                                    "",
+                                   values_range(entry->values, row),
                                    entry->classified != NULL};
     if (entry->classified)
         snprintf(value->number, sizeof value->number, "%s",

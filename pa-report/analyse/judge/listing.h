@@ -12,7 +12,8 @@ struct listed_value {
     const char *basis;
     const char *flag;
     char number[NUMBER_TEXT_SIZE]; /* at full precision */
-    bool is_class;                 /* `number` holds a word, such as LOW */
+    double range;  /* half the width of its error range, in its unit; 0 if it has none */
+    bool is_class; /* `number` holds a word, such as LOW */
 };
 
 struct listing;

@@ -1,6 +1,7 @@
 #include "pa-report/analyse/judge/rerun_advice.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,12 +159,20 @@ static void note_turns(const struct analysis *analysis)
     free(uncertain_regions);
 }
 
+/* Any lesser gap has the command beside its n/a. */
+static bool lacks_estimates(const struct analysis *analysis)
+{
+    const struct model *model = analysis->model;
+    const uint32_t row = analysis->job_rows[analysis->regions_by_time[0]];
+    return isnan(analysis_value(analysis, model->roles.work, row));
+}
+
 void rerun_add_notes(const struct analysis *analysis)
 {
     struct run *run = analysis->run;
     if (analysis->joined.rotation.group_count)
         note_turns(analysis);
-    else if (run->no_counters && rerun_can_add_exact_pass(analysis) &&
+    else if (run->no_counters && rerun_can_add_exact_pass(analysis) && lacks_estimates(analysis) &&
              first_recording(&analysis->joined)->status == PASS_COMPLETE)
         run_note(run, NOTE_ADVICE,
                  "for instructions, FLOPS, SIMD and cache figures, run it once more: %s",

@@ -107,12 +107,20 @@ static bool read_row_kinds(const struct node *list, unsigned *kinds, struct erro
     return true;
 }
 
-static enum verdict verdict_on(const struct rule *rule, double value)
+/* A value is past a mark only if all of its range is. */
+static enum verdict verdict_on(const struct rule *rule, double value, double range)
 {
     const double sign = rule->direction == BREACH_ABOVE ? 1 : -1;
-    if (sign * value > sign * rule->limit)
+    if (sign * value - range > sign * rule->limit)
         return VERDICT_BREACH;
-    return sign * value <= sign * rule->good ? VERDICT_GOOD : VERDICT_WITHIN;
+    if (sign * value + range > sign * rule->limit)
+        return VERDICT_IN_DOUBT;
+    return sign * value + range <= sign * rule->good ? VERDICT_GOOD : VERDICT_WITHIN;
+}
+
+static bool surely_holds(const struct values *condition, size_t row)
+{
+    return fabs(condition->numbers[row]) > values_range(condition, row);
 }
 
 static void judge_rows(const struct judge *judge, struct rule *rule, unsigned kinds,
@@ -123,10 +131,11 @@ static void judge_rows(const struct judge *judge, struct rule *rule, unsigned ki
     rule->verdicts = arena_allocate(&judge->thresholds->arena, joined->row_count, 1);
     for (size_t row = 0; row < joined->row_count; row++) {
         if (!is_present(values->states[row]) || !(kinds >> joined->rows[row].kind & 1) ||
-            row_role(joined, row) != ROLE_WORKER || condition->numbers[row] == 0 ||
-            (!always && judge->common.numbers[row] == 0))
+            row_role(joined, row) != ROLE_WORKER || !surely_holds(condition, row) ||
+            (!always && !surely_holds(&judge->common, row)))
             continue;
-        rule->verdicts[row] = (uint8_t)verdict_on(rule, values->numbers[row]);
+        rule->verdicts[row] =
+            (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
     }
 }
 

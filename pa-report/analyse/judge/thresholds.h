@@ -8,7 +8,13 @@
 enum direction { BREACH_ABOVE, BREACH_BELOW };
 
 /* On one row. A rule that does not apply stays quiet whatever its limit is changed to. */
-enum verdict { VERDICT_DOES_NOT_APPLY, VERDICT_WITHIN, VERDICT_GOOD, VERDICT_BREACH };
+enum verdict {
+    VERDICT_DOES_NOT_APPLY,
+    VERDICT_IN_DOUBT, /* the limit lies within the value's error range */
+    VERDICT_WITHIN,
+    VERDICT_GOOD,
+    VERDICT_BREACH
+};
 
 struct rule {
     uint32_t metric;

@@ -16,6 +16,7 @@ struct tally {
     double samples;
     double seconds;
     double instructions;
+    double instructions_range;
     double bands[MAX_SPOT_BANDS];
 };
 
@@ -84,26 +85,65 @@ static void add_executions(struct finder *finder, const struct profile *profile)
                 (double)profile->executions[i].count;
 }
 
-/* A CPI needs samples and instruction counts of the very same work. */
-static const char *cpi_obstacle(const struct finder *finder, const size_t ranks[PASS_EXACT + 1],
-                                bool whole)
+static void add_bursts(struct finder *finder, const struct recording *recording)
 {
-    if (ranks[PASS_EXACT] < ranks[PASS_SAMPLING] || !ranks[PASS_EXACT])
+    const struct profile *profile = &recording->profile;
+    const uint32_t region = names_find(&recording->regions, finder->spots->region);
+    for (size_t i = 0; i < profile->burst_count; i++) {
+        const struct burst_count *burst = &profile->bursts[i];
+        if (burst->region != region || !finder->takes_site[burst->site])
+            continue;
+        finder->tallies[burst->site].instructions += burst->executions;
+        finder->tallies[burst->site].instructions_range += burst->executions * burst->error;
+    }
+}
+
+/* How many of the selected ranks have each source. */
+struct sources {
+    size_t sampled, executed, estimated;
+    bool is_whole;
+};
+
+/* A CPI needs samples and instruction counts of the very same work. */
+static const char *exact_obstacle(const struct finder *finder, struct sources ranks)
+{
+    if (ranks.executed < ranks.sampled || !ranks.executed)
         return "no exact pass counted the instructions; pa-collect --exact always adds one";
     if (!same_text(finder->spots->region, WHOLE_PROGRAM))
         return "instructions are counted by address for the whole program only";
-    if (!whole)
-        return "the samples and the instruction counts do not cover the same work";
+    return ranks.is_whole ? NULL
+                          : "the samples and the instruction counts do not cover the same work";
+}
+
+static const char *cpi_obstacle(const struct finder *finder, struct sources ranks)
+{
+    if (!finder->spots->has_estimates && exact_obstacle(finder, ranks))
+        return exact_obstacle(finder, ranks);
     if (sample_filters_split_sites(&finder->spots->request->filters))
         return "instructions are not counted by time, CPU or thread";
     return isnan(finder->cycles_per_second) ? "the clock speed is unknown" : NULL;
 }
 
+static void add_instructions(struct finder *finder)
+{
+    const struct joined *joined = &finder->analysis->joined;
+    for (const struct pass *pass = joined->passes; pass < joined->passes + joined->pass_count;
+         pass++) {
+        for (size_t r = 0; pass->kind != PASS_COUNTING && r < pass->recording_count; r++) {
+            if (!takes_rank(finder, pass->recordings[r]->part))
+                continue;
+            if (finder->spots->has_estimates)
+                add_bursts(finder, pass->recordings[r]);
+            else
+                add_executions(finder, &pass->recordings[r]->profile);
+        }
+    }
+}
+
 static void add_profiles(struct finder *finder)
 {
     const struct joined *joined = &finder->analysis->joined;
-    size_t ranks[PASS_EXACT + 1] = {0};
-    bool whole = true;
+    struct sources ranks = {.is_whole = true};
     for (size_t p = 0; p < joined->pass_count; p++) {
         for (size_t r = 0; r < joined->passes[p].recording_count; r++) {
             const struct recording *recording = joined->passes[p].recordings[r];
@@ -111,18 +151,22 @@ static void add_profiles(struct finder *finder)
             add_samples(finder, recording, joined->passes[p].thread_maps[r]);
             if (recording->kind == PASS_COUNTING || !takes_rank(finder, recording->part))
                 continue;
-            ranks[recording->kind] += profile->sample_count || profile->execution_count;
-            whole = whole && profile->is_whole;
+            ranks.sampled += profile->sample_count > 0;
+            ranks.executed += profile->execution_count > 0;
+            ranks.estimated += profile->burst_count > 0;
+            ranks.is_whole = ranks.is_whole && profile->is_whole;
             finder->spots->is_part |= recording->kind == PASS_SAMPLING && !profile->is_whole;
-            if (same_text(finder->spots->region, WHOLE_PROGRAM))
-                add_executions(finder, profile);
         }
     }
     finder->cycles_per_second =
         1e9 * analysis_value(finder->analysis, finder->analysis->model->roles.clock,
                              finder->analysis->job_rows[finder->region]);
     finder->spots->is_part |= finder->spots->selected_samples < finder->spots->samples;
-    finder->spots->no_cpi = cpi_obstacle(finder, ranks, whole);
+    finder->spots->has_estimates =
+        exact_obstacle(finder, ranks) && ranks.estimated && ranks.estimated >= ranks.sampled;
+    finder->spots->no_cpi = cpi_obstacle(finder, ranks);
+    if (!finder->spots->no_cpi)
+        add_instructions(finder);
 }
 
 /* Sites with no line stay apart by function. */
@@ -134,6 +178,18 @@ static void format_key(const struct finder *finder, enum spot_kind kind, const s
              kind == SPOT_FUNCTION || (kind == SPOT_LINE && !site->line) ? site->function : 0,
              kind == SPOT_LINE ? site->file : 0, kind == SPOT_LINE ? site->line : 0,
              kind >= SPOT_UNIT ? site->address / unit : 0);
+}
+
+/* Bursts name an instruction by its address alone, so a line's or a function's are all known only
+ * where the code is listed whole. */
+static bool is_too_uncertain(const struct finder *finder, enum spot_kind kind,
+                             const struct spot *spot)
+{
+    const struct model *model = finder->analysis->model;
+    const bool needs_listing = kind == SPOT_LINE || kind == SPOT_FUNCTION;
+    return finder->spots->has_estimates &&
+           ((needs_listing && spot->classified_seconds < 0.98 * spot->seconds) ||
+            range_is_too_wide(model->metrics[model->roles.work].widest, 1, spot->error, NAN));
 }
 
 static void describe_spot(const struct finder *finder, enum spot_kind kind, struct spot *spot)
@@ -156,7 +212,8 @@ static void describe_spot(const struct finder *finder, enum spot_kind kind, stru
     spot->share_of_selected = 100 * spot->seconds / finder->selected_seconds;
     for (size_t b = 0; b < finder->spots->band_count; b++)
         spot->bands[b] *= finder->analysis->run->no_bands ? NAN : 100 / spot->seconds;
-    if (finder->spots->no_cpi || spot->instructions <= 0)
+    spot->error = spot->instructions > 0 ? spot->error / spot->instructions : 0;
+    if (finder->spots->no_cpi || spot->instructions <= 0 || is_too_uncertain(finder, kind, spot))
         spot->instructions = NAN;
     spot->cpi = spot->samples >= FEWEST_SAMPLES_FOR_CPI
                     ? spot->seconds * finder->cycles_per_second / spot->instructions
@@ -198,6 +255,8 @@ static void sum_by(const struct finder *finder, enum spot_kind kind)
         spot->samples += tally->samples;
         spot->seconds += tally->seconds;
         spot->instructions += tally->instructions;
+        spot->error += tally->instructions_range;
+        spot->classified_seconds += finder->code->sites[site].is_classified ? tally->seconds : 0;
         for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
             spot->bands[b] += tally->bands[b];
     }
@@ -330,6 +389,11 @@ void hot_regions_free(struct hot_regions *regions)
         for (size_t kind = 0; kind < SPOT_KIND_COUNT; kind++)
             free(regions->items[i].lists[kind].items);
     free(regions->items);
+}
+
+double spot_cpi_range(const struct spot *spot)
+{
+    return spot->error > 0 ? spot->cpi * spot->error : NAN;
 }
 
 size_t spot_main_band(const struct hot_spots *spots, const struct spot *spot)

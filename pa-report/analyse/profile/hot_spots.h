@@ -36,6 +36,8 @@ struct spot {
     double share_of_selected;
     double bands[MAX_SPOT_BANDS];
     double instructions;
+    double error; /* half the range of that and of the CPI, as a part of them; 0 if it is exact */
+    double classified_seconds; /* in functions whose instructions are all listed */
     double cpi;
     double relative_cpi; /* over its object's */
 };
@@ -58,6 +60,7 @@ struct hot_spots {
     bool is_part;          /* a filter, a delay or a duration left some of the region out */
     const uint32_t *bands; /* their metrics */
     size_t band_count;
+    bool has_estimates; /* the instructions come from bursts */
     const char *no_cpi; /* why no spot has a CPI, or NULL */
     struct spot_list lists[SPOT_KIND_COUNT];
 };
@@ -82,6 +85,9 @@ struct spot_figure {
     double value;
 };
 void spot_figures(const struct spot *spot, struct spot_figure figures[SPOT_FIGURE_COUNT]);
+
+/* Half the width of its CPI's error range; NAN if it has none. */
+double spot_cpi_range(const struct spot *spot);
 
 /* Among the hot spots' bands, the spot's largest; SIZE_MAX if it has none. */
 size_t spot_main_band(const struct hot_spots *spots, const struct spot *spot);

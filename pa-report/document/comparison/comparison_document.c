@@ -133,19 +133,31 @@ struct cell value_cell(const struct comparer *comparer, uint32_t region, size_t 
     return cell;
 }
 
+static bool is_within_error(const struct change *change)
+{
+    return !isnan(change->difference) && change_range(change) > 0 && !change_is_sure(change);
+}
+
 struct cell difference_cell(const struct comparer *comparer, uint32_t region, size_t run,
                             const char *metric)
 {
     const struct change change = changes_find(comparer->comparison, region, run, metric);
     if (change.after.metric && change.after.metric->classes)
         return text_cell("");
-    return based_cell(change.difference, value_cell(comparer, region, run, metric).decimals,
-                      change.basis);
+    if (is_within_error(&change))
+        return text_cell("");
+    struct cell cell = based_cell(change.difference,
+                                  value_cell(comparer, region, run, metric).decimals, change.basis);
+    cell.range = (float)change_range(&change);
+    cell.is_percentage = change.after.metric && same_text(change.after.metric->unit, "%");
+    return cell;
 }
 
 /* A percentage changes by points, and a percentage of that would only confuse. */
 struct cell percent_cell(const struct change *change)
 {
+    if (is_within_error(change))
+        return text_cell("within error");
     if (isnan(change->percent) || same_text(change->before.metric->unit, "%"))
         return text_cell("");
     return based_cell(change->percent, 1, change->basis);
@@ -166,6 +178,7 @@ struct cell speedup_cell(const struct standing *standing)
 const char *amount_text(const struct comparer *comparer, struct cell cell, const char *unit)
 {
     char buffer[CELL_TEXT_SIZE];
+    cell.range = 0;
     const char *number = cell_text(&cell, buffer);
     const bool is_rough = number[0] == '~'; /* in running text, that reads as a minus */
     return arena_format(comparer->arena, "%s%s %s", is_rough ? "about " : "", number + is_rough,

@@ -176,7 +176,7 @@ static void add_first_figure(const struct comparer *comparer, struct sheet *shee
     for (size_t i = 0; i < headline->count; i++) {
         const struct metric *metric = &comparer->composers[0].model->metrics[headline->metrics[i]];
         const struct change change = changes_find(comparer->comparison, FOCUS, last, metric->name);
-        if (isnan(change.percent))
+        if (isnan(change.percent) || (change_range(&change) > 0 && !change_is_sure(&change)))
             continue;
         const char *unit = word_index(metric->unit, WORDS("count", "ratio")) < 0
                                ? arena_format(comparer->arena, "%s in", metric->unit)

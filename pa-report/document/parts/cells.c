@@ -44,9 +44,11 @@ struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t
     struct cell cell = number_cell(
         number, decimals_of(composer, metric, row, isnan(magnitude) ? fabs(number) : magnitude));
     cell.basis = values->states[row];
+    cell.range = (float)values_range(values, row);
+    cell.is_percentage = same_text(composer->model->metrics[metric].unit, "%");
     const struct thresholds *thresholds = &composer->analysis->thresholds;
     const struct rule *rule = thresholds_find(thresholds, metric);
-    if (rule && rule->verdicts[row] != VERDICT_DOES_NOT_APPLY) {
+    if (rule && rule->verdicts[row] > VERDICT_IN_DOUBT) {
         cell.limit = &composer->limits[rule - thresholds->rules];
         cell.breached = rule->verdicts[row] == VERDICT_BREACH;
         cell.good = rule->verdicts[row] == VERDICT_GOOD;
@@ -72,13 +74,16 @@ struct column *add_metric_column(const struct composer *composer, struct table *
 const char *metric_text(const struct composer *composer, uint32_t metric, size_t row)
 {
     char buffer[CELL_TEXT_SIZE];
-    const struct cell cell = metric_cell(composer, metric, row, NAN);
+    char range_buffer[RANGE_TEXT_SIZE];
+    struct cell cell = metric_cell(composer, metric, row, NAN);
+    const char *range = cell_range_text(&cell, range_buffer);
+    cell.range = 0;
     const char *unit =
         cell.kind == CELL_NUMBER ? spoken_unit(&composer->model->metrics[metric]) : "";
     const char *number = cell_text(&cell, buffer);
     const bool is_rough = number[0] == '~'; /* in running text, that reads as a minus */
-    return arena_format(composer->arena, "%s%s%s%s", is_rough ? "about " : "", number + is_rough,
-                        *unit && !same_text(unit, "%") ? " " : "", unit);
+    return arena_format(composer->arena, "%s%s%s%s%s", is_rough ? "about " : "", number + is_rough,
+                        *unit && !same_text(unit, "%") ? " " : "", unit, range);
 }
 
 const struct link *link_to(const struct composer *composer, uint32_t metric, size_t row)

@@ -28,7 +28,7 @@ static const char *figure_text(const struct composer *composer, struct figure fi
 static const char *stake_text(const struct composer *composer, const struct finding *finding)
 {
     const struct model *model = composer->model;
-    return figure_text(composer, (struct figure){finding->stake, BASIS_MEASURED},
+    return figure_text(composer, (struct figure){finding->stake, BASIS_MEASURED, 0},
                        model->metrics[model->roles.time].unit);
 }
 

@@ -81,6 +81,13 @@ static struct cell estimate_cell(double number, uint8_t decimals)
     return based_cell(number, decimals, BASIS_ESTIMATED);
 }
 
+static struct cell cpi_cell(const struct spot *spot)
+{
+    struct cell cell = estimate_cell(spot->cpi, 2);
+    cell.range = (float)(spot->cpi * spot->error);
+    return cell;
+}
+
 static struct cell place_cell(const struct composer *composer, enum spot_kind kind,
                               const struct spot *spot)
 {
@@ -128,7 +135,7 @@ void add_hottest(const struct composer *composer, struct sheet *sheet, size_t re
         *cell++ = place_cell(composer, kind, spot);
         *cell++ = number_cell(spot->share_of_selected, 1);
         if (!spots->no_cpi)
-            *cell++ = estimate_cell(spot->cpi, 2);
+            *cell++ = cpi_cell(spot);
         *cell++ = text_cell(describe_main_band(composer, spot));
         if (kind != SPOT_OBJECT)
             *cell++ = text_cell(describe_detail(composer, kind, spot));
@@ -215,10 +222,11 @@ static void add_spot(const struct composer *composer, struct table *table,
         if (chosen->bands[b])
             *cell++ = spot->bands[b] >= 0.5 ? estimate_cell(spot->bands[b], 0) : text_cell("");
     if (chosen->cpi) {
-        *cell++ = estimate_cell(spot->cpi, 2);
+        *cell++ = cpi_cell(spot);
         *cell++ = estimate_cell(spot->relative_cpi, 2);
-        *cell = number_cell(spot->instructions, 0);
-        cell++->basis = BASIS_EXACT;
+        *cell =
+            based_cell(spot->instructions, 0, spots->has_estimates ? BASIS_ESTIMATED : BASIS_EXACT);
+        cell++->range = (float)(spot->instructions * spot->error);
     }
     *cell = text_cell(arena_format(composer->arena, "0x%" PRIx64 " %s", site->address,
                                    code->texts.items[site->instruction]));

@@ -238,9 +238,10 @@ void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *p
         set_places(composer, sheet->grid, grid.rows);
     add_side_blocks(composer, plan, sheet);
     if (has_weak_values(sheet->grid))
-        sheet->subtitle = arena_format(composer->arena,
-                                       "%s ≈ marks an estimated, scaled or simulated value; one "
-                                       "with no basis in its heading is measured.",
-                                       plan->about);
+        sheet->subtitle = arena_format(
+            composer->arena,
+            "%s ≈ marks an estimated, scaled or simulated value, and ± its error range; one "
+            "with no basis in its heading is measured.",
+            plan->about);
     free(grid.metrics);
 }

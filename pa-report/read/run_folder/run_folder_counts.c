@@ -1,5 +1,7 @@
 /* A pass's counts file. */
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,11 +44,16 @@ static bool is_timing(const char *name)
                         ends_with_any_case(name, "_calls")));
 }
 
+/* Where a column's fields are in a row. The errors' may be NO_FIELD. */
+struct column_place {
+    size_t count, error, common_error;
+};
+
 struct counts_file {
     struct stored_pass_reader *reader;
     const char *host;
     size_t places[PLACE_COUNT];
-    size_t *column_places;
+    struct column_place *column_places;
 
     struct error *error;
 };
@@ -60,6 +67,31 @@ static enum basis basis_of(const struct stored_pass_reader *reader)
                                                                                    : BASIS_EXACT;
 }
 
+static bool is_error(const char *name)
+{
+    return strstr(name, RUN_ERROR_PREFIX) &&
+           (starts_with(name, RUN_ERROR_PREFIX) || starts_with(name, RUN_COMMON_ERROR_PREFIX) ||
+            starts_with(name, RUN_EXCLUSIVE_PREFIX RUN_ERROR_PREFIX) ||
+            starts_with(name, RUN_EXCLUSIVE_PREFIX RUN_COMMON_ERROR_PREFIX));
+}
+
+/* The count BURST_X has its error in error.BURST_X, and shares common_error.BURST. */
+static struct column_place place_of(const struct counts_file *file,
+                                    const struct csv_record *heading, size_t place,
+                                    const char *name)
+{
+    struct column_place own = {place, NO_FIELD, NO_FIELD};
+    if (file->reader->recording->kind != PASS_SAMPLING)
+        return own;
+    char *error = format_text(RUN_ERROR_PREFIX "%s", name);
+    char *common = format_text(RUN_COMMON_ERROR_PREFIX "%.*s", (int)strcspn(name, "_"), name);
+    own.error = field_find(heading, error);
+    own.common_error = field_find(heading, common);
+    free(error);
+    free(common);
+    return own;
+}
+
 static bool read_heading(void *context, const struct csv_record *heading)
 {
     struct counts_file *file = context;
@@ -69,10 +101,17 @@ static bool read_heading(void *context, const struct csv_record *heading)
         !fields_find(heading, WORDS("elapsed_ns"), 1, &time_place, file->error))
         return false;
     recording->line = (uint32_t)heading->line;
+    const bool is_whole =
+        !same_text(run_info_get(file->reader->info, "parameter.sampled_whole"), "0");
     file->column_places = allocate(heading->field_count, sizeof *file->column_places);
     for (size_t i = 0; i < heading->field_count; i++) {
         const char *name = csv_unguarded(heading->fields[i]);
         if (!*name || word_index(name, HEADINGS) >= 0) /* pandas saves an unnamed index */
+            continue;
+        const struct column_place place = place_of(file, heading, i, name);
+        /* Estimates of a part of the run belong to none of the times. */
+        if (recording->kind == PASS_SAMPLING &&
+            (is_error(name) || (place.error != NO_FIELD && !is_whole)))
             continue;
         if (same_text_any_case(name, "calls"))
             name = RUN_CALLS_EVENT;
@@ -80,7 +119,7 @@ static bool read_heading(void *context, const struct csv_record *heading)
             same_text_any_case(name, "cpu_ns"))
             name = "SAMPLING_CPU_NS";
 
-        file->column_places[recording->column_count] = i;
+        file->column_places[recording->column_count] = place;
         struct count_column *column =
             recording_add_column(recording, run_text(file->reader->run, name));
         column->is_timing = is_timing(name);
@@ -155,6 +194,28 @@ static bool read_coverage(const struct counts_file *file, const struct csv_recor
     return true;
 }
 
+static bool read_error(const struct counts_file *file, const struct csv_record *record,
+                       size_t place, float *error)
+{
+    double amount = 0;
+    if (!field_is_blank(csv_field(record, place)) &&
+        !field_read_amount(record, place, "error", &amount, file->error))
+        return false;
+    *error = (float)fmin(amount, FLT_MAX);
+    return true;
+}
+
+/* An estimate that does not state its error is of no use. */
+static bool read_errors(const struct counts_file *file, const struct csv_record *record,
+                        struct count_column *column, struct column_place place)
+{
+    size_t last = file->reader->recording->row_count - 1;
+    column->counted[last] &= !field_is_blank(csv_field(record, place.error));
+    struct count_error *error = APPEND(column->errors, last);
+    return read_error(file, record, place.error, &error->whole) &&
+           read_error(file, record, place.common_error, &error->common);
+}
+
 static bool read_row(void *context, const struct csv_record *record)
 {
     struct counts_file *file = context;
@@ -169,8 +230,10 @@ static bool read_row(void *context, const struct csv_record *record)
     const size_t last = recording->row_count - 1;
     for (size_t i = 0; i < recording->column_count; i++) {
         struct count_column *column = &recording->columns[i];
-        if (!field_read_count(file->reader->run, record, file->column_places[i], column->event,
-                              &column->counts[last], &column->counted[last], file->error))
+        const struct column_place place = file->column_places[i];
+        if (!field_read_count(file->reader->run, record, place.count, column->event,
+                              &column->counts[last], &column->counted[last], file->error) ||
+            (place.error != NO_FIELD && !read_errors(file, record, column, place)))
             return false;
     }
     bool has_interval;

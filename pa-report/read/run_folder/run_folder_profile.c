@@ -1,5 +1,7 @@
 /* A pass's tables beside its counts: samples, executions, code, source text, waits and regions. */
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/util/csv_text.h"
@@ -12,6 +14,14 @@
 enum { OBJECT, ADDRESS, FUNCTION, FILE_NAME, LINE, INLINED, INSTRUCTION, MAX_PLACES = 9 };
 enum { REGION = 2, THREAD, CPU, TIME, SAMPLES, WEIGHT, BAND };
 enum { EXECUTIONS = LINE + 1 };
+enum {
+    BURST_EXECUTIONS = REGION + 1,
+    BURST_ERROR,
+    BURST_L1D,
+    BURST_L2,
+    BURST_MEMORY,
+    BURST_STRIDE
+};
 enum { WAIT_KIND, WAIT_ROUTINE, WAIT_BYTES = THREAD + 1, WAIT_COUNT, WAIT_TIME };
 enum { MARKED_REGION, MARKED_FILE, MARKED_LINE, MARKED_PROBLEM };
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
@@ -158,6 +168,42 @@ static bool read_execution(void *context, const struct csv_record *row)
            read_count(file, row, EXECUTIONS, &execution->count);
 }
 
+/* A blank field gives NAN. */
+static bool read_figure(const struct profile_file *file, const struct csv_record *row, size_t place,
+                        float *figure)
+{
+    const char *field = csv_field(row, file->places[place]);
+    double number = NAN;
+    if (!field_is_blank(field) && !(parse_saved_real(field, &number) && fabs(number) <= FLT_MAX))
+        return CSV_FAIL(row, file->error, "%s is '%.60s', not a number; restore the original file",
+                        file->headings[place], field);
+    *figure = (float)number;
+    return true;
+}
+
+static bool read_burst(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    struct recording *recording = file->reader->recording;
+    struct burst_count burst = {.region =
+                                    names_find(&recording->regions, text_at(file, row, REGION))};
+    if (burst.region == NO_INDEX)
+        return CSV_FAIL(row, file->error, "%s lacks this region; copy the run folder again",
+                        recording->path);
+    if (!read_site(file, row, &burst.site) ||
+        !field_read_amount(row, file->places[BURST_EXECUTIONS], "executions", &burst.executions,
+                           file->error) ||
+        !read_figure(file, row, BURST_ERROR, &burst.error) ||
+        !read_figure(file, row, BURST_L1D, &burst.l1d_misses) ||
+        !read_figure(file, row, BURST_L2, &burst.l2_misses) ||
+        !read_figure(file, row, BURST_MEMORY, &burst.memory_bytes) ||
+        !read_figure(file, row, BURST_STRIDE, &burst.stride_bytes))
+        return false;
+    burst.error = isnan(burst.error) ? 1 : fabsf(burst.error);
+    *APPEND(recording->profile.bursts, recording->profile.burst_count) = burst;
+    return true;
+}
+
 static bool read_source(void *context, const struct csv_record *row)
 {
     const struct profile_file *file = context;
@@ -181,6 +227,10 @@ static const struct table_kind {
      read_code,
      {"object", "address", "function", "file", "line", "inlined", "instruction"}},
     {"executed", read_execution, {"object", "address", "function", "file", "line", "executions"}},
+    {"bursts",
+     read_burst,
+     {"object", "address", "region", "executions", "error", "l1d_misses", "l2_misses",
+      "memory_bytes", "stride_bytes"}},
     {"waits", read_wait, {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"}},
     {"regions", read_marked_region, {"region", "file", "line", "problem"}},
     {"source", read_source, {"file", "line", "text"}},

@@ -68,6 +68,8 @@ static void take_info(struct run *run, struct recording *recording, const struct
                  "the sampled part, and the threads get no bands from it");
     if (*run_info_get(info, "no_bands"))
         run->no_bands = run_text(run, run_info_get(info, "no_bands"));
+    if (*run_info_get(info, "no_bursts"))
+        run->no_bursts = run_text(run, run_info_get(info, "no_bursts"));
 }
 
 /* Those that --resume must be given again, as far as the info file has them. */

@@ -26,6 +26,7 @@ static void write_spot(const struct analysis *analysis, const struct hot_spots *
         file, main_band == SIZE_MAX ? "" : analysis->model->metrics[spots->bands[main_band]].name);
     for (size_t b = 0; b < spots->band_count; b++)
         csv_add_number(file, spot->bands[b]);
+    csv_add_number(file, spot_cpi_range(spot));
     fputc('\n', file);
 }
 
@@ -40,6 +41,7 @@ static void write_heading(const struct analysis *analysis, const struct hot_spot
     csv_add_text(file, "band");
     for (size_t b = 0; b < spots->band_count; b++)
         csv_add_text(file, analysis->model->metrics[spots->bands[b]].name);
+    csv_add_text(file, "cpi_error");
     fputc('\n', file);
 }
 

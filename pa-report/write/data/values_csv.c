@@ -37,7 +37,10 @@ static void write_value(void *context, const struct listed_value *value)
     csv_put_text(row->file, value->metric);
     fprintf(row->file, ",%s,", value->number);
     csv_put_text(row->file, value->unit);
-    fprintf(row->file, ",%s,%s\n", value->basis, value->flag);
+    fprintf(row->file, ",%s,%s,", value->basis, value->flag);
+    if (value->range > 0)
+        fprintf(row->file, "%.4g", value->range);
+    fputc('\n', row->file);
 }
 
 static void write_values(const struct report_set *set, size_t run, enum csv_table table, FILE *file)
@@ -86,7 +89,7 @@ bool csv_write(const struct report_set *set, enum csv_table table, FILE *file, s
     if (table == TABLE_HOT_SPOTS)
         return write_hot_spots(set, file, error);
     if (table == TABLE_VALUES || table == TABLE_GROUPS)
-        fprintf(file, "run,region,%s,interval,metric,value,unit,basis,flag\n",
+        fprintf(file, "run,region,%s,interval,metric,value,unit,basis,flag,error\n",
                 table == TABLE_GROUPS ? "node,group" : "process,thread");
     for (size_t i = 0; i < set->count; i++) {
         if (table == TABLE_WAITS)

@@ -113,6 +113,8 @@ static void add_value(void *context, const struct listed_value *value)
     }
     json_add_text(json, "unit", value->unit);
     json_add_text(json, "basis", value->basis);
+    if (value->range > 0)
+        json_add_number(json, "error", value->range);
     if (*value->flag)
         json_add_text(json, "flag", value->flag);
     json_close(json, "}");
@@ -153,6 +155,7 @@ static void add_spot(struct json *json, const struct model *model, const struct 
     spot_figures(spot, figures);
     for (size_t i = 0; i < SPOT_FIGURE_COUNT; i++)
         json_add_number(json, figures[i].name, figures[i].value);
+    json_add_number(json, "cpi_error", spot_cpi_range(spot));
     json_open(json, "bands", "{");
     for (size_t b = 0; b < spots->band_count; b++)
         json_add_number(json, model->metrics[spots->bands[b]].name, spot->bands[b]);

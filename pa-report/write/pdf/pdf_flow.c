@@ -112,8 +112,11 @@ static const char *brief_text(const struct cell *cell, char buffer[CELL_TEXT_SIZ
     for (scaled.number /= 1e6; fabs(scaled.number) >= 999.5 && prefixes[prefix + 1]; prefix++)
         scaled.number /= 1e3;
     scaled.decimals = decimals_for(fmax(1, fabs(scaled.number)));
+    scaled.range = 0;
+    char range[RANGE_TEXT_SIZE];
     const size_t length = strlen(cell_text(&scaled, buffer));
-    snprintf(buffer + length, CELL_TEXT_SIZE - length, "%c", prefixes[prefix]);
+    snprintf(buffer + length, CELL_TEXT_SIZE - length, "%c%s", prefixes[prefix],
+             cell_range_text(cell, range));
     return buffer;
 }
 

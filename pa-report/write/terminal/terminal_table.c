@@ -192,6 +192,7 @@ void terminal_find_marks(const struct table *table, struct marks *marks)
             const struct cell *cell = table_cell(table, row, c);
             marks->has_breach |= cell->breached;
             marks->has_estimate |= cell->kind == CELL_NUMBER && *cell_text(cell, buffer) == '~';
+            marks->has_range |= cell->kind == CELL_NUMBER && cell->range > 0;
         }
     }
 }
@@ -203,6 +204,8 @@ void terminal_key(const struct screen *screen, struct marks marks)
         text_add(&key, "! breaches a threshold, or is worse. ");
     if (marks.has_estimate)
         text_add(&key, "~ is estimated, scaled or simulated.");
+    if (marks.has_range)
+        text_add(&key, " ± is its error range, in points for a percentage.");
     if (key.length) {
         fputc('\n', screen->file);
         screen_paragraph(screen, DIM, key.data);

@@ -7,6 +7,7 @@
 struct marks {
     bool has_breach;
     bool has_estimate;
+    bool has_range;
 };
 
 void terminal_table(const struct screen *screen, const struct table *table);

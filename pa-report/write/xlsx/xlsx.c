@@ -31,6 +31,8 @@ void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cel
     style.look = cell->holds_limit || cell->defines ? LOOK_EDITABLE : style.look;
     style.decimals = cell->decimals;
     style.approximate = cell->basis > BASIS_MEASURED;
+    char range[RANGE_TEXT_SIZE];
+    style.range = cell_range_text(cell, range);
     style.wrap = false;
     if (cell->formula)
         book_write_formula(xlsx->book, area, cell->formula, cell->number, style);

@@ -153,9 +153,12 @@ static void apply_digits(lxw_format *format, const struct style *style)
     if (style->approximate)
         format_set_italic(format);
     if (style->numeric) {
-        char pattern[48];
-        snprintf(pattern, sizeof pattern, "%s#,##0%s%.*s%s_0", style->approximate ? "\"≈\"" : "",
-                 style->decimals ? "." : "", style->decimals, "0000000000",
+        char pattern[48 + RANGE_TEXT_SIZE];
+        const bool has_range = style->range && *style->range;
+        const char *quote = has_range ? "\"" : "";
+        snprintf(pattern, sizeof pattern, "%s#,##0%s%.*s%s%s%s%s_0",
+                 style->approximate ? "\"≈\"" : "", style->decimals ? "." : "", style->decimals,
+                 "0000000000", quote, has_range ? style->range : "", quote,
                  style->good ? "\" ✓\"" : "");
         format_set_num_format(format, pattern);
     }
@@ -178,13 +181,13 @@ static lxw_format *format_of(struct book *book, struct style style)
     const bool flags[] = {style.numeric, style.approximate, style.right, style.bold,
                           style.wrap,    style.link,        style.faint, style.starts_section,
                           style.worse,   style.good};
-    char key[32] = {(char)('a' + style.look), (char)('a' + style.weight),
-                    (char)('a' + style.decimals), (char)('a' + style.depth)};
+    char key[32 + RANGE_TEXT_SIZE] = {(char)('a' + style.look), (char)('a' + style.weight),
+                                      (char)('a' + style.decimals), (char)('a' + style.depth)};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         key[4 + i] = flags[i] ? '1' : '0';
-    if (style.fill)
-        snprintf(key + 4 + COUNT_OF(flags), sizeof key - 4 - COUNT_OF(flags), "%x",
-                 (unsigned)style.fill);
+    if (style.fill || (style.range && *style.range))
+        snprintf(key + 4 + COUNT_OF(flags), sizeof key - 4 - COUNT_OF(flags), "%x%s",
+                 (unsigned)style.fill, style.range ? style.range : "");
     const uint32_t old_count = book->style_keys.count;
     const uint32_t index = names_add(&book->style_keys, key);
     if (index == old_count) {

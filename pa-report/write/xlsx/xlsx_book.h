@@ -35,7 +35,8 @@ enum look {
 struct style {
     enum look look;
     enum row_weight weight;
-    uint32_t fill; /* of a swatch or a heat map */
+    uint32_t fill;     /* of a swatch or a heat map */
+    const char *range; /* shown after a number; may be NULL */
     uint8_t decimals;
     uint8_t depth;
     bool numeric;

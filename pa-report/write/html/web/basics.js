@@ -26,7 +26,7 @@ function cellAt(row, column) {
     const stored = row.cells[column];
     const cell = typeof stored === "string" ? {text: stored} : stored;
     /* As in the workbook; ~ is for terminals. */
-    return /^~-?[\d,.]+$/.test(cell.text) ? {...cell, text: cell.text.replace("~", "≈")} : cell;
+    return /^~-?[\d,.]+( ±[\d.]+%?)?$/.test(cell.text) ? {...cell, text: cell.text.replace("~", "≈")} : cell;
 }
 
 /**

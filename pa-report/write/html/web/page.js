@@ -37,7 +37,8 @@ class Page {
                 this.tabs),
             this.main,
             make("footer", "quiet", make("span", "breached", "Boxed!"), " breaches a threshold, or is worse. "
-                + "≈ marks an estimated, scaled or simulated value. Arrow keys move within a chart or a list. "
+                + "≈ marks an estimated, scaled or simulated value, and ± its error range. "
+                + "Arrow keys move within a chart or a list. "
                 + "Made by Cyclebook."));
         watchHints();
         addEventListener("hashchange", () => {
