@@ -57,7 +57,7 @@ def read_paths(report: Reporter, *arguments: str) -> Imported:
     runs: dict[str, int] = {}
     rows: dict[Key, dict[str, Value]] = {}
     for record in list(csv.reader(io.StringIO(result.stdout)))[1:]:
-        label, region, process, thread, interval, metric, number, unit, basis, flag = record
+        label, region, process, thread, interval, metric, number, unit, basis, flag, _ = record
         key = (runs.setdefault(label, len(runs) + 1), region, process, thread, interval)
         rows.setdefault(key, {})[metric] = Value(float(number), unit, basis, flag)
     return Imported(rows, result.stderr)
