@@ -8,7 +8,7 @@
 #include "pa-report/cli/default_output.h"
 #include "pa-report/cli/reports.h"
 #include "pa-report/cli/status_line.h"
-#include "pa-report/read/gzip.h"
+#include "pa-report/read/encoding.h"
 #include "pa-report/read/links.h"
 
 enum exit_status { EXIT_DONE, EXIT_BAD_INPUT, EXIT_USAGE, EXIT_BREACH };
@@ -186,7 +186,7 @@ int main(int argc, char **argv)
 {
     memory_on_exhaustion("pa-report", EXIT_BAD_INPUT);
     heap_return_large_blocks();
-    byte_stream_use_unpacker(&gzip_unpacker);
+    text_file_use_finder(encoding_find);
     struct options options = {0};
     struct error error;
     const enum options_result parsed = options_parse(&options, argc, argv, &error);

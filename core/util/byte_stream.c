@@ -1,21 +1,18 @@
 #include "core/util/byte_stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include "core/util/input_limits.h"
 #include "core/util/memory.h"
 #include "core/util/text.h"
 
 static const char PACKED_ENDING[] = ".gz";
-static const struct unpacker *unpacker;
 static _Atomic uint64_t total_read;
-
-void byte_stream_use_unpacker(const struct unpacker *chosen)
-{
-    unpacker = chosen;
-}
 
 size_t unpacked_path_length(const char *path)
 {
@@ -35,34 +32,50 @@ static bool unreadable(const struct byte_stream *stream, struct error *error)
     return FAIL(error, "%s: cannot read it: %s", stream->path, strerror(errno));
 }
 
+/* A pipe does not tell how much of it has been read. */
+static bool is_within_ratio(gzFile file)
+{
+    const z_off_t packed =
+        gztell(file) > (z_off_t)MOST_UNPACKED_MIB * MEBIBYTE ? gzoffset(file) : -1;
+    return packed < 0 || gztell(file) / MOST_UNPACKED_RATIO <= packed;
+}
+
 static bool read_on(struct byte_stream *stream, void *into, size_t length, size_t *got,
                     struct error *error)
 {
-    if (unpacker && stream->unpacking)
-        return unpacker->read(stream->unpacking, into, length, got, error);
-    *got = fread(into, 1, length, stream->file);
-    return *got == length || !ferror(stream->file) || unreadable(stream, error);
-}
-
-static bool read_start(struct byte_stream *stream, struct error *error)
-{
-    return read_on(stream, stream->start, sizeof stream->start, &stream->start_length, error);
+    int code;
+    *got = gzfread(into, 1, length, stream->file);
+    const char *cause = strrchr(gzerror(stream->file, &code), ':');
+    if (code == Z_ERRNO)
+        return unreadable(stream, error);
+    if (code == Z_BUF_ERROR)
+        return FAIL(error, "%s: its gzip data is cut short; copy it again", stream->path);
+    if (code != Z_OK)
+        return FAIL(error, "%s: its gzip data is damaged (%s); copy it again, in binary mode",
+                    stream->path, cause ? cause + strlen(": ") : zError(code));
+    return is_within_ratio(stream->file) ||
+           FAIL(error,
+                "%s: it unpacks to more than the limit of %d times its size; if it does hold "
+                "counts, unpack it with gunzip first",
+                stream->path, MOST_UNPACKED_RATIO);
 }
 
 bool byte_stream_open(struct byte_stream *stream, const char *path, struct error *error)
 {
-    *stream = (struct byte_stream){.path = path,
-                                   .file = same_text(path, "-") ? stdin : fopen(path, "rbe")};
-    if (!stream->file)
+    const int descriptor = same_text(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                : open(path, O_RDONLY | O_CLOEXEC);
+    *stream = (struct byte_stream){.path = path};
+    if (descriptor < 0)
         return unreadable(stream, error);
-    bool sound = read_start(stream, error);
-    if (sound && unpacker)
-        stream->unpacking = unpacker->open(path, stream->file, stream->start, stream->start_length);
-    if (stream->unpacking)
-        sound = read_start(stream, error);
-    if (!sound)
+    stream->file = must_exist(gzdopen(descriptor, "rb"));
+    if (!read_on(stream, stream->start, sizeof stream->start, &stream->start_length, error)) {
         byte_stream_close(stream);
-    return sound;
+        return false;
+    }
+    struct stat status;
+    if (gzdirect(stream->file) && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        stream->size = (size_t)status.st_size;
+    return true;
 }
 
 bool byte_stream_read(struct byte_stream *stream, void *into, size_t length, size_t *got,
@@ -79,14 +92,6 @@ bool byte_stream_read(struct byte_stream *stream, void *into, size_t length, siz
     return sound;
 }
 
-size_t byte_stream_size(const struct byte_stream *stream)
-{
-    struct stat status;
-    const bool is_known =
-        !stream->unpacking && fstat(fileno(stream->file), &status) == 0 && S_ISREG(status.st_mode);
-    return is_known ? (size_t)status.st_size : 0;
-}
-
 uint64_t byte_stream_total_read(void)
 {
     return total_read;
@@ -94,9 +99,6 @@ uint64_t byte_stream_total_read(void)
 
 void byte_stream_close(struct byte_stream *stream)
 {
-    if (unpacker && stream->unpacking)
-        unpacker->close(stream->unpacking);
-    if (stream->file != stdin)
-        fclose(stream->file);
+    gzclose(stream->file);
     stream->file = NULL;
 }

@@ -7,6 +7,7 @@ enum {
     MEBIBYTE = 1 << 20,
 
     MOST_LINE_MIB = 256,
+    MOST_BLANK_MIB = 1, /* in a row */
     MOST_FIELD_MIB = 16,
     MOST_FIELDS_IN_ROW = 20000000,
 

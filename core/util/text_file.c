@@ -2,18 +2,17 @@
 
 #include <ctype.h>
 #include <iconv.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <yaml.h>
 
 #include "core/util/input_limits.h"
 #include "core/util/memory.h"
 #include "core/util/text.h"
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-static const char *named_encoding;
 
-static size_t line_at(const char *text, size_t offset)
+size_t text_line_at(const char *text, size_t offset)
 {
     size_t line = 1;
     for (const char *at = text; (at = memchr(at, '\n', offset - (size_t)(at - text))); at++)
@@ -21,54 +20,24 @@ static size_t line_at(const char *text, size_t offset)
     return line;
 }
 
-/* Eight bytes at a time, since nearly all text is ASCII. */
-static size_t ascii_length(const char *text, size_t length)
+/* The collector reads no text of users' but YAML, so libyaml's rule serves it. */
+static const char *encoding_by_mark(const char *bytes, size_t length)
 {
-    size_t i = 0;
-    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
-        memcpy(&word, text + i, sizeof word);
-        if (word & UINT64_C(0x8080808080808080))
-            break;
-    }
-    while (i < length && (unsigned char)text[i] < 0x80)
-        i++;
-    return i;
+    yaml_parser_t parser;
+    yaml_token_t token;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)bytes, length < 2 ? length : 2);
+    const bool is_marked =
+        yaml_parser_scan(&parser, &token) && token.data.stream_start.encoding != YAML_UTF8_ENCODING;
+    yaml_parser_delete(&parser);
+    return is_marked ? "UTF-16" : NULL;
 }
 
-size_t text_line_not_utf8(const char *text)
-{
-    const size_t length = strlen(text);
-    for (size_t i = 0; (i += ascii_length(text + i, length - i)) < length;) {
-        uint32_t character;
-        const size_t size = utf8_decode(text + i, &character);
-        if (!size)
-            return line_at(text, i);
-        i += size;
-    }
-    return 0;
-}
+static encoding_finder *encoding_of = encoding_by_mark;
 
-bool text_file_use_encoding(const char *name, struct error *error)
+void text_file_use_finder(encoding_finder *finder)
 {
-    iconv_t converter = iconv_open("UTF-8", name);
-    if ((intptr_t)converter == -1)
-        return FAIL(error, "--encoding %s: this system lacks it; 'iconv -l' lists the names", name);
-    iconv_close(converter);
-    named_encoding = name;
-    return true;
-}
-
-/* The UTF-16 flavour that the first bytes show, with or without a mark; else NULL. */
-static const char *utf16_encoding(const struct text *bytes)
-{
-    const unsigned char *start = (const unsigned char *)bytes->data;
-    if (bytes->length < 4)
-        return NULL;
-    if ((start[0] == 0xff && start[1] == 0xfe) || (start[0] && !start[1] && start[2] && !start[3]))
-        return "UTF-16LE";
-    if ((start[0] == 0xfe && start[1] == 0xff) || (!start[0] && start[1] && !start[2] && start[3]))
-        return "UTF-16BE";
-    return NULL;
+    encoding_of = finder;
 }
 
 enum { BLOCK_BYTES = 1 << 16, MOST_RESERVED_BYTES = 256 * MEBIBYTE };
@@ -77,7 +46,7 @@ enum { BLOCK_BYTES = 1 << 16, MOST_RESERVED_BYTES = 256 * MEBIBYTE };
 static char *room_for_block(const struct byte_stream *stream, struct text *bytes)
 {
     if (bytes->length + BLOCK_BYTES >= bytes->capacity) {
-        const size_t size = bytes->length ? byte_stream_size(stream) : 0;
+        const size_t size = bytes->length ? stream->size : 0;
         const bool is_known = size >= bytes->length && size <= MOST_RESERVED_BYTES;
         bytes->capacity = (is_known ? size : 2 * bytes->length) + BLOCK_BYTES + 1;
         bytes->data = reallocate(bytes->data, bytes->capacity, 1);
@@ -85,10 +54,18 @@ static char *room_for_block(const struct byte_stream *stream, struct text *bytes
     return bytes->data + bytes->length;
 }
 
+static bool is_blank(const char *block, size_t length)
+{
+    while (length && (unsigned char)block[length - 1] <= ' ')
+        length--;
+    return !length;
+}
+
 static bool read_bytes(struct byte_stream *stream, struct text *bytes, struct error *error)
 {
     size_t length;
     size_t unended = 0; /* bytes in the blocks since the last that had a line's end */
+    size_t blank = 0;   /* and since the last that had more than white space */
     do {
         char *block = room_for_block(stream, bytes);
         if (!byte_stream_read(stream, block, BLOCK_BYTES, &length, error))
@@ -96,15 +73,19 @@ static bool read_bytes(struct byte_stream *stream, struct text *bytes, struct er
         bytes->length += length;
         block[length] = '\0';
         /* A large binary file beside the counts is not worth reading to its end. */
-        if (!utf16_encoding(bytes) && memchr(block, 0, length))
+        if (memchr(block, 0, length) && !encoding_of(bytes->data, stream->start_length))
             break;
         const bool has_end = memchr(block, '\n', length) || memchr(block, '\r', length);
         unended = has_end ? 0 : unended + length;
-        if (unended > (size_t)MOST_LINE_MIB * MEBIBYTE)
+        blank = is_blank(block, length) ? blank + length : 0;
+        const bool is_long = unended > (size_t)MOST_LINE_MIB * MEBIBYTE;
+        if (is_long || blank > (size_t)MOST_BLANK_MIB * MEBIBYTE)
             return FAIL(error,
-                        "%s:%zu: the line is longer than the limit of %d MiB; the file looks "
+                        "%s:%zu: %s longer than the limit of %d MiB; the file looks "
                         "damaged, or is no counter file",
-                        stream->path, line_at(bytes->data, bytes->length), MOST_LINE_MIB);
+                        stream->path, text_line_at(bytes->data, bytes->length - blank),
+                        is_long ? "the line is" : "the blank lines from here on are",
+                        is_long ? MOST_LINE_MIB : MOST_BLANK_MIB);
     } while (length == BLOCK_BYTES);
     return true;
 }
@@ -172,38 +153,21 @@ bool text_clean_pasted(char *text)
     return true;
 }
 
-static const char *binary_advice(const struct text *bytes)
-{
-    static const struct {
-        size_t offset;
-        const char *mark;
-        const char *advice;
-    } kinds[] = {
-        {0, "\x1f\x8b", "it is compressed with gzip; unpack it with gunzip first"},
-        {0, "PK\x03\x04", "it is a workbook or a zip archive; give the CSV files themselves"},
-        {0, "BZh", "it is compressed with bzip2; unpack it first, or use gzip"},
-        {0, "\3757zXZ", "it is compressed with xz; unpack it first, or use gzip"},
-        {0, "\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first, or use gzip"},
-        {257, "ustar", "it is a tar archive; unpack it, and give the folder"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (kinds[i].offset < bytes->length &&
-            starts_with(bytes->data + kinds[i].offset, kinds[i].mark))
-            return kinds[i].advice;
-    return "it is not a text file, or it is damaged";
-}
-
 static enum text_file_status decode(const char *path, struct text *bytes, struct error *error)
 {
-    const char *utf16 = utf16_encoding(bytes);
-    if ((utf16 && !convert_to_utf8(bytes, utf16)) || strlen(bytes->data) != bytes->length) {
-        error_set(error, "%s:%zu: %s", path, line_at(bytes->data, strlen(bytes->data)),
-                  binary_advice(bytes));
+    const char *encoding = encoding_of(bytes->data, bytes->length);
+    const bool fits = !encoding || convert_to_utf8(bytes, encoding);
+    const size_t length = strlen(bytes->data);
+    if (length < bytes->length || (!fits && starts_with(encoding, "UTF-16"))) {
+        error_set(error,
+                  "%s:%zu: it is not a text file, or it is damaged; save a workbook as CSV, and "
+                  "unpack a zip or tar archive or a file of bzip2, xz or zstd",
+                  path, text_line_at(bytes->data, length));
         return TEXT_FILE_BINARY;
     }
-    if (named_encoding && text_line_not_utf8(bytes->data) &&
-        !convert_to_utf8(bytes, named_encoding)) {
+    if (!fits) {
         error_set(error, "%s:%zu: the line is neither UTF-8 nor %s; give another --encoding", path,
-                  line_at(bytes->data, bytes->length), named_encoding);
+                  text_line_at(bytes->data, length), encoding);
         return TEXT_FILE_UNREADABLE;
     }
     normalise(bytes->data);

@@ -7,12 +7,15 @@
 
 enum text_file_status { TEXT_FILE_OK, TEXT_FILE_UNREADABLE, TEXT_FILE_BINARY };
 
-/* From now on, text that is neither UTF-8 nor UTF-16 is converted from this encoding of iconv's.
- * Until then its bytes are kept. */
-bool text_file_use_encoding(const char *name, struct error *error);
-/* The first line that is not UTF-8; 0 if there is none. */
-size_t text_line_not_utf8(const char *text);
+/* Gives iconv's name for the encoding of the bytes, or NULL if they are to be kept. */
+typedef const char *encoding_finder(const char *bytes, size_t length);
+/* For every file that is read from now on. Until then, only a byte-order mark tells UTF-16. */
+void text_file_use_finder(encoding_finder *finder);
+
 #define ENCODING_ADVICE "save it as UTF-8, or give --encoding, such as cp932 (Shift_JIS) or latin1"
+
+/* The number of the line that holds text[offset]. */
+size_t text_line_at(const char *text, size_t offset);
 
 /* For text from a terminal or a web page: drops colour codes, and makes no-break spaces blanks.
  * Returns whether that changed it. */

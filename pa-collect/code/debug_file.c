@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
@@ -15,24 +16,22 @@ static const char *debug_root(void)
 
 char *debug_file_build_id(struct elf_image *image)
 {
-    const struct byte_span note =
-        elf_image_contents(image, elf_image_section(image, ".note.gnu.build-id"));
+    struct elf_section section;
     struct text id = {0};
-    for (uint64_t i = sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU; i < note.size; i++)
-        text_add(&id, "%02x", note.bytes[i]);
+    GElf_Nhdr note;
+    size_t name, start;
+    if (elf_image_section(image, ".note.gnu.build-id", &section) &&
+        gelf_getnote(section.data, 0, &note, &name, &start))
+        for (size_t i = 0; i < note.n_descsz; i++)
+            text_add(&id, "%02x", ((const uint8_t *)section.data->d_buf)[start + i]);
     return text_take(&id);
 }
 
-/* zlib's CRC-32, which pa-collect does not link for the sake of objects with no build id. */
-static uint32_t checksum(struct byte_span span)
+static uint32_t checksum(const struct elf_image *image)
 {
-    uint32_t crc = UINT32_MAX;
-    for (uint64_t i = 0; i < span.size; i++) {
-        crc ^= span.bytes[i];
-        for (int bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (crc & 1 ? UINT32_C(0xedb88320) : 0);
-    }
-    return ~crc;
+    size_t size = 0;
+    const char *bytes = elf_rawfile(image->elf, &size);
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes, size);
 }
 
 /* Takes over `path`. */
@@ -43,11 +42,10 @@ static struct elf_image *open_if_matching(char *path, const char *id, uint32_t c
     if (!debug)
         return NULL;
     char *its_id = debug_file_build_id(debug);
-    const bool matches =
-        *id ? same_text(id, its_id) : crc == checksum(elf_image_read(debug, 0, debug->size));
+    const bool matches = *id ? same_text(id, its_id) : crc == checksum(debug);
     free(its_id);
     /* The link may bear the stripped object's own name. */
-    if (matches && elf_image_section(debug, ".symtab"))
+    if (matches && elf_image_section(debug, ".symtab", &(struct elf_section){0}))
         return debug;
     elf_image_close(debug);
     return NULL;
@@ -56,13 +54,13 @@ static struct elf_image *open_if_matching(char *path, const char *id, uint32_t c
 /* The section holds a file name, padding, and that file's checksum. */
 static struct elf_image *follow_link(struct elf_image *image, const char *path, const char *id)
 {
-    const struct byte_span link =
-        elf_image_contents(image, elf_image_section(image, ".gnu_debuglink"));
+    struct elf_section link;
     uint32_t crc;
-    if (!byte_span_item(link, link.size / sizeof crc - 1, &crc, sizeof crc) ||
-        !memchr(link.bytes, '\0', link.size))
+    if (!elf_image_section(image, ".gnu_debuglink", &link) || link.data->d_size < sizeof crc ||
+        !memchr(link.data->d_buf, '\0', link.data->d_size))
         return NULL;
-    const char *name = (const char *)link.bytes;
+    const char *name = link.data->d_buf;
+    memcpy(&crc, name + link.data->d_size - sizeof crc, sizeof crc);
     const int folder = (int)(program_base_name(path) - path);
     struct elf_image *debug = open_if_matching(format_text("%.*s%s", folder, path, name), id, crc);
     if (!debug)

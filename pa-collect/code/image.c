@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/util/memory.h"
@@ -14,7 +12,6 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/descriptors.h"
 
-enum { CHUNK_BYTES = 64 * 1024 };
 enum { NATIVE_ORDER = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? ELFDATA2LSB : ELFDATA2MSB };
 
 static uint64_t refusals;
@@ -33,61 +30,46 @@ bool same_file_version(const struct stat *a, const struct stat *b)
 bool elf_image_is_unchanged(const struct elf_image *image)
 {
     struct stat now;
-    return fstat(image->descriptor, &now) == 0 && same_file_version(&now, &image->status);
+    return image->descriptor < 0 ||
+           (fstat(image->descriptor, &now) == 0 && same_file_version(&now, &image->status));
 }
 
-static bool load_chunk(struct elf_image *image, uint64_t chunk)
+/* Chunks overlap by half, so that a read never spans two. */
+size_t elf_image_read(struct elf_image *image, uint64_t offset, const uint8_t **bytes)
 {
-    if (image->descriptor < 0 || image->has_chunk[chunk])
-        return true;
-    const uint64_t offset = chunk * CHUNK_BYTES;
-    const size_t size = amount_min(CHUNK_BYTES, image->size - offset);
-    image->has_chunk[chunk] =
-        pread(image->descriptor, image->bytes + offset, size, (off_t)offset) == (ssize_t)size &&
-        elf_image_is_unchanged(image);
-    return image->has_chunk[chunk];
+    const uint64_t size = (uint64_t)image->status.st_size;
+    const uint64_t skipped = offset % ELF_MOST_BYTES_AT_ONCE;
+    if (offset >= size)
+        return 0;
+    Elf_Data **chunk = &image->chunks[offset / ELF_MOST_BYTES_AT_ONCE];
+    if (!*chunk && elf_image_is_unchanged(image)) {
+        const uint64_t start = offset - skipped;
+        Elf_Data *data = elf_getdata_rawchunk(
+            image->elf, (int64_t)start,
+            amount_min(size - start, (uint64_t)2 * ELF_MOST_BYTES_AT_ONCE), ELF_T_BYTE);
+        *chunk = elf_image_is_unchanged(image) ? data : NULL;
+    }
+    if (!*chunk)
+        return 0;
+    *bytes = (const uint8_t *)(*chunk)->d_buf + skipped;
+    return (*chunk)->d_size - skipped;
 }
 
-struct byte_span elf_image_read(struct elf_image *image, uint64_t offset, uint64_t size)
+/* Takes over `elf` and the descriptor. */
+static struct elf_image *make_image(Elf *elf, int descriptor, const struct stat *status)
 {
-    if (offset > image->size || size > image->size - offset)
-        return (struct byte_span){0};
-    for (uint64_t chunk = offset / CHUNK_BYTES; chunk * CHUNK_BYTES < offset + size; chunk++)
-        if (!load_chunk(image, chunk))
-            return (struct byte_span){0};
-    return (struct byte_span){image->bytes + offset, size};
-}
-
-bool byte_span_item(struct byte_span span, uint64_t index, void *item, size_t size)
-{
-    if (!span.bytes || index >= span.size / size)
-        return false;
-    memcpy(item, span.bytes + index * size, size);
-    return true;
-}
-
-static void *copy_array(struct elf_image *image, uint64_t offset, size_t *count, size_t size)
-{
-    const struct byte_span span = elf_image_read(image, offset, *count * size);
-    *count = span.size / size;
-    void *copy = allocate(*count + 1, size);
-    byte_span_item(span, 0, copy, amount_max(span.size, 1));
-    return copy;
-}
-
-static struct elf_image *read_headers(struct elf_image *image)
-{
-    Elf64_Ehdr *header = &image->header;
-    if (!byte_span_item(elf_image_read(image, 0, sizeof *header), 0, header, sizeof *header) ||
-        memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
-        header->e_ident[EI_DATA] != NATIVE_ORDER) {
+    struct elf_image *image = allocate(1, sizeof *image);
+    *image = (struct elf_image){
+        .elf = elf, .descriptor = descriptor, .status = *status, .header = elf64_getehdr(elf)};
+    if (!image->header || image->header->e_ident[EI_DATA] != NATIVE_ORDER) {
         elf_image_close(image);
         return NULL;
     }
-    image->segment_count = header->e_phnum;
-    image->segments = copy_array(image, header->e_phoff, &image->segment_count, sizeof(Elf64_Phdr));
-    image->section_count = header->e_shnum;
-    image->sections = copy_array(image, header->e_shoff, &image->section_count, sizeof(Elf64_Shdr));
+    image->segments = elf64_getphdr(elf);
+    if (image->segments)
+        elf_getphdrnum(elf, &image->segment_count);
+    image->chunks =
+        allocate((size_t)status->st_size / ELF_MOST_BYTES_AT_ONCE + 1, sizeof(Elf_Data *));
     return image;
 }
 
@@ -102,19 +84,9 @@ struct elf_image *elf_image_open(const char *path)
         refusals += errno == EMFILE || errno == ENFILE;
         return NULL;
     }
-    void *room = MAP_FAILED;
-    if (fstat(descriptor, &status) == 0)
-        room = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (room == MAP_FAILED) {
-        close(descriptor);
-        return NULL;
-    }
-    struct elf_image *image = allocate(1, sizeof *image);
-    *image = (struct elf_image){.descriptor = descriptor, .status = status, .bytes = room};
-    image->size = (uint64_t)status.st_size;
-    image->has_chunk = allocate(image->size / CHUNK_BYTES + 1, sizeof(bool));
-    return read_headers(image);
+    elf_version(EV_CURRENT);
+    Elf *elf = fstat(descriptor, &status) == 0 ? elf_begin(descriptor, ELF_C_READ, NULL) : NULL;
+    return make_image(elf, descriptor, &status);
 }
 
 struct elf_image *elf_image_of_vdso(void)
@@ -123,49 +95,33 @@ struct elf_image *elf_image_of_vdso(void)
     Elf64_Ehdr *header = (Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
     if (!header)
         return NULL;
-    struct elf_image *image = allocate(1, sizeof *image);
-    *image = (struct elf_image){.descriptor = -1, .bytes = (uint8_t *)header};
-    image->size = header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr);
-    return read_headers(image);
+    const size_t size = header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr);
+    elf_version(EV_CURRENT);
+    return make_image(elf_memory((char *)header, size), -1, &(struct stat){.st_size = (off_t)size});
 }
 
 void elf_image_close(struct elf_image *image)
 {
     if (!image)
         return;
-    if (image->descriptor >= 0) {
-        munmap(image->bytes, image->size);
+    elf_end(image->elf);
+    if (image->descriptor >= 0)
         close(image->descriptor);
-    }
-    free(image->has_chunk);
-    free(image->segments);
-    free(image->sections);
+    free(image->chunks);
     free(image);
 }
 
-struct byte_span elf_image_contents(struct elf_image *image, const Elf64_Shdr *section)
+bool elf_image_section(const struct elf_image *image, const char *name, struct elf_section *section)
 {
-    if (!section || section->sh_type == SHT_NOBITS)
-        return (struct byte_span){0};
-    return elf_image_read(image, section->sh_offset, section->sh_size);
-}
-
-const char *elf_image_string(struct elf_image *image, uint64_t table, uint64_t offset)
-{
-    if (table >= image->section_count)
-        return "";
-    const struct byte_span span = elf_image_contents(image, &image->sections[table]);
-    if (offset >= span.size || span.bytes[span.size - 1] != '\0')
-        return "";
-    return (const char *)span.bytes + offset;
-}
-
-const Elf64_Shdr *elf_image_section(struct elf_image *image, const char *name)
-{
-    for (size_t i = 0; i < image->section_count; i++) {
-        const Elf64_Shdr *section = &image->sections[i];
-        if (same_text(elf_image_string(image, image->header.e_shstrndx, section->sh_name), name))
-            return section;
+    size_t names = 0;
+    elf_getshdrstrndx(image->elf, &names);
+    for (Elf_Scn *each = NULL; (each = elf_nextscn(image->elf, each));) {
+        const Elf64_Shdr *header = elf64_getshdr(each);
+        const char *its_name = header ? elf_strptr(image->elf, names, header->sh_name) : NULL;
+        if (its_name && same_text(its_name, name)) {
+            *section = (struct elf_section){header, elf_getdata(each, NULL)};
+            return section->data && section->data->d_buf && elf_image_is_unchanged(image);
+        }
     }
-    return NULL;
+    return false;
 }

@@ -1,31 +1,29 @@
-/* A 64-bit ELF file of this machine's byte order, read as its parts are asked for.
+/* A 64-bit ELF file of this machine's byte order, which libelf reads as its parts are asked for.
  *
  * It is not mapped: a file that is written over would then change under us, or raise SIGBUS. What
  * had not been read by the time of such a change is simply missing. */
 #ifndef PA_COLLECT_CODE_IMAGE_H
 #define PA_COLLECT_CODE_IMAGE_H
 
-#include <elf.h>
+#include <gelf.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <sys/stat.h>
 
+enum { ELF_MOST_BYTES_AT_ONCE = 64 * 1024 };
+
 struct elf_image {
+    Elf *elf;
     int descriptor; /* -1 for the vdso */
     struct stat status;
-    uint8_t *bytes;
-    uint64_t size;
-    bool *has_chunk;
-    Elf64_Ehdr header;
-    Elf64_Phdr *segments;
+    const Elf64_Ehdr *header;
+    const Elf64_Phdr *segments;
     size_t segment_count;
-    Elf64_Shdr *sections;
-    size_t section_count;
+    Elf_Data **chunks; /* those that elf_image_read() has loaded */
 };
 
-struct byte_span {
-    const uint8_t *bytes;
-    uint64_t size; /* 0 if it is missing */
+struct elf_section {
+    const Elf64_Shdr *header;
+    Elf_Data *data;
 };
 
 /* NULL unless `path` is a regular file of that kind. */
@@ -41,15 +39,12 @@ void elf_image_close(struct elf_image *image);
 bool same_file_version(const struct stat *a, const struct stat *b);
 bool elf_image_is_unchanged(const struct elf_image *image);
 
-struct byte_span elf_image_read(struct elf_image *image, uint64_t offset, uint64_t size);
-/* NULL if there is none. */
-const Elf64_Shdr *elf_image_section(struct elf_image *image, const char *name);
-/* Accepts NULL for the section. */
-struct byte_span elf_image_contents(struct elf_image *image, const Elf64_Shdr *section);
-/* From the string table that is section number `table`; "" if it is not there. */
-const char *elf_image_string(struct elf_image *image, uint64_t table, uint64_t offset);
+/* The file's bytes from `offset` on: the rest of them, or ELF_MOST_BYTES_AT_ONCE at least. Returns
+ * how many. */
+size_t elf_image_read(struct elf_image *image, uint64_t offset, const uint8_t **bytes);
 
-/* Copies item `index` of an array in the file, which need not be aligned. False past its end. */
-bool byte_span_item(struct byte_span span, uint64_t index, void *item, size_t size);
+/* False if there is none, or it has no bytes in the file. */
+bool elf_image_section(const struct elf_image *image, const char *name,
+                       struct elf_section *section);
 
 #endif

@@ -33,7 +33,6 @@ struct unit {
 };
 
 struct line_table {
-    Elf *elf;
     Dwarf *dwarf;
     struct unit *units;
     size_t unit_count;
@@ -82,12 +81,10 @@ static const struct scope_range *find_range(const struct scope_ranges *ranges, u
 
 struct line_table *line_table_open(struct elf_image *image)
 {
-    if (!image || image->descriptor < 0 || elf_version(EV_CURRENT) == EV_NONE)
+    if (!image || image->descriptor < 0)
         return NULL;
     struct line_table *table = allocate(1, sizeof *table);
-    /* dwarf_begin() would map the file, with the dangers that image.h names. */
-    table->elf = elf_begin(image->descriptor, ELF_C_READ, NULL);
-    Dwarf *dwarf = table->dwarf = dwarf_begin_elf(table->elf, DWARF_C_READ, NULL);
+    Dwarf *dwarf = table->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
     Dwarf_Die root, split;
     uint8_t type;
     for (Dwarf_CU *at = NULL; dwarf_get_units(dwarf, at, &at, NULL, &type, &root, &split) == 0;) {
@@ -114,7 +111,6 @@ void line_table_close(struct line_table *table)
     free(table->unit_ranges.items);
     names_free(&table->texts);
     dwarf_end(table->dwarf);
-    elf_end(table->elf);
     free(table);
 }
 

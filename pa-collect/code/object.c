@@ -15,8 +15,6 @@
 
 #define DELETED_MARK " (deleted)"
 
-enum { BYTES_AT_ONCE = 64 * 1024 };
-
 /* Symbols and lines are read when they are first needed. */
 struct code_object {
     char *path;
@@ -195,26 +193,26 @@ bool code_object_address(struct code_object *object, uint64_t file_offset, uint6
 
 size_t code_object_bytes(struct code_object *object, uint64_t address, const uint8_t **bytes)
 {
-    struct byte_span span = {0};
-    for (size_t i = 0; object->image && i < object->image->segment_count && !span.size; i++) {
+    *bytes = NULL;
+    for (size_t i = 0; object->image && i < object->image->segment_count; i++) {
         const Elf64_Phdr *segment = &object->image->segments[i];
         const uint64_t offset = address - segment->p_vaddr;
         if (segment->p_type == PT_LOAD && offset < segment->p_filesz)
-            span = elf_image_read(object->image, segment->p_offset + offset,
-                                  amount_min(segment->p_filesz - offset, BYTES_AT_ONCE));
+            return amount_min(amount_min(segment->p_filesz - offset, ELF_MOST_BYTES_AT_ONCE),
+                              elf_image_read(object->image, segment->p_offset + offset, bytes));
     }
-    *bytes = span.bytes;
-    return span.size;
+    return 0;
 }
 
 size_t code_object_section(struct code_object *object, const char *name, uint64_t *address,
                            const uint8_t **bytes)
 {
-    const Elf64_Shdr *section = object->image ? elf_image_section(object->image, name) : NULL;
-    if (!section || !(section->sh_flags & SHF_ALLOC))
+    struct elf_section section;
+    if (!object->image || !elf_image_section(object->image, name, &section) ||
+        !(section.header->sh_flags & SHF_ALLOC))
         return 0;
-    *address = section->sh_addr;
-    return amount_min(section->sh_size, code_object_bytes(object, *address, bytes));
+    *address = section.header->sh_addr;
+    return amount_min(section.header->sh_size, code_object_bytes(object, *address, bytes));
 }
 
 static void need_symbols(struct code_object *object)

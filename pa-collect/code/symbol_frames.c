@@ -18,7 +18,7 @@ enum pointer_encoding {
 enum { LEB128_MORE = 0x80 };
 
 struct cursor {
-    struct byte_span section;
+    const Elf_Data *section;
     uint64_t offset;
     bool failed;
 };
@@ -26,11 +26,11 @@ struct cursor {
 static void take(struct cursor *cursor, void *value, size_t size)
 {
     cursor->failed |=
-        cursor->offset > cursor->section.size || size > cursor->section.size - cursor->offset;
+        cursor->offset > cursor->section->d_size || size > cursor->section->d_size - cursor->offset;
     if (cursor->failed)
         memset(value, 0, size);
     else
-        memcpy(value, cursor->section.bytes + cursor->offset, size);
+        memcpy(value, (const uint8_t *)cursor->section->d_buf + cursor->offset, size);
     cursor->offset += size;
 }
 
@@ -115,10 +115,10 @@ static void add_frame(struct symbol_list *list, struct cursor cursor, uint64_t s
 
 void symbols_add_frames(struct symbol_list *list, struct elf_image *image)
 {
-    const Elf64_Shdr *section = elf_image_section(image, ".eh_frame");
-    if (!section)
+    struct elf_section section;
+    if (!elf_image_section(image, ".eh_frame", &section))
         return;
-    struct cursor cursor = {.section = elf_image_contents(image, section)};
+    struct cursor cursor = {.section = section.data};
     for (uint32_t length; (length = take_word(&cursor)) != 0; cursor.offset += length)
-        add_frame(list, cursor, section->sh_addr);
+        add_frame(list, cursor, section.header->sh_addr);
 }

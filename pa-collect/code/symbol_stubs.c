@@ -27,19 +27,20 @@ static int compare_slots(const void *left, const void *right)
 
 static void add_slots(struct slots *slots, struct elf_image *image, const char *section_name)
 {
-    const Elf64_Shdr *section = elf_image_section(image, section_name);
-    if (!section || section->sh_link >= image->section_count)
+    struct elf_section section;
+    if (!elf_image_section(image, section_name, &section))
         return;
-    const Elf64_Shdr *table = &image->sections[section->sh_link];
-    const struct byte_span relocations = elf_image_contents(image, section);
-    const struct byte_span entries = elf_image_contents(image, table);
-    Elf64_Rela relocation;
-    for (uint64_t i = 0; byte_span_item(relocations, i, &relocation, sizeof relocation); i++) {
-        Elf64_Sym entry;
-        if (ELF64_R_SYM(relocation.r_info) != STN_UNDEF &&
-            byte_span_item(entries, ELF64_R_SYM(relocation.r_info), &entry, sizeof entry))
-            *APPEND(slots->items, slots->count) = (struct slot){
-                relocation.r_offset, elf_image_string(image, table->sh_link, entry.st_name)};
+    Elf_Scn *table = elf_getscn(image->elf, section.header->sh_link);
+    const Elf64_Shdr *header = elf64_getshdr(table);
+    Elf_Data *entries = elf_getdata(table, NULL);
+    GElf_Rela relocation;
+    for (int i = 0; header && gelf_getrela(section.data, i, &relocation); i++) {
+        const uint64_t index = ELF64_R_SYM(relocation.r_info);
+        GElf_Sym entry;
+        if (index == STN_UNDEF || index > INT32_MAX || !gelf_getsym(entries, (int)index, &entry))
+            continue;
+        const char *name = elf_strptr(image->elf, header->sh_link, entry.st_name);
+        *APPEND(slots->items, slots->count) = (struct slot){relocation.r_offset, name ? name : ""};
     }
 }
 
@@ -67,14 +68,15 @@ static uint64_t x86_slot(const uint8_t *stub, uint64_t size, uint64_t address)
     return address + end + (uint64_t)(int64_t)distance;
 }
 
-static void add_x86_stubs(struct symbols *symbols, struct elf_image *image,
-                          const struct slots *slots, const Elf64_Shdr *section)
+static void add_x86_stubs(struct symbols *symbols, const struct slots *slots,
+                          struct elf_section section)
 {
-    const struct byte_span code = elf_image_contents(image, section);
-    const uint64_t size = section->sh_entsize == SHORT_STUB_BYTES ? SHORT_STUB_BYTES : STUB_BYTES;
-    for (uint64_t offset = 0; offset + size <= code.size; offset += size) {
-        const uint64_t start = section->sh_addr + offset;
-        const struct slot wanted = {.address = x86_slot(code.bytes + offset, size, start)};
+    const uint8_t *code = section.data->d_buf;
+    const uint64_t size =
+        section.header->sh_entsize == SHORT_STUB_BYTES ? SHORT_STUB_BYTES : STUB_BYTES;
+    for (uint64_t offset = 0; offset + size <= section.data->d_size; offset += size) {
+        const uint64_t start = section.header->sh_addr + offset;
+        const struct slot wanted = {.address = x86_slot(code + offset, size, start)};
         const struct slot *slot =
             bsearch(&wanted, slots->items, slots->count, sizeof wanted, compare_slots);
         if (slot)
@@ -88,22 +90,22 @@ static void add_decoded_stubs(struct symbols *symbols, struct elf_image *image, 
     if (slots->count == 0)
         return;
     qsort(slots->items, slots->count, sizeof *slots->items, compare_slots);
-    for (const char *const *name = WORDS(".plt", ".plt.sec", ".plt.got"); *name; name++) {
-        const Elf64_Shdr *section = elf_image_section(image, *name);
-        if (section)
-            add_x86_stubs(symbols, image, slots, section);
-    }
+    struct elf_section section;
+    for (const char *const *name = WORDS(".plt", ".plt.sec", ".plt.got"); *name; name++)
+        if (elf_image_section(image, *name, &section))
+            add_x86_stubs(symbols, slots, section);
 }
 
 /* Elsewhere the stubs are in the order of their relocations, if the sizes bear that out. */
 static void add_stubs_in_order(struct symbols *symbols, struct elf_image *image,
                                const struct slots *slots)
 {
-    const Elf64_Shdr *section = elf_image_section(image, ".plt");
-    if (!section || section->sh_size != RESOLVER_BYTES + slots->count * STUB_BYTES)
+    struct elf_section section;
+    if (!elf_image_section(image, ".plt", &section) ||
+        section.header->sh_size != RESOLVER_BYTES + slots->count * STUB_BYTES)
         return;
     for (size_t i = 0; i < slots->count; i++)
-        add_stub(symbols, section->sh_addr + RESOLVER_BYTES + i * STUB_BYTES, STUB_BYTES,
+        add_stub(symbols, section.header->sh_addr + RESOLVER_BYTES + i * STUB_BYTES, STUB_BYTES,
                  slots->items[i].name);
 }
 
@@ -111,7 +113,7 @@ void symbols_add_stubs(struct symbols *symbols, struct elf_image *image)
 {
     struct slots slots = {0};
     add_slots(&slots, image, ".rela.plt");
-    if (image->header.e_machine == EM_X86_64)
+    if (image->header->e_machine == EM_X86_64)
         add_decoded_stubs(symbols, image, &slots);
     else
         add_stubs_in_order(symbols, image, &slots);

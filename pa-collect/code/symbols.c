@@ -6,11 +6,10 @@
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/os/amount.h"
 
-static bool is_function(const struct elf_image *image, const Elf64_Sym *entry, const char *name)
+static bool is_function(const GElf_Sym *entry, const Elf64_Shdr *section)
 {
     const unsigned type = ELF64_ST_TYPE(entry->st_info);
-    if (!*name || entry->st_shndx >= image->section_count ||
-        !(image->sections[entry->st_shndx].sh_flags & SHF_EXECINSTR))
+    if (!section || !(section->sh_flags & SHF_EXECINSTR))
         return false;
     /* Assembly language often gives its entry points no type. */
     return type == STT_FUNC || type == STT_GNU_IFUNC ||
@@ -19,17 +18,17 @@ static bool is_function(const struct elf_image *image, const Elf64_Sym *entry, c
 
 static void add_table(struct symbols *symbols, struct elf_image *image, const char *table_name)
 {
-    const Elf64_Shdr *table = elf_image_section(image, table_name);
-    if (!table)
+    struct elf_section table;
+    if (!elf_image_section(image, table_name, &table))
         return;
-    const struct byte_span entries = elf_image_contents(image, table);
-    Elf64_Sym entry;
-    for (uint64_t i = 0; byte_span_item(entries, i, &entry, sizeof entry); i++) {
-        const char *name = elf_image_string(image, table->sh_link, entry.st_name);
-        symbols->has_gfortran |= symbol_is_of_gfortran(name);
-        if (!is_function(image, &entry, name))
+    const size_t known = symbols->named.count;
+    GElf_Sym entry;
+    for (int i = 0; gelf_getsym(table.data, i, &entry); i++) {
+        const char *name = elf_strptr(image->elf, table.header->sh_link, entry.st_name);
+        const Elf64_Shdr *section = elf64_getshdr(elf_getscn(image->elf, entry.st_shndx));
+        symbols->has_gfortran |= name && symbol_is_of_gfortran(name);
+        if (!name || !*name || !is_function(&entry, section))
             continue;
-        const Elf64_Shdr *section = &image->sections[entry.st_shndx];
         const char *version = strchr(name, '@');
         if (version)
             name = arena_format(&symbols->names, "%.*s", (int)(version - name), name);
@@ -43,6 +42,8 @@ static void add_table(struct symbols *symbols, struct elf_image *image, const ch
             .is_waiting = symbol_is_waiting(name),
         };
     }
+    if (!elf_image_is_unchanged(image)) /* the names may be another file's */
+        symbols->named.count = known;
 }
 
 /* Of several names for one address, the one that a programmer would write comes first. */

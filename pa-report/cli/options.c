@@ -6,9 +6,9 @@
 
 #include "core/util/number.h"
 #include "core/util/text.h"
-#include "core/util/text_file.h"
 #include "core/version.h"
 #include "pa-report/lint/lint.h"
+#include "pa-report/read/encoding.h"
 
 static const char HELP[] =
     "Usage: pa-report [OPTION...] INPUT...\n"
@@ -250,7 +250,7 @@ static bool take_option(struct options *options, int option, const char *argumen
         options->reading.is_hexadecimal = true;
         return true;
     case ENCODING:
-        return text_file_use_encoding(optarg, error);
+        return encoding_set_other(optarg, error);
     case EXCLUSIVE:
         options->request.exclusive = true;
         return true;

@@ -1,8 +1,7 @@
 #include "pa-report/read/reader.h"
 
-#include "core/util/text_file.h"
+#include "pa-report/read/encoding.h"
 
-/* Shift_JIS and Latin-1 cannot be told apart for sure, so neither is guessed. */
 bool read_text(const struct reader *reader, const char *path, const char *text, struct run *run,
                struct error *error)
 {

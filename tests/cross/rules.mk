@@ -5,7 +5,7 @@ CROSS          := $(BUILD)/cross
 CROSS_DEBIAN   ?= $(CROSS)/debian
 CROSS_TARGETS  := s390x ppc64le
 CROSS_PACKAGES := libcsv-dev libcsv3 libyaml-dev libyaml-0-2 libhwloc-dev libhwloc15 libudev1 \
-	libcmocka-dev libcmocka0
+	libelf-dev libelf1 zlib1g-dev zlib1g libcmocka-dev libcmocka0
 
 # In the rules below, $* is a target. The compilers and Debian have their own names for ppc64le.
 cross_triplet   = $(subst ppc,powerpc,$*)-linux-gnu

@@ -57,6 +57,14 @@ def test_a_small_file_that_unpacks_to_gigabytes(report, tmp_path):
     assert "limit of 250 times" in refusal_under_caps(report, "input")
 
 
+@pytest.mark.parametrize("line, encoding", [("\n", "utf-8"), (" \t\r\n", "utf-16-le")])
+def test_blank_lines_without_end(report, tmp_path, line, encoding):
+    """They pack too badly to meet the limit of gzip first."""
+    block = gzip.compress(line.encode(encoding) * MIB, 1)
+    (tmp_path / "input").write_bytes(gzip.compress("title\n".encode(encoding)) + block * 2000)
+    assert has_words(refusal_under_caps(report, "input"), "blank lines", "limit of 1 MiB")
+
+
 def test_a_line_without_end(report, tmp_path):
     """It packs too badly to meet the limit of gzip first."""
     block = gzip.compress(b"x" * MIB + os.urandom(8192).hex().encode(), 1)

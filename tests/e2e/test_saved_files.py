@@ -50,6 +50,12 @@ def test_a_file_that_went_through_windows_and_mail(report, name):
     assert values(report, content, name="input.gz") == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["perf.txt", "table.csv", "pa1.csv"])
+def test_utf16_without_a_mark(report, name, encoding):
+    assert values(report, SAMPLES[name].encode(encoding)) == values(report, SAMPLES[name].encode())
+
+
 @pytest.mark.parametrize("name", ["perf.txt", "likwid.txt", "run.CNT", "pairs.txt",
                                   "hpmcount.txt"])
 def test_text_from_a_terminal_or_a_web_page(report, name):

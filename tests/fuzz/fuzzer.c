@@ -11,7 +11,7 @@
 #include "core/util/text.h"
 #include "core/util/text_file.h"
 #include "pa-report/cli/reports.h"
-#include "pa-report/read/gzip.h"
+#include "pa-report/read/encoding.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -94,7 +94,7 @@ static void fuzz_text(const char *bytes, size_t size)
     struct error error;
     char *text = NULL;
     save(INPUT, bytes, size);
-    if (text_file_use_encoding("cp932", &error) &&
+    if (encoding_set_other("cp932", &error) &&
         text_file_read(INPUT, &text, &error) == TEXT_FILE_OK &&
         (text_line_not_utf8(text) || strchr(text, '\r')))
         abort();
@@ -194,7 +194,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; name && i < COUNT_OF(targets); i++)
         if (same_text(name, targets[i].name))
             fuzz = targets[i].fuzz;
-    byte_stream_use_unpacker(&gzip_unpacker);
+    text_file_use_finder(encoding_find);
     char *bytes = memcpy(allocate(size + 1, 1), data, size);
     fuzz(bytes, size);
     free(bytes);

@@ -1,5 +1,6 @@
 #include "core/util/text_file.h"
 
+#include "pa-report/read/encoding.h"
 #include "tests/unit/core_checks.h"
 
 #define assert_read_as(literal, expected)                                                          \
@@ -46,6 +47,9 @@ TEST(utf16_and_byte_order_marks_become_plain_utf8)
     assert_read_as("\xef\xbb\xbfx,日\n", "x,日\n");
     assert_read_as("\xff\xfex\0\xe5\x65\r\0\n\0", "x日\n");
     assert_read_as("\xfe\xff\0x\x65\xe5\0\n", "x日\n");
+    text_file_use_finder(encoding_find);
+    assert_read_as("\xff\xfex\0\xe5\x65\r\0\n\0", "x日\n");
+    assert_read_as("x\0\t\0y\0\t\0", "x\ty\t");
     assert_read_as("x\0,\0\xe5\x65", "x,日");
     assert_read_as("\0x\0,\x65\xe5", "x,日");
 }
@@ -73,7 +77,6 @@ TEST(a_dash_is_standard_input)
 TEST(a_binary_file_is_named_for_what_it_is)
 {
     assert_binary("one\ntwo\nthr\0\0\0", "in.csv:3: it is not a text file");
-    assert_binary("\x1f\x8b\x08\0\0\0\0\0", "gunzip");
     assert_binary("PK\x03\x04\x14\0\0\0", "workbook");
     assert_binary("\xff\xfex\0y", "damaged");
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "core/util/text_file.h"
 #include "pa-report/read/count_limits.h"
+#include "pa-report/read/encoding.h"
 #include "pa-report/read/links.h"
 
 static bool read_heading(const struct stored_table *table, const struct csv_record *heading,

@@ -28,6 +28,7 @@ class Cyclebook(MakefilePackage):
     depends_on("iconv")
     depends_on("libcsv")
     depends_on("libyaml")
+    depends_on("zlib-api")
 
     depends_on("hwloc@2:", when="+collect")
     depends_on("elfutils", when="+collect")
@@ -39,7 +40,7 @@ class Cyclebook(MakefilePackage):
     depends_on("pango", when="+report")
     depends_on("jansson", when="+report")
     depends_on("libxlsxwriter", when="+report")
-    depends_on("zlib-api", when="+report")
+    depends_on("icu4c", when="+report")
 
     @property
     def build_targets(self) -> List[str]:

@@ -1,0 +1,47 @@
+#include "pa-report/read/encoding.h"
+
+#include <glib.h>
+#include <iconv.h>
+#include <string.h>
+#include <unicode/ucsdet.h>
+
+#include "core/util/memory.h"
+
+/* ICU judges UTF-16 by so many bytes, and gives any bytes at all this confidence. */
+enum { JUDGED_BYTES = 30, IDLE_CONFIDENCE = 10 };
+
+static const char *other_encoding;
+
+const char *encoding_find(const char *bytes, size_t length)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = must_exist(ucsdet_open(&status));
+    ucsdet_setText(detector, bytes, (int32_t)MIN(length, JUDGED_BYTES), &status);
+    int32_t count = 0;
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
+    const char *found = NULL;
+    for (int32_t i = 0; !found && i < count; i++)
+        if (starts_with(ucsdet_getName(matches[i], &status), "UTF-16") &&
+            ucsdet_getConfidence(matches[i], &status) > IDLE_CONFIDENCE)
+            found = g_intern_string(ucsdet_getName(matches[i], &status));
+    ucsdet_close(detector);
+    return found || !other_encoding || g_utf8_validate(bytes, (gssize)strnlen(bytes, length), NULL)
+               ? found
+               : other_encoding;
+}
+
+bool encoding_set_other(const char *name, struct error *error)
+{
+    iconv_t converter = iconv_open("UTF-8", name);
+    if ((intptr_t)converter == -1)
+        return FAIL(error, "--encoding %s: this system lacks it; 'iconv -l' lists the names", name);
+    iconv_close(converter);
+    other_encoding = name;
+    return true;
+}
+
+size_t text_line_not_utf8(const char *text)
+{
+    const char *end;
+    return g_utf8_validate(text, -1, &end) ? 0 : text_line_at(text, (size_t)(end - text));
+}
