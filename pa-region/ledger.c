@@ -48,15 +48,27 @@ bool pa_ledger_catch_up(struct table_thread *thread)
     return true;
 }
 
+/* What is still open around a call as it ends has held all of it, even where regions overlap. */
+static void add_to_parent(const struct table_row *row, uint64_t elapsed_ns)
+{
+    const struct table_frame *outer = optional_at(row->frame.outer);
+    struct table_nesting *nesting =
+        pa_record_of(NODE_NESTING, offset_of(row), outer ? outer->node.key : 0, sizeof *nesting);
+    if (nesting)
+        nesting->elapsed_ns += elapsed_ns;
+}
+
 void pa_ledger_open(struct table_thread *thread, struct table_row *row)
 {
     const uint64_t now_ns = thread->values[VALUE_ELAPSED];
     memcpy(part_of(row->values, ROW_START), part_of(thread->values, THREAD_ACTIVE),
            pa_link.settings.value_count * sizeof(uint64_t));
-    if (!row->first_ns)
-        row->first_ns = now_ns;
     row->pauses = thread->pauses;
     pa_stack_push(&thread->stack, &row->frame, pa_link.settings.logs_threads, now_ns);
+    if (!row->first_ns) {
+        row->first_ns = now_ns;
+        add_to_parent(row, 0); /* in case it never ends */
+    }
 }
 
 static void add_details(const struct table_thread *thread, struct table_row *row,
@@ -82,6 +94,7 @@ void pa_ledger_close(struct table_thread *thread, struct table_row *row, const u
         inclusive[i] += active[i] - start[i];
         row->checksum += active[i] - start[i];
     }
+    add_to_parent(row, active[VALUE_ELAPSED] - start[VALUE_ELAPSED]);
     if (pa_link.settings.is_translated)
         row->spread.count++; /* the arithmetic would be counted as the program's own */
     else

@@ -91,6 +91,7 @@ enum node_kind {
     NODE_ROW,      /* of a thread and a region, or 0 for the whole program */
     NODE_WAIT,     /* of a row and a table_wait_key() */
     NODE_TID,      /* of a process and a thread's id */
+    NODE_NESTING,  /* struct table_nesting */
 };
 
 /* Starts each record that is found by hashing. */
@@ -182,6 +183,12 @@ struct table_row {
 };
 
 enum row_part { ROW_START, ROW_INCLUSIVE, ROW_EXCLUSIVE, ROW_PARTS };
+
+/* The owner is a row, and the key the region around it on that thread, or 0. */
+struct table_nesting {
+    struct table_node node;
+    uint64_t elapsed_ns;
+};
 
 struct table_wait {
     struct table_node node;

@@ -203,6 +203,7 @@ static void free_contents(struct run *run)
     names_free(&run->hosts);
     names_free(&run->stored_passes);
     code_map_free(&run->code);
+    region_nesting_free(&run->nesting);
     run_info_free(&run->region_places);
     run_info_free(&run->plan);
     free(run->recordings);

@@ -4,6 +4,7 @@
 
 #include "core/counts/basis.h"
 #include "core/counts/profile.h"
+#include "core/counts/region_nesting.h"
 #include "core/counts/run_folder.h"
 #include "core/util/memory.h"
 #include "core/util/names.h"
@@ -155,6 +156,7 @@ struct run {
     struct names hosts;       /* those that notes and facts may name, besides the threads' nodes */
     bool has_clock_intervals; /* they end at a local time since 1970, not one since the start */
     struct code_map code;
+    struct region_nesting nesting;
     struct run_info region_places; /* a region's name to "FILE:LINE" */
     struct run_info plan;       /* pass number to event names, for the passes that were planned */
     uint64_t planned_passes;    /* of all kinds; 0 if the input does not say */

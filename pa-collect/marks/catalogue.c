@@ -5,6 +5,7 @@
 #include "core/counts/counts.h"
 #include "core/util/csv_text.h"
 #include "core/util/memory.h"
+#include "core/util/order.h"
 #include "core/util/text.h"
 
 enum { LONGEST_CHAIN = 4096, MOST_PRINTED = 5 };
@@ -15,8 +16,13 @@ static int compare_places(const void *left, const void *right)
                    ((const struct region_place *)right)->offset);
 }
 
+struct offsets {
+    table_offset *items;
+    size_t count;
+};
+
 static void search_chain(struct region_catalogue *catalogue, const struct shared_table *table,
-                         uint32_t bucket)
+                         uint32_t bucket, struct offsets *nestings)
 {
     table_offset offset = table->header->buckets[bucket];
     for (int steps = 0; offset; steps++) {
@@ -28,6 +34,8 @@ static void search_chain(struct region_catalogue *catalogue, const struct shared
         }
         if (node.kind == NODE_REGION)
             APPEND(catalogue->places, catalogue->place_count)->offset = offset;
+        if (node.kind == NODE_NESTING)
+            *APPEND(nestings->items, nestings->count) = offset;
         offset = node.next;
     }
 }
@@ -67,14 +75,35 @@ static uint32_t list_region(struct region_catalogue *catalogue, const struct sha
     return number;
 }
 
+static void add_nesting(struct region_catalogue *catalogue, const struct shared_table *table,
+                        table_offset offset)
+{
+    const struct table_nesting *record = shared_table_at(table, offset, sizeof *record);
+    const struct table_nesting nesting = record ? *record : (struct table_nesting){0};
+    const struct table_node *row =
+        shared_table_at(table, (table_offset)nesting.node.owner, sizeof *row);
+    const uint32_t region = row ? region_catalogue_find(catalogue, row->key) : NO_INDEX;
+    const uint32_t parent = region_catalogue_find(catalogue, nesting.node.key);
+    if (region != NO_INDEX && (parent != NO_INDEX || !nesting.node.key))
+        region_nesting_add(&catalogue->nesting, catalogue->names.items[region],
+                           parent == NO_INDEX ? WHOLE_PROGRAM : catalogue->names.items[parent],
+                           (double)nesting.elapsed_ns);
+}
+
 void region_catalogue_read(struct region_catalogue *catalogue, const struct shared_table *table)
 {
+    struct offsets nestings = {0};
     for (uint32_t bucket = 0; bucket < TABLE_BUCKETS; bucket++)
-        search_chain(catalogue, table, bucket);
+        search_chain(catalogue, table, bucket, &nestings);
     if (catalogue->places)
         qsort(catalogue->places, catalogue->place_count, sizeof *catalogue->places, compare_places);
     for (size_t i = 0; i < catalogue->place_count; i++)
         catalogue->places[i].region = list_region(catalogue, table, catalogue->places[i].offset);
+    if (nestings.items)
+        qsort(nestings.items, nestings.count, sizeof *nestings.items, compare_indices);
+    for (size_t i = 0; i < nestings.count; i++)
+        add_nesting(catalogue, table, nestings.items[i]);
+    free(nestings.items);
 }
 
 void region_catalogue_free(struct region_catalogue *catalogue)
@@ -86,6 +115,7 @@ void region_catalogue_free(struct region_catalogue *catalogue)
     free(catalogue->regions);
     free(catalogue->places);
     names_free(&catalogue->names);
+    region_nesting_free(&catalogue->nesting);
     *catalogue = (struct region_catalogue){0};
 }
 
@@ -144,6 +174,18 @@ void region_catalogue_write(const struct region_catalogue *catalogue, int fatal_
         csv_write_text(file, problem);
         fputc('\n', file);
         free(problem);
+    }
+}
+
+void region_catalogue_write_nesting(const struct region_catalogue *catalogue, FILE *file)
+{
+    const struct region_nesting *nesting = &catalogue->nesting;
+    fputs("region,parent,elapsed_ns\n", file);
+    for (uint32_t i = 0; i < nesting->pairs.count; i++) {
+        csv_write_text(file, nesting->regions.items[nesting->times[i].region]);
+        fputc(',', file);
+        csv_write_text(file, nesting->regions.items[nesting->times[i].parent]);
+        fprintf(file, ",%.0f\n", nesting->times[i].nanoseconds);
     }
 }
 

@@ -1,10 +1,10 @@
-/* The regions of a pass: their names, positions and problems. */
+/* The regions of a pass: their names, positions, parents and problems. */
 #ifndef PA_COLLECT_MARKS_CATALOGUE_H
 #define PA_COLLECT_MARKS_CATALOGUE_H
 
 #include <stdio.h>
 
-#include "core/util/names.h"
+#include "core/counts/region_nesting.h"
 #include "pa-collect/marks/shared.h"
 #include "pa-collect/os/message.h"
 
@@ -30,6 +30,7 @@ struct region_catalogue {
     struct listed_region *regions;
     struct region_place *places; /* by offset */
     size_t place_count;
+    struct region_nesting nesting;
     size_t damaged_records;
 };
 
@@ -40,6 +41,7 @@ uint32_t region_catalogue_find(const struct region_catalogue *catalogue, uint64_
 
 /* The `regions` table. `fatal_signal` is the program's, or 0. */
 void region_catalogue_write(const struct region_catalogue *catalogue, int fatal_signal, FILE *file);
+void region_catalogue_write_nesting(const struct region_catalogue *catalogue, FILE *file);
 void region_catalogue_print_problems(const struct region_catalogue *catalogue, int fatal_signal);
 
 #endif

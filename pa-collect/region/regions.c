@@ -153,6 +153,7 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     }
     region_catalogue_write(&totals->catalogue, execution->fatal_signal,
                            pass_output_add_table(output, "regions"));
+    region_catalogue_write_nesting(&totals->catalogue, pass_output_add_table(output, "nesting"));
 }
 
 static void free_regions(struct instrument *self)

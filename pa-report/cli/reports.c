@@ -9,6 +9,7 @@
 
 struct report_parts {
     struct analysis analysis;
+    struct spot_finder *spot_finder;
     struct hot_regions spots;
     struct waits waits;
     struct template template;
@@ -98,7 +99,8 @@ static bool add_report(struct report_set *set, struct report_parts *parts,
                        const struct options *options, struct error *error)
 {
     const struct analysis *analysis = &parts->analysis;
-    parts->spots = hot_regions_find(analysis, parts->selected, &options->spots);
+    parts->spot_finder = spot_finder_new(analysis, &options->spots);
+    parts->spots = hot_regions_find(parts->spot_finder, parts->selected);
     parts->waits = waits_find(analysis, parts->selected);
     set->items[set->count++] = (struct report){.analysis = analysis,
                                                .hot_regions = &parts->spots,
@@ -224,6 +226,7 @@ void reports_free(struct reports *reports)
         struct report_parts *parts = &reports->parts[i];
         template_free(&parts->template);
         hot_regions_free(&parts->spots);
+        spot_finder_free(parts->spot_finder);
         free(parts->waits.lines);
         free(parts->selected);
         analysis_free(&parts->analysis);

@@ -131,21 +131,76 @@ def test_a_tuned_run_has_none_and_a_poorly_measured_one_is_not_called_tuned(repo
     assert "too little was measured" in report.done("--format", "text", bare).stdout
 
 
+def chains(share):
+    return {"EU_COMP_WAIT": share, "FL_COMP_WAIT": share}
+
+
+def state_nesting(run, *rows):
+    """Each row is a region, its parent and the seconds in it."""
+    write_text(run / "pass01-rank0.nesting.csv", "region,parent,elapsed_ns\n" + "".join(
+        f"{region},{parent},{round(seconds * 1e9)}\n" for region, parent, seconds in rows))
+    info = run / "pass01-rank0.info.csv"
+    write_text(info, info.read_text() + f"rows.nesting,{len(rows)}\n")
+    return run
+
+
+def stakes(report, *arguments):
+    return [(region, stake) for region, _, stake in listed(report.json(*arguments)["findings"])]
+
+
 def test_time_in_an_inner_region_is_not_counted_again(report, tmp_path):
     """inner, in outer, has 1 s of chains; outer itself 0.6 s; beside them, other has 0.25 s."""
-    def chains(share):
-        return {"EU_COMP_WAIT": share, "FL_COMP_WAIT": share}
     run = write(tmp_path, [thread("all", 5, chains(1.85 / 5), **own(.5)),
                            thread("outer", 4, chains(.4), **own(2)),
                            thread("inner", 2, chains(.5), **own(2)),
                            thread("other", .5, chains(.5), **own(.5))])
+    state_nesting(run, ("outer", "all", 4), ("inner", "outer", 2), ("other", "all", .5))
     findings = report.json(run)["findings"]
     assert listed(findings) == [("inner", "dependency_chain", 1), ("outer", "dependency_chain", .6),
                                 ("other", "dependency_chain", .25)]
     assert findings[0]["max_program_speedup"] == pytest.approx(
         5 / (5 - findings[0]["max_gain_seconds"]))
-    assert listed(report.json("--region", "outer", run)["findings"]) == [
-        ("outer", "dependency_chain", 1.6)]
+    assert stakes(report, "--region", "outer", run) == [("outer", .6)]
+    text = report.done("--format", "text", "--region", "all", run).stdout
+    assert "hides the findings of 3 inner regions" in text and "No findings" not in text
+
+
+def two_phases(folder):
+    """Only a1 and a2, in A, have chains. By its time alone, a1 would fit better into B."""
+    return write(folder, [thread("all", 17, chains(2.75 / 17), **own(.3)),
+                          thread("A", 9.5, chains(2.75 / 9.5), **own(4)),
+                          thread("B", 7.2, **own(4)), thread("b", 3.2, **own(3.2)),
+                          thread("a1", 3, chains(.5), **own(3)),
+                          thread("a2", 2.5, chains(.5), **own(2.5))])
+
+
+def test_the_stored_parent_counts_and_not_the_one_that_fits(report, tmp_path):
+    run = state_nesting(two_phases(tmp_path), ("A", "all", 9.5), ("B", "all", 7.2),
+                        ("a1", "A", 3), ("a2", "A", 2.5), ("b", "B", 3.2))
+    assert stakes(report, run) == [("a1", 1.5), ("a2", 1.25)]
+    assert stakes(report, "--region", "A", "--region", "a2", run) == [("a2", 1.25)]
+
+
+def test_without_stored_parents_none_is_guessed(report, tmp_path):
+    row, = table(report, two_phases(tmp_path))
+    assert (row["region"], float(row["stake_seconds"]), row["also"]) == (
+        "A", pytest.approx(2.75), "dependency_chain in a1; dependency_chain in a2")
+
+
+def test_a_region_with_two_parents_is_shared_between_them(report, tmp_path):
+    """A has 3 s of kernel, with 1.5 s of chains, and 1 s of its own; B has 1 s of it, and none."""
+    run = write(tmp_path, [thread("all", 8, chains(3 / 8)), thread("A", 5, chains(.5)),
+                           thread("B", 3, chains(.5 / 3)), thread("kernel", 4, chains(.5))])
+    state_nesting(run, ("A", "all", 5), ("B", "all", 3), ("kernel", "A", 3), ("kernel", "B", 1))
+    assert stakes(report, run) == [("kernel", 2), ("A", 1)]
+
+
+def test_regions_that_hold_each_other_by_turns(report, tmp_path):
+    """Each is open for 3 of the 4 s: alone, around the other and inside it."""
+    run = write(tmp_path, [thread("all", 4, chains(.5)), thread("A", 3, chains(.5)),
+                           thread("B", 3, chains(.5))])
+    state_nesting(run, ("A", "all", 2), ("A", "B", 1), ("B", "all", 2), ("B", "A", 1))
+    assert stakes(report, run) == [("B", 1.5), ("A", 1)]
 
 
 def test_the_bound_leaves_what_no_rewrite_can_save(report, tmp_path):

@@ -55,6 +55,18 @@ def test_nesting_overlap_and_recursion(collect):
             == int(rows["all", MAIN]["elapsed_ns"]))
 
 
+def test_each_parent_is_stored_with_the_time_in_it(collect):
+    """k is called from a and from b. late begins in a, but outlasts it."""
+    rows = run_script(collect, "+a [k burn=2 ]k [late burn=2 -a ]late "
+                      "[b [k [leaf burn=2 ]leaf ]k ]b +open")
+    times = {(row["region"], row["parent"]): int(row["elapsed_ns"])
+             for row in table(collect, "nesting")}
+    assert {pair for pair, time in times.items() if time} == {
+        ("a", "all"), ("b", "all"), ("late", "all"), ("k", "a"), ("k", "b"), ("leaf", "k")}
+    assert times["k", "a"] + times["k", "b"] == int(rows["k", MAIN]["elapsed_ns"])
+    assert times["open", "all"] == 0
+
+
 def test_the_spread_of_two_calls(collect):
     row = run_script(collect, "[a sleep=5 ]a [a sleep=60 ]a")["a", MAIN]
     least, most = int(row["duration_min_ns"]), int(row["duration_max_ns"])

@@ -9,17 +9,11 @@
 
 const char *const finding_fate_names[] = {"gone", "new", "remains", "unknown", NULL};
 
-/* Also one that is merged into another, which has not gone. */
-static const struct finding *find_like(const struct region_aliases *aliases,
-                                       const struct findings *findings, const struct finding *like)
+/* The same in every run. The caller frees it. */
+static char *key_of(const struct comparison *comparison, const struct finding *finding)
 {
-    const char *region = region_shared_name(aliases, like->region);
-    for (const struct finding *item = findings->items; item < findings->items + findings->count;
-         item++)
-        if (same_text(item->rule->id, like->rule->id) &&
-            same_text(region_shared_name(aliases, item->region), region))
-            return item;
-    return NULL;
+    return format_text("%s %s", finding->rule->id,
+                       region_shared_name(&comparison->aliases, finding->region));
 }
 
 static bool counted_alike(const struct analysis *a, const struct analysis *b)
@@ -83,11 +77,22 @@ static void add_leaders(struct fates *fates, size_t side)
     const struct findings *own = &comparison->findings[side];
     const bool alike =
         counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis);
+    /* Also those that are merged into another, which have not gone. */
+    const struct findings *others = &comparison->findings[other_side];
+    struct names keys = {0};
+    size_t *places = allocate(others->count, sizeof *places);
+    for (size_t i = others->count; i-- > 0;) {
+        char *key = key_of(comparison, &others->items[i]);
+        places[names_add(&keys, key)] = i;
+        free(key);
+    }
     for (const struct finding *item = own->items; item < own->items + own->ranked_count; item++) {
         const uint32_t region = names_find(&comparison->regions,
                                            region_shared_name(&comparison->aliases, item->region));
-        const struct finding *like =
-            find_like(&comparison->aliases, &comparison->findings[other_side], item);
+        char *key = key_of(comparison, item);
+        const uint32_t found = names_find(&keys, key);
+        const struct finding *like = found == NO_INDEX ? NULL : &others->items[places[found]];
+        free(key);
         if (region == NO_INDEX || !comparison_shares(comparison, region, fates->run) ||
             (side && like && like->leader == NO_INDEX))
             continue;
@@ -97,6 +102,8 @@ static void add_leaders(struct fates *fates, size_t side)
         *APPEND(fates->items, fates->count) =
             (struct finding_change){fate, side ? like : item, side ? item : like};
     }
+    names_free(&keys);
+    free(places);
 }
 
 struct finding_change *finding_changes_find(const struct comparison *comparison, size_t run,

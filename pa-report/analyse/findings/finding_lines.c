@@ -1,30 +1,22 @@
 #include "pa-report/analyse/findings/finding_lines.h"
 
-#include <stdlib.h>
-
 /* Fewer may have fallen there by chance. */
 static const double FEWEST_SAMPLES = 10;
 /* In a flatter profile, one line is no place to start. */
 static const double LEAST_PART = 0.05;
 enum { MOST_LINES_TRIED = 200 };
 
-/* For each site, the seconds that the rule blames on it. */
-static double *blame_sites(struct region_figures *figures, const struct code_map *code,
-                           const struct finding_rule *rule,
-                           const struct judged_region *const *regions, size_t count)
+/* Adds to each site the seconds that the rule blames on it. */
+static void blame_sites(struct region_figures *figures, const struct finding_rule *rule,
+                        const struct hot_spots *spots, double weight, double *seconds)
 {
-    double *seconds = allocate(code->site_keys.count, sizeof *seconds);
-    for (size_t r = 0; r < count; r++) {
-        const struct hot_spots *spots = regions[r]->spots;
-        for (size_t i = 0; spots && i < spots->lists[SPOT_INSTRUCTION].count; i++) {
-            const struct spot *instruction = &spots->lists[SPOT_INSTRUCTION].items[i];
-            double blamed = 0;
-            for (size_t b = 0; b < rule->blame_count; b++)
-                blamed += region_figures_blame(figures, rule->blames[b], spots, instruction);
-            seconds[instruction->site] += r ? -blamed : blamed;
-        }
+    for (size_t i = 0; spots && i < spots->lists[SPOT_INSTRUCTION].count; i++) {
+        const struct spot *instruction = &spots->lists[SPOT_INSTRUCTION].items[i];
+        double blamed = 0;
+        for (size_t b = 0; b < rule->blame_count; b++)
+            blamed += region_figures_blame(figures, rule->blames[b], spots, instruction);
+        seconds[instruction->site] += weight * blamed;
     }
-    return seconds;
 }
 
 static bool on_one_line(const struct site *a, const struct site *b)
@@ -59,13 +51,18 @@ static struct spot most_blamed_line(const struct code_map *code, const struct ho
 }
 
 struct spot finding_line(struct region_figures *figures, const struct code_map *code,
-                         const struct finding_rule *rule,
-                         const struct judged_region *const *regions, size_t count)
+                         const struct finding_rule *rule, const struct region_part *regions,
+                         size_t count, double *zeros)
 {
-    if (!regions[0]->spots || !rule->blame_count)
+    if (!regions->region->spots || !rule->blame_count)
         return (struct spot){0};
-    double *seconds = blame_sites(figures, code, rule, regions, count);
-    const struct spot line = most_blamed_line(code, regions[0]->spots, seconds);
-    free(seconds);
+    for (size_t r = 0; r < count; r++)
+        blame_sites(figures, rule, regions[r].region->spots, r ? -regions[r].share : 1, zeros);
+    const struct spot line = most_blamed_line(code, regions->region->spots, zeros);
+    for (size_t r = 0; r < count; r++) {
+        const struct hot_spots *spots = regions[r].region->spots;
+        for (size_t i = 0; spots && i < spots->lists[SPOT_INSTRUCTION].count; i++)
+            zeros[spots->lists[SPOT_INSTRUCTION].items[i].site] = 0;
+    }
     return line;
 }

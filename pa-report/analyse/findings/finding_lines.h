@@ -4,10 +4,15 @@
 
 #include "pa-report/analyse/findings/region_figures.h"
 
-/* `regions` are the finding's, then inner ones whose samples do not count. The result's `seconds`
- * are 0 if no line stands out. */
+struct region_part {
+    const struct judged_region *region;
+    double share;
+};
+
+/* `regions` are the finding's, then inner ones whose samples do not count. `zeros` has one for
+ * each site, and is left so. The result's `seconds` are 0 if no line stands out. */
 struct spot finding_line(struct region_figures *figures, const struct code_map *code,
-                         const struct finding_rule *rule,
-                         const struct judged_region *const *regions, size_t count);
+                         const struct finding_rule *rule, const struct region_part *regions,
+                         size_t count, double *zeros);
 
 #endif

@@ -3,12 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/util/number_set.h"
 #include "core/util/text.h"
 
 /* A cause must explain this much of a symptom's time to stand for it. */
 static const double LEAST_EXPLAINED = 0.5;
-
-typedef bool merge_test(const struct finding *leader, const struct finding *other);
 
 /* With no time on it, a fault of the measurement puts all else in doubt; a limit is only news. */
 static double weight_of(const struct finding *finding)
@@ -29,101 +28,124 @@ static int heaviest_first(const void *left, const void *right)
     return a->row != b->row ? COMPARE(a->row, b->row) : COMPARE(a->rule, b->rule);
 }
 
-static bool shares_cause(const struct finding *leader, const struct finding *other)
+static bool stands_alone(const struct finding *finding)
 {
-    return leader->row == other->row && leader->rule->covers[other->rule->index] &&
-           !(leader->stake < LEAST_EXPLAINED * other->stake);
+    return finding->leader == NO_INDEX;
+}
+
+static bool is_about_code(const struct finding *finding, bool unmarked)
+{
+    return finding->rule->kind != FINDING_MEASUREMENT &&
+           same_text(finding->region, WHOLE_PROGRAM) == unmarked;
+}
+
+/* Within a region, a cause takes in its symptoms. */
+static void merge_symptoms(struct findings *findings)
+{
+    struct finding *items = findings->items;
+    struct number_set rows = {0};
+    uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each row */
+    uint32_t *nexts = allocate(findings->count, sizeof *nexts);   /* on the same row */
+    for (uint32_t i = (uint32_t)findings->count; i-- > 0;) {
+        const uint32_t known = rows.count;
+        const uint32_t row = number_set_add(&rows, items[i].row);
+        nexts[i] = row < known ? firsts[row] : NO_INDEX;
+        firsts[row] = i;
+    }
+    for (uint32_t row = 0; row < rows.count; row++)
+        for (uint32_t cause = firsts[row]; cause != NO_INDEX; cause = nexts[cause])
+            for (uint32_t i = firsts[row]; i != NO_INDEX && stands_alone(&items[cause]);
+                 i = nexts[i])
+                if (i != cause && stands_alone(&items[i]) &&
+                    items[cause].rule->covers[items[i].rule->index] &&
+                    !(items[cause].stake < LEAST_EXPLAINED * items[i].stake))
+                    items[i].leader = cause;
+    number_set_free(&rows);
+    free(firsts);
+    free(nexts);
 }
 
 /* A fault of the measurement is mended once. Regions of unknown nesting may be the same code. */
-static bool repeats(const struct finding *leader, const struct finding *other)
+static void merge_repeats(struct findings *findings)
 {
-    if (leader >= other || leader->rule != other->rule)
-        return false;
-    return leader->rule->kind == FINDING_MEASUREMENT ||
-           (leader->may_nest && other->may_nest && !same_text(leader->region, WHOLE_PROGRAM) &&
-            !same_text(other->region, WHOLE_PROGRAM));
+    struct finding *items = findings->items;
+    struct number_set rules = {0};
+    uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each rule */
+    for (uint32_t i = 0; i < findings->count; i++) {
+        if (!stands_alone(&items[i]) || is_about_code(&items[i], true))
+            continue;
+        const uint32_t known = rules.count;
+        const uint32_t rule = number_set_add(&rules, items[i].rule->index);
+        if (rule == known)
+            firsts[rule] = i;
+        else if (items[i].rule->kind == FINDING_MEASUREMENT || items[i].may_nest ||
+                 items[firsts[rule]].may_nest)
+            items[i].leader = firsts[rule];
+    }
+    number_set_free(&rules);
+    free(firsts);
 }
 
-static bool is_about_unmarked_code(const struct finding *finding)
+/* People mark the code that they tune, so the rest must not crowd it out. Returns the one finding
+ * that is left of it, or NO_INDEX if it has none or no region has. */
+static uint32_t merge_unmarked_code(struct findings *findings)
 {
-    return finding->rule->kind != FINDING_MEASUREMENT && same_text(finding->region, WHOLE_PROGRAM);
-}
-
-static bool shares_unmarked_code(const struct finding *leader, const struct finding *other)
-{
-    return leader < other && is_about_unmarked_code(leader) && is_about_unmarked_code(other);
-}
-
-static void follow(struct findings *findings, uint32_t follower, uint32_t leader)
-{
-    for (uint32_t i = 0; i < findings->count; i++)
-        if (i == follower || findings->items[i].leader == follower)
-            findings->items[i].leader = leader;
-}
-
-static void merge(struct findings *findings, merge_test *test)
-{
-    const struct finding *items = findings->items;
-    for (uint32_t leader = 0; leader < findings->count; leader++)
-        for (uint32_t other = 0; items[leader].leader == NO_INDEX && other < findings->count;
-             other++)
-            if (other != leader && items[other].leader == NO_INDEX &&
-                test(&items[leader], &items[other]))
-                follow(findings, other, leader);
-}
-
-static bool has_marked_region(const struct findings *findings)
-{
+    bool has_marked = false;
+    uint32_t first = NO_INDEX;
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].rule->kind != FINDING_MEASUREMENT &&
-            !same_text(findings->items[i].region, WHOLE_PROGRAM))
-            return true;
-    return false;
-}
-
-static void put_leaders_first(struct findings *findings)
-{
-    struct finding *ordered = allocate(findings->count, sizeof *ordered);
-    uint32_t *places = allocate(findings->count, sizeof *places);
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].leader == NO_INDEX) {
-            places[i] = (uint32_t)findings->ranked_count;
-            ordered[findings->ranked_count++] = findings->items[i];
+        has_marked = has_marked || is_about_code(&findings->items[i], false);
+    for (uint32_t i = 0; has_marked && i < findings->count; i++) {
+        if (stands_alone(&findings->items[i]) && is_about_code(&findings->items[i], true)) {
+            findings->items[i].leader = first;
+            first = first == NO_INDEX ? i : first;
         }
     }
-    for (size_t i = 0, place = findings->ranked_count; i < findings->count; i++) {
-        if (findings->items[i].leader != NO_INDEX) {
-            ordered[place] = findings->items[i];
-            ordered[place++].leader = places[findings->items[i].leader];
-        }
-    }
-    free(findings->items);
-    free(places);
-    findings->items = ordered;
+    return first;
 }
 
-static void swap_with_next(struct findings *findings, uint32_t rank)
+/* `unmarked` gives way no further than the last place that is shown, since it may be most of the
+ * run. Returns each leader's rank. */
+static uint32_t *rank_leaders(struct findings *findings, uint32_t unmarked)
 {
-    const struct finding moved = findings->items[rank];
-    findings->items[rank] = findings->items[rank + 1];
-    findings->items[rank + 1] = moved;
-    for (size_t i = findings->ranked_count; i < findings->count; i++) {
-        uint32_t *leader = &findings->items[i].leader;
-        *leader = *leader == rank ? rank + 1 : *leader == rank + 1 ? rank : *leader;
-    }
-}
-
-/* It gives way no further than the last place that is shown, since it may be most of the run. */
-static void put_unmarked_code_last(struct findings *findings)
-{
-    for (uint32_t rank = 0; rank + 1 < findings->ranked_count && rank + 1 < MOST_FINDINGS_SHOWN;
-         rank++) {
-        if (is_about_unmarked_code(&findings->items[rank])) {
-            swap_with_next(findings, rank);
+    uint32_t *ranks = allocate(findings->count, sizeof *ranks);
+    for (uint32_t i = 0; i < findings->count; i++) {
+        if (!stands_alone(&findings->items[i]))
+            continue;
+        ranks[i] = (uint32_t)findings->ranked_count++;
+        if (i > unmarked && ranks[i] < MOST_FINDINGS_SHOWN) {
+            ranks[i] = ranks[unmarked]++;
             findings->puts_marked_first = true;
         }
     }
+    return ranks;
+}
+
+static void put_in_order(struct findings *findings, const uint32_t *ranks)
+{
+    const struct finding *items = findings->items;
+    struct finding *ordered = allocate(findings->count, sizeof *ordered);
+    uint32_t *leaders = allocate(findings->count, sizeof *leaders);
+    for (uint32_t i = 0; i < findings->count; i++) {
+        for (leaders[i] = i; !stands_alone(&items[leaders[i]]);)
+            leaders[i] = items[leaders[i]].leader;
+        if (leaders[i] == i)
+            ordered[ranks[i]] = items[i];
+    }
+    for (uint32_t i = 0; i < findings->count; i++)
+        ordered[ranks[leaders[i]]].merged_count += leaders[i] != i;
+    for (uint32_t rank = 0, end = (uint32_t)findings->ranked_count; rank < findings->ranked_count;
+         rank++)
+        ordered[rank].first_merged = end += ordered[rank].merged_count;
+    for (uint32_t i = (uint32_t)findings->count; i-- > 0;) {
+        if (leaders[i] == i)
+            continue;
+        struct finding *merged = &ordered[--ordered[ranks[leaders[i]]].first_merged];
+        *merged = items[i];
+        merged->leader = ranks[leaders[i]];
+    }
+    free(findings->items);
+    free(leaders);
+    findings->items = ordered;
 }
 
 void findings_merge_and_rank(struct findings *findings)
@@ -131,13 +153,9 @@ void findings_merge_and_rank(struct findings *findings)
     if (!findings->count)
         return;
     qsort(findings->items, findings->count, sizeof *findings->items, heaviest_first);
-    merge(findings, shares_cause);
-    merge(findings, repeats);
-    /* People mark the code that they tune, so the rest must not crowd it out. */
-    const bool has_marked = has_marked_region(findings);
-    if (has_marked)
-        merge(findings, shares_unmarked_code);
-    put_leaders_first(findings);
-    if (has_marked)
-        put_unmarked_code_last(findings);
+    merge_symptoms(findings);
+    merge_repeats(findings);
+    uint32_t *ranks = rank_leaders(findings, merge_unmarked_code(findings));
+    put_in_order(findings, ranks);
+    free(ranks);
 }

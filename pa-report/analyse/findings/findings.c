@@ -14,19 +14,33 @@ static const double LEAST_REGION = 0.01;
 static const double LEAST_SHARE = 1;
 static const double NEARLY_ALL = 0.95;
 
+/* With less of its time outside other regions than this, a region holds some. */
+static const double LEAF_OWN_TIME = 0.99;
+
+struct region_state {
+    struct judged_region judged;
+    double time;
+    bool is_shown;
+    bool is_long; /* enough to count in the regions around it */
+    bool is_in_shown;
+    bool has_finding;
+    /* The region itself, then the outermost of those inside it that have findings. */
+    struct region_part *family;
+    size_t family_count;
+    size_t place; /* in the family that is being gathered, if it is there */
+};
+
 struct search {
     const struct analysis *analysis;
     const struct finding_rules *rules;
     struct region_figures *figures;
+    struct spot_finder *spots;
+    struct nesting *nesting;
     struct findings *findings;
-    /* These have an item for each judged region, the longest first. */
-    struct judged_region *regions;
-    struct nested_region *nesting;
-    bool *has_finding;
-    size_t region_count;
-    /* The region in hand, then the outermost of those inside it that have findings. */
-    const struct judged_region **family;
-    size_t family_count;
+    struct region_state *regions;
+    struct region_state *region; /* the one in hand */
+    double program_time;
+    double *site_seconds; /* for finding_line() */
 };
 
 static double time_of(const struct analysis *analysis, size_t row)
@@ -56,60 +70,77 @@ static struct figure figure_in(const struct search *search, const struct formula
                    : (struct figure){if_none, BASIS_EXACT, 0};
 }
 
-static void add_region(struct search *search, uint32_t region, const struct hot_regions *hot)
-{
-    const struct analysis *analysis = search->analysis;
-    const char *name = analysis->joined.regions.items[region];
-    struct judged_region judged = {region, row_of_region(analysis, region), NULL};
-    for (size_t i = 0; hot && i < hot->count; i++)
-        if (hot->items[i].region == name)
-            judged.spots = &hot->items[i];
-    struct judged_region *kept = &search->regions[search->region_count];
-    *kept = judged;
-    search->nesting[search->region_count] = (struct nested_region){
-        .time = figure_in(search, search->rules->time, kept, time_of(analysis, judged.row)).number,
-        .own_time = figure_in(search, search->rules->own_time, kept, NAN).number,
-        .is_whole_program = same_text(name, WHOLE_PROGRAM)};
-    search->region_count++;
-}
-
-static void choose_regions(struct search *search, const bool *selected,
-                           const struct hot_regions *hot)
+/* A short region is judged only where nothing much longer is selected. */
+static void choose_regions(struct search *search, const bool *selected, uint32_t focus)
 {
     const struct analysis *analysis = search->analysis;
     const uint32_t whole = names_find(&analysis->joined.regions, WHOLE_PROGRAM);
-    if (whole != NO_INDEX && selected[analysis->job_rows[whole]])
-        add_region(search, whole, hot);
     double longest = 0;
+    double longest_selected = 0;
     for (uint32_t i = 0; i < analysis->joined.regions.count; i++) {
         const uint32_t region = analysis->regions_by_time[i];
-        if (region == whole || !selected[analysis->job_rows[region]])
-            continue;
-        const double time = time_of(analysis, row_of_region(analysis, region));
-        longest = fmax(longest, time);
-        if (time >= LEAST_REGION * longest)
-            add_region(search, region, hot);
+        const bool is_selected =
+            focus == NO_INDEX ? selected[analysis->job_rows[region]] : region == focus;
+        struct region_state *state = &search->regions[region];
+        state->judged = (struct judged_region){region, row_of_region(analysis, region), NULL};
+        const double time = time_of(analysis, state->judged.row);
+        if (region == whole) {
+            search->program_time = time;
+        } else {
+            longest = fmax(longest, time);
+            longest_selected = is_selected ? fmax(longest_selected, time) : longest_selected;
+        }
+        state->is_long = region == whole || time >= LEAST_REGION * longest;
+        state->is_shown =
+            is_selected && (region == whole || time >= LEAST_REGION * longest_selected);
     }
-    nesting_find(search->nesting, search->region_count);
 }
 
-static void gather_family(struct search *search, uint32_t outer)
+static void mark_regions_in_shown(const struct search *search)
 {
-    search->family[0] = &search->regions[outer];
-    search->family_count = 1;
-    for (uint32_t inner = outer + 1; inner < search->region_count; inner++) {
-        uint32_t above = search->nesting[inner].parent;
-        while (above != NO_INDEX && above != outer && !search->has_finding[above])
-            above = search->nesting[above].parent;
-        if (above == outer && search->has_finding[inner])
-            search->family[search->family_count++] = &search->regions[inner];
+    for (uint32_t i = search->analysis->joined.regions.count; i-- > 0;) {
+        const uint32_t region = nesting_order(search->nesting)[i];
+        const struct region_state *state = &search->regions[region];
+        size_t count;
+        const struct child_region *children = nesting_children(search->nesting, region, &count);
+        for (size_t c = 0; c < count; c++)
+            search->regions[children[c].region].is_in_shown |=
+                state->is_shown || state->is_in_shown;
+    }
+}
+
+static void add_to_family(const struct search *search, struct region_part part)
+{
+    struct region_state *outer = search->region;
+    struct region_state *inner = &search->regions[part.region->region];
+    if (inner->place >= outer->family_count || outer->family[inner->place].region != part.region) {
+        inner->place = outer->family_count;
+        APPEND(outer->family, outer->family_count)->region = part.region;
+    }
+    outer->family[inner->place].share += part.share;
+}
+
+static void gather_family(const struct search *search)
+{
+    size_t count;
+    const struct child_region *children =
+        nesting_children(search->nesting, search->region->judged.region, &count);
+    add_to_family(search, (struct region_part){&search->region->judged, 1});
+    for (const struct child_region *child = children; child < children + count; child++) {
+        const struct region_state *inner = &search->regions[child->region];
+        if (inner->has_finding && inner->is_long)
+            add_to_family(search, (struct region_part){&inner->judged, child->share});
+        else
+            for (size_t i = 1; i < inner->family_count; i++)
+                add_to_family(search, (struct region_part){inner->family[i].region,
+                                                           inner->family[i].share * child->share});
     }
 }
 
 static struct figure figure_of(const struct search *search, const struct formula *formula,
                                double if_none)
 {
-    return figure_in(search, formula, search->family[0], if_none);
+    return figure_in(search, formula, &search->region->judged, if_none);
 }
 
 /* Beyond doubt. */
@@ -122,9 +153,11 @@ static bool holds(struct figure condition)
 static double inner_part(const struct search *search, const struct finding_rule *rule,
                          const struct formula *seconds)
 {
+    const struct region_state *state = search->region;
     double sum = 0;
-    for (size_t i = 1; rule->kind != FINDING_MEASUREMENT && i < search->family_count; i++)
-        sum += fmax(0, region_figure(search->figures, seconds, search->family[i]).number);
+    for (size_t i = 1; rule->kind != FINDING_MEASUREMENT && i < state->family_count; i++)
+        sum += state->family[i].share *
+               fmax(0, region_figure(search->figures, seconds, state->family[i].region).number);
     return sum;
 }
 
@@ -181,29 +214,30 @@ static void add_evidence(const struct search *search, const struct formula *name
 
 static void add_finding(const struct search *search, struct finding finding)
 {
-    const struct analysis *analysis = search->analysis;
     const struct finding_rule *rule = finding.rule;
-    const uint32_t whole = names_find(&analysis->joined.regions, WHOLE_PROGRAM);
-    finding.program_time =
-        whole == NO_INDEX ? NAN : time_of(analysis, row_of_region(analysis, whole));
+    const struct region_state *state = search->region;
     for (size_t i = 0; i < rule->evidence_count && finding.evidence_count < MOST_EVIDENCE; i++)
         add_evidence(search, rule->evidence[i], &finding);
-    finding.spot = finding_line(search->figures, &analysis->run->code, rule, search->family,
-                                finding.leaves_out_inner ? search->family_count : 1);
+    finding.spot =
+        finding_line(search->figures, &search->analysis->run->code, rule, state->family,
+                     finding.leaves_out_inner ? state->family_count : 1, search->site_seconds);
+    finding.may_nest =
+        !nesting_knows_parents(search->nesting, state->judged.region) &&
+        !(figure_of(search, search->rules->own_time, NAN).number >= LEAF_OWN_TIME * state->time);
     *APPEND(search->findings->items, search->findings->count) = finding;
 }
 
-static bool try_rule(const struct search *search, const struct finding_rule *rule, uint32_t index)
+static bool try_rule(const struct search *search, const struct finding_rule *rule)
 {
     const struct figure when = figure_of(search, rule->when, 1);
     const struct figure stake = figure_of(search, rule->stake, NAN);
-    const double time = search->nesting[index].time;
+    const double time = search->region->time;
     if (!holds(when) || (rule->stake && isnan(stake.number)))
         return false;
     struct finding finding = {
         .rule = rule,
-        .region = search->analysis->joined.regions.items[search->regions[index].region],
-        .row = search->regions[index].row,
+        .region = search->analysis->joined.regions.items[search->region->judged.region],
+        .row = search->region->judged.row,
         .leader = NO_INDEX,
         .stake = NAN,
         .bound = NAN,
@@ -211,7 +245,7 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
         .region_time = time,
         .is_guess =
             when.basis == BASIS_SIMULATED || fabs(figure_of(search, rule->guess, 0).number) > 0,
-        .may_nest = isnan(search->nesting[index].own_time)};
+        .program_time = search->program_time};
     if (rule->stake) {
         const double inner = inner_part(search, rule, rule->stake);
         finding.stake = fmin(stake.number, time) - inner;
@@ -221,54 +255,76 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
             return false;
         finding.bound = bound_of(search, &finding);
     }
-    add_finding(search, finding);
+    if (search->region->is_shown)
+        add_finding(search, finding);
     return true;
 }
 
 /* A limit with no time on it says "nothing more to gain", so it waits for the others' silence. */
-static void judge_region(struct search *search, uint32_t index)
+static void judge_region(struct search *search)
 {
     const struct finding_rules *rules = search->rules;
-    gather_family(search, index);
+    struct region_state *state = search->region;
+    state->judged.spots = hot_spots_unfiltered(search->spots, state->judged.region);
+    state->time =
+        figure_of(search, rules->time, time_of(search->analysis, state->judged.row)).number;
     const bool is_sound = holds(figure_of(search, rules->when, 1));
-    search->findings->could_judge |= is_sound && holds(figure_of(search, rules->informed, 0));
+    search->findings->could_judge |=
+        state->is_shown && is_sound && holds(figure_of(search, rules->informed, 0));
     for (size_t turn = 0; turn < 2 * rules->count; turn++) {
         const struct finding_rule *rule = &rules->items[turn % rules->count];
         const bool waits = rule->kind == FINDING_LIMIT && !rule->stake;
         if (waits != (turn >= rules->count) ||
-            (waits && (search->has_finding[index] || search->family_count > 1)))
+            (waits && (state->has_finding || state->family_count > 1)))
             continue;
         if (rule->kind == FINDING_MEASUREMENT)
-            try_rule(search, rule, index);
-        else if (is_sound && try_rule(search, rule, index))
-            search->has_finding[index] = true;
+            try_rule(search, rule);
+        else if (is_sound && try_rule(search, rule))
+            state->has_finding = true;
     }
+}
+
+struct findings findings_find_within(const struct analysis *analysis, const bool *selected,
+                                     const struct hot_regions *hot_regions, uint32_t focus)
+{
+    const uint32_t count = analysis->joined.regions.count;
+    struct findings findings = {0};
+    struct search search = {.analysis = analysis,
+                            .rules = &analysis->thresholds.findings,
+                            .figures = region_figures_new(analysis),
+                            .spots = hot_regions->finder,
+                            .nesting = nesting_new(analysis),
+                            .findings = &findings,
+                            .regions = allocate(count, sizeof *search.regions),
+                            .program_time = NAN,
+                            .site_seconds =
+                                allocate(analysis->run->code.site_keys.count, sizeof(double))};
+    choose_regions(&search, selected, focus);
+    mark_regions_in_shown(&search);
+    for (uint32_t i = 0; search.rules->count && i < count; i++) {
+        struct region_state *state = &search.regions[nesting_order(search.nesting)[i]];
+        const bool counts_in_shown = state->is_in_shown && state->is_long;
+        state->is_shown |= counts_in_shown && selected[analysis->job_rows[state->judged.region]];
+        search.region = state;
+        gather_family(&search);
+        if (state->is_shown || counts_in_shown)
+            judge_region(&search);
+        findings.unselected_inner += state->has_finding && !state->is_shown;
+    }
+    findings_merge_and_rank(&findings);
+    for (uint32_t i = 0; i < count; i++)
+        free(search.regions[i].family);
+    region_figures_free(search.figures);
+    nesting_free(search.nesting);
+    free(search.regions);
+    free(search.site_seconds);
+    return findings;
 }
 
 struct findings findings_find(const struct analysis *analysis, const bool *selected,
                               const struct hot_regions *hot_regions)
 {
-    const size_t most = analysis->joined.regions.count;
-    struct findings findings = {0};
-    struct search search = {.analysis = analysis,
-                            .rules = &analysis->thresholds.findings,
-                            .figures = region_figures_new(analysis),
-                            .findings = &findings,
-                            .regions = allocate(most, sizeof(struct judged_region)),
-                            .nesting = allocate(most, sizeof(struct nested_region)),
-                            .has_finding = allocate(most, sizeof(bool)),
-                            .family = allocate(most, sizeof(struct judged_region *))};
-    if (search.rules->count)
-        choose_regions(&search, selected, hot_regions);
-    for (size_t i = search.region_count; i-- > 0;)
-        judge_region(&search, (uint32_t)i);
-    findings_merge_and_rank(&findings);
-    region_figures_free(search.figures);
-    free(search.regions);
-    free(search.nesting);
-    free(search.has_finding);
-    free(search.family);
-    return findings;
+    return findings_find_within(analysis, selected, hot_regions, NO_INDEX);
 }
 
 void findings_free(struct findings *findings)

@@ -17,15 +17,17 @@ struct evidence {
 struct finding {
     const struct finding_rule *rule;
     const char *region;
-    uint32_t row;    /* that the evidence is of */
-    uint32_t leader; /* the finding that it is merged into, or NO_INDEX */
-    double stake;    /* in seconds; NAN if no time can be put on it */
-    double bound;    /* the most seconds that the change can save: the stake, or more */
-    uint8_t basis;   /* of the stake */
+    uint32_t row;          /* that the evidence is of */
+    uint32_t leader;       /* the finding that it is merged into, or NO_INDEX */
+    uint32_t first_merged; /* those merged into this one follow each other in the list */
+    uint32_t merged_count;
+    double stake;  /* in seconds; NAN if no time can be put on it */
+    double bound;  /* the most seconds that the change can save: the stake, or more */
+    uint8_t basis; /* of the stake */
     double region_time;
     double program_time; /* NAN if the input has only marked regions */
     bool is_guess;
-    bool may_nest;         /* the input does not say which regions lie inside its own */
+    bool may_nest;         /* its region holds others, and the input does not say which */
     bool leaves_out_inner; /* inner regions' part of the stake is not in it */
     struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none */
     struct evidence evidence[MOST_EVIDENCE];
@@ -35,14 +37,19 @@ struct finding {
 struct findings {
     struct finding *items;
     size_t count;
-    size_t ranked_count;    /* the first ones, which stand alone; the others are merged into them */
-    bool puts_marked_first; /* against the order of their stakes */
-    bool could_judge;       /* enough was measured for silence to be good news */
+    size_t ranked_count; /* the first ones, which stand alone; the others are merged into them */
+    size_t unselected_inner; /* regions with findings that lie in selected ones, but are not */
+    bool puts_marked_first;  /* against the order of their stakes */
+    bool could_judge;        /* enough was measured for silence to be good news */
 };
 
-/* For the selected regions. It points into the analysis. */
+/* Those of the selected regions, which are the same whatever else is selected or filtered. They
+ * point into the analysis. */
 struct findings findings_find(const struct analysis *analysis, const bool *selected,
                               const struct hot_regions *hot_regions);
+/* Likewise, but only of one region and the selected ones inside it; of all with NO_INDEX. */
+struct findings findings_find_within(const struct analysis *analysis, const bool *selected,
+                                     const struct hot_regions *hot_regions, uint32_t focus);
 void findings_free(struct findings *findings);
 
 /* Whether a merged finding is worth naming beside its leader. */

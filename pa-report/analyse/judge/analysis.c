@@ -171,7 +171,9 @@ static bool *find_unsupported_events(const struct analysis *analysis)
 enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
                                    const struct analysis_request *request, struct error *error)
 {
-    *analysis = (struct analysis){.run = run, .model = load_model(run, request->model, error)};
+    *analysis = (struct analysis){.run = run,
+                                  .is_exclusive = request->exclusive,
+                                  .model = load_model(run, request->model, error)};
     const struct model *model = analysis->model;
     other_work_mark(run);
     if (!model || (request->exclusive && !exclusive_apply(run, error)) ||
@@ -235,6 +237,18 @@ size_t analysis_region_end(const struct analysis *analysis, uint32_t region)
 {
     return region + 1 < analysis->joined.regions.count ? analysis->job_rows[region + 1]
                                                        : analysis->joined.whole_row_count;
+}
+
+size_t analysis_row_end(const struct analysis *analysis, uint32_t row)
+{
+    const struct joined *joined = &analysis->joined;
+    if (joined->rows[row].kind == ROW_JOB)
+        return analysis_region_end(analysis, joined->rows[row].region);
+    size_t end = row + 1;
+    while (joined->rows[row].kind == ROW_PROCESS && end < joined->row_count &&
+           joined->rows[end].kind == ROW_THREAD)
+        end += joined->rows[end].span;
+    return end;
 }
 
 uint32_t analysis_thread_row(const struct analysis *analysis, uint32_t region, uint32_t thread)

@@ -30,6 +30,7 @@ struct analysis {
     uint32_t *job_rows;                /* for each region */
     uint32_t *regions_by_time;         /* longest first */
     const char **parameter_sources;    /* for each parameter: "model", "input" or "--set" */
+    bool is_exclusive;                 /* each region's figures leave out the regions inside it */
     bool *unsupported_events;          /* for each event: the input's machine cannot count it */
 };
 
@@ -47,5 +48,7 @@ double analysis_value(const struct analysis *analysis, uint32_t metric, size_t r
 uint32_t analysis_thread_row(const struct analysis *analysis, uint32_t region, uint32_t thread);
 /* The row after the last of a region. */
 size_t analysis_region_end(const struct analysis *analysis, uint32_t region);
+/* The row after those that are part of a thread's, a process's or the job's. */
+size_t analysis_row_end(const struct analysis *analysis, uint32_t row);
 
 #endif

@@ -55,6 +55,7 @@ struct spot_request {
 struct hot_spots {
     const struct spot_request *request;
     const char *region;
+    uint32_t region_index;
     double samples;
     double selected_samples;
     bool is_part;          /* a filter, a delay or a duration left some of the region out */
@@ -65,18 +66,27 @@ struct hot_spots {
     struct spot_list lists[SPOT_KIND_COUNT];
 };
 
+struct spot_finder;
+
 /* For each selected region that has samples, the longest first. */
 struct hot_regions {
     struct hot_spots *items;
     size_t count;
+    struct spot_finder *finder; /* that made them */
 };
 
-struct hot_regions hot_regions_find(const struct analysis *analysis, const bool *selected,
+/* The analysis and the request must outlive it, and it must outlive what it finds. */
+struct spot_finder *spot_finder_new(const struct analysis *analysis,
                                     const struct spot_request *request);
+void spot_finder_free(struct spot_finder *finder);
+
+struct hot_regions hot_regions_find(struct spot_finder *finder, const bool *selected);
 /* Only the lines, and no CPI, of one row: a thread's, a process's or the job's. */
-struct hot_regions hot_lines_find(const struct analysis *analysis, const bool *selected,
-                                  const struct spot_request *request, uint32_t row);
+struct hot_regions hot_lines_find(struct spot_finder *finder, const bool *selected, uint32_t row);
 void hot_regions_free(struct hot_regions *regions);
+/* A region's lines and instructions, whatever is selected or filtered; NULL if it has no samples.
+ * The finder owns them. */
+const struct hot_spots *hot_spots_unfiltered(struct spot_finder *finder, uint32_t region);
 
 /* A spot's numbers, under their names in CSV and JSON. */
 enum { SPOT_FIGURE_COUNT = 7 };

@@ -136,6 +136,7 @@ void compose_document(struct document *document, const struct report *report,
     const struct template *template = report->template;
     struct composer composer = {.document = document,
                                 .arena = &document->arena,
+                                .report = report,
                                 .analysis = analysis,
                                 .hot_regions = report->hot_regions,
                                 .waits = report->waits,

@@ -14,6 +14,7 @@ struct placement {
 struct composer {
     struct document *document;
     struct arena *arena;
+    const struct report *report; /* before any narrowing to one process */
     const struct analysis *analysis;
     const struct hot_regions *hot_regions;
     const struct waits *waits;

@@ -84,9 +84,7 @@ void narrow_to_focus(struct composer *composer, struct focus *focus)
     composer->document->scope = describe_focus(composer, process_row);
     composer->selected = selected;
     composer->region_count = 1;
-    if (composer->hot_regions->count)
-        focus->hot_regions =
-            hot_regions_find(composer->analysis, selected, composer->hot_regions->items->request);
+    focus->hot_regions = hot_regions_find(composer->hot_regions->finder, selected);
     focus->waits = waits_find(composer->analysis, selected);
     composer->hot_regions = &focus->hot_regions;
     composer->waits = &focus->waits;

@@ -141,10 +141,9 @@ static void add_merged(const struct composer *composer, const struct findings *f
     const struct finding *first = &findings->items[leader];
     struct text text = {0};
     size_t count = 0;
-    for (size_t i = findings->ranked_count; i < findings->count; i++) {
-        const struct finding *other = &findings->items[i];
-        if (other->leader != leader || !finding_adds_news(first, other) ||
-            count++ >= MOST_MERGED_NAMED)
+    for (size_t i = 0; i < first->merged_count; i++) {
+        const struct finding *other = &findings->items[first->first_merged + i];
+        if (!finding_adds_news(first, other) || count++ >= MOST_MERGED_NAMED)
             continue;
         text_add_item(&text, "; ", other->rule == first->rule ? "The same" : other->rule->title);
         if (other->row != first->row)
@@ -195,10 +194,11 @@ static const char *heading_text(const struct composer *composer, const struct fi
 void add_findings(const struct composer *composer, struct sheet *sheet)
 {
     struct findings findings =
-        findings_find(composer->analysis, composer->selected, composer->hot_regions);
+        findings_find_within(composer->analysis, composer->report->selected, composer->hot_regions,
+                             composer->extent == EXTENT_PRINT ? composer->regions[0] : NO_INDEX);
     if (findings.ranked_count)
         sheet_add_text(sheet, BLOCK_HEADING, heading_text(composer, &findings));
-    else if (composer->analysis->thresholds.findings.count)
+    else if (composer->analysis->thresholds.findings.count && !findings.unselected_inner)
         sheet_add_text(sheet, BLOCK_TEXT,
                        findings.could_judge
                            ? "No findings: no known cause costs enough time to name."
@@ -210,5 +210,10 @@ void add_findings(const struct composer *composer, struct sheet *sheet)
                        arena_format(composer->arena,
                                     "--table findings --format csv lists all %zu findings.",
                                     findings.ranked_count));
+    if (findings.unselected_inner)
+        sheet_add_text(
+            sheet, BLOCK_TEXT,
+            arena_format(composer->arena, "--region hides the findings of %zu inner region%s.",
+                         findings.unselected_inner, findings.unselected_inner == 1 ? "" : "s"));
     findings_free(&findings);
 }

@@ -272,8 +272,8 @@ enum { MOST_LINES_OF_A_PLACE = 12 };
 
 static void add_lines(const struct composer *composer, struct place *place)
 {
-    struct hot_regions lines = hot_lines_find(composer->analysis, composer->selected,
-                                              composer->hot_regions->items->request, place->id);
+    struct hot_regions lines =
+        hot_lines_find(composer->hot_regions->finder, composer->selected, place->id);
     struct composer narrowed = *composer;
     struct sheet *details = arena_allocate(composer->arena, 1, sizeof *details);
     narrowed.hot_regions = &lines;

@@ -24,6 +24,7 @@ enum {
 };
 enum { WAIT_KIND, WAIT_ROUTINE, WAIT_BYTES = THREAD + 1, WAIT_COUNT, WAIT_TIME };
 enum { MARKED_REGION, MARKED_FILE, MARKED_LINE, MARKED_PROBLEM };
+enum { NESTED_REGION, NESTED_PARENT, NESTED_TIME };
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
 
 struct profile_file {
@@ -147,6 +148,17 @@ static bool read_marked_region(void *context, const struct csv_record *row)
     return true;
 }
 
+static bool read_nesting(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    uint64_t nanoseconds = 0;
+    if (!read_count(file, row, NESTED_TIME, &nanoseconds))
+        return false;
+    region_nesting_add(&file->reader->run->nesting, text_at(file, row, NESTED_REGION),
+                       text_at(file, row, NESTED_PARENT), (double)nanoseconds);
+    return true;
+}
+
 static bool read_code(void *context, const struct csv_record *row)
 {
     const struct profile_file *file = context;
@@ -233,6 +245,7 @@ static const struct table_kind {
       "memory_bytes", "stride_bytes"}},
     {"waits", read_wait, {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"}},
     {"regions", read_marked_region, {"region", "file", "line", "problem"}},
+    {"nesting", read_nesting, {"region", "parent", "elapsed_ns"}},
     {"source", read_source, {"file", "line", "text"}},
 };
 

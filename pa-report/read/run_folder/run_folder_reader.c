@@ -20,7 +20,7 @@ static char *leading_file(const char *path)
 {
     static const char *const tables[] = {RUN_COUNTS_SUFFIX, ".samples.csv", ".code.csv",
                                          ".executed.csv",   ".source.csv",  ".waits.csv",
-                                         ".regions.csv"};
+                                         ".regions.csv",    ".nesting.csv"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (ends_with_any_case(path, tables[i]))
             return format_text("%.*s%s", (int)(strlen(path) - strlen(tables[i])), path,

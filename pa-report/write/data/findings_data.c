@@ -72,9 +72,9 @@ static void write_lists(const struct findings *findings, size_t rank, FILE *file
         text_add(&list, "%s%s=%s", i ? " " : "", finding->evidence[i].name, number);
     }
     add_and_empty(file, &list);
-    for (size_t i = findings->ranked_count; i < findings->count; i++) {
-        const struct finding *merged = &findings->items[i];
-        if (merged->leader == rank && finding_adds_news(finding, merged))
+    for (size_t i = 0; i < finding->merged_count; i++) {
+        const struct finding *merged = &findings->items[finding->first_merged + i];
+        if (finding_adds_news(finding, merged))
             text_add(&list, "%s%s in %s", list.length ? "; " : "", merged->rule->id,
                      merged->region);
     }
@@ -134,9 +134,9 @@ void json_add_findings(struct json *json, const struct analysis *analysis, const
         json_open(json, NULL, "{");
         add_members(json, &findings.items[rank], rank);
         json_open(json, "also", "[");
-        for (size_t i = findings.ranked_count; i < findings.count; i++) {
-            const struct finding *merged = &findings.items[i];
-            if (merged->leader != rank || !finding_adds_news(&findings.items[rank], merged))
+        for (size_t i = 0; i < findings.items[rank].merged_count; i++) {
+            const struct finding *merged = &findings.items[findings.items[rank].first_merged + i];
+            if (!finding_adds_news(&findings.items[rank], merged))
                 continue;
             json_open(json, NULL, "{");
             add_members(json, merged, rank);
