@@ -26,13 +26,18 @@ def growth(costs: list[Cost]) -> float:
                 for (fewer, small), (more, large) in pairwise(zip(SCALES, costs))), default=0)
 
 
+def measure_once(path: Path, output: Path) -> Cost:
+    cost = measure([PA_REPORT, "-o", output, path], output.parent)
+    output.unlink()
+    return cost
+
+
 def measure_cell(kind: str, output: str, scratch: Path) -> list[Cost]:
     """A cell that is past the limit is tried again, since other work only ever adds time."""
     tries: list[list[Cost]] = []
     for _ in range(TRIES):
-        tries.append([measure([PA_REPORT, "-o", scratch / f"report.{output}",
-                               made(kind, KINDS[kind].usual * scale, scratch)], scratch)
-                      for scale in SCALES])
+        tries.append([measure_once(made(kind, KINDS[kind].usual * scale, scratch),
+                                   scratch / f"report.{output}") for scale in SCALES])
         best = [min(costs, key=attrgetter("cpu_seconds")) for costs in zip(*tries)]
         if growth(best) <= SLACK:
             break

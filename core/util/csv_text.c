@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/util/memory.h"
-#include "core/util/text.h"
 
 static bool needs_guard(const char *text)
 {
@@ -17,16 +16,25 @@ static bool needs_guard(const char *text)
     return *text && strchr("=+-@'", *text);
 }
 
-void csv_write_text(FILE *file, const char *text)
+void csv_append_text(struct text *line, const char *text)
 {
     char *printable = printable_copy(text);
     char *field = format_text("%s%s", needs_guard(printable) ? "'" : "", printable);
-    if (strpbrk(field, "\",;| "))
-        csv_fwrite(file, field, strlen(field));
-    else
-        fputs(field, file);
+    char *quoted = allocate(2 * strlen(field) + 3, 1);
+    csv_write(quoted, 2 * strlen(field) + 2, field, strlen(field));
+    text_add_string(line, strpbrk(field, "\",;| ") ? quoted : field);
+    free(quoted);
     free(field);
     free(printable);
+}
+
+void csv_write_text(FILE *file, const char *text)
+{
+    struct text field = {0};
+    if (text[plain_length(text)])
+        csv_append_text(&field, text);
+    fputs(field.data ? field.data : text, file);
+    free(field.data);
 }
 
 const char *csv_unguarded(const char *field)

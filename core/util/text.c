@@ -2,43 +2,34 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "core/util/memory.h"
 
-static void reserve(struct text *text, size_t extra)
+void text_reserve(struct text *text, size_t extra)
 {
-    if (text->data && text->length + extra < text->capacity)
-        return;
     text->capacity = 2 * (text->length + extra) + 16;
     text->data = reallocate(text->data, text->capacity, 1);
-}
-
-void text_add_bytes(struct text *text, const char *bytes, size_t length)
-{
-    reserve(text, length);
-    if (length)
-        memcpy(text->data + text->length, bytes, length);
-    text->length += length;
-    text->data[text->length] = '\0';
 }
 
 void text_add(struct text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    char *added = format_text_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
+    text_add_string(text, added);
+    free(added);
+}
+
+void text_flush(struct text *text, FILE *file, size_t least)
+{
+    if (!text->length || text->length < least)
         return;
-    reserve(text, (size_t)length);
-    va_start(arguments, format);
-    vsnprintf(text->data + text->length, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    text->length += (size_t)length;
+    fwrite(text->data, 1, text->length, file);
+    text->length = 0;
+    text->data[0] = '\0';
 }
 
 void text_add_item(struct text *text, const char *separator, const char *item)

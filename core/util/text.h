@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "core/util/error.h"
 
@@ -14,7 +16,25 @@ struct text {
     size_t capacity;
 };
 
-void text_add_bytes(struct text *text, const char *bytes, size_t length);
+/* Makes room for `extra` more bytes, and then some. */
+void text_reserve(struct text *text, size_t extra);
+
+static inline void text_add_bytes(struct text *text, const char *bytes, size_t length)
+{
+    if (!text->data || text->length + length >= text->capacity)
+        text_reserve(text, length);
+    char *end = text->data + text->length;
+    text->length += length;
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+}
+
+static inline void text_add_string(struct text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
 void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds `separator` first, unless the text is empty. */
 void text_add_item(struct text *text, const char *separator, const char *item);
@@ -22,6 +42,22 @@ void text_add_item(struct text *text, const char *separator, const char *item);
 void text_add_shell_word(struct text *text, const char *word);
 /* Hands the string over, never NULL, and leaves `text` empty. */
 char *text_take(struct text *text);
+/* Writes the text out and empties it, if it has at least `least` bytes. TEXT_BLOCK makes for few
+ * system calls. */
+void text_flush(struct text *text, FILE *file, size_t least);
+enum { TEXT_BLOCK = 1 << 17 };
+
+/* How many bytes at the start are letters, digits or one of % . / : _, which CSV, JSON and XML all
+ * take as they are. Most names have no others. */
+static inline size_t plain_length(const char *text)
+{
+    __extension__ static const bool is_plain[256] = {
+        ['%'] = 1, ['.' ... ':'] = 1, ['A' ... 'Z'] = 1, ['_'] = 1, ['a' ... 'z'] = 1};
+    size_t length = 0;
+    while (is_plain[(unsigned char)text[length]])
+        length++;
+    return length;
+}
 
 bool same_text(const char *a, const char *b);
 bool same_text_any_case(const char *a, const char *b);

@@ -71,7 +71,7 @@ static bool write_stream(const struct report_set *set, const struct output *outp
     if (output->format == FORMAT_JSON)
         json_write(set, stream);
     else if (!(output->format == FORMAT_CSV
-                   ? csv_write(set, output->table, stream, error)
+                   ? csv_write_table(set, output->table, stream, error)
                    : write_document(set, output, stream, stream_path, error)))
         return false;
     if (fflush(stream) != 0 || ferror(stream))

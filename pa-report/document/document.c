@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/decimal.h"
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
 
@@ -162,11 +163,13 @@ const char *cell_text(const struct cell *cell, char buffer[CELL_TEXT_SIZE])
 {
     if (cell->kind != CELL_NUMBER)
         return cell->kind == CELL_TEXT ? cell->text : cell->kind == CELL_EMPTY ? "" : "n/a";
-    char digits[(CELL_TEXT_SIZE - RANGE_TEXT_SIZE) / 4 * 3];
+    char digits[NUMBER_TEXT_SIZE];
     const double size = fabs(cell->number);
-    snprintf(digits, sizeof digits, size < 1e20 ? "%.*f" : "%.*e", size < 1e20 ? cell->decimals : 2,
-             size);
-    const size_t whole = strspn(digits, "0123456789");
+    if (size < 1e20)
+        format_fixed(size, cell->decimals, digits);
+    else
+        snprintf(digits, sizeof digits, "%.2e", size);
+    const size_t whole = strcspn(digits, ".");
     char *out = buffer;
     if (cell->basis > BASIS_MEASURED)
         *out++ = '~';

@@ -61,7 +61,7 @@ static void list_standing(const struct comparison *comparison, uint32_t region, 
     }
 }
 
-void list_row_values(const struct listing *listing, const struct comparison *comparison, size_t run,
+void list_row_values(struct listing *listing, const struct comparison *comparison, size_t run,
                      size_t row, value_taker *take, void *context)
 {
     struct listed_value value;

@@ -10,7 +10,7 @@ typedef void value_taker(void *context, const struct listed_value *value);
 
 /* Gives the listing's values. A comparison, which may be NULL, then gives a process's row its
  * speed-up; and the job's row that, its other standings, and change.NAME for each metric. */
-void list_row_values(const struct listing *listing, const struct comparison *comparison, size_t run,
+void list_row_values(struct listing *listing, const struct comparison *comparison, size_t run,
                      size_t row, value_taker *take, void *context);
 
 #endif

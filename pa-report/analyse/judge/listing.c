@@ -1,11 +1,15 @@
 #include "pa-report/analyse/judge/listing.h"
 
-#include <inttypes.h>
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "pa-report/analyse/evaluate/count_errors.h"
 #include "pa-report/analyse/judge/quality.h"
+
+/* Values lie in columns and are asked for by row, so each would miss the caches and the TLB. */
+enum { WINDOW_ROWS = 16 };
+_Static_assert(VALUES_BLOCK % WINDOW_ROWS == 0, "a window lies inside a block of values");
 
 struct entry {
     const char *name;
@@ -14,6 +18,9 @@ struct entry {
     const struct rule *rule;
     const uint64_t *counts;          /* of a raw count, which may have more digits than a double */
     const struct metric *classified; /* the metric, if its values are classes */
+    size_t window_end;               /* the row after those that are copied here */
+    uint8_t states[WINDOW_ROWS];
+    double numbers[WINDOW_ROWS];
 };
 
 struct listing {
@@ -22,19 +29,6 @@ struct listing {
     size_t count;
     struct arena arena;
 };
-
-void format_exactly(double number, char text[NUMBER_TEXT_SIZE])
-{
-    if (number == floor(number) && fabs(number) < 1e21) {
-        snprintf(text, NUMBER_TEXT_SIZE, "%.0f", number);
-        return;
-    }
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, NUMBER_TEXT_SIZE, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            return;
-    }
-}
 
 static const struct values *keep(struct listing *listing, struct values values)
 {
@@ -65,12 +59,10 @@ static void add_counts(struct listing *listing, const struct model *model, const
                                ? column->name
                                : arena_format(&listing->arena, "%s@%s", column->name, pass->name);
         *APPEND(listing->entries, listing->count) =
-            (struct entry){arena_format(&listing->arena, "event.%s", name),
-                           column_unit(model, column),
-                           keep(listing, values_of_column(joined, model, pass, column)),
-                           NULL,
-                           column->counts,
-                           NULL};
+            (struct entry){.name = arena_format(&listing->arena, "event.%s", name),
+                           .unit = column_unit(model, column),
+                           .values = keep(listing, values_of_column(joined, model, pass, column)),
+                           .counts = column->counts};
         if (column->coverage || (is_scaled && column->shares_coverage))
             *APPEND(listing->entries, listing->count) =
                 (struct entry){.name = arena_format(&listing->arena, "coverage.%s", name),
@@ -111,27 +103,33 @@ size_t listing_size(const struct listing *listing)
     return listing->count;
 }
 
-bool listing_get(const struct listing *listing, size_t index, size_t row,
-                 struct listed_value *value)
+bool listing_get(struct listing *listing, size_t index, size_t row, struct listed_value *value)
 {
-    const struct entry *entry = &listing->entries[index];
-    const uint8_t state = entry->values->states[row];
+    struct entry *entry = &listing->entries[index];
+    const size_t first = row - row % WINDOW_ROWS;
+    if (entry->window_end != first + WINDOW_ROWS) {
+        entry->window_end = first + WINDOW_ROWS;
+        memcpy(entry->states, entry->values->states + first, sizeof entry->states);
+        memcpy(entry->numbers, entry->values->numbers + first, sizeof entry->numbers);
+    }
+    const uint8_t state = entry->states[row - first];
+    const double number = entry->numbers[row - first];
     if (!is_present(state))
         return false;
-    *value = (struct listed_value){entry->name,
-                                   entry->unit,
-                                   basis_names[state],
-                                   rule_flag(entry->rule, row),
-                                   "",
-                                   values_range(entry->values, row),
-                                   entry->classified != NULL};
+    *value = (struct listed_value){.id = index + 1,
+                                   .metric = entry->name,
+                                   .unit = entry->unit,
+                                   .basis = basis_names[state],
+                                   .flag = rule_flag(entry->rule, row),
+                                   .range = values_range(entry->values, row),
+                                   .is_class = entry->classified != NULL};
     if (entry->classified)
         snprintf(value->number, sizeof value->number, "%s",
-                 metric_class(entry->classified, entry->values->numbers[row]));
-    else if (entry->counts && listing->joined->rows[row].kind == ROW_THREAD &&
-             (double)entry->counts[row] == entry->values->numbers[row])
-        snprintf(value->number, sizeof value->number, "%" PRIu64, entry->counts[row]);
+                 metric_class(entry->classified, number));
+    else if (number >= 0x1p53 && entry->counts && listing->joined->rows[row].kind == ROW_THREAD &&
+             (double)entry->counts[row] == number)
+        format_count(entry->counts[row], value->number);
     else
-        format_exactly(entry->values->numbers[row], value->number);
+        format_exactly(number, value->number);
     return true;
 }

@@ -2,11 +2,11 @@
 #ifndef REPORT_ANALYSE_JUDGE_LISTING_H
 #define REPORT_ANALYSE_JUDGE_LISTING_H
 
+#include "core/util/decimal.h"
 #include "pa-report/analyse/judge/analysis.h"
 
-enum { NUMBER_TEXT_SIZE = 32 };
-
 struct listed_value {
+    size_t id; /* from 1 to the listing's size, alike in each row; 0 if not the listing's */
     const char *metric;
     const char *unit;
     const char *basis;
@@ -24,10 +24,6 @@ struct listing *listing_new(const struct analysis *analysis);
 void listing_free(struct listing *listing);
 size_t listing_size(const struct listing *listing);
 /* False if the row has no such value. */
-bool listing_get(const struct listing *listing, size_t index, size_t row,
-                 struct listed_value *value);
-
-/* The shortest text that reads back as the same number. */
-void format_exactly(double number, char text[NUMBER_TEXT_SIZE]);
+bool listing_get(struct listing *listing, size_t index, size_t row, struct listed_value *value);
 
 #endif

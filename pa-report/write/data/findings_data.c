@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/util/decimal.h"
 #include "core/util/text.h"
-#include "pa-report/analyse/judge/listing.h"
 #include "pa-report/write/data/csv_fields.h"
 
 /* Text if `text` is set. */
@@ -46,23 +46,24 @@ static struct fields fields_of(const struct finding *finding, size_t rank)
     }};
 }
 
-static void write_heading(FILE *file)
+static void write_heading(struct csv *csv)
 {
     const struct fields fields = fields_of(&(struct finding){.rule = &(struct finding_rule){0}}, 0);
-    fputs("run", file);
+    csv_add_literal(csv, "run");
     for (size_t i = 0; i < FIELD_COUNT; i++)
-        csv_add_text(file, fields.items[i].name);
-    fputs(",evidence,also\n", file);
+        csv_add_text(csv, fields.items[i].name);
+    csv_add_literal(csv, ",evidence,also");
+    csv_end_row(csv);
 }
 
-static void add_and_empty(FILE *file, struct text *text)
+static void add_and_empty(struct csv *csv, struct text *text)
 {
     char *taken = text_take(text);
-    csv_add_text(file, taken);
+    csv_add_text(csv, taken);
     free(taken);
 }
 
-static void write_lists(const struct findings *findings, size_t rank, FILE *file)
+static void write_lists(const struct findings *findings, size_t rank, struct csv *csv)
 {
     const struct finding *finding = &findings->items[rank];
     struct text list = {0};
@@ -71,34 +72,34 @@ static void write_lists(const struct findings *findings, size_t rank, FILE *file
         format_exactly(finding->evidence[i].figure.number, number);
         text_add(&list, "%s%s=%s", i ? " " : "", finding->evidence[i].name, number);
     }
-    add_and_empty(file, &list);
+    add_and_empty(csv, &list);
     for (size_t i = 0; i < finding->merged_count; i++) {
         const struct finding *merged = &findings->items[finding->first_merged + i];
         if (finding_adds_news(finding, merged))
             text_add(&list, "%s%s in %s", list.length ? "; " : "", merged->rule->id,
                      merged->region);
     }
-    add_and_empty(file, &list);
+    add_and_empty(csv, &list);
 }
 
 void csv_write_findings(const struct analysis *analysis, const bool *selected,
-                        const struct hot_regions *hot_regions, bool with_heading, FILE *file)
+                        const struct hot_regions *hot_regions, bool with_heading, struct csv *csv)
 {
     struct findings findings = findings_find(analysis, selected, hot_regions);
     if (with_heading)
-        write_heading(file);
+        write_heading(csv);
     for (size_t rank = 0; rank < findings.ranked_count; rank++) {
         const struct fields fields = fields_of(&findings.items[rank], rank);
-        csv_put_text(file, analysis->run->label);
+        csv_put_text(csv, analysis->run->label);
         for (const struct field *field = fields.items; field < fields.items + FIELD_COUNT;
              field++) {
             if (field->text)
-                csv_add_text(file, field->text);
+                csv_add_text(csv, field->text);
             else
-                csv_add_number(file, field->number);
+                csv_add_number(csv, field->number);
         }
-        write_lists(&findings, rank, file);
-        fputc('\n', file);
+        write_lists(&findings, rank, csv);
+        csv_end_row(csv);
     }
     findings_free(&findings);
 }

@@ -1,62 +1,61 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
-#include "pa-report/analyse/compare/compared_values.h"
 #include "pa-report/write/data/csv_fields.h"
 #include "pa-report/write/data/data_formats.h"
 #include "pa-report/write/data/findings_data.h"
+#include "pa-report/write/data/value_printer.h"
 
 const char *const csv_table_names[] = {"values", "groups", "findings", "hotspots", "waits", NULL};
 
-/* The fields before `metric`, which all of a row's lines share. The caller frees it. */
-static char *format_key(const struct analysis *analysis, const struct row *key)
+/* The fields before `metric`, which all of a row's lines share. */
+static void write_row_key(struct csv *csv, const struct analysis *analysis, const struct row *key)
 {
-    char *text = NULL;
-    size_t length;
-    FILE *file = must_exist(open_memstream(&text, &length));
-    csv_write_key(file, analysis, key);
+    csv_write_key(csv, analysis, key);
     char time[CLOCK_TIME_SIZE];
     if (row_clock_time(&analysis->joined, key, time))
-        csv_add_text(file, time);
+        csv_add_text(csv, time);
     else if (key->interval_ns)
-        csv_add_number(file, (double)key->interval_ns / 1e9);
-    fputs(key->interval_ns ? "," : ",all,", file);
-    fclose(file);
-    return must_exist(text);
+        csv_add_number(csv, (double)key->interval_ns / 1e9);
+    else
+        csv_add_text(csv, "all");
 }
 
-struct csv_row {
-    FILE *file;
-    char *key;
-};
-
-static void write_value(void *context, const struct listed_value *value)
+static void frame_value(const struct listed_value *value, struct text *before, struct text *after)
 {
-    const struct csv_row *row = context;
-    fputs(row->key, row->file);
-    csv_put_text(row->file, value->metric);
-    fprintf(row->file, ",%s,", value->number);
-    csv_put_text(row->file, value->unit);
-    fprintf(row->file, ",%s,%s,", value->basis, value->flag);
+    struct csv fields = {.pending = *before};
+    csv_add_text(&fields, value->metric);
+    csv_add_text(&fields, value->is_class ? value->number : "");
+    *before = fields.pending;
+    fields.pending = *after;
+    csv_add_text(&fields, value->unit);
+    csv_add_text(&fields, value->basis);
+    csv_add_text(&fields, value->flag);
+    csv_add_literal(&fields, ",");
     if (value->range > 0)
-        fprintf(row->file, "%.4g", value->range);
-    fputc('\n', row->file);
+        text_add(&fields.pending, "%.4g", value->range);
+    csv_add_literal(&fields, "\n");
+    *after = fields.pending;
 }
 
-static void write_values(const struct report_set *set, size_t run, enum csv_table table, FILE *file)
+static void write_values(const struct report_set *set, size_t run, enum csv_table table,
+                         struct csv *csv)
 {
     const struct report *report = &set->items[run];
     const struct joined *joined = &report->analysis->joined;
-    struct listing *listing = listing_new(report->analysis);
-    for (size_t row = 0; row < joined->row_count && !ferror(file); row++) {
+    struct value_printer *printer = value_printer_new(set, run, frame_value);
+    struct csv key = {0};
+    for (size_t row = 0; row < joined->row_count && !ferror(csv->file); row++) {
         if (!report->selected[row] ||
             (joined->rows[row].kind == ROW_GROUP) != (table == TABLE_GROUPS))
             continue;
-        struct csv_row line = {file, format_key(report->analysis, &joined->rows[row])};
-        list_row_values(listing, set->comparison, run, row, write_value, &line);
-        free(line.key);
+        key.pending.length = 0;
+        write_row_key(&key, report->analysis, &joined->rows[row]);
+        value_printer_add_row(printer, row, key.pending.data, &csv->pending);
+        text_flush(&csv->pending, csv->file, TEXT_BLOCK);
     }
-    listing_free(listing);
+    free(key.pending.data);
+    value_printer_free(printer);
 }
 
 static bool has_same_bands(const struct model *a, const struct model *b)
@@ -68,7 +67,7 @@ static bool has_same_bands(const struct model *a, const struct model *b)
     return same;
 }
 
-static bool write_hot_spots(const struct report_set *set, FILE *file, struct error *error)
+static bool write_hot_spots(const struct report_set *set, struct csv *csv, struct error *error)
 {
     for (size_t i = 1; i < set->count; i++)
         if (!has_same_bands(set->items[0].analysis->model, set->items[i].analysis->model))
@@ -77,28 +76,39 @@ static bool write_hot_spots(const struct report_set *set, FILE *file, struct err
     bool needs_heading = true;
     for (const struct report *report = set->items; report < set->items + set->count; report++) {
         if (report->hot_regions->count) {
-            csv_write_hot_spots(report->analysis, report->hot_regions, needs_heading, file);
+            csv_write_hot_spots(report->analysis, report->hot_regions, needs_heading, csv);
             needs_heading = false;
         }
     }
     return true;
 }
 
-bool csv_write(const struct report_set *set, enum csv_table table, FILE *file, struct error *error)
+static bool write_table(const struct report_set *set, enum csv_table table, struct csv *csv,
+                        struct error *error)
 {
     if (table == TABLE_HOT_SPOTS)
-        return write_hot_spots(set, file, error);
+        return write_hot_spots(set, csv, error);
     if (table == TABLE_VALUES || table == TABLE_GROUPS)
-        fprintf(file, "run,region,%s,interval,metric,value,unit,basis,flag,error\n",
-                table == TABLE_GROUPS ? "node,group" : "process,thread");
+        text_add(&csv->pending, "run,region,%s,interval,metric,value,unit,basis,flag,error\n",
+                 table == TABLE_GROUPS ? "node,group" : "process,thread");
     for (size_t i = 0; i < set->count; i++) {
         if (table == TABLE_WAITS)
-            csv_write_waits(set->items[i].analysis, set->items[i].waits, i == 0, file);
+            csv_write_waits(set->items[i].analysis, set->items[i].waits, i == 0, csv);
         else if (table == TABLE_FINDINGS)
             csv_write_findings(set->items[i].analysis, set->items[i].selected,
-                               set->items[i].hot_regions, i == 0, file);
+                               set->items[i].hot_regions, i == 0, csv);
         else
-            write_values(set, i, table, file);
+            write_values(set, i, table, csv);
     }
     return true;
+}
+
+bool csv_write_table(const struct report_set *set, enum csv_table table, FILE *file,
+                     struct error *error)
+{
+    struct csv csv = {.file = file};
+    const bool written = write_table(set, table, &csv, error);
+    text_flush(&csv.pending, file, 0);
+    free(csv.pending.data);
+    return written;
 }

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "pa-report/analyse/compare/compared_values.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/write/data/data_formats.h"
 #include "pa-report/write/data/findings_data.h"
+#include "pa-report/write/data/value_printer.h"
 #include "pa-report/write/data/values_json_comparison.h"
 
 static void add_index(struct json *json, const char *key, uint32_t index)
@@ -101,39 +101,46 @@ static void add_key(struct json *json, const struct joined *joined, const struct
     }
 }
 
-static void add_value(void *context, const struct listed_value *value)
+static void frame_value(const struct listed_value *value, struct text *before, struct text *after)
 {
-    struct json *json = context;
-    json_open(json, value->metric, "{");
-    if (value->is_class) {
-        json_add_text(json, "value", value->number);
-    } else {
-        json_start(json, "value");
-        fputs(value->number, json->file);
+    json_append_string(before, value->metric, JSON_SPACED);
+    text_add_string(before, ": {\"value\": ");
+    if (value->is_class)
+        json_append_string(before, value->number, JSON_SPACED);
+    text_add_string(after, ", \"unit\": ");
+    json_append_string(after, value->unit, JSON_SPACED);
+    text_add_string(after, ", \"basis\": ");
+    json_append_string(after, value->basis, JSON_SPACED);
+    if (value->range > 0) {
+        char range[NUMBER_TEXT_SIZE] = "null";
+        if (isfinite(value->range))
+            format_exactly(value->range, range);
+        text_add_string(after, ", \"error\": ");
+        text_add_string(after, range);
     }
-    json_add_text(json, "unit", value->unit);
-    json_add_text(json, "basis", value->basis);
-    if (value->range > 0)
-        json_add_number(json, "error", value->range);
     if (*value->flag)
-        json_add_text(json, "flag", value->flag);
-    json_close(json, "}");
+        text_add(after, ", \"flag\": \"%s\"", value->flag);
+    text_add_string(after, "}");
 }
 
 static void add_rows(struct json *json, const struct report_set *set, size_t run,
-                     const struct listing *listing, bool groups)
+                     struct value_printer *printer, bool groups)
 {
     const struct joined *joined = &set->items[run].analysis->joined;
+    struct text values = {0};
     json_open(json, groups ? "groups" : "rows", "[\n");
-    for (size_t row = 0; row < joined->row_count && !ferror(json->file); row++) {
+    for (size_t row = 0; row < joined->row_count && !json_has_failed(json); row++) {
         if (!set->items[run].selected[row] || (joined->rows[row].kind == ROW_GROUP) != groups)
             continue;
         json_open(json, NULL, "{");
         add_key(json, joined, &joined->rows[row]);
         json_open(json, "values", "{");
-        list_row_values(listing, set->comparison, run, row, add_value, json);
+        values.length = 0;
+        value_printer_add_row(printer, row, ", ", &values);
+        json_add_literal(json, NULL, values.length ? values.data + strlen(", ") : "");
         json_close(json, "}}\n");
     }
+    free(values.data);
     json_close(json, "]");
 }
 
@@ -197,7 +204,7 @@ static void add_run(struct json *json, const struct report_set *set, size_t run)
     const struct report *report = &set->items[run];
     const struct analysis *analysis = report->analysis;
     const struct run_info *facts = &analysis->joined.passes[0].recordings[0]->facts;
-    struct listing *listing = listing_new(analysis);
+    struct value_printer *printer = value_printer_new(set, run, frame_value);
     json_open(json, NULL, "{\n");
     json_add_text(json, "run", analysis->run->label);
     json_open(json, "facts", "{");
@@ -209,25 +216,26 @@ static void add_run(struct json *json, const struct report_set *set, size_t run)
     add_notes(json, "remarks", analysis->run, true);
     add_passes(json, analysis);
     json_add_findings(json, analysis, report->selected, report->hot_regions);
-    add_rows(json, set, run, listing, false);
-    add_rows(json, set, run, listing, true);
+    add_rows(json, set, run, printer, false);
+    add_rows(json, set, run, printer, true);
     add_waits(json, &analysis->joined, report->waits);
     add_hot_spots(json, analysis->model, report->hot_regions);
     json_close(json, "}");
-    listing_free(listing);
+    value_printer_free(printer);
 }
 
 void json_write(const struct report_set *set, FILE *file)
 {
-    struct json json = {.file = file};
-    json_open(&json, NULL, "{");
-    json_add_text(&json, "format", "cyclebook-report");
-    json_add_number(&json, "format_version", 1);
-    json_open(&json, "runs", "[");
+    struct json *json = json_new(file, JSON_SPACED);
+    json_open(json, NULL, "{");
+    json_add_text(json, "format", "cyclebook-report");
+    json_add_number(json, "format_version", 1);
+    json_open(json, "runs", "[");
     for (size_t i = 0; i < set->count; i++)
-        add_run(&json, set, i);
-    json_close(&json, "]");
+        add_run(json, set, i);
+    json_close(json, "]");
     if (set->comparison && set->comparison->kind != COMPARISON_SIDE_BY_SIDE)
-        json_add_comparison(&json, set->comparison);
-    json_close(&json, "}\n");
+        json_add_comparison(json, set->comparison);
+    json_close(json, "}\n");
+    json_finish(json);
 }

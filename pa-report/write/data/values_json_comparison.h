@@ -3,7 +3,7 @@
 #define REPORT_WRITE_DATA_VALUES_JSON_COMPARISON_H
 
 #include "pa-report/analyse/compare/comparison.h"
-#include "pa-report/write/data/values_json_text.h"
+#include "pa-report/write/json.h"
 
 void json_add_comparison(struct json *json, const struct comparison *comparison);
 
