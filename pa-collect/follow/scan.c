@@ -1,6 +1,7 @@
 /* Finding threads and their ends in /proc, where perf has no news of them. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/follow/watcher.h"
@@ -91,15 +92,32 @@ void scan_for_newcomers(struct following *following)
     watcher->needs_scan = false;
 }
 
-/* After an exec by another thread, /proc shows that thread under the main thread's id. The sign is
- * more CPU time than the main thread can have used since the last look. */
+/* Whether the process's live rows add up to more CPU time than the kernel gives it in all. */
+static bool counts_twice(const struct thread_table *table, const struct followed_process *process)
+{
+    uint64_t sum_ns = 0;
+    for (size_t i = 0; i < table->live_count; i++)
+        if (table->live[i]->process == process)
+            sum_ns += amount_or_zero(table->live[i]->usage.cpu_ns);
+    clockid_t clock;
+    struct timespec total;
+    return clock_getcpuclockid(process->pid, &clock) == 0 && clock_gettime(clock, &total) == 0 &&
+           sum_ns >
+               (uint64_t)total.tv_sec * SECOND_NS + (uint64_t)total.tv_nsec + proc_task_tick_ns();
+}
+
+/* After an exec by another thread, /proc shows that thread under the main thread's id. One sign is
+ * more CPU time than the main thread can have used since the last look. If that look is long ago,
+ * as on a busy machine, the sign is that the caller's time is in two rows. */
 static struct followed_thread *find_exec_caller(const struct thread_table *table,
                                                 const struct followed_thread *main,
                                                 const struct task_usage *earlier, uint64_t seen_ns)
 {
-    if (amount_less(amount_or_zero(main->usage.cpu_ns), amount_or_zero(earlier->cpu_ns)) <
-        clock_now_ns() - amount_max(main->start_ns, seen_ns) + proc_task_tick_ns())
+    if (main->process->live_threads < 2)
         return NULL;
+    const bool has_leapt =
+        amount_less(amount_or_zero(main->usage.cpu_ns), amount_or_zero(earlier->cpu_ns)) >=
+        clock_now_ns() - amount_max(main->start_ns, seen_ns) + proc_task_tick_ns();
     struct followed_thread *caller = NULL;
     for (size_t i = 0; i < table->live_count; i++) {
         struct followed_thread *other = table->live[i];
@@ -111,7 +129,7 @@ static struct followed_thread *find_exec_caller(const struct thread_table *table
             (!caller || other->usage.cpu_ns > caller->usage.cpu_ns))
             caller = other;
     }
-    return caller;
+    return caller && (has_leapt || counts_twice(table, main->process)) ? caller : NULL;
 }
 
 /* Returns whether it still runs. One that is gone ends where it was last seen, to match the CPU
@@ -143,7 +161,7 @@ static struct followed_thread *read_main(struct following *following, struct fol
         memcpy(main->name, name, sizeof name);
         *is_running = false;
     }
-    return caller;
+    return caller && (has_leapt || counts_twice(table, main->process)) ? caller : NULL;
 }
 
 enum fate { FATE_RUNS, FATE_ENDED, FATE_TOOK_OVER };
