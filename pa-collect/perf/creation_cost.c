@@ -1,7 +1,11 @@
 #include "pa-collect/perf/creation_cost.h"
 
-#include <pthread.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stddef.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/util/memory.h"
@@ -9,31 +13,61 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/perf/counter.h"
 
-enum { ROUNDS = 5, THREADS_A_ROUND = 20 };
+enum { TRIALS = 101, STACK_BYTES = 16 << 10 };
+enum {
+    AS_A_THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |
+                  CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID
+};
 
-static void *do_nothing(void *nothing)
+/* Apart, since joining depends on where the thread is run, and its noise would hide the rest. */
+struct trial {
+    uint64_t creating_ns;
+    uint64_t joining_ns;
+};
+
+static int do_nothing(void *unused)
 {
-    return nothing;
+    (void)unused;
+    return 0;
 }
 
-/* The best of a few rounds, since any one may be disturbed. */
-static uint64_t time_creation_ns(void)
+/* With the bare system calls: what pthread_create() adds varies by more than the events cost. */
+static void create_and_join(uint64_t *creating_ns, uint64_t *joining_ns)
 {
-    uint64_t least_ns = FOREVER_NS;
-    for (int round = 0; round < ROUNDS; round++) {
-        const uint64_t start_ns = clock_thread_cpu_ns();
-        pthread_t thread;
-        for (int i = 0; i < THREADS_A_ROUND; i++)
-            if (pthread_create(&thread, NULL, do_nothing, NULL) == 0)
-                pthread_join(thread, NULL);
-        least_ns = amount_min(least_ns, clock_thread_cpu_ns() - start_ns);
-    }
-    return least_ns / THREADS_A_ROUND;
+    static _Alignas(max_align_t) char stack[STACK_BYTES];
+    _Atomic pid_t tid = 0; /* the kernel sets it, and clears it at the thread's end */
+    const uint64_t start_ns = clock_thread_cpu_ns();
+    clone(do_nothing, stack + sizeof stack, AS_A_THREAD, NULL, &tid, NULL, &tid);
+    const uint64_t created_ns = clock_thread_cpu_ns();
+    for (pid_t living; (living = atomic_load(&tid)) != 0;)
+        syscall(SYS_futex, &tid, FUTEX_WAIT, living, NULL);
+    *creating_ns = created_ns - start_ns;
+    *joining_ns = clock_thread_cpu_ns() - created_ns;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* Since a disturbance only ever adds. */
+static uint64_t lower_quartile(uint64_t times_ns[TRIALS])
+{
+    qsort(times_ns, TRIALS, sizeof *times_ns, compare_times);
+    return times_ns[TRIALS / 4];
+}
+
+static struct trial time_threads(void)
+{
+    uint64_t creating_ns[TRIALS], joining_ns[TRIALS];
+    for (size_t i = 0; i < TRIALS; i++)
+        create_and_join(&creating_ns[i], &joining_ns[i]);
+    return (struct trial){lower_quartile(creating_ns), lower_quartile(joining_ns)};
 }
 
 uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
 {
-    const uint64_t bare_ns = time_creation_ns();
+    const struct trial bare = time_threads();
     int *descriptors = NULL;
     size_t opened = 0;
     const int cpu_count = (int)sysconf(_SC_NPROCESSORS_CONF);
@@ -43,10 +77,11 @@ uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
         for (int cpu = 0; cpu < cpu_count; cpu++)
             *APPEND(descriptors, opened) = counter_open(&event, 0, cpu, -1);
     }
-    const uint64_t loaded_ns = time_creation_ns();
+    const struct trial loaded = time_threads();
     while (opened-- > 0)
         if (descriptors[opened] >= 0)
             close(descriptors[opened]);
     free(descriptors);
-    return amount_less(loaded_ns, bare_ns);
+    return amount_less(loaded.creating_ns, bare.creating_ns) +
+           amount_less(loaded.joining_ns, bare.joining_ns);
 }
