@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names */
 
 /* There if the static C++ library was. */
 extern char __cxa_demangle[] __attribute__((weak));
@@ -27,4 +27,4 @@ void *no_udev(void)
     return NULL;
 }
 
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */

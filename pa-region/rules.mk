@@ -7,8 +7,8 @@ FC := gfortran
 endif
 
 # The library goes into programs that are built without a sanitizer and by any compiler.
-REGION_CFLAGS  ?= $(filter-out -fsanitize% -fno-sanitize% -flto%,$(CFLAGS))
-REGION_LDFLAGS ?= $(filter-out -fsanitize% -static% -flto%,$(LDFLAGS))
+REGION_CFLAGS  ?= $(filter-out -fsanitize% -fno-sanitize% -flto% -fno-pie,$(CFLAGS))
+REGION_LDFLAGS ?= $(filter-out -fsanitize% -static% -flto% -no-pie,$(LDFLAGS))
 # Any other TLS model would make the dynamic loader a dependency, and cost a call.
 REGION_FLAGS   := -std=c11 -D_GNU_SOURCE -I. -Ipa-region/include -fPIC -fvisibility=hidden \
 	-fno-common -ftls-model=initial-exec

@@ -254,7 +254,7 @@ void pa_timing_rebind_mpi(const struct hook_set *set)
 /* Each library's start-up code calls this if it exists, for gprof's sake: after relocation, before
  * the constructors, and under the loader's lock. Wrapping dlopen() instead would change its caller,
  * and so where it searches. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+/* NOLINTNEXTLINE(clang-diagnostic-reserved-identifier) */
 __attribute__((visibility("default"))) void __gmon_start__(void)
 {
     if (!atomic_load(&has_started))

@@ -27,10 +27,11 @@ lint-format:
 	@clang-format --dry-run -Werror $(call tracked,'*.c' '*.cpp' '*.h' ':!pa-region/fortran')
 
 # One file a call: given several, clang-tidy 14 reports every va_list after the first file as unset.
+# Huge pages spare it many page faults.
 lint-tidy:
 	@echo clang-tidy
-	@echo $(C_FILES) | $(ON_EACH_CORE) sh -c 'clang-tidy --quiet "$$0" -- $(LINT_FLAGS) \
-		-fopenmp -fno-caret-diagnostics'
+	@echo $(C_FILES) | GLIBC_TUNABLES=glibc.malloc.hugetlb=1 $(ON_EACH_CORE) sh -c \
+		'clang-tidy --quiet "$$0" -- $(LINT_FLAGS) -fopenmp -Wreserved-identifier -fno-caret-diagnostics'
 
 lint-types:
 	@echo $(CC) $(WARNINGS) -Werror
@@ -57,12 +58,15 @@ lint-shell:
 	@echo shellcheck
 	@shellcheck $(call in_language,'*.sh',sh$$)
 
-# Helpers carry types; the tests themselves need none. mypy takes one file a call because
-# several are named conftest.py.
+# Helpers carry types; the tests themselves need none. mypy takes one folder a call because
+# several files are named conftest.py.
+TYPED_PYTHON = $(foreach f,$(PYTHON_FILES),$(if $(filter test_%,$(notdir $f)),,$f))
+in_folder    = $(foreach f,$(2),$(if $(filter $(1),$(dir $f)),$f))
+check_types  = $(foreach folder,$(sort $(dir $(1))),echo mypy $(folder); \
+	$(2) -m mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy \
+	$(call in_folder,$(folder),$(1)) || exit;)
+
 lint-python:
 	@echo flake8
 	@$(LINT_PYTHON) -m flake8 $(PYTHON_FILES)
-	@for file in $(foreach f,$(PYTHON_FILES),$(if $(filter test_%,$(notdir $f)),,$f)); do \
-		echo mypy $$file; \
-		$(LINT_PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $$file || exit; \
-	done
+	@$(call check_types,$(TYPED_PYTHON),$(LINT_PYTHON))

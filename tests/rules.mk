@@ -11,7 +11,7 @@ PROGRAMS        := $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/programs/*.c
 STATIC_PROGRAMS := $(PROGRAMS:=-static)
 TESTED_OBJECTS  := $(filter-out %/main.o,$(CORE_OBJECTS) $(COLLECT_OBJECTS) $(REPORT_OBJECTS))
 
-.PHONY: test test-build test-programs test-unit test-e2e
+.PHONY: test test-build test-programs test-unit test-e2e test-together test-alone
 
 # The tests start after the build, and one after the other, because some of them measure time.
 test:
@@ -33,9 +33,19 @@ test-unit: $(UNIT_TESTS)
 run_e2e = CYCLEBOOK_BUILD=$(abspath $(BUILD)) $(TEST_PYTHON) -m pytest tests/e2e $(1) $(PYTEST_FLAGS) \
 	|| { [ $$? = 5 ] && [ -n "$(PYTEST_FLAGS)" ]; }
 
+# A file stays with one worker, which then builds its fixtures once. The extra worker fills the time
+# in which the others sleep.
+run_together = $(call run_e2e,-m 'not alone' --numprocesses $$(($$(nproc) + 1)) --dist loadfile)
+run_alone    = $(call run_e2e,-m alone)
+
 test-e2e: all test-programs
-	@status=0; $(call run_e2e,-m 'not measures' --numprocesses $(shell nproc)) || status=1; \
-	$(call run_e2e,-m measures) || status=1; exit $$status
+	@status=0; $(run_together) || status=1; $(run_alone) || status=1; exit $$status
+
+test-together: all test-programs
+	@$(run_together)
+
+test-alone: all test-programs
+	@$(run_alone)
 
 # Appended, not replaced, so that objects of one name from two folders both stay.
 $(BUILD)/tests/libtested.a: $(TESTED_OBJECTS)

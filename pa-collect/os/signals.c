@@ -147,11 +147,10 @@ static struct origin origin_of(const siginfo_t *signal)
 
 static void pass_on(pid_t child, int number, struct origin origin)
 {
-    if (!origin.is_to_group)
-        kill(child, number);
-    else if (child == state.shielded)
+    if (origin.is_to_group && child == state.shielded)
         sigqueue(child, number, (union sigval){.sival_int = origin.sender});
-    else if (getpgid(child) != state.group) /* alone, it would have led the job's group */
+    /* One that has made a group of its own would, run alone, have stayed in the job's. */
+    else if (!origin.is_to_group || getpgid(child) != state.group)
         kill(child, number);
 }
 

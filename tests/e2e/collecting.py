@@ -105,6 +105,10 @@ def process_status(pid: int) -> Row:
     return {} if fields["State"][0] in "ZX" else fields
 
 
+def times_woken(pid: int) -> int:
+    return int(process_status(pid)["voluntary_ctxt_switches"])
+
+
 def is_stopped(pid: int) -> bool:
     return process_status(pid)["State"][0] in "tT"
 

@@ -13,12 +13,6 @@ BUILD = REPO / os.environ.get("CYCLEBOOK_BUILD", "build")
 SANITIZER_EXIT_STATUS = 99
 
 
-def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
-    for item in items:
-        if "pa_collect" in item.fixturenames:
-            item.add_marker(pytest.mark.measures)
-
-
 def built(name: str) -> Path:
     path = BUILD / name
     if not path.exists():

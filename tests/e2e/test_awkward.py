@@ -109,8 +109,8 @@ ROWS = {
     "huge sends and receives": story("transfers", "sockets", "whole\n"),
     "huge random reads": story("transfers", "random", "whole\n"),
     "huge copies between files": story("transfers", "files", "whole\n"),
-    "dd": Row("$M counted dd if=/dev/zero of=/dev/null bs=64M count=30 status=noxfer",
-              errors="30+0 records in"),
+    "dd": Row("$M counted dd if=/dev/zero of=/dev/null bs=64M count=12 status=noxfer",
+              errors="12+0 records in"),
     "event loop": story("signals", "event-loop", "0 interrupted\n"),
 
     # Signals
@@ -242,26 +242,32 @@ def tools(pa_collect, programs, repo):
         yield folder
 
 
-def run_both_ways(row, guard, tools):
-    home = Path(tempfile.mkdtemp(dir=tools))
-    home.chmod(0o777)
-    if row.needs and run_line(row.needs, home / "trial", guard, tools).status != 0:
-        return None
-    collector = "pa-collect --quiet -o ../run --report ../out.xlsx"
-    return (home, run_line(row.line, home / "alone", guard, tools),
-            run_line(row.line, home / "measured", guard, tools, collector))
+def run_row(row, guards, tools):
+    """By machine. A row that needs nothing of the machine does the same alone on each."""
+    results, alone = {}, None
+    for machine, guard in guards.items():
+        home = Path(tempfile.mkdtemp(dir=tools))
+        home.chmod(0o777)
+        if row.needs and run_line(row.needs, home / "trial", guard, tools).status != 0:
+            continue
+        if row.needs or not alone:
+            alone = run_line(row.line, home / "alone", guard, tools)
+        collector = "pa-collect --quiet -o ../run --report ../out.xlsx"
+        results[machine] = (home, alone,
+                            run_line(row.line, home / "measured", guard, tools, collector))
+    return results
 
 
 @pytest.fixture(scope="module")
 def outcomes(request, tools, programs, sanitizer_logs):
     """No row depends on timing, so those that were selected run side by side."""
-    chosen = [item.callspec.params for item in request.session.items
-              if item.module is request.module]
     guards = {"as is": [], "perf denied": [programs / "deny", "perf"]}
-    pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)) + 1, 8))
-    yield {(case["name"], case["machine"]):
-           pool.submit(run_both_ways, ROWS[case["name"]], guards[case["machine"]], tools)
-           for case in chosen}
+    chosen = {}
+    for case in (item.callspec.params for item in request.session.items
+                 if item.module is request.module):
+        chosen.setdefault(case["name"], {})[case["machine"]] = guards[case["machine"]]
+    pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8))
+    yield {name: pool.submit(run_row, ROWS[name], own, tools) for name, own in chosen.items()}
     pool.shutdown(cancel_futures=True)
 
 
@@ -269,7 +275,7 @@ def outcomes(request, tools, programs, sanitizer_logs):
 @pytest.mark.parametrize("machine", ["as is", "perf denied"])
 def test_program_does_what_it_does_alone(outcomes, pa_report, machine, name):
     row = ROWS[name]
-    results = outcomes[name, machine].result()
+    results = outcomes[name].result().get(machine)
     if not results:
         pytest.skip(f"this fails here even alone: {row.needs}")
     home, alone, measured = results

@@ -34,6 +34,7 @@ def bands_of(collect, pa_report, source, flags=("-g",), deny=""):
     return {band: value / sum(seconds.values()) for band, value in seconds.items()}
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("kernel, band", [
     ("chase_memory", "load"), ("fp_chain", "exec"), ("random_branch", "branch"),
     ("atomic_add", "sync"), ("independent_adds", "commit")])
@@ -42,6 +43,7 @@ def test_top_band(collect, pa_report, repo, kernel, band):
     assert shares[band] > 0.5, shares
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("flags, deny", [(["-s"], ""), (["-g"], "perf")],
                          ids=["stripped", "timer"])
 def test_operands_that_hit_are_no_load_wait(collect, pa_report, repo, flags, deny):

@@ -38,6 +38,7 @@ def test_repeatable_work_is_judged(recipe, report, file, options, factor, status
 
 
 # The collector does not look into a hidden folder, so there only CPU time can tell.
+@pytest.mark.alone
 @pytest.mark.parametrize("file, steps, options", [
     ("done", STEPS, ("--no-sampling",)), (".state/done", 100 * STEPS, ())])
 def test_skipped_work_is_neither_exact_nor_judged(recipe, report, tmp_path, file, steps, options):

@@ -228,6 +228,7 @@ def test_sockets_give_the_jobs_traffic_and_the_cores_a_regions(simulate, report)
     assert "other jobs" in report.warnings("run")
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("running, seconds, is_scaled", [(50, .3, True), (1, 0, False),
                                                          (0, .3, False)])
 def test_sockets_that_take_turns_in_one_run_are_scaled(simulate, report, running, seconds,

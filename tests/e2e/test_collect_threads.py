@@ -2,13 +2,17 @@
 import os
 import resource
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 
-from collecting import MS, Collector, assert_burnt, process_status, wait_until
+from collecting import (MS, Collector, assert_burnt, is_stopped, process_status, times_woken,
+                        wait_until)
 from collecting import collect_fixture  # noqa: F401
 
 
@@ -40,6 +44,7 @@ def test_cpu_time_of_each_thread(collect, programs, method, program):
     assert collect.info()["rows"] == "4"
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("deny", ["", "perf"])
 def test_kernel_time_sleep_and_page_faults(collect, programs, deny):
     collect(programs / "team", "burn:200", "kernel:200", "sleep:50", "touch:3000", deny=deny)
@@ -56,6 +61,7 @@ def test_kernel_time_sleep_and_page_faults(collect, programs, deny):
     assert collect.warnings() == ""
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("job, least, most", [("kernel:70", 45, 80), ("burn:70", 0, 25)])
 def test_short_thread_gets_an_estimate_of_kernel_time(collect, programs, job, least, most):
     collect(programs / "team", job)
@@ -64,6 +70,7 @@ def test_short_thread_gets_an_estimate_of_kernel_time(collect, programs, job, le
     assert least * MS <= kernel_time(row) <= most * MS
 
 
+@pytest.mark.alone
 def test_threads_that_share_a_cpu_wait_in_the_run_queue(collect, programs):
     one_cpu = {min(os.sched_getaffinity(0))}
     collect(programs / "team", "burn:100", "burn:100",
@@ -137,6 +144,7 @@ def few_descriptors():
     resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("program, column",
                          [("lives", "cpu_ns"), ("lives-static", "cpu_estimate_ns")])
 def test_each_of_ten_thousand_short_threads_has_a_time(collect, programs, program, column):
@@ -147,9 +155,7 @@ def test_each_of_ten_thousand_short_threads_has_a_time(collect, programs, progra
     assert [int(row["ordinal"]) for row in rows] == list(range(10000))
     assert all(row["cpu_ns"] or row["cpu_estimate_ns"] for row in rows)
     assert sum(bool(row[column]) for row in rows) > 9000
-    assert int(main["measuring_kernel_ns"]) < int(main["elapsed_ns"])
-    if b"__asan_init" not in collect.binary.read_bytes():  # whose own cost hides perf's in a trial
-        assert int(main["measuring_kernel_ns"]) > 0
+    assert 0 < int(main["measuring_kernel_ns"]) < int(main["elapsed_ns"])
 
 
 def test_a_run_of_its_own_counts_thousands_of_short_threads(collect, programs):
@@ -197,6 +203,7 @@ def test_times_need_no_ptrace(collect, programs, options):
     assert collect.info()["followed_by"] == "attaching"
 
 
+@pytest.mark.alone
 def test_polling_when_ptrace_and_perf_are_denied(collect, programs):
     collect("sh", "-c", '"$@"; true', "sh", programs / "team", "burn:300", deny="ptrace,perf")
     row = collect.named()["burn:300"]
@@ -206,10 +213,35 @@ def test_polling_when_ptrace_and_perf_are_denied(collect, programs):
     assert "can be missed" in collect.warnings()
 
 
+@pytest.mark.alone
 def test_polling_does_not_count_a_thread_twice_after_its_exec(collect, programs):
     collect(programs / "lives", "exec-from-thread", programs / "team", "sleep:50",
             deny="ptrace,perf")
     assert 55 * MS < sum(int(row["cpu_ns"]) for row in collect.rows()) < 95 * MS
+
+
+@pytest.mark.alone
+def test_polling_does_not_count_a_thread_twice_after_a_late_look(collect):
+    """The thread is seen while it waits for its line, and its exec only long after."""
+    script = ("import os, threading, time\n"
+              "def work():\n"
+              "    while time.thread_time() < 0.2: pass\n"
+              "    print(os.getpid(), flush=True)\n"
+              "    input()\n"
+              "    os.execlp('sh', 'sh', '-c', 'echo replaced; read line')\n"
+              "threading.Thread(target=work).start()")
+    with collect.start(sys.executable, "-S", "-c", script, deny="perf") as process:
+        pid = int(process.stdout.readline())
+        enough = times_woken(process.pid) + 10
+        wait_until(lambda: times_woken(process.pid) >= enough)
+        process.send_signal(signal.SIGSTOP)
+        wait_until(lambda: is_stopped(process.pid))
+        print(file=process.stdin, flush=True)
+        assert process.stdout.readline() == "replaced\n" and process_status(pid)["Threads"] == "1"
+        time.sleep(0.3)
+        process.send_signal(signal.SIGCONT)
+        process.communicate("\n")
+    assert sum(int(row["cpu_ns"]) > 190 * MS for row in collect.rows()) == 1
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="every other test already runs without root")

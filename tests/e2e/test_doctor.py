@@ -41,6 +41,7 @@ def test_without_ptrace_it_says_that_exact_counts_are_lost(collect, pa_collect):
     assert "ptrace" in remedies(text)
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("deny", ["perf", "ptrace", "perf,ptrace"])
 def test_a_seccomp_filter(collect, programs, deny):
     text = collect("--doctor", deny=deny).stdout

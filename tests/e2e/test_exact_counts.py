@@ -130,6 +130,7 @@ def test_openmp_threads_have_their_own_counts_without_the_runtimes(exact):
     assert min(exact.column("EXACT_WAITING")) > 0
 
 
+@pytest.mark.alone
 def test_a_programs_own_spin_loop_is_waiting(exact):
     exact.collect(exact.counted, "spin", "10000000")
     assert exact.column("EXACT_FP_OPS") == [0, 2 * 10000000, 0]
@@ -137,6 +138,7 @@ def test_a_programs_own_spin_loop_is_waiting(exact):
     assert exact.info()["parameter.exact_same_work"] == "1"
 
 
+@pytest.mark.alone
 def test_slow_fixed_work_that_reads_the_clock_raises_no_alarm(exact):
     exact.collect(exact.counted, "chase", str(2 ** 21))
     assert exact.info()["parameter.exact_same_work"] == "1"
@@ -156,6 +158,7 @@ def test_executions_reach_the_table_and_the_report(exact, pa_report):
             if row["metric"] == "fp_ops"} == {(2 * 10000019, "exact")}
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("mode, rounds, operations, cause", [
     ("more-threads", 1000, 2 + 2, "other threads when it was counted (3) than at first (2)"),
     ("moved", 20000000, 2, "fell on other threads"),
@@ -169,6 +172,7 @@ def test_only_totals_are_given_where_threads_differ(exact, mode, rounds, operati
     assert exact.info()["parameter.exact_same_work"] == "1"
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("level, mode, amount, cause", [
     ("single", "dispatch", "20000000", "code that never ran then, such as scalar_double"),
     ("single", "timed", "200", "reading the clock"),
@@ -186,6 +190,7 @@ def test_other_work_withholds_the_rates(exact, pa_report, level, mode, amount, c
     assert ",cpu_time," in report and ",mflops," not in report
 
 
+@pytest.mark.alone
 def test_an_interpreter_that_runs_for_a_fixed_time_gets_no_rates(exact):
     """It reads the clock too seldom for the samples to show, and counting slows it by much."""
     exact.collect(sys.executable, "-S", "-c", "import time\nend = time.time() + 1.5\n"

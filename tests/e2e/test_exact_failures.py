@@ -66,6 +66,7 @@ def test_a_child_that_lives_on_loses_the_counts(exact):
             os.kill(child, signal.SIGKILL)
 
 
+@pytest.mark.alone
 def test_over_its_budget_the_program_goes_on_and_finishes_its_file(exact):
     result = exact.collect.cwd / "result"
     with exact.collect.start("--exact-budget", "1", exact.counted, "rewrite") as process:

@@ -50,6 +50,7 @@ def test_a_stream_past_the_caches_reads_and_writes_each_line(exact, misses, repo
     assert row["mem_bytes"].basis == row["l2_misses"].basis == "simulated"
 
 
+@pytest.mark.alone
 def test_windows_agree_with_the_whole_simulation_on_an_array_that_fits_l2(exact, misses):
     """Windows need a run of some tenths of a second."""
     kib = 4 * cache_kib("1_D")
@@ -63,6 +64,7 @@ def test_windows_agree_with_the_whole_simulation_on_an_array_that_fits_l2(exact,
     assert whole["LLC_WRITE_BACKS"] == 0
 
 
+@pytest.mark.alone
 def test_windows_leave_the_last_level_to_the_option_that_gives_it(exact, misses, report):
     found = misses("stream", 256 * 1024, 512)
     assert found["L2_MISSES"] == pytest.approx(STREAMED_LINES, rel=0.02)
@@ -72,6 +74,7 @@ def test_windows_leave_the_last_level_to_the_option_that_gives_it(exact, misses,
         assert "-l detail --exact always" in reasons[metric]
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("options, rounds", [((), 100000000), (WHOLE, 1000000)])
 @pytest.mark.parametrize("mode, share", [("random-branches", 0.5), ("alternating-branches", 0)])
 def test_only_random_branches_are_mispredicted(misses, options, rounds, mode, share):

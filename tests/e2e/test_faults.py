@@ -9,7 +9,7 @@ import subprocess
 import zipfile
 
 import pytest
-from collecting import Collector, collect_fixture, process_status, wait_until  # noqa: F401
+from collecting import Collector, collect_fixture, times_woken, wait_until  # noqa: F401
 from exactly import need_exact_pass
 from faulting import (ROUNDS, await_all_gone, finished_passes, hidden_files, living_in_session,
                       moments, seconds_of, signal_after, start_alone)
@@ -64,10 +64,6 @@ def test_no_moment_of_a_start_leaves_a_process(sample):
         shutil.rmtree(sample.folder, ignore_errors=True)
         signal_after(moment, signal.SIGKILL, sample.command(words), sample.cwd)
         assert finished_passes(sample.folder) == {}
-
-
-def times_woken(pid):
-    return int(process_status(pid)["voluntary_ctxt_switches"])
 
 
 @pytest.mark.parametrize("deny", ["ptrace", "ptrace,perf"])

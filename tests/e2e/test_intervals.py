@@ -19,6 +19,7 @@ def total(rows, column):
     return sum(int(row[column]) for row in rows)
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("method", [(), ("--no-ptrace",)])
 def test_intervals_add_up_to_each_thread(collect, programs, method):
     collect(*method, "--interval", "0.05", programs / "team", "burn:300", "sleep:200")
@@ -31,6 +32,7 @@ def test_intervals_add_up_to_each_thread(collect, programs, method):
             assert total(parts, column) == int(whole[column])
 
 
+@pytest.mark.alone
 def test_the_report_sees_the_phases(collect, report, programs):
     collect.passes = ("--one-run",)
     collect.need_no_pmu()
@@ -52,6 +54,7 @@ def test_intervals_widen_in_a_long_run(collect):
     assert late and all(end % 20 == 0 for end in late)
 
 
+@pytest.mark.alone
 def test_one_run_without_a_pmu_both_counts_and_samples(collect, report, programs):
     collect.passes = ("--one-run",)
     collect.need_no_pmu()
@@ -70,6 +73,7 @@ def test_one_run_keeps_the_programs_failure(collect):
     assert collect.statuses()[1] == "failed"
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("launcher", [(), ("--launcher", "env")])
 def test_passes_that_cannot_fit_are_left_for_resume(collect, launcher):
     words = (*launcher, "--repeat", "3", "--resume", "sleep", "0.3")

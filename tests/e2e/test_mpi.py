@@ -28,6 +28,7 @@ def table(collect, name, rank):
         return {(row["object"], row["address"]) for row in csv.DictReader(file)}
 
 
+@pytest.mark.alone
 @each_mpi
 @pytest.mark.parametrize("compiler, source", [("mpicc", "uneven.c"), ("mpifort", "uneven.f90")])
 def test_the_report_shows_a_known_imbalance(collect, report, build, mpi, compiler, source):
@@ -43,6 +44,7 @@ def test_the_report_shows_a_known_imbalance(collect, report, build, mpi, compile
     assert values.numbers()["load_balance"] == pytest.approx(76, abs=6)
 
 
+@pytest.mark.alone
 def test_every_kind_of_pass_runs_once_with_the_same_input(collect, report, build):
     need_exact_pass(collect.binary)
     collect.passes = ("--exact", "always")

@@ -86,6 +86,7 @@ def test_a_missing_rank_is_named_and_resume_runs_every_rank_again(collect, repor
     assert collect("--resume", "echo", "ran", env=rank_of_two(0)).stdout == ""
 
 
+@pytest.mark.alone
 def test_ranks_agree_on_the_exact_pass_though_their_work_differs(collect, programs):
     collect.passes = ("--no-sampling", "--exact-budget", "0.5")
     command = ("sh", "-c", f"echo ran; exec {programs}/team burn:$((PMI_RANK * 400))")

@@ -62,12 +62,14 @@ def test_resume_notices_a_rebuilt_library(plain):
     assert list(plain.statuses()) == [1]
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("guard", [[], ["deny", "perf"]], ids=["as is", "perf denied"])
 def test_a_process_that_the_program_killed_did_not_outlive_it(pa_collect, programs, tmp_path,
                                                               guard):
     """On one CPU, and in the idle class, it cannot die before the collector has looked."""
     cpu = min(os.sched_getaffinity(0))
-    script = "chrt --idle 0 yes > /dev/null & sleep 0.1; kill $!"
+    script = ("chrt --idle 0 yes > /dev/null & "
+              "until grep -qx yes /proc/$!/comm; do sleep 0.02; done; sleep 0.1; kill $!")
     said = subprocess.run(["taskset", "-c", str(cpu), *guard, pa_collect, "sh", "-c", script],
                           env={**os.environ, "PATH": f"{programs}:{os.environ['PATH']}"},
                           cwd=tmp_path, check=True, text=True, capture_output=True).stderr
@@ -76,6 +78,7 @@ def test_a_process_that_the_program_killed_did_not_outlive_it(pa_collect, progra
     assert ",yes," in rows and "partial" not in rows
 
 
+@pytest.mark.alone
 def test_the_rate_falls_and_samples_keep_their_weight(plain, programs):
     plain.need_perf()
     plain("sh", "-c", '"$0" first:1200; "$0" second:600', programs / "hot")
@@ -87,6 +90,7 @@ def test_the_rate_falls_and_samples_keep_their_weight(plain, programs):
     assert int(late["SAMPLED_NS"]) == pytest.approx(600 * MS, rel=0.15)
 
 
+@pytest.mark.alone
 def test_work_after_a_storm_of_threads_is_still_sampled_and_counted(plain, programs):
     plain.need_perf()
     plain("-e", "task-clock", "sh", "-c", '"$0" one-after-another 5000; "$1" first:600',
@@ -108,6 +112,7 @@ def sampled_ns_in(collect, function):
     return total_ns * samples.functions()[function] / 100
 
 
+@pytest.mark.alone
 def test_short_work_after_a_storm_of_threads_is_sampled_from_its_start(plain, programs):
     plain.need_perf()
     plain("--sample-rate", "2000", "sh", "-c",
@@ -118,6 +123,7 @@ def test_short_work_after_a_storm_of_threads_is_sampled_from_its_start(plain, pr
     assert [row["name"] for row in plain.rows()].count("lives") == 2001
 
 
+@pytest.mark.alone
 def test_a_warning_says_how_much_a_storm_hid_from_the_sampler(plain, programs):
     plain.need_perf()
     plain("--sample-rate", "2000", "sh", "-c",
@@ -131,6 +137,7 @@ def test_a_warning_says_how_much_a_storm_hid_from_the_sampler(plain, programs):
     assert admitted_ns < cpu_ns - sampled_ns_in(plain, "spin_first") / 2
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("command", [
     ["sh", "-c", "for each in $(seq 300); do /bin/true; done"],
     ["lives-static", "one-after-another", "3000"]])

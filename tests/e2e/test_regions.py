@@ -89,6 +89,7 @@ def test_calls_add_up_when_threads_take_turns(collect):
     assert rows["a", MAIN]["calls"] == "4" and rows["a", MAIN]["duration_max_ns"]
 
 
+@pytest.mark.alone
 def test_threads_that_all_mark_at_once_lose_no_call(collect):
     work = "{ repeat=300 { +a [b +c% -a ]b -c% } }"
     rows = run_script(collect, " ".join(f"thread={name} {work}" for name in "wxyz") + " join")
@@ -112,6 +113,7 @@ def test_a_pause_is_left_out_of_regions_only(collect):
     assert regions_of(rows) == {("a", MAIN)}
 
 
+@pytest.mark.alone
 def test_kernel_time_and_page_faults_go_to_their_regions(collect):
     rows = run_script(collect, "+k kernel=200 -k +u adds=200000000 -u +f touch=500 -f")
     kernel = {name: int(rows[name, MAIN]["kernel_ns"] or rows[name, MAIN]["kernel_estimate_ns"])

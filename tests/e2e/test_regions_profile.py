@@ -22,6 +22,7 @@ def count_exactly_fixture(pa_collect, programs, tmp_path):
     return Collector(pa_collect, programs, tmp_path, ("--no-sampling", "--exact", "always"))
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("deny", ["", "perf"])
 def test_samples_fall_in_their_regions(sample, deny):
     run_script(sample, "+both repeat=500 { [a adds=200000 ]a [m muls=200000 ]m } "
@@ -46,6 +47,7 @@ def test_samples_fall_in_their_regions(sample, deny):
     assert rows["both", "t"]["SAMPLES"] == rows["all", "t"]["SAMPLES"]
 
 
+@pytest.mark.alone
 def test_sleep_falls_in_its_region(sample):
     run_script(sample, "thread=t { meet=2 sleep=300 meet=2 } meet=2 [sync meet=2 ]sync "
                "[nap sleep=300 ]nap join")
@@ -57,6 +59,7 @@ def test_sleep_falls_in_its_region(sample):
     assert rows["nap", MAIN]["WAIT_ASLEEP_SYNC_NS"] == "0"
 
 
+@pytest.mark.alone
 def test_exact_counts_by_region(count_exactly, pa_report):
     count_exactly.passes = ("--rerun", "--no-sampling", "--exact-budget", "3")
     run_script(count_exactly, "adds=1 +a adds=20 thread=t { muls=300 [b muls=4000 ]b meet=2 meet=2 "

@@ -46,6 +46,7 @@ def plugins(repo, tmp_path_factory):
     return folder
 
 
+@pytest.mark.alone
 @each_way
 @pytest.mark.parametrize("program", ["hot", "hot-static"])
 def test_each_thread_has_its_own_function_and_time(sample, programs, name, program):
@@ -62,6 +63,7 @@ def test_each_thread_has_its_own_function_and_time(sample, programs, name, progr
     assert samples.info["parameter.sampled_whole"] == "1"
 
 
+@pytest.mark.alone
 @each_source
 def test_kernel_time_is_not_given_to_user_code(sample, programs, name):
     samples = take(sample, name, programs / "team", "kernel:300", "burn:300")
@@ -69,6 +71,7 @@ def test_kernel_time_is_not_given_to_user_code(sample, programs, name):
     assert in_kernel < 100 * MS < 200 * MS < in_user_code
 
 
+@pytest.mark.alone
 @each_way
 def test_children_of_a_script_are_sampled_through_fork_and_exec(sample, programs, name):
     script = f"{programs}/hot first:100 fork:100; {programs}/hot-static exec:100; true"
@@ -82,6 +85,7 @@ def test_children_of_a_script_are_sampled_through_fork_and_exec(sample, programs
     assert samples.objects()["[unknown]"] == 0
 
 
+@pytest.mark.alone
 @each_way
 def test_libraries_at_one_address_keep_their_own_samples(sample, plugins, name):
     samples = take(sample, name, plugins / "loader",
@@ -92,6 +96,7 @@ def test_libraries_at_one_address_keep_their_own_samples(sample, plugins, name):
     assert samples.functions()["spin_a"] == pytest.approx(25, abs=12)
 
 
+@pytest.mark.alone
 @each_source
 def test_library_replaced_under_its_path_and_deleted_keeps_its_names(sample, plugins, name):
     for library in ("liba.so", "libb.so"):
@@ -102,6 +107,7 @@ def test_library_replaced_under_its_path_and_deleted_keeps_its_names(sample, plu
         assert samples.functions()[function] == pytest.approx(50, abs=15)
 
 
+@pytest.mark.alone
 @each_source
 def test_program_that_deletes_itself_keeps_its_names(sample, programs, name):
     shutil.copy(programs / "hot", sample.cwd)
@@ -121,6 +127,7 @@ def test_stripped_code_has_its_object_and_link_time_address(sample, programs):
     assert places[str(sample.cwd / "bare"), "", True] >= 85
 
 
+@pytest.mark.alone
 def test_size_does_not_follow_the_length_of_the_run(sample, programs):
     one_cpu = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
     samples = take(sample, "perf", "--sample-rate", "10000", programs / "hot", "first:1500",
@@ -134,6 +141,7 @@ def test_size_does_not_follow_the_length_of_the_run(sample, programs):
     assert len(set(keys)) == len(keys) < int(samples.threads[0]["SAMPLES"]) / 4
 
 
+@pytest.mark.alone
 @each_source
 @pytest.mark.parametrize("option, kept, dropped", [("--delay", "spin_second", "spin_first"),
                                                    ("--duration", "spin_first", "spin_second")])
@@ -152,6 +160,7 @@ def test_duration_longer_than_the_program_leaves_nothing_out(sample, programs):
     assert samples.info["parameter.sampled_whole"] == "1"
 
 
+@pytest.mark.alone
 def test_samples_that_found_the_buffer_full_are_counted(sample, programs):
     sample.need_perf()
     # The collector is stopped, while the program fills its buffer several times over.

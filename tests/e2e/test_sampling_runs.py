@@ -62,6 +62,7 @@ def test_program_that_cannot_run_twice_keeps_its_status_and_is_not_tried_again(w
     assert not list(whole.folder.glob("*.samples.csv"))
 
 
+@pytest.mark.alone
 def test_second_run_that_finds_its_work_done_is_warned_of(sample, programs):
     sample("--rerun", "sh", "-c", f"[ -e done ] || {programs}/hot first:200; : > done")
     assert "may be those of other work" in sample.warnings(2)
@@ -131,6 +132,7 @@ def is_attached(collector, process):
     return process.args[0].name in descriptors.replace("/", " ").split()
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("name", ["perf", "perf-without-ptrace", "timer"])
 def test_attaching_samples_every_thread_and_harms_none(plain, programs, name):
     way = way_named(plain, name)

@@ -142,6 +142,7 @@ def test_program_that_hides_its_memory_goes_on_natively(translated):
     assert "from being read" in translated.loss()
 
 
+@pytest.mark.alone
 def test_program_over_its_budget_ends_natively(translated):
     """It is slow only the second time, so that the pass is not refused beforehand."""
     script = 'if [ -e seen ]; then sleep 1.2; fi; : > seen; echo done'

@@ -11,6 +11,8 @@ from reporting import Reporter
 SAMPLING_PASS = 2
 WORK = ("2", "80")
 
+pytestmark = pytest.mark.alone
+
 
 @pytest.fixture(name="sample")
 def sample_fixture(pa_collect, programs, tmp_path):

@@ -48,6 +48,7 @@ def check_ranks(collect, output, others):
     assert_within_5_percent(worker(collect, 1), timed_ns, own_waits(output)[1])
 
 
+@pytest.mark.alone
 @each_mpi
 def test_c_behind_a_script(collect, build, mpi):
     program = build(f"mpicc.{mpi}", "messages.c")
@@ -56,6 +57,7 @@ def test_c_behind_a_script(collect, build, mpi):
     assert "not measured" not in result.stderr
 
 
+@pytest.mark.alone
 @each_mpi
 @pytest.mark.parametrize("binding", ["HEADER", "MODULE", "F08"])
 def test_fortran_calls_are_seen_once(collect, build, mpi, binding):
@@ -63,6 +65,7 @@ def test_fortran_calls_are_seen_once(collect, build, mpi, binding):
     check_ranks(collect, run_ranks(collect, mpi, program).stdout, {})
 
 
+@pytest.mark.alone
 @each_mpi
 def test_samples_in_the_library_are_waiting(collect, build, mpi):
     collect.need_no_pmu()
@@ -76,6 +79,7 @@ def test_samples_in_the_library_are_waiting(collect, build, mpi):
     assert working - waiting > 150 * MS  # rank 0 burns 200 ms, and rank 1 only spins
 
 
+@pytest.mark.alone
 def test_a_polling_loop_is_waiting_between_its_calls_too(collect, build):
     polled_ns = int(run_ranks(collect, "mpich", build("mpicc.mpich", "polling.c")).stdout)
     with open(next(collect.cwd.glob("*/pass01-rank0.waits.csv")), newline="") as file:
@@ -84,6 +88,7 @@ def test_a_polling_loop_is_waiting_between_its_calls_too(collect, build):
     assert timed_ns > 0.8 * polled_ns > 0
 
 
+@pytest.mark.alone
 def test_the_users_own_wrapper_still_runs(collect, build):
     tool = build("mpicc.mpich", "other_tool.c", "-DFOR_MPI", "-shared", "-fPIC")
     program = build("mpicc.mpich", "messages.c")

@@ -21,6 +21,7 @@ def run_openmp(collect, build):
     return run
 
 
+@pytest.mark.alone
 @each_runtime
 @pytest.mark.parametrize("settings", [SPINNING, SLEEPING], ids=["spinning", "sleeping"])
 def test_barrier(collect, run_openmp, compiler, settings):
@@ -38,6 +39,7 @@ def test_barrier(collect, run_openmp, compiler, settings):
         assert int(thread["wait_cpu_ns"]) < own[1] / 10
 
 
+@pytest.mark.alone
 @each_runtime
 @pytest.mark.parametrize("way, routine, kind, calls", [
     ("tasks", "omp barrier", "barrier", 1),
@@ -52,6 +54,7 @@ def test_construct(collect, run_openmp, compiler, way, routine, kind, calls):
     assert_within_5_percent(thread, wait["wait_ns"], own[1])
 
 
+@pytest.mark.alone
 @each_runtime
 @pytest.mark.parametrize("way, threads, calls", [("loop", [1], ROUNDS + 1),
                                                  ("regions", [0, 1], ROUNDS)])
@@ -84,12 +87,14 @@ def test_nested_teams_and_task_reductions_still_work(collect, run_openmp, compil
     assert all(0 < int(row["barrier_wait_ns"]) <= int(row["elapsed_ns"]) for row in rows)
 
 
+@pytest.mark.alone
 def test_a_warning_where_the_timing_costs_much(collect, run_openmp):
     errors = run_openmp("gcc", "many").stderr
     assert "200000 barriers and locks" in errors and "--no-waits" in errors
     assert whole_rows(collect)[0]["lock_calls"] == "200000"
 
 
+@pytest.mark.alone
 def test_fortran(collect, build):
     own = own_waits(collect(*COUNTING, build("gfortran", "openmp.f90", "-fopenmp"),
                             env=environment(**SLEEPING)).stdout)
@@ -99,6 +104,7 @@ def test_fortran(collect, build):
     assert_within_5_percent(thread, total(waits, "wait_ns", "omp barrier", "omp_set_lock"), own[1])
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("way, routine, kind", [
     ("mutex", "pthread_mutex_lock", "lock"),
     ("rwlock", "pthread_rwlock_rdlock", "lock"),

@@ -15,7 +15,6 @@ RERUN = "pa-collect --rerun --no-sampling --exact never"
 TEAM = [130, 170, 250]
 TEAM_WORDS = " ".join(map(str, TEAM))
 MARKED_FACTOR = 20
-TICK_SECONDS = 0.004
 # Cycles are in every group, as are the Neoverse's instructions. On the A64FX this is in only one.
 LONE_EVENT = "INST_RETIRED"
 
@@ -99,12 +98,16 @@ def test_the_bands_add_up_to_each_threads_time(pa_report, team_run):
         bands = {name: float(row["value"]) for name, row in own.items()
                  if re.fullmatch(r"cycle\.\w+", name)}
         assert sum(bands.values()) == pytest.approx(float(own["time"]["value"]), rel=1e-6)
-        # QEMU never stalls.
-        assert bands["cycle.commit"] == pytest.approx(length / 1000, abs=3 * TICK_SECONDS)
+        # QEMU never stalls. Linux moves a whole tick from user code to the kernel whenever one
+        # happens to land there, so only the sum of the two is known closely.
+        assert bands["cycle.commit"] + float(own["kernel_time"]["value"]) == pytest.approx(
+            length / 1000, rel=0.02)
         assert bands["cycle.fetch"] == 0
         # They share out the time in user code, and so are no surer than the kernel's time.
         basis = "scaled" if own["kernel_time"]["basis"] == "measured" else "estimated"
         assert own["cycle.commit"]["basis"] == own["cycle.fetch"]["basis"] == basis
+    kernel = reported(pa_report, team_run, "kernel_time")
+    assert sum(float(kernel[thread]["value"]) for thread in "123") < 0.05 * sum(TEAM) / 1000
 
 
 @pytest.mark.parametrize("team_run", ["loops-dynamic"], indirect=True)
