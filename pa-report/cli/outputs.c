@@ -21,31 +21,40 @@ const char *const output_endings[] = {".txt", ".csv", ".json", ".xlsx", ".png",
                                       ".svg", ".pdf", ".html", NULL};
 const char *const stream_format_names[] = {"text", "csv", "json", NULL};
 
-static enum document_extent extent_of(const struct output *output)
+static const struct budget *const BUDGETS[] = {
+    [FORMAT_TEXT] = &TERMINAL_BUDGET,     [FORMAT_XLSX] = &XLSX_BUDGET,
+    [FORMAT_PNG] = &PICTURE_BUDGET,       [FORMAT_SVG] = &PICTURE_BUDGET,
+    [FORMAT_PDF] = &PDF_BUDGET,           [FORMAT_HTML] = &HTML_BUDGET,
+    [FORMAT_CHART_LIST] = &PICTURE_BUDGET};
+
+/* For an output that has room for only one. */
+static enum sheet_kind wanted_sheet(const struct output *output)
 {
-    if (output->format == FORMAT_TEXT)
-        return output->table == TABLE_HOT_SPOTS ? EXTENT_TERMINAL_HOT_SPOTS
-               : output->table == TABLE_WAITS   ? EXTENT_TERMINAL_WAITS
-                                                : EXTENT_TERMINAL;
-    return output->format == FORMAT_PDF    ? EXTENT_PRINT
-           : output->format == FORMAT_HTML ? EXTENT_BROWSER
-                                           : EXTENT_WHOLE;
+    if (!BUDGETS[output->format]->has_one_sheet)
+        return SHEET_SUMMARY;
+    return output->table == TABLE_HOT_SPOTS ? SHEET_HOT_SPOTS
+           : output->table == TABLE_WAITS   ? SHEET_WAITS
+                                            : SHEET_SUMMARY;
+}
+
+static bool write_picture(const struct document *document, const struct output *output,
+                          FILE *stream, struct error *error)
+{
+    const struct chart *chart = document_find_chart(document, output->chart, error);
+    return chart &&
+           picture_write(chart, document->title,
+                         output->format == FORMAT_PNG ? PICTURE_PNG : PICTURE_SVG, stream, error);
 }
 
 static bool write_document(const struct report_set *set, const struct output *output, FILE *stream,
                            const char *stream_path, struct error *error)
 {
     struct document document = {0};
-    if (set->comparison)
-        compose_comparison(&document, set, extent_of(output));
-    else
-        compose_document(&document, set->items, extent_of(output));
+    compose_document(&document, set, BUDGETS[output->format], wanted_sheet(output));
     bool written = true;
     if (!document.sheet_count)
         written = FAIL(error, "the template has no sheet of kind '%s'; add one",
-                       extent_of(output) == EXTENT_TERMINAL_HOT_SPOTS ? "hot_spots"
-                       : extent_of(output) == EXTENT_TERMINAL_WAITS   ? "waits"
-                                                                      : "summary");
+                       sheet_kind_names[wanted_sheet(output)]);
     else if (output->format == FORMAT_XLSX)
         written = xlsx_write(&document, stream_path, error);
     else if (output->format == FORMAT_TEXT)
@@ -57,9 +66,7 @@ static bool write_document(const struct report_set *set, const struct output *ou
     else if (output->format == FORMAT_CHART_LIST)
         picture_list_charts(&document, stream);
     else
-        written =
-            picture_write(&document, output->chart,
-                          output->format == FORMAT_PNG ? PICTURE_PNG : PICTURE_SVG, stream, error);
+        written = write_picture(&document, output, stream, error);
     document_free(&document);
     return written;
 }

@@ -8,6 +8,14 @@
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
 
+const struct room FULL_ROOM = {.rows = 60,
+                               .regions = 30,
+                               .breaches = 40,
+                               .changed_findings = 30,
+                               .bars = 64,
+                               .has_leaves = true,
+                               .has_traces = true};
+
 void document_free(struct document *document)
 {
     for (size_t i = 0; i < document->table_count; i++) {
@@ -79,6 +87,45 @@ void sheet_add_chart(struct sheet *sheet, struct chart *chart)
 {
     *APPEND(sheet->blocks, sheet->block_count) =
         (struct block){.kind = BLOCK_CHART, .chart = chart};
+}
+
+const struct chart **document_charts(const struct document *document, size_t *count)
+{
+    const struct chart **charts = NULL;
+    struct names seen = {0};
+    *count = 0;
+    for (size_t s = 0; s < document->sheet_count; s++) {
+        for (size_t b = 0; b < document->sheets[s].block_count; b++) {
+            const struct chart *chart = document->sheets[s].blocks[b].chart;
+            if (!chart || names_add(&seen, chart_name(chart)) < *count)
+                continue;
+            charts = make_room(charts, *count, sizeof(struct chart *));
+            charts[(*count)++] = chart;
+        }
+    }
+    names_free(&seen);
+    return charts;
+}
+
+const struct chart *document_find_chart(const struct document *document, const char *name,
+                                        struct error *error)
+{
+    size_t count;
+    const struct chart **charts = document_charts(document, &count);
+    const struct chart *found = NULL;
+    struct text names = {0};
+    for (size_t i = 0; !found && i < count; i++) {
+        found = !name || same_text(name, chart_name(charts[i])) ? charts[i] : NULL;
+        text_add_item(&names, ", ", chart_name(charts[i]));
+    }
+    if (!count)
+        error_set(error, "the report has no chart to draw; the input lacks CPU time, or the "
+                         "template a chart");
+    else if (!found)
+        error_set(error, "this report has no chart '%s'; it has %s", name, names.data);
+    free(names.data);
+    free(charts);
+    return found;
 }
 
 struct cell text_cell(const char *text)

@@ -3,6 +3,7 @@
 #define REPORT_DOCUMENT_DOCUMENT_H
 
 #include "core/counts/counts.h"
+#include "pa-report/document/budget.h"
 
 /* 0xRRGGBB. */
 #define NO_COLOUR UINT32_MAX
@@ -217,6 +218,18 @@ void sheet_add_text(struct sheet *sheet, enum block_kind kind, const char *text)
 void sheet_add_table(struct sheet *sheet, enum block_kind kind, struct table *table);
 void sheet_add_finding(struct sheet *sheet, const char *title, struct table *table);
 void sheet_add_chart(struct sheet *sheet, struct chart *chart);
+
+/* Which of `count` items is the Nth of `kept` that are evenly spaced from the first to the last. */
+static inline size_t evenly_spaced(size_t n, size_t kept, size_t count)
+{
+    return kept > 1 ? n * (count - 1) / (kept - 1) : 0;
+}
+
+/* The first chart of each name, in the document's order. The caller frees the list. */
+const struct chart **document_charts(const struct document *document, size_t *count);
+/* The first of that name, or with NULL the first of all. */
+const struct chart *document_find_chart(const struct document *document, const char *name,
+                                        struct error *error);
 
 /* Colours that colour-blind readers can tell apart, for series that have none of their own. */
 uint32_t series_colour(size_t index);

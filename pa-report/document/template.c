@@ -224,7 +224,7 @@ static bool read_view_keys(const struct loader *loader, const struct node *node,
            node_read_flag(node, "speedup", &sheet->gives_speedups, loader->error);
 }
 
-static const char *const SHEET_KIND_NAMES[SHEET_KIND_COUNT + 1] = {
+const char *const sheet_kind_names[SHEET_KIND_COUNT + 1] = {
     [SHEET_METRICS] = "metrics",
     [SHEET_SUMMARY] = "summary",
     [SHEET_THRESHOLDS] = "thresholds",
@@ -248,7 +248,7 @@ static bool read_sheet(const struct loader *loader, const struct node *node)
     struct sheet_plan sheet = {.name = node->key->text, .about = "", .gives_speedups = true};
     int kind = SHEET_METRICS;
     if (!check_sheet_name(loader, node->key) ||
-        !node_read_word(node, "kind", SHEET_KIND_NAMES, &kind, loader->error))
+        !node_read_word(node, "kind", sheet_kind_names, &kind, loader->error))
         return false;
     sheet.kind = (enum sheet_kind)kind;
     for (size_t i = 0; kind != SHEET_METRICS && i < template->sheet_count; i++)

@@ -25,6 +25,8 @@ enum sheet_kind {
     SHEET_KIND_COUNT
 };
 
+extern const char *const sheet_kind_names[SHEET_KIND_COUNT + 1];
+
 enum bar_kind { BARS_THREADS, BARS_PROCESSES, BARS_INTERVALS };
 
 enum roofline_metric {

@@ -68,17 +68,18 @@ uint32_t find_process_row(const struct analysis *analysis, uint32_t region, uint
 }
 
 /* The caller frees it. */
-static char *subject_name(struct subject subject)
+static char *subject_name(struct compared_subject subject)
 {
     return subject.process ? format_text("%s of %s", subject.region, subject.process)
                            : copy_text(subject.region);
 }
 
-static struct subject subject_of_row(const struct comparison *comparison, size_t run, size_t row)
+static struct compared_subject subject_of_row(const struct comparison *comparison, size_t run,
+                                              size_t row)
 {
     const struct joined *joined = &comparison->runs[run].analysis->joined;
     const struct row *key = &joined->rows[row];
-    return (struct subject){
+    return (struct compared_subject){
         region_shared_name(&comparison->aliases, joined->regions.items[key->region]),
         key->kind == ROW_PROCESS ? process_name(joined, key->process) : NULL};
 }
@@ -86,7 +87,7 @@ static struct subject subject_of_row(const struct comparison *comparison, size_t
 uint32_t comparison_region_of_row(const struct comparison *comparison, size_t run, size_t row)
 {
     const struct joined *joined = &comparison->runs[run].analysis->joined;
-    const struct subject subject = subject_of_row(comparison, run, row);
+    const struct compared_subject subject = subject_of_row(comparison, run, row);
     if (joined->rows[row].kind != ROW_JOB && !subject.process)
         return NO_INDEX;
     char *name = subject_name(subject);
@@ -99,7 +100,7 @@ static void add_subject(struct comparison *comparison, size_t run, uint32_t row)
 {
     if (row == NO_INDEX || !comparison->runs[run].selected[row])
         return;
-    const struct subject subject = subject_of_row(comparison, run, row);
+    const struct compared_subject subject = subject_of_row(comparison, run, row);
     char *name = subject_name(subject);
     if (names_add(&comparison->regions, name) == comparison->subject_count)
         *APPEND(comparison->subjects, comparison->subject_count) = subject;
@@ -197,7 +198,8 @@ static uint32_t find_subject_row(const struct analysis *analysis, uint32_t regio
 }
 
 static struct standing measure(const struct analysis *analysis,
-                               const struct region_aliases *aliases, const struct subject *subject)
+                               const struct region_aliases *aliases,
+                               const struct compared_subject *subject)
 {
     const uint32_t region = region_find_shared(aliases, &analysis->joined.regions, subject->region);
     const uint32_t row = find_subject_row(analysis, region, subject->process);

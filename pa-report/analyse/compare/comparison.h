@@ -20,7 +20,7 @@ struct compared_run {
     const struct hot_regions *hot_regions;
 };
 
-struct subject {
+struct compared_subject {
     const char *region;
     const char *process; /* NULL for the whole job */
 };
@@ -53,7 +53,7 @@ struct comparison {
      * system, follows as a region of its own: "CP of SYSA". */
     struct names regions;
     struct region_aliases aliases;
-    struct subject *subjects; /* for each of those */
+    struct compared_subject *subjects; /* for each of those */
     size_t subject_count;
     struct findings *findings; /* for each run, if there is a baseline */
     struct standing *standings;

@@ -17,7 +17,7 @@ struct comparer {
     struct composer *composers; /* for each run; enough to make its cells */
     size_t run_count;
     size_t shared_label_bytes;
-    bool for_terminal;
+    const struct budget *budget;
 };
 
 /* comparison_document.c */
@@ -59,7 +59,6 @@ void add_scaling_chart(const struct comparer *comparer, struct sheet *sheet, uin
 /* comparison_tables.c. Each adds a heading and a table, if it has something to show. */
 void add_speedups(const struct comparer *comparer, struct sheet *sheet);
 void add_explaining_bands(const struct comparer *comparer, struct sheet *sheet);
-size_t most_table_rows(const struct comparer *comparer);
 /* The heading says so if the table has fewer than `wanted_rows`. */
 void add_titled_table(const struct comparer *comparer, struct sheet *sheet, const char *heading,
                       struct table *table, size_t wanted_rows);

@@ -81,7 +81,7 @@ static size_t count_shared_label_bytes(const struct comparison *comparison)
 
 const char *describe_region(const struct comparer *comparer, uint32_t region)
 {
-    const struct subject *subject = &comparer->comparison->subjects[region];
+    const struct compared_subject *subject = &comparer->comparison->subjects[region];
     const char *name = short_name(comparer, subject->region);
     const char *whole = subject->process;
     if (!whole && comparer->set->items[0].template->is_survey)
@@ -185,25 +185,8 @@ const char *amount_text(const struct comparer *comparer, struct cell cell, const
                         unit);
 }
 
-static struct composer composer_of(struct document *document, const struct report *report,
-                                   enum document_extent extent)
-{
-    const struct analysis *analysis = report->analysis;
-    return (struct composer){.document = document,
-                             .arena = &document->arena,
-                             .analysis = analysis,
-                             .joined = &analysis->joined,
-                             .model = analysis->model,
-                             .template = report->template,
-                             .selected = report->selected,
-                             .extent = extent,
-                             .limits =
-                                 arena_allocate(&document->arena, analysis->thresholds.rule_count,
-                                                sizeof(struct limit))};
-}
-
 void compose_comparison(struct document *document, const struct report_set *set,
-                        enum document_extent extent)
+                        const struct budget *budget)
 {
     const struct template *template = set->items[0].template;
     const struct comparer comparer = {
@@ -214,16 +197,16 @@ void compose_comparison(struct document *document, const struct report_set *set,
         .composers = arena_allocate(&document->arena, set->count, sizeof(struct composer)),
         .run_count = set->count,
         .shared_label_bytes = count_shared_label_bytes(set->comparison),
-        .for_terminal = extent == EXTENT_TERMINAL};
+        .budget = budget};
     for (size_t run = 0; run < set->count; run++)
-        comparer.composers[run] = composer_of(document, &set->items[run], extent);
+        comparer.composers[run] = composer_of(document, &set->items[run], budget);
     document->title = set->label;
     document->sheets =
         arena_allocate(&document->arena, template->sheet_count, sizeof *document->sheets);
     for (size_t i = 0; i < template->sheet_count; i++) {
         const struct sheet_plan *plan = &template->sheets[i];
         const bool is_first_page = plan->kind == SHEET_COMPARISON;
-        if (!is_first_page && (plan->kind != SHEET_CHANGES || extent == EXTENT_TERMINAL))
+        if (!is_first_page && (plan->kind != SHEET_CHANGES || budget->has_one_sheet))
             continue;
         struct sheet *sheet = &document->sheets[document->sheet_count++];
         *sheet = (struct sheet){.name = plan->name, .title = plan->name, .subtitle = ""};

@@ -47,7 +47,7 @@ static struct table *figures_by_metric(const struct comparer *comparer, uint32_t
 /* A sum of one part only repeats it. */
 static bool repeats_its_part(const struct comparison *comparison, uint32_t region)
 {
-    const struct subject *own = &comparison->subjects[region];
+    const struct compared_subject *own = &comparison->subjects[region];
     if (!own->process || !same_text(own->region, WHOLE_PROGRAM))
         return false;
     size_t count = 0;
@@ -74,7 +74,7 @@ static void add_figures_by_run(const struct comparer *comparer, struct sheet *sh
         for (size_t run = 0; run < comparer->run_count; run++) {
             if (comparison_standing(comparer->comparison, region, run)->row == NO_INDEX ||
                 (region != FOCUS && repeats_its_part(comparer->comparison, region)) ||
-                wanted++ >= most_table_rows(comparer))
+                wanted++ >= comparer->budget->room->rows)
                 continue;
             struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
             cells[0] = text_cell(describe_region(comparer, region));

@@ -5,8 +5,6 @@
 #include "pa-report/analyse/compare/finding_changes.h"
 #include "pa-report/document/comparison/comparer.h"
 
-enum { MOST_ROWS = 30, MOST_TERMINAL_ROWS = 10 };
-
 static struct cell stake_cell(const struct finding *finding, uint8_t decimals)
 {
     if (!finding || isnan(finding->stake))
@@ -34,7 +32,7 @@ static void add_row(const struct comparer *comparer, struct table *table, size_t
 void add_changed_findings(const struct comparer *comparer, struct sheet *sheet)
 {
     const struct model *model = comparer->composers[0].model;
-    const size_t most = comparer->for_terminal ? MOST_TERMINAL_ROWS : MOST_ROWS;
+    const size_t most = comparer->budget->room->changed_findings;
     struct table *table = document_new_table(comparer->document);
     if (comparer->run_count > 2)
         table_add_column(table, "Run", "");

@@ -117,7 +117,7 @@ void compose_comparison_sheet(const struct comparer *comparer, struct sheet *she
     add_headline_figures(comparer, sheet);
     if (has_baseline)
         add_unshared_regions(comparer, sheet);
-    if (comparer->for_terminal) /* warnings go to standard error */
+    if (comparer->budget->has_one_sheet)
         return;
     add_warnings(comparer, sheet, false);
     add_runs(comparer, sheet);

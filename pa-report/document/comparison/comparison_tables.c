@@ -5,12 +5,7 @@
 #include "core/util/text.h"
 #include "pa-report/document/comparison/comparer.h"
 
-enum { FOCUS = 0, MOST_ROWS = 60, MOST_TERMINAL_ROWS = 16 };
-
-size_t most_table_rows(const struct comparer *comparer)
-{
-    return comparer->for_terminal ? MOST_TERMINAL_ROWS : MOST_ROWS;
-}
+enum { FOCUS = 0 };
 
 void add_titled_table(const struct comparer *comparer, struct sheet *sheet, const char *heading,
                       struct table *table, size_t wanted_rows)
@@ -118,7 +113,7 @@ void add_speedups(const struct comparer *comparer, struct sheet *sheet)
     size_t wanted = 0;
     for (uint32_t region = 0; region < comparison->regions.count; region++)
         for (size_t run = 0; run < comparer->run_count; run++)
-            if (is_in_speed_table(comparer, region, run) && wanted++ < most_table_rows(comparer))
+            if (is_in_speed_table(comparer, region, run) && wanted++ < comparer->budget->room->rows)
                 add_speed_row(comparer, table, &columns, region, run);
     add_titled_table(comparer, sheet, of_speed ? "Speed-up by region" : "Time by region", table,
                      wanted);
@@ -173,8 +168,8 @@ void add_explaining_bands(const struct comparer *comparer, struct sheet *sheet)
     table_add_column(table, "After", unit)->optional = true;
     table_add_column(table, "Change", unit);
     table_add_column(table, "Part of it", "%");
-    for (size_t run = 1; run < comparer->run_count && table->row_count < most_table_rows(comparer);
-         run++) {
+    for (size_t run = 1;
+         run < comparer->run_count && table->row_count < comparer->budget->room->rows; run++) {
         const struct standing *own = comparison_standing(comparer->comparison, FOCUS, run);
         if (!isnan(own->speedup) && own->significance != SIGNIFICANCE_NOISE)
             add_band_rows(comparer, table, run);

@@ -27,6 +27,6 @@ char *shared_note_runs(const struct report_set *set, const struct shared_note *n
 
 /* The document of several runs. */
 void compose_comparison(struct document *document, const struct report_set *set,
-                        enum document_extent extent);
+                        const struct budget *budget);
 
 #endif

@@ -25,18 +25,6 @@ static void order_regions(struct composer *composer)
     }
 }
 
-static void make_limits(struct composer *composer)
-{
-    const struct thresholds *thresholds = &composer->analysis->thresholds;
-    composer->limits =
-        arena_allocate(composer->arena, thresholds->rule_count, sizeof *composer->limits);
-    for (size_t i = 0; i < thresholds->rule_count; i++) {
-        const struct rule *rule = &thresholds->rules[i];
-        composer->limits[i] = (struct limit){composer->model->metrics[rule->metric].name,
-                                             rule->limit, rule->direction == BREACH_ABOVE};
-    }
-}
-
 static bool has_what_it_needs(const struct composer *composer, const struct sheet_plan *plan)
 {
     bool has_one = !plan->needs.title;
@@ -116,12 +104,10 @@ static sheet_composer *composer_for(const struct template *template,
 
 /* NULL if the document is not to have the sheet. */
 static const struct sheet_maker *maker_if_wanted(const struct composer *composer,
-                                                 const struct sheet_plan *plan)
+                                                 const struct sheet_plan *plan,
+                                                 enum sheet_kind wanted)
 {
-    static const enum sheet_kind only[] = {[EXTENT_TERMINAL] = SHEET_SUMMARY,
-                                           [EXTENT_TERMINAL_HOT_SPOTS] = SHEET_HOT_SPOTS,
-                                           [EXTENT_TERMINAL_WAITS] = SHEET_WAITS};
-    if (composer->extent >= EXTENT_TERMINAL && plan->kind != only[composer->extent])
+    if (composer->budget->has_one_sheet && plan->kind != wanted)
         return NULL;
     for (const struct sheet_maker *maker = MAKERS; maker < MAKERS + COUNT_OF(MAKERS); maker++)
         if (maker->kind == plan->kind)
@@ -129,40 +115,28 @@ static const struct sheet_maker *maker_if_wanted(const struct composer *composer
     return NULL;
 }
 
-void compose_document(struct document *document, const struct report *report,
-                      enum document_extent extent)
+static void compose_run(struct document *document, const struct report *report,
+                        const struct budget *budget, enum sheet_kind wanted)
 {
     const struct analysis *analysis = report->analysis;
     const struct template *template = report->template;
-    struct composer composer = {.document = document,
-                                .arena = &document->arena,
-                                .report = report,
-                                .analysis = analysis,
-                                .hot_regions = report->hot_regions,
-                                .waits = report->waits,
-                                .joined = &analysis->joined,
-                                .model = analysis->model,
-                                .template = template,
-                                .selected = report->selected,
-                                .extent = extent,
-                                .placements =
-                                    arena_allocate(&document->arena, analysis->model->metric_count,
-                                                   sizeof(struct placement))};
+    struct composer composer = composer_of(document, report, budget);
+    composer.placements =
+        arena_allocate(&document->arena, analysis->model->metric_count, sizeof(struct placement));
     document->title = analysis->run->label;
     document->sheets =
         arena_allocate(&document->arena, template->sheet_count, sizeof *document->sheets);
     order_regions(&composer);
     struct focus focus = {0};
-    if (extent == EXTENT_PRINT && !template->is_survey)
+    if (budget->has_one_process && !template->is_survey)
         narrow_to_focus(&composer, &focus);
-    make_limits(&composer);
     choose_shown_rows(&composer);
 
     const struct sheet_plan **plans =
         arena_allocate(&document->arena, template->sheet_count, sizeof(struct sheet_plan *));
     for (size_t i = 0; i < template->sheet_count; i++) {
         const struct sheet_plan *plan = &template->sheets[i];
-        const struct sheet_maker *maker = maker_if_wanted(&composer, plan);
+        const struct sheet_maker *maker = maker_if_wanted(&composer, plan, wanted);
         if (maker) {
             plans[document->sheet_count] = plan;
             document->sheets[document->sheet_count++] =
@@ -178,7 +152,16 @@ void compose_document(struct document *document, const struct report *report,
                 evaluation_rest(analysis->evaluation);
                 composer_for(template, &MAKERS[c])(&composer, plans[i], &document->sheets[i]);
             }
-    if (extent == EXTENT_BROWSER)
+    if (budget->has_place_details)
         add_place_details(&composer);
     focus_free(&focus);
+}
+
+void compose_document(struct document *document, const struct report_set *set,
+                      const struct budget *budget, enum sheet_kind wanted)
+{
+    if (set->comparison)
+        compose_comparison(document, set, budget);
+    else
+        compose_run(document, set->items, budget, wanted);
 }

@@ -116,6 +116,11 @@ const char *whole_run_name(const struct composer *composer)
     return is_system_wide(composer) ? "The system-wide count" : "The program";
 }
 
+const char *shortened(const struct composer *composer, const char *text, size_t width)
+{
+    return arena_adopt(composer->arena, shortened_copy(text, width));
+}
+
 const char *as_sentence(const struct composer *composer, const char *text)
 {
     char *sentence =

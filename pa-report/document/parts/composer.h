@@ -22,7 +22,7 @@ struct composer {
     const struct model *model;
     const struct template *template;
     const bool *selected;
-    enum document_extent extent;
+    const struct budget *budget;
 
     uint32_t *regions; /* the selected ones: the region in focus, then by time */
     size_t region_count;
@@ -34,6 +34,10 @@ struct composer {
         *line_links; /* for each of the code map's lines and sites; either may be NULL */
     const struct link **site_links;
 };
+
+/* Enough to make cells and charts. */
+struct composer composer_of(struct document *document, const struct report *report,
+                            const struct budget *budget);
 
 /* shown_rows.c */
 void choose_shown_rows(struct composer *composer);
@@ -64,6 +68,8 @@ const char *region_name(const struct composer *composer, uint32_t region);
 bool is_system_wide(const struct composer *composer);
 /* What the region of the whole run is called at the start of a sentence. */
 const char *whole_run_name(const struct composer *composer);
+/* With an ellipsis, if it is wider than that. */
+const char *shortened(const struct composer *composer, const char *text, size_t width);
 /* With a capital and a full stop. */
 const char *as_sentence(const struct composer *composer, const char *text);
 /* For each parameter, whether a figure that the template shows has it in its formula. */
@@ -75,11 +81,6 @@ struct cell *add_keyed_row(const struct composer *composer, struct table *table,
 /* charts.c. Adds those of the sheet's charts that have something to draw. */
 void add_charts(const struct composer *composer, const struct sheet_plan *plan, struct sheet *sheet,
                 uint32_t region);
-/* Parts too thin to see become one series. */
-void merge_thin_series(const struct composer *composer, struct chart *chart);
-/* Gives bars their unit and axis. `basis` is the weakest of their values'. */
-void label_chart_values(const struct composer *composer, const struct chart_plan *plan,
-                        enum basis basis, struct chart *chart);
 
 /* waits_sheet.c. The costliest routines of the region in focus, if any matters. */
 void add_longest_waits(const struct composer *composer, struct sheet *sheet);

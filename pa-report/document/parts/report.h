@@ -7,15 +7,6 @@
 #include "pa-report/document/document.h"
 #include "pa-report/document/template.h"
 
-enum document_extent {
-    EXTENT_WHOLE,
-    EXTENT_BROWSER,  /* the whole, and the hottest lines of each process and thread */
-    EXTENT_PRINT,    /* every sheet, for one region and one process */
-    EXTENT_TERMINAL, /* the summary sheet alone, and short enough for a screen */
-    EXTENT_TERMINAL_HOT_SPOTS,
-    EXTENT_TERMINAL_WAITS,
-};
-
 /* What a document is made of, and points into. */
 struct report {
     const struct analysis *analysis;

@@ -46,7 +46,7 @@ uint32_t total_row(const struct composer *composer, uint32_t region)
     const uint32_t job = composer->analysis->job_rows[region];
     const bool job_is_whole =
         !isnan(analysis_value(composer->analysis, composer->model->roles.time, job));
-    return composer->joined->process_count > 1 && job_is_whole && composer->extent != EXTENT_PRINT
+    return composer->joined->process_count > 1 && job_is_whole && !composer->budget->has_one_process
                ? job
                : slowest_process_row(composer, region);
 }
@@ -60,14 +60,14 @@ static bool is_worth_a_row(const struct composer *composer, size_t row)
     return composer->selected[row] && (key->kind != ROW_JOB || composer->joined->process_count > 1);
 }
 
-struct budget {
+struct row_budget {
     struct composer *composer;
     size_t left;
     uint32_t *scratch;
 };
 
 /* Shows at most `most` more rows of a kind from [first, end), the slowest first. */
-static void show_slowest(struct budget *budget, size_t first, size_t end, enum row_kind kind,
+static void show_slowest(struct row_budget *budget, size_t first, size_t end, enum row_kind kind,
                          size_t most)
 {
     struct composer *composer = budget->composer;
@@ -93,7 +93,7 @@ static size_t process_end(const struct joined *joined, size_t process_row)
 }
 
 /* Whole processes, so that none is shown with some of its threads missing. */
-static void show_remaining_threads(struct budget *budget, size_t first, size_t end)
+static void show_remaining_threads(struct row_budget *budget, size_t first, size_t end)
 {
     struct composer *composer = budget->composer;
     uint32_t *processes = allocate(end - first, sizeof *processes);
@@ -110,14 +110,14 @@ static void show_remaining_threads(struct budget *budget, size_t first, size_t e
     free(processes);
 }
 
-static void show_process(struct budget *budget, uint32_t row, size_t most_threads)
+static void show_process(struct row_budget *budget, uint32_t row, size_t most_threads)
 {
     show_slowest(budget, row, row + 1, ROW_PROCESS, 1);
     show_slowest(budget, row, process_end(budget->composer->joined, row), ROW_THREAD, most_threads);
 }
 
 /* Many ranks are much alike, so a few in full and the odd ones say more than hundreds of rows. */
-static void show_notable_ranks(struct budget *budget, uint32_t region)
+static void show_notable_ranks(struct row_budget *budget, uint32_t region)
 {
     const struct joined *joined = budget->composer->joined;
     const struct notable_ranks ranks = find_notable_ranks(budget->composer, region);
@@ -142,7 +142,7 @@ static bool has_many_ranks(const struct composer *composer, size_t first, size_t
 
 enum step { REGION_TOTALS, SLOWEST_PROCESS, OTHER_PROCESSES, GROUPS, OTHER_THREADS, STEP_COUNT };
 
-static void take_step(struct budget *budget, enum step step, uint32_t region)
+static void take_step(struct row_budget *budget, enum step step, uint32_t region)
 {
     const struct composer *composer = budget->composer;
     const size_t first = composer->analysis->job_rows[region];
@@ -178,8 +178,8 @@ void choose_shown_rows(struct composer *composer)
             composer->shown[row] = is_worth_a_row(composer, row);
         return;
     }
-    struct budget budget = {composer, composer->template->row_budget,
-                            allocate(row_count, sizeof(uint32_t))};
+    struct row_budget budget = {composer, composer->template->row_budget,
+                                allocate(row_count, sizeof(uint32_t))};
     for (enum step step = 0; step < STEP_COUNT; step++)
         for (size_t i = 0; i < composer->region_count && budget.left; i++)
             take_step(&budget, step, composer->regions[i]);

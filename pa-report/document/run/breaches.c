@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 40, MOST_TERMINAL_ROWS = 12 };
-
 struct tally {
     size_t judged;
     size_t breached;
@@ -74,9 +72,8 @@ struct breaches compose_breaches(const struct composer *composer)
         table_add_column(breaches.table, titles[i], "")->optional = i + 2 >= COUNT_OF(titles);
     for (size_t r = 0; r < composer->region_count; r++) {
         for (size_t i = 0; i < thresholds->rule_count; i++)
-            breaches.total +=
-                add_breach(composer, breaches.table, &thresholds->rules[i], composer->regions[r],
-                           composer->extent == EXTENT_TERMINAL ? MOST_TERMINAL_ROWS : MOST_ROWS);
+            breaches.total += add_breach(composer, breaches.table, &thresholds->rules[i],
+                                         composer->regions[r], composer->budget->room->breaches);
         if (r == 0)
             breaches.in_focus = breaches.total;
     }

@@ -43,10 +43,9 @@ static const char *place_text(const struct composer *composer, const struct find
         return is_system_wide(composer)    ? "all that ran on the counted CPUs"
                : finding->leaves_out_inner ? "the rest of the program"
                                            : "the whole program";
-    return arena_format(
-        composer->arena, "region %s%s",
-        (char *)arena_adopt(composer->arena, shortened_copy(finding->region, LONGEST_NAME)),
-        finding->leaves_out_inner ? ", less its inner regions" : "");
+    return arena_format(composer->arena, "region %s%s",
+                        shortened(composer, finding->region, LONGEST_NAME),
+                        finding->leaves_out_inner ? ", less its inner regions" : "");
 }
 
 /* Returns the cells after the label. */
@@ -68,16 +67,14 @@ static void add_place(const struct composer *composer, const struct finding *fin
         return;
     const char *line = describe_spot(composer, SPOT_LINE, spot);
     if (spot->line && *spot->function)
-        line = arena_format(
-            composer->arena, "%s in %s", line,
-            (char *)arena_adopt(composer->arena, shortened_copy(spot->function, LONGEST_NAME)));
+        line = arena_format(composer->arena, "%s in %s", line,
+                            shortened(composer, spot->function, LONGEST_NAME));
     /* A line in a header, such as an intrinsic's, says little without the function that has it. */
     const struct code_map *code = &composer->analysis->run->code;
     const char *outer = code->texts.items[code->sites[spot->site].function];
     if (spot->line && *outer && !same_text(outer, spot->function))
-        line =
-            arena_format(composer->arena, "%s, inlined in %s", line,
-                         (char *)arena_adopt(composer->arena, shortened_copy(outer, LONGEST_NAME)));
+        line = arena_format(composer->arena, "%s, inlined in %s", line,
+                            shortened(composer, outer, LONGEST_NAME));
     cells[1] = text_cell(line);
     cells[1].link = link_to_source(composer, spot->site);
 }
@@ -183,7 +180,7 @@ static void add_card(const struct composer *composer, const struct findings *fin
 static const char *heading_text(const struct composer *composer, const struct findings *findings)
 {
     /* The rest of a printed report is about one process. */
-    const bool is_wider = composer->extent == EXTENT_PRINT && composer->joined->process_count > 1;
+    const bool is_wider = composer->budget->has_one_process && composer->joined->process_count > 1;
     return arena_format(composer->arena, "Findings%s%s%s", is_wider ? " for the whole job" : "",
                         findings->puts_marked_first ? ", marked regions first" : "",
                         findings->ranked_count > 1
@@ -195,7 +192,7 @@ void add_findings(const struct composer *composer, struct sheet *sheet)
 {
     struct findings findings =
         findings_find_within(composer->analysis, composer->report->selected, composer->hot_regions,
-                             composer->extent == EXTENT_PRINT ? composer->regions[0] : NO_INDEX);
+                             composer->budget->has_one_process ? composer->regions[0] : NO_INDEX);
     if (findings.ranked_count)
         sheet_add_text(sheet, BLOCK_HEADING, heading_text(composer, &findings));
     else if (composer->analysis->thresholds.findings.count && !findings.unselected_inner)

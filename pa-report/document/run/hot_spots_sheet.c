@@ -26,11 +26,6 @@ size_t listed_spot_count(const struct composer *composer, size_t region, enum sp
     return count;
 }
 
-static const char *shortened(const struct composer *composer, const char *text, size_t width)
-{
-    return arena_adopt(composer->arena, shortened_copy(text, width));
-}
-
 const char *describe_spot(const struct composer *composer, enum spot_kind kind,
                           const struct spot *spot)
 {
@@ -251,20 +246,19 @@ void compose_hot_spots_sheet(struct composer *composer, const struct sheet_plan 
 {
     (void)plan;
     const struct hot_spots *spots = composer->hot_regions->items;
-    const bool for_terminal = composer->extent == EXTENT_TERMINAL_HOT_SPOTS;
+    const bool is_brief = composer->budget->grid_rows > 0;
     sheet->subtitle = arena_format(
         composer->arena, "%s Address units are %" PRIu32 " bytes. %s%s%s%s",
         describe_samples(composer), spots->request->address_unit,
-        for_terminal
-            ? "--format csv lists every spot of every region."
-            : "Click a place for its code; --table hotspots --format csv lists every spot.",
+        is_brief ? "--format csv lists every spot of every region."
+                 : "Click a place for its code; --table hotspots --format csv lists every spot.",
         spots->no_cpi ? " No CPI: " : "", spots->no_cpi ? spots->no_cpi : "",
         spots->no_cpi ? "." : "");
     if (!spots->lists[SPOT_OBJECT].count)
         sheet_add_text(sheet, BLOCK_LEAD, "No sample is selected.");
-    else if (!for_terminal)
+    else if (!is_brief)
         fill_grid(composer, sheet);
-    for (enum spot_kind kind = 0; for_terminal && kind < SPOT_INSTRUCTION; kind++)
+    for (enum spot_kind kind = 0; is_brief && kind < SPOT_INSTRUCTION; kind++)
         add_hottest(composer, sheet, 0, kind, SIZE_MAX);
 }
 

@@ -14,8 +14,6 @@
 enum {
     MOST_TILES = 6,
     MOST_NAMED_BANDS = 3,
-    MOST_REGIONS = 30,
-    MOST_TERMINAL_REGIONS = 8,
     MOST_WARNINGS = 4,
     MOST_LEADING_WARNINGS = 2,
     MOST_NODES = 4,
@@ -277,7 +275,7 @@ static void add_regions(const struct composer *composer, const struct metric_lis
                         struct sheet *sheet)
 {
     const struct analysis *analysis = composer->analysis;
-    const size_t most = composer->extent == EXTENT_TERMINAL ? MOST_TERMINAL_REGIONS : MOST_REGIONS;
+    const size_t most = composer->budget->room->regions;
     struct table *table = document_new_table(composer->document);
     uint32_t *metrics = arena_allocate(composer->arena, wanted->count, sizeof *metrics);
     table_add_column(table, "Region", "");
@@ -359,7 +357,7 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
 {
     const struct run *run = composer->analysis->run;
     const size_t warnings = count_notes(run, NOTE_WARNING);
-    const bool for_terminal = composer->extent == EXTENT_TERMINAL;
+    const struct budget *budget = composer->budget;
     const struct breaches breaches = compose_breaches(composer);
     sheet->title = run->label;
     sheet->subtitle = arena_format(composer->arena, "%s; %s; %s", composer->model->title,
@@ -367,7 +365,7 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
     if (composer->joined->missing_pass_count)
         sheet->subtitle = arena_format(composer->arena, "%s, and %zu missing", sheet->subtitle,
                                        composer->joined->missing_pass_count);
-    if (warnings && !for_terminal)
+    if (warnings && !budget->has_one_sheet)
         sheet->subtitle = arena_format(composer->arena, "%s; %zu warning%s below", sheet->subtitle,
                                        warnings, warnings == 1 ? "" : "s");
     for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_LEADING_WARNINGS; i++) {
@@ -385,9 +383,9 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
     add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_LINES);
     add_longest_waits(composer, sheet);
     add_breaches(composer, &breaches, sheet);
-    if ((!for_terminal && composer->extent != EXTENT_PRINT) || composer->region_count > 1)
+    if ((!budget->has_one_sheet && !budget->has_one_process) || composer->region_count > 1)
         add_regions(composer, &plan->region_columns, sheet);
-    if (for_terminal) /* warnings go to standard error */
+    if (budget->has_one_sheet)
         return;
     add_warnings(composer, sheet);
     if (composer->rows_left_out)

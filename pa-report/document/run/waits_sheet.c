@@ -5,7 +5,7 @@
 #include "pa-report/analyse/profile/waits.h"
 #include "pa-report/document/parts/composer.h"
 
-enum { MOST_TERMINAL_LINES = 24, MOST_SUMMARY_LINES = 3, NOTABLE_PERCENT = 5 };
+enum { MOST_SUMMARY_LINES = 3, NOTABLE_PERCENT = 5 };
 
 static const double FASTER_COMPUTE = 2;
 static const double FASTER_WAITS = 1;
@@ -127,8 +127,8 @@ static bool is_worth_a_line(const struct composer *composer, const struct wait_l
 void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,
                          struct sheet *sheet)
 {
-    const bool brief = composer->extent == EXTENT_TERMINAL_WAITS;
-    const size_t most = brief ? MOST_TERMINAL_LINES : composer->template->row_budget;
+    const bool brief = composer->budget->grid_rows > 0;
+    const size_t most = brief ? composer->budget->grid_rows : composer->template->row_budget;
     const struct waits *waits = composer->waits;
     struct table *table = document_new_table(composer->document);
     size_t left_out = 0;

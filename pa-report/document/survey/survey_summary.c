@@ -142,7 +142,6 @@ void compose_survey_summary(struct composer *composer, const struct sheet_plan *
                             struct sheet *sheet)
 {
     const struct subjects subjects = survey_subjects(composer);
-    const bool for_terminal = composer->extent == EXTENT_TERMINAL;
     const char *parameters = describe_parameters(composer);
     const char *started = composer->joined->passes[0].recordings[0]->started;
     sheet->title = composer->analysis->run->label;
@@ -155,10 +154,10 @@ void compose_survey_summary(struct composer *composer, const struct sheet_plan *
         sheet_add_text(
             sheet, BLOCK_TEXT,
             arena_format(composer->arena, "Factors, which --set changes: %s.", parameters));
-    if (!for_terminal) /* there, warnings go to standard error */
+    if (!composer->budget->has_one_sheet)
         add_warnings(composer, sheet, false);
     add_survey_charts(composer, &subjects, plan, sheet);
     add_hottest(composer, sheet, 0, SPOT_FUNCTION, MOST_HOT_FUNCTIONS);
-    if (!for_terminal)
+    if (!composer->budget->has_one_sheet)
         add_facts(composer, sheet);
 }

@@ -6,6 +6,8 @@
 
 #include "pa-report/document/document.h"
 
+extern const struct budget HTML_BUDGET;
+
 /* The error has no path. */
 bool html_write(const struct document *document, FILE *file, struct error *error);
 

@@ -10,32 +10,26 @@
 
 enum { ALL_FIGURES = 400 };
 /* From roomy to tight. Between two of them lie STEPS more. */
-static const struct fit FITS[] = {{8, 210, 16, 5, ALL_FIGURES, 0},
-                                  {7.2, 190, 14, 5, ALL_FIGURES, 0},
-                                  {6.5, 160, 12, 5, ALL_FIGURES, 0},
-                                  {6.5, 150, 10, 5, 90, 0},
-                                  {6.4, 145, 10, 4, 50, 0},
-                                  {6.2, 135, 8, 2, 30, 0},
-                                  {6, 120, 4, 1, 12, 0},
-                                  {6, 110, 2, 1, 0, 0}};
+static const struct fit FITS[] = {{8, 210, {16, 5, ALL_FIGURES, 0}},
+                                  {7.2, 190, {14, 5, ALL_FIGURES, 0}},
+                                  {6.5, 160, {12, 5, ALL_FIGURES, 0}},
+                                  {6.5, 150, {10, 5, 90, 0}},
+                                  {6.4, 145, {10, 4, 50, 0}},
+                                  {6.2, 135, {8, 2, 30, 0}},
+                                  {6, 120, {4, 1, 12, 0}},
+                                  {6, 110, {2, 1, 0, 0}}};
 enum { STEPS = 8, TIGHTEST = (COUNT_OF(FITS) - 1) * STEPS };
 
 static const double NOTE_SIZE = 6;
 enum { NOTE_LINES = 3 };
-/* The first few rows of a longer one would say less than a chart in their place. */
-enum { LONGEST_GRID = 80 };
+
+const struct budget PDF_BUDGET = {.room = &FULL_ROOM, .has_one_process = true};
 
 struct layout {
     struct flow flow;
     const struct document *document;
-    double least_interest;
-    struct names charts; /* those already drawn or left out */
-    size_t more_charts;
-    size_t findings;
-    struct figure_notes figures;
-    struct text left_out;
-    struct text too_long;
-    struct text charts_left_out;
+    struct printout printout;
+    struct text cut_short; /* the titles of sheets that ran past the last page */
 };
 
 static double between(double from, double to, size_t step)
@@ -55,10 +49,10 @@ static struct fit fit_at(size_t tightness)
     const size_t step = tightness % STEPS;
     return (struct fit){between(a->size, b->size, step),
                         between(a->chart_height, b->chart_height, step),
-                        count_between(a->table_rows, b->table_rows, step),
-                        count_between(a->findings, b->findings, step),
-                        count_between(a->thread_rows, b->thread_rows, step),
-                        0};
+                        {count_between(a->budget.table_rows, b->budget.table_rows, step),
+                         count_between(a->budget.findings, b->budget.findings, step),
+                         count_between(a->budget.thread_figures, b->budget.thread_figures, step),
+                         0}};
 }
 
 static void draw_head(struct layout *layout)
@@ -94,143 +88,70 @@ static void draw_foot(struct canvas *canvas, size_t page)
                 (struct pen){NOTE_SIZE, MUTED_INK, .anchor = 1});
 }
 
-/* A chart comes once, however many sheets have it. */
-static bool takes_chart(struct layout *layout, const struct chart *chart, bool on_first_sheet)
+static void draw_sheet(struct flow *flow, const struct printed_sheet *sheet, bool is_first)
 {
-    const uint32_t known = layout->charts.count;
-    const bool says_little = !chart->trace_count && chart->bar_count < 2;
-    if ((names_add(&layout->charts, chart_name(chart)) < known || says_little) && !on_first_sheet)
-        return false;
-    if (on_first_sheet || layout->more_charts++ < layout->flow.fit.more_charts)
-        return true;
-    text_add_item(&layout->charts_left_out, ", ", chart_name(chart));
-    return false;
-}
-
-/* A sheet of words alone, such as why it has no figures, is one paragraph. */
-static bool draw_as_words(struct flow *flow, const struct sheet *sheet)
-{
-    for (size_t i = 0; i < sheet->block_count; i++)
-        if (sheet->blocks[i].table || sheet->blocks[i].chart)
-            return false;
-    struct text words = {0};
-    for (size_t i = 0; i < sheet->block_count; i++)
-        text_add_item(&words, " ", sheet->blocks[i].text);
-    flow->y += flow->fit.size / 2;
-    if (words.length)
-        flow_remark(flow, "%s: %s", sheet->title, words.data);
-    free(words.data);
-    return true;
-}
-
-static void draw_blocks(struct layout *layout, const struct sheet *sheet)
-{
-    for (const struct block *block = sheet->blocks; block < sheet->blocks + sheet->block_count;
-         block++) {
-        /* A table beside a process's figures only sums them up. */
-        if (block->kind == BLOCK_TABLE && pdf_is_of_one_process(sheet->grid))
-            continue;
-        if (block->chart && !takes_chart(layout, block->chart, sheet == layout->document->sheets))
-            continue;
-        const bool in_full =
-            block->kind != BLOCK_FINDING || layout->findings++ < layout->flow.fit.findings;
-        pdf_block(&layout->flow, block, in_full);
-    }
-}
-
-static void draw_sheet(struct layout *layout, const struct sheet *sheet)
-{
-    struct flow *flow = &layout->flow;
-    const bool has_figures = pdf_is_of_one_process(sheet->grid);
-    const bool is_first = sheet == layout->document->sheets;
-    if (!is_first && !sheet->grid && draw_as_words(flow, sheet))
-        return;
-    if (has_figures)
-        pdf_figures(flow, sheet, layout->least_interest, &layout->figures);
-    else if (!is_first)
+    if (sheet->words) {
+        flow->y += flow->fit.size / 2;
+        if (*sheet->words)
+            flow_remark(flow, "%s: %s", sheet->title, sheet->words);
+    } else if (sheet->figures) {
+        pdf_figures(flow, sheet->title, sheet->figures);
+    } else if (!is_first) {
         flow->heading = sheet->title;
-    if (sheet->block_count)
-        draw_blocks(layout, sheet);
-    if (sheet->grid && !has_figures && sheet->grid->row_count > LONGEST_GRID)
-        text_add_item(&layout->too_long, ", ", sheet->title);
-    else if (sheet->grid && !has_figures)
+    }
+    for (size_t i = 0; i < sheet->block_count; i++)
+        pdf_block(flow, &sheet->blocks[i]);
+    if (sheet->grid)
         pdf_table(flow, sheet->grid);
     flow->heading = NULL;
 }
 
 /* Room that is left over explains the figures, as far as it goes. */
-static void draw_meanings(struct layout *layout)
+static void draw_meanings(struct flow *flow, const struct printout *printout)
 {
-    struct flow *flow = &layout->flow;
     const struct pen pen = flow_pen(flow, MUTED_INK, FACE_PLAIN);
-    struct names explained = {0};
+    const double indent = 20 * pen.size;
     flow->heading = "What the figures mean";
     if (!flow_has_room(flow, 12 * pen.size))
         return;
-    for (size_t s = 0; s < layout->document->sheet_count; s++) {
-        const struct sheet *sheet = &layout->document->sheets[s];
-        for (size_t c = 0; sheet->grid && !sheet->is_reference && c < sheet->grid->column_count;
-             c++) {
-            const struct column *column = &sheet->grid->columns[c];
-            const uint32_t known = explained.count;
-            if (!column->meaning || names_add(&explained, column->title) < known ||
-                !flow_has_room(flow, 2 * flow_row_height(flow)))
-                continue;
-            const double indent = 20 * pen.size;
-            const struct box box = flow_take(flow, 0);
-            canvas_paragraph(flow->canvas, column->title,
-                             (struct box){box.x, box.y, indent - pen.size, 0},
-                             flow_pen(flow, INK, FACE_PLAIN));
-            flow->y += canvas_paragraph(
-                flow->canvas, column->meaning,
-                (struct box){box.x + indent, box.y, box.width - indent, 2 * flow_row_height(flow)},
-                pen);
-        }
+    for (size_t i = 0;
+         i < printout->explained_count && flow_has_room(flow, 2 * flow_row_height(flow)); i++) {
+        const struct box box = flow_take(flow, 0);
+        canvas_paragraph(flow->canvas, printout->explained[i].title,
+                         (struct box){box.x, box.y, indent - pen.size, 0},
+                         flow_pen(flow, INK, FACE_PLAIN));
+        flow->y += canvas_paragraph(
+            flow->canvas, printout->explained[i].meaning,
+            (struct box){box.x + indent, box.y, box.width - indent, 2 * flow_row_height(flow)},
+            pen);
     }
-    names_free(&explained);
 }
 
 static char *notes_of(const struct layout *layout)
 {
-    const struct figure_notes *figures = &layout->figures;
     struct text notes = {0};
-    if (layout->left_out.length)
-        text_add(&notes, "Cut short or left out: %s. ", layout->left_out.data);
-    if (layout->too_long.length)
-        text_add(&notes, "Tables too long to print: %s. ", layout->too_long.data);
-    if (layout->charts_left_out.length)
-        text_add(&notes, "Charts left out: %s. ", layout->charts_left_out.data);
-    if (figures->threads_shown < figures->threads)
-        text_add(&notes, "The tables show %zu of %zu threads%s. ", figures->threads_shown,
-                 figures->threads,
-                 figures->has_extremes ? ", evenly spaced or with a breach that the others lack; "
-                                         "Min and Max cover all but helper threads"
-                                       : "");
-    if (figures->pooled)
-        text_add(&notes, "Some lesser figures are given only for all threads together. ");
-    if (layout->findings > layout->flow.fit.findings)
-        text_add(&notes, "The last findings are given only by their titles. ");
-    if (notes.length)
-        text_add(&notes, "The workbook and the HTML page have the rest. ");
-    if (figures->shows_helpers)
-        text_add(&notes, "* marks a helper thread.");
+    if (layout->cut_short.length)
+        text_add(&notes, "Cut short or left out: %s. ", layout->cut_short.data);
+    text_add(&notes, "%s", layout->printout.omissions);
+    text_add(&notes, "%s%s", notes.length ? "The workbook and the HTML page have the rest. " : "",
+             layout->printout.key);
     return text_take(&notes);
 }
 
-/* Rather than leave the second page empty, it takes the next sheet's table. */
+/* Rather than leave the second page empty. */
 static void fill_second_page(struct layout *layout)
 {
     enum { ROWS = 48 };
     struct flow *flow = &layout->flow;
-    const struct sheet *sheet = layout->document->sheets + 1;
+    const struct sheet *sheet = layout->printout.spare_sheet;
     flow_turn_page(flow);
-    if (layout->document->sheet_count < 2 || !sheet->is_reference || !sheet->grid)
+    if (!sheet)
         return;
-    flow->fit.table_rows = ROWS;
+    flow->fit.budget.table_rows = ROWS;
     flow->heading = sheet->title;
     pdf_table(flow, sheet->grid);
     if (flow->page >= PAGE_COUNT)
-        text_add_item(&layout->left_out, ", ", sheet->title);
+        text_add_item(&layout->cut_short, ", ", sheet->title);
 }
 
 static void finish_pages(struct layout *layout)
@@ -242,7 +163,7 @@ static void finish_pages(struct layout *layout)
     struct box box = {PAGE_MARGIN, 0, TEXT_WIDTH, TEXT_BOTTOM - flow->last_bottom};
     const struct pen pen = {.size = NOTE_SIZE, .colour = INK};
     if (flow->page < PAGE_COUNT)
-        draw_meanings(layout);
+        draw_meanings(flow, &layout->printout);
     if (flow->page < PAGE_COUNT && flow->y == PAGE_MARGIN) {
         flow->heading = NULL;
         flow_remark(flow, "The first page has all that there is to show.");
@@ -263,27 +184,23 @@ static bool lay_out(struct canvas *canvas, const struct document *document, stru
                  .fit = fit,
                  .y = PAGE_MARGIN,
                  .last_bottom = TEXT_BOTTOM - NOTE_LINES * LINE_SPACING * NOTE_SIZE},
-        .document = document};
-    layout.least_interest = pdf_least_interest(document, layout.flow.fit.thread_rows);
+        .document = document,
+        .printout = printout_compose(document, fit.budget)};
     canvas_hide(canvas, !shown);
     draw_head(&layout);
     draw_foot(canvas, 0);
-    for (size_t s = 0; s < document->sheet_count; s++) {
-        if (s && document->sheets[s].is_reference)
-            continue;
+    for (size_t s = 0; s < layout.printout.sheet_count; s++) {
         if (s && splits && !layout.flow.page)
             flow_turn_page(&layout.flow);
-        draw_sheet(&layout, &document->sheets[s]);
+        draw_sheet(&layout.flow, &layout.printout.sheets[s], s == 0);
         if (layout.flow.page >= PAGE_COUNT)
-            text_add_item(&layout.left_out, ", ", document->sheets[s].title);
+            text_add_item(&layout.cut_short, ", ", layout.printout.sheets[s].title);
     }
     const bool fits = layout.flow.page < PAGE_COUNT;
     if (shown)
         finish_pages(&layout);
-    names_free(&layout.charts);
-    free(layout.left_out.data);
-    free(layout.too_long.data);
-    free(layout.charts_left_out.data);
+    printout_free(&layout.printout);
+    free(layout.cut_short.data);
     return fits;
 }
 
@@ -309,10 +226,10 @@ static struct fit find_fit(struct canvas *canvas, const struct document *documen
             tightness = middle + 1;
     }
     struct fit fit = fit_at(tightness);
-    raise_while_it_fits(canvas, document, &fit, &fit.thread_rows,
-                        fit.thread_rows < ALL_FIGURES ? 32 : 0);
-    raise_while_it_fits(canvas, document, &fit, &fit.more_charts, 4);
-    raise_while_it_fits(canvas, document, &fit, &fit.table_rows, 64);
+    raise_while_it_fits(canvas, document, &fit, &fit.budget.thread_figures,
+                        fit.budget.thread_figures < ALL_FIGURES ? 32 : 0);
+    raise_while_it_fits(canvas, document, &fit, &fit.budget.more_charts, 4);
+    raise_while_it_fits(canvas, document, &fit, &fit.budget.table_rows, 64);
     return fit;
 }
 

@@ -6,6 +6,8 @@
 
 #include "pa-report/document/document.h"
 
+extern const struct budget PDF_BUDGET;
+
 /* The pages say what they had no room for. The error has no path. */
 bool pdf_write(const struct document *document, FILE *file, struct error *error);
 

@@ -63,20 +63,21 @@ static double draw_finding_rows(const struct flow *flow, const struct table *tab
     return box.y - top;
 }
 
-static void draw_finding(struct flow *flow, const struct block *block, bool in_full)
+static void draw_finding(struct flow *flow, const struct block *block)
 {
     const double size = flow->fit.size;
     const bool was_hidden = canvas_is_hidden(flow->canvas);
     struct box body = {PAGE_MARGIN + size, 0, TEXT_WIDTH - size, 0};
     canvas_hide(flow->canvas, true);
-    const double height = 1.6 * size + (in_full ? draw_finding_rows(flow, block->table, body) : 0);
+    const double height =
+        1.6 * size + (block->table ? draw_finding_rows(flow, block->table, body) : 0);
     canvas_hide(flow->canvas, was_hidden);
     const struct box box = flow_take(flow, height + size / 2);
     canvas_fill(flow->canvas, ACCENT, (struct box){box.x, box.y, size / 4, height});
     canvas_text(flow->canvas, block->text, body.x, box.y + 0.8 * size, body.width,
                 (struct pen){.size = 1.15 * size, .colour = ACCENT, .face = FACE_BOLD});
     body.y = box.y + 1.6 * size;
-    if (in_full)
+    if (block->table)
         draw_finding_rows(flow, block->table, body);
 }
 
@@ -100,7 +101,7 @@ static bool draw_as_facts(struct flow *flow, const struct table *table)
     return fits;
 }
 
-void pdf_block(struct flow *flow, const struct block *block, bool in_full)
+void pdf_block(struct flow *flow, const struct block *block)
 {
     struct pen lead = flow_pen(flow, INK, FACE_BOLD);
     switch (block->kind) {
@@ -128,7 +129,7 @@ void pdf_block(struct flow *flow, const struct block *block, bool in_full)
         draw_chart(flow, block->chart);
         break;
     case BLOCK_FINDING:
-        draw_finding(flow, block, in_full);
+        draw_finding(flow, block);
         break;
     }
 }

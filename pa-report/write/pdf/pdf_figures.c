@@ -6,9 +6,7 @@
 
 #include "core/util/text.h"
 #include "pa-report/write/pdf/pdf_flow.h"
-#include "pa-report/write/pdf/pdf_team.h"
 
-enum { MOST_GROUPS = 4, GROUP_FIGURES = 5 };
 /* In font sizes. */
 static const double NARROWEST_LABEL = 20;
 static const double WIDEST_VALUE = 7;
@@ -17,45 +15,12 @@ static const double ITEM_VALUE = 5.2;
 
 struct printer {
     struct flow *flow;
-    const struct sheet *sheet;
+    const char *title;
     const struct table *table;
     struct team team;
     bool has_amounts;
     double value_width;
 };
-
-bool pdf_is_of_one_process(const struct table *table)
-{
-    size_t processes = 0;
-    for (size_t row = 0; table && table->places && row < table->row_count; row++)
-        processes += table->places[row].kind == PLACE_PROCESS;
-    return processes == 1;
-}
-
-static int highest_first(const void *a, const void *b)
-{
-    return COMPARE(*(const double *)b, *(const double *)a);
-}
-
-double pdf_least_interest(const struct document *document, size_t count)
-{
-    double *interests = NULL;
-    size_t total = 0;
-    for (size_t s = 0; s < document->sheet_count; s++) {
-        const struct table *table = document->sheets[s].grid;
-        if (!pdf_is_of_one_process(table))
-            continue;
-        const struct team team = team_of(table);
-        for (size_t c = 0; c < table->column_count; c++)
-            if (column_is_a_row(table, c))
-                *APPEND(interests, total) = team_interest(&team, c);
-    }
-    if (total)
-        qsort(interests, total, sizeof *interests, highest_first);
-    const double least = count < total ? interests[count] : 0;
-    free(interests);
-    return least;
-}
 
 static void draw_label(const struct printer *printer, size_t index, struct box box, bool in_tree)
 {
@@ -107,7 +72,7 @@ static void draw_bar(const struct printer *printer, bool with_threads)
     const struct team *team = &printer->team;
     const struct box bar = flow_take(flow, flow_row_height(flow) + 2);
     char buffer[CELL_TEXT_SIZE];
-    char *title = format_text("%s%s", printer->sheet->title, with_threads ? ", by thread" : "");
+    char *title = format_text("%s%s", printer->title, with_threads ? ", by thread" : "");
     canvas_fill(flow->canvas, ACCENT, bar);
     canvas_text(flow->canvas, title, bar.x + 0.4 * flow->fit.size, bar.y + bar.height / 2,
                 with_threads ? value_box(printer, bar, 0).x - bar.x : bar.width,
@@ -245,99 +210,24 @@ static void draw_list(const struct printer *printer, size_t row, const char *cap
     }
 }
 
-static bool has_value(const struct cell *cell)
+void pdf_figures(struct flow *flow, const char *title, const struct figures *figures)
 {
-    return cell->kind == CELL_NUMBER || cell->kind == CELL_TEXT;
-}
-
-/* A group's figures where they differ from the process's, and the job's where it has none: the
- * first `most` of them, and all that breach. */
-static void draw_surroundings(const struct printer *printer, size_t row, size_t most,
-                              size_t *columns)
-{
-    const struct table *table = printer->table;
-    const struct place *place = &table->places[row];
-    char buffers[2][CELL_TEXT_SIZE];
-    size_t count = 0;
-    for (size_t c = 0; c < table->column_count; c++) {
-        const struct cell *cell = table_cell(table, row, c);
-        const struct cell *own = table_cell(table, printer->team.process, c);
-        const bool differs = cell->breached != own->breached ||
-                             !same_text(cell_text(cell, buffers[0]), cell_text(own, buffers[1]));
-        if (column_is_a_row(table, c) && has_value(cell) && (count < most || cell->breached) &&
-            (place->kind == PLACE_GROUP ? differs : !has_value(own)))
-            columns[count++] = c;
-    }
-    char *caption = place->kind == PLACE_GROUP ? format_text("All processes on %s", place->name)
-                                               : copy_text("The whole job");
-    draw_list(printer, row, caption, columns, count);
-    free(caption);
-}
-
-static void draw_others(const struct printer *printer, size_t *columns)
-{
-    const struct table *table = printer->table;
-    size_t groups = 0;
-    for (size_t row = 0; row < table->row_count; row++)
-        groups += table->places[row].kind == PLACE_GROUP;
-    for (size_t row = 0, seen = 0; row < table->row_count; row++) {
-        if (table->places[row].kind == PLACE_JOB)
-            draw_surroundings(printer, row, SIZE_MAX, columns);
-        else if (table->places[row].kind == PLACE_GROUP)
-            draw_surroundings(printer, row,
-                              groups == 1            ? SIZE_MAX
-                              : seen++ < MOST_GROUPS ? GROUP_FIGURES
-                                                     : 0,
-                              columns);
-    }
-    if (groups > 1)
-        flow_remark(printer->flow,
-                    "The first figures of %zu of %zu core groups, and all breaches; the workbook "
-                    "has the rest.",
-                    groups < MOST_GROUPS ? groups : MOST_GROUPS, groups);
-}
-
-void pdf_figures(struct flow *flow, const struct sheet *sheet, double least_interest,
-                 struct figure_notes *notes)
-{
-    const struct table *table = sheet->grid;
-    struct printer printer = {.flow = flow, .sheet = sheet, .table = table, .team = team_of(table)};
-    size_t *rows = allocate(table->column_count, sizeof *rows);
-    size_t *items = allocate(table->column_count, sizeof *items);
-    size_t row_count = 0;
-    size_t item_count = 0;
-    for (size_t c = 0; c < table->column_count; c++) {
-        if (!column_is_a_row(table, c))
-            continue;
-        const double interest = team_interest(&printer.team, c);
-        const bool has_whole = has_value(table_cell(table, printer.team.process, c));
-        if (interest > (has_whole ? least_interest : 0)) {
-            rows[row_count++] = c;
-            printer.has_amounts = printer.has_amounts || column_partner(table, c) != SIZE_MAX;
-        } else if (has_whole) {
-            items[item_count++] = c;
-            notes->pooled = notes->pooled || interest > 0;
-        }
-    }
-    notes->has_extremes = printer.team.has_extremes;
-    notes->threads = printer.team.threads;
-    notes->threads_shown = printer.team.shown_count;
-    for (size_t i = 0; row_count && i < printer.team.shown_count; i++)
-        notes->shows_helpers |= table->places[printer.team.shown[i]].kind == PLACE_HELPER_THREAD;
+    struct printer printer = {flow, title, figures->team.table, figures->team, figures->has_amounts,
+                              0};
     printer.value_width =
         fmin(WIDEST_VALUE * flow->fit.size,
              (TEXT_WIDTH - NARROWEST_LABEL * flow->fit.size) / (double)value_columns(&printer));
     flow->y += flow->fit.size / 2;
     flow_need(flow, 4 * flow_row_height(flow));
-    draw_bar(&printer, row_count);
-    for (size_t i = 0; i < row_count; i++) {
+    draw_bar(&printer, figures->by_thread.count);
+    for (size_t i = 0; i < figures->by_thread.count; i++) {
         if (flow_need(flow, flow_row_height(flow)))
             draw_bar(&printer, true);
-        draw_row(&printer, rows[i]);
+        draw_row(&printer, figures->by_thread.columns[i]);
     }
-    draw_list(&printer, printer.team.process, row_count ? "All threads together" : NULL, items,
-              item_count);
-    draw_others(&printer, items);
-    free(items);
-    free(rows);
+    for (const struct figure_list *list = figures->lists;
+         list < figures->lists + figures->list_count; list++)
+        draw_list(&printer, list->row, list->caption, list->columns, list->count);
+    if (figures->remark)
+        flow_remark(flow, "%s", figures->remark);
 }

@@ -2,7 +2,7 @@
 #ifndef REPORT_WRITE_PDF_PDF_FLOW_H
 #define REPORT_WRITE_PDF_PDF_FLOW_H
 
-#include "pa-report/document/document.h"
+#include "pa-report/document/print/printout.h"
 #include "pa-report/write/plot/canvas.h"
 
 #define PAGE_WIDTH 595.276
@@ -16,10 +16,7 @@ enum { PAGE_COUNT = 2 };
 struct fit {
     double size; /* of the font */
     double chart_height;
-    size_t table_rows;
-    size_t findings;
-    size_t thread_rows; /* figures that are given for each thread */
-    size_t more_charts; /* beyond the first sheet's */
+    struct print_budget budget;
 };
 
 struct flow {
@@ -54,24 +51,13 @@ void flow_text_whole(const struct flow *flow, const char *text, double x, double
 void flow_number(const struct flow *flow, const struct cell *cell, struct box box, struct pen pen,
                  bool brief);
 
-/* pdf_blocks.c. A finding that is not `in_full` is only its title. */
-void pdf_block(struct flow *flow, const struct block *block, bool in_full);
+/* pdf_blocks.c */
+void pdf_block(struct flow *flow, const struct block *block);
 
 /* pdf_table.c */
 void pdf_table(struct flow *flow, const struct table *table);
 
-/* pdf_figures.c: a table of one process and its threads, turned so that each figure is a row. */
-bool pdf_is_of_one_process(const struct table *table);
-/* How much a figure must tell about single threads to be among the `count` that tell most. */
-double pdf_least_interest(const struct document *document, size_t count);
-struct figure_notes {
-    size_t threads;
-    size_t threads_shown;
-    bool has_extremes;
-    bool shows_helpers;
-    bool pooled; /* threads differ in a figure that is given only for the process */
-};
-void pdf_figures(struct flow *flow, const struct sheet *sheet, double least_interest,
-                 struct figure_notes *notes);
+/* pdf_figures.c */
+void pdf_figures(struct flow *flow, const char *title, const struct figures *figures);
 
 #endif

@@ -28,30 +28,6 @@ struct strip {
     size_t count;
 };
 
-static bool has_breach(const struct table *table, size_t row)
-{
-    for (size_t c = 0; c < table->column_count; c++)
-        if (table_cell(table, row, c)->breached)
-            return true;
-    return false;
-}
-
-/* The first half of them from the top; then rows with a breach go first. */
-static size_t *choose_rows(const struct table *table, size_t count)
-{
-    size_t *rows = allocate(count, sizeof *rows);
-    size_t breaches_ahead = 0;
-    for (size_t row = 0; row < table->row_count; row++)
-        breaches_ahead += has_breach(table, row);
-    for (size_t row = 0, taken = 0; taken < count; row++) {
-        const bool breaches = has_breach(table, row);
-        if (breaches || taken < count / 2 || taken + breaches_ahead < count)
-            rows[taken++] = row;
-        breaches_ahead -= breaches;
-    }
-    return rows;
-}
-
 static struct printed_column measure(const struct strip *strip, size_t index)
 {
     const struct table *table = strip->table;
@@ -222,11 +198,11 @@ static size_t fill_strip(struct strip *strip, const struct printed_column *colum
 
 void pdf_table(struct flow *flow, const struct table *table)
 {
-    const size_t most = flow->fit.table_rows;
-    const size_t row_count = table->row_count <= most + 1 ? table->row_count : most;
-    if (!row_count || !table->column_count)
+    const size_t most = flow->fit.budget.table_rows;
+    if (!table->row_count || !table->column_count)
         return;
-    size_t *rows = choose_rows(table, row_count);
+    size_t row_count;
+    size_t *rows = printout_rows(table, most, &row_count);
     struct printed_column *columns = allocate(table->column_count, sizeof *columns);
     struct strip strip = {
         flow, table, rows, row_count, allocate(table->column_count, sizeof *columns), 0};

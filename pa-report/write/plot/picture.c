@@ -10,29 +10,12 @@
 enum { WIDTH = 1200, SHORTEST = 470, TITLE_HEIGHT = 80, MARGIN = 18, FONT_SIZE = 13 };
 enum { BARE_WIDTH = 960, BARE_HEIGHT = 420, PNG_SCALE = 2, TALLEST = 4000 };
 
-/* The first of each name, in the document's order. The caller frees the list. */
-static const struct chart **list_charts(const struct document *document, size_t *count)
-{
-    const struct chart **charts = NULL;
-    struct names seen = {0};
-    *count = 0;
-    for (size_t s = 0; s < document->sheet_count; s++) {
-        for (size_t b = 0; b < document->sheets[s].block_count; b++) {
-            const struct chart *chart = document->sheets[s].blocks[b].chart;
-            if (!chart || names_add(&seen, chart_name(chart)) < *count)
-                continue;
-            charts = make_room(charts, *count, sizeof(struct chart *));
-            charts[(*count)++] = chart;
-        }
-    }
-    names_free(&seen);
-    return charts;
-}
+const struct budget PICTURE_BUDGET = {.room = &FULL_ROOM};
 
 void picture_list_charts(const struct document *document, FILE *file)
 {
     size_t count;
-    const struct chart **charts = list_charts(document, &count);
+    const struct chart **charts = document_charts(document, &count);
     for (size_t i = 0; i < count; i++) {
         char *line = format_text("%-20s %s", chart_name(charts[i]), charts[i]->title);
         char *printable = printable_copy(line);
@@ -41,27 +24,6 @@ void picture_list_charts(const struct document *document, FILE *file)
         free(line);
     }
     free(charts);
-}
-
-static const struct chart *find_chart(const struct document *document, const char *name,
-                                      struct error *error)
-{
-    size_t count;
-    const struct chart **charts = list_charts(document, &count);
-    const struct chart *found = NULL;
-    struct text names = {0};
-    for (size_t i = 0; !found && i < count; i++) {
-        found = !name || same_text(name, chart_name(charts[i])) ? charts[i] : NULL;
-        text_add_item(&names, ", ", chart_name(charts[i]));
-    }
-    if (!count)
-        error_set(error, "the report has no chart to draw; the input lacks CPU time, or the "
-                         "template a chart");
-    else if (!found)
-        error_set(error, "this report has no chart '%s'; it has %s", name, names.data);
-    free(names.data);
-    free(charts);
-    return found;
 }
 
 static double plot_height(const struct chart *chart, double shortest)
@@ -79,12 +41,9 @@ static void draw_title(struct canvas *canvas, const char *run, const struct char
     free(subtitle);
 }
 
-bool picture_write(const struct document *document, const char *name, enum picture_format format,
+bool picture_write(const struct chart *chart, const char *run, enum picture_format format,
                    FILE *file, struct error *error)
 {
-    const struct chart *chart = find_chart(document, name, error);
-    if (!chart)
-        return false;
     const struct box plot = {MARGIN, TITLE_HEIGHT, WIDTH - 2 * MARGIN,
                              plot_height(chart, SHORTEST)};
     const double height = TITLE_HEIGHT + plot.height + MARGIN;
@@ -97,7 +56,7 @@ bool picture_write(const struct document *document, const char *name, enum pictu
     if (format == PICTURE_PNG)
         cairo_scale(canvas_cairo(canvas), PNG_SCALE, PNG_SCALE);
     canvas_fill(canvas, PAPER, (struct box){0, 0, WIDTH, height});
-    draw_title(canvas, document->title, chart);
+    draw_title(canvas, run, chart);
     plot_draw(canvas, chart, plot, FONT_SIZE);
     const cairo_status_t status =
         format == PICTURE_PNG ? cairo_surface_write_to_png_stream(surface, canvas_write_bytes, file)

@@ -8,10 +8,12 @@
 
 enum picture_format { PICTURE_PNG, PICTURE_SVG };
 
-/* Draws the first chart of that name, or with NULL the first of all. The error has no path. */
-bool picture_write(const struct document *document, const char *name, enum picture_format format,
+extern const struct budget PICTURE_BUDGET;
+
+/* `run` is named under the title. The error has no path. */
+bool picture_write(const struct chart *chart, const char *run, enum picture_format format,
                    FILE *file, struct error *error);
-/* The names that it takes, each with its chart's title. */
+/* The names of the charts, each with its title. */
 void picture_list_charts(const struct document *document, FILE *file);
 /* With no title, for a page that sets its own. */
 bool picture_write_bare_svg(const struct chart *chart, FILE *file, struct error *error);

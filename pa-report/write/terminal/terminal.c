@@ -19,6 +19,11 @@ enum {
     TOTAL_WIDTH = 17
 };
 
+static const struct room SCREEN_ROOM = {
+    .rows = 16, .regions = 8, .breaches = 12, .changed_findings = 10, .bars = 16};
+const struct budget TERMINAL_BUDGET = {
+    .room = &SCREEN_ROOM, .grid_rows = 24, .has_one_sheet = true};
+
 /* Without colour, each series has a mark. */
 static const char MARKS[] = "#=+*%@o~x:.-";
 
@@ -90,10 +95,10 @@ static void write_legend(const struct screen *screen, const struct chart *chart,
     fputc('\n', screen->file);
 }
 
-static void write_caption(const struct screen *screen, const struct chart *chart, const char *axis)
+static void write_caption(const struct screen *screen, const struct chart *chart)
 {
     char *caption = chart_caption(chart);
-    char *line = format_text("%s%s%s", caption, axis ? "; " : "", axis ? axis : "");
+    char *line = format_text("%s; %s", caption, chart->value_axis);
     fputc('\n', screen->file);
     screen_paragraph(screen, BOLD, line);
     free(line);
@@ -111,7 +116,7 @@ static void write_chart(const struct screen *screen, const struct chart *chart)
             label_width++;
     const size_t room = screen->width - label_width - TOTAL_WIDTH;
     const size_t length = room < LONGEST_BAR ? room : LONGEST_BAR;
-    write_caption(screen, chart, chart->value_axis);
+    write_caption(screen, chart);
     for (size_t bar = 0; tallest > 0 && bar < chart->bar_count; bar++) {
         double sum = 0;
         size_t drawn = 0;
@@ -130,31 +135,6 @@ static void write_chart(const struct screen *screen, const struct chart *chart)
         fprintf(screen->file, " %s\n", cell_text(&total, buffer));
     }
     write_legend(screen, chart, decimals);
-}
-
-/* A screen is too coarse for lines, so it gets the points that have a name. */
-static void write_points(const struct screen *screen, const struct chart *chart)
-{
-    char buffers[2][CELL_TEXT_SIZE];
-    size_t written = 0;
-    for (const struct trace *trace = chart->traces; trace < chart->traces + chart->trace_count;
-         trace++) {
-        for (size_t i = 0; trace->style != TRACE_GUIDE && i < trace->point_count; i++) {
-            const struct point *point = &trace->points[i];
-            if (!point->label || chart->x.scale == SCALE_CLOCK)
-                continue;
-            if (!written++)
-                write_caption(screen, chart, NULL);
-            const struct cell x = number_cell(
-                point->x, point->x == floor(point->x) ? 0 : decimals_for(fabs(point->x)));
-            const struct cell y = number_cell(point->y, decimals_for(fabs(point->y)));
-            char *line =
-                format_text("- %s: %s %s, %s %s", point->label, chart->x.title,
-                            cell_text(&x, buffers[0]), chart->y.title, cell_text(&y, buffers[1]));
-            screen_paragraph(screen, "", line);
-            free(line);
-        }
-    }
 }
 
 static void write_finding(const struct screen *screen, const struct block *block)
@@ -190,8 +170,6 @@ static void write_block(const struct screen *screen, const struct block *block)
         write_finding(screen, block);
     } else if (block->kind == BLOCK_TABLE) {
         terminal_table(screen, block->table);
-    } else if (block->kind == BLOCK_CHART && block->chart->trace_count) {
-        write_points(screen, block->chart);
     } else if (block->kind == BLOCK_CHART) {
         write_chart(screen, block->chart);
     } else {

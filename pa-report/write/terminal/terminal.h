@@ -6,6 +6,8 @@
 
 #include "pa-report/document/document.h"
 
+extern const struct budget TERMINAL_BUDGET;
+
 /* Coloured if the file is a terminal, unless NO_COLOR is set or TERM is dumb. */
 void terminal_write(const struct document *document, FILE *file);
 

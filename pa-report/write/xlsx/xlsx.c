@@ -9,6 +9,8 @@
 #include "pa-report/write/xlsx/xlsx_sheets.h"
 #include "pa-report/write/xlsx/zip_check.h"
 
+const struct budget XLSX_BUDGET = {.room = &FULL_ROOM};
+
 enum { PAPER_A4 = 9, TALLEST_ROW = 545, CODE_CHARACTER_PIXELS = 7, LONGEST_LINK = 100 };
 
 void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cell,

@@ -3,6 +3,8 @@
 
 #include "pa-report/document/document.h"
 
+extern const struct budget XLSX_BUDGET;
+
 /* Writes the workbook, then reads it back to see that it is whole. The error has no path. */
 bool xlsx_write(const struct document *document, const char *path, struct error *error);
 

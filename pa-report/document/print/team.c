@@ -1,4 +1,4 @@
-#include "pa-report/write/pdf/pdf_team.h"
+#include "pa-report/document/print/team.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,12 +31,12 @@ static void choose_some(const struct team *team, const size_t *threads, size_t c
 {
     const size_t most = MOST_THREAD_COLUMNS - 2;
     for (size_t i = 0; i < most; i++)
-        chosen[threads[i * (count - 1) / (most - 1)]] = true;
+        chosen[threads[evenly_spaced(i, most, count)]] = true;
     for (size_t i = 0, spare = most - 2; i < count && spare; i++) {
         if (chosen[threads[i]] || !adds_breach(team->table, chosen, threads[i]))
             continue;
         for (bool swapped = false; spare && !swapped; spare--) {
-            const size_t old = threads[spare * (count - 1) / (most - 1)];
+            const size_t old = threads[evenly_spaced(spare, most, count)];
             chosen[old] = false;
             swapped = !adds_breach(team->table, chosen, old);
             chosen[swapped ? threads[i] : old] = true;

@@ -1,6 +1,6 @@
 /* Which threads and figures of one process's table go on paper. */
-#ifndef REPORT_WRITE_PDF_PDF_TEAM_H
-#define REPORT_WRITE_PDF_PDF_TEAM_H
+#ifndef REPORT_DOCUMENT_PRINT_TEAM_H
+#define REPORT_DOCUMENT_PRINT_TEAM_H
 
 #include "pa-report/document/document.h"
 

@@ -1,0 +1,26 @@
+#include "pa-report/document/parts/composer.h"
+
+struct composer composer_of(struct document *document, const struct report *report,
+                            const struct budget *budget)
+{
+    const struct analysis *analysis = report->analysis;
+    const struct thresholds *thresholds = &analysis->thresholds;
+    struct limit *limits = arena_allocate(&document->arena, thresholds->rule_count, sizeof *limits);
+    for (size_t i = 0; i < thresholds->rule_count; i++) {
+        const struct rule *rule = &thresholds->rules[i];
+        limits[i] = (struct limit){analysis->model->metrics[rule->metric].name, rule->limit,
+                                   rule->direction == BREACH_ABOVE};
+    }
+    return (struct composer){.document = document,
+                             .arena = &document->arena,
+                             .report = report,
+                             .analysis = analysis,
+                             .hot_regions = report->hot_regions,
+                             .waits = report->waits,
+                             .joined = &analysis->joined,
+                             .model = analysis->model,
+                             .template = report->template,
+                             .selected = report->selected,
+                             .budget = budget,
+                             .limits = limits};
+}
