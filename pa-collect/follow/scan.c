@@ -161,7 +161,7 @@ static struct followed_thread *read_main(struct following *following, struct fol
         memcpy(main->name, name, sizeof name);
         *is_running = false;
     }
-    return caller && (has_leapt || counts_twice(table, main->process)) ? caller : NULL;
+    return caller;
 }
 
 enum fate { FATE_RUNS, FATE_ENDED, FATE_TOOK_OVER };
