@@ -5,7 +5,7 @@ import random
 import re
 import shutil
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -109,3 +109,25 @@ def test_openblas(translated, monkeypatch):
     (translated.cwd / "dgemm.c").write_text(DGEMM)
     translated.build("cc", "dgemm.c", f"-l:{library}")
     assert_same_counts(translated, ["./a.out"], "libopenblas", 1000)
+
+
+def test_large_object_is_summed_where_it_has_no_samples(translated):
+    """Each of 400 functions runs 100 instructions, twice, and then one loop takes all the time."""
+    (translated.cwd / "wide.s").write_text(
+        "".join(f".type f{i}, @function\nf{i}: .fill 99, 1, 0x90\nret\n.size f{i}, 100\n"
+                for i in range(400))
+        + ".globl main\n.type main, @function\nmain:\n"
+        + "".join(f"call f{i}\n" for i in range(400)) * 2
+        + "mov $600000000, %eax\n1: dec %eax\njnz 1b\nret\n.size main, . - main\n"
+        + '.section .note.GNU-stack, "", @progbits\n')
+    translated.build("cc", "wide.s")
+    translated.collect("--exact", "always", "./a.out")
+    if "skipped" in translated.collect.info(2):
+        pytest.skip("only objects with samples are listed, and this machine cannot sample")
+    counts = defaultdict(list)
+    with open(translated.collect.folder / "pass03-rank0.executed.csv", newline="") as file:
+        for row in csv.DictReader(file):
+            counts[row["function"]].append(int(row["executions"]))
+    assert sorted(counts["main"]) == [1] * 802 + [600000000] * 2
+    assert {sum(counts[f"f{i}"]) for i in range(400)} == {200}
+    assert sum(len(counts[f"f{i}"]) for i in range(400)) < 4000
