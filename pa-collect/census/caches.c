@@ -58,3 +58,12 @@ void cache_free(struct cache *cache)
 {
     free(cache->lines);
 }
+
+void cache_copy_sets(struct cache *cache, uint64_t period, uint64_t from, uint64_t to)
+{
+    for (uint64_t first = 0; first < cache->sets; first += period)
+        for (uint64_t way = 0; way < cache->ways; way++) {
+            const uint64_t held = cache->lines[(first + from) * cache->ways + way];
+            cache->lines[(first + to) * cache->ways + way] = held ? held + 2 * (to - from) : 0;
+        }
+}

@@ -26,6 +26,8 @@ struct cache {
 
 void cache_init(struct cache *cache, const struct cache_shape *shape);
 void cache_free(struct cache *cache);
+/* In each run of `period` sets, makes number `to` hold the lines beside those of number `from`. */
+void cache_copy_sets(struct cache *cache, uint64_t period, uint64_t from, uint64_t to);
 /* True on a hit. A miss puts the line in, and gives the dirty line that it displaced, or 0. */
 static inline bool cache_access(struct cache *cache, uint64_t line, bool dirties,
                                 uint64_t *written_back)

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
+#include "pa-collect/census/set_sample.h"
 #include "pa-collect/os/amount.h"
 
 enum { PREDICTOR_BITS = 16, TARGET_BITS = 12, WEAKLY_TAKEN = 2, STRONGLY_TAKEN = 3 };
 /* Lines of different processes differ from this bit on. */
 enum { SPACE_SHIFT = 48, SPACE_MASK = (1 << 14) - 1 };
+/* A shorter log ends at a mark, and may be all that there is of a region. */
+enum { BRIEF_LOG_WORDS = 1 << 14, MOST_REQUESTS = 1 << 17 };
 /* A repeated instruction may fault long before its count is used up. */
 #define LONGEST_REPEAT_BYTES (UINT64_C(1) << 34)
 
@@ -26,6 +29,13 @@ struct block_place {
     uint32_t result;
 };
 
+/* What L1 asks of the levels behind it. */
+struct request {
+    uint64_t line;
+    uint32_t result; /* NO_INDEX while the log only warms the caches */
+    bool writes_back;
+};
+
 struct simulator {
     const struct cache_shape *shapes;
     const struct blocks *blocks;
@@ -39,18 +49,23 @@ struct simulator {
     uint64_t logs;
     miss_reader *on_miss;
     void *reader;
+    struct request requests[MOST_REQUESTS];
+    bool samples_sets;
+    struct set_sample sample;
 };
 
 /* What one thread runs on. */
 struct core {
+    struct simulator *simulator;
     struct cache *caches[CACHE_COUNT];
     enum cache_kind last;
     struct predictor *predictor;
     unsigned line_shift;
     uint64_t space_bits;
+    bool has_brief_log;
     uint64_t *misses; /* of the present block */
-    const struct simulator *simulator;
-    uint32_t judged; /* that block, or NO_INDEX while it only warms the caches */
+    uint32_t result;  /* its place, as in a request */
+    size_t request_count;
 };
 
 struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
@@ -62,7 +77,18 @@ struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
     for (size_t level = 0; level < CACHE_COUNT; level++)
         simulator->copies[level] = allocate(shapes[level].copies, sizeof(struct cache));
     simulator->predictors = allocate(shapes[CACHE_L1I].copies, sizeof(struct predictor *));
+    const struct cache_shape *last = &shapes[shapes[CACHE_L3].bytes ? CACHE_L3 : CACHE_L2];
+    set_sample_init(&simulator->sample, last->copies * last->bytes / last->line_bytes);
     return simulator;
+}
+
+void simulator_sample_sets(struct simulator *simulator)
+{
+    simulator->samples_sets = true;
+    for (const struct cache_shape *shape = &simulator->shapes[CACHE_L2];
+         shape < simulator->shapes + CACHE_COUNT && shape->bytes; shape++)
+        simulator->samples_sets &=
+            shape->bytes / shape->line_bytes / shape->ways % SET_CLASSES == 0;
 }
 
 void simulator_tell_misses(struct simulator *simulator, miss_reader *on_miss, void *reader)
@@ -94,6 +120,7 @@ static struct core core_of(struct simulator *simulator, const struct access_log 
 {
     const struct cache_shape *shapes = simulator->shapes;
     struct core core = {.simulator = simulator,
+                        .has_brief_log = log->count < BRIEF_LOG_WORDS,
                         .last = shapes[CACHE_L3].bytes ? CACHE_L3 : CACHE_L2,
                         .line_shift = (unsigned)__builtin_ctzll(shapes[CACHE_L1D].line_bytes),
                         .space_bits = (uint64_t)(log->space & SPACE_MASK) << SPACE_SHIFT};
@@ -109,25 +136,81 @@ static struct core core_of(struct simulator *simulator, const struct access_log 
     return core;
 }
 
-static void write_back(struct core *core, enum cache_kind from, uint64_t line)
+/* Whether a line went to memory. */
+static bool write_back(struct core *core, enum cache_kind from, uint64_t line)
 {
     for (enum cache_kind level = from + 1; line && level <= core->last; level++)
         cache_access(core->caches[level], line, true, &line);
-    core->misses[MISS_WRITE_BACK] += line != 0;
+    return line != 0;
 }
 
-static void fetch_from_below(struct core *core, uint64_t line)
+static void serve(struct core *core, const struct request *request, uint64_t weight)
 {
+    struct simulator *simulator = core->simulator;
+    struct simulated_block unjudged = {0};
+    struct simulated_block *result =
+        request->result == NO_INDEX ? &unjudged : &simulator->results[request->result];
+    if (request->writes_back) {
+        result->misses[MISS_WRITE_BACK] += weight * write_back(core, CACHE_L1D, request->line);
+        return;
+    }
     uint64_t displaced;
     for (enum cache_kind level = CACHE_L2; level <= core->last; level++) {
-        if (cache_access(core->caches[level], line, false, &displaced))
+        if (cache_access(core->caches[level], request->line, false, &displaced))
             return;
-        core->misses[MISS_L2] += level == CACHE_L2;
-        write_back(core, level, displaced);
+        result->misses[MISS_L2] += level == CACHE_L2 ? weight : 0;
+        result->misses[MISS_WRITE_BACK] += weight * write_back(core, level, displaced);
     }
-    core->misses[MISS_LAST_LEVEL]++;
-    if (core->simulator->on_miss && core->judged != NO_INDEX)
-        core->simulator->on_miss(core->simulator->reader, core->judged, line);
+    result->misses[MISS_LAST_LEVEL] += weight;
+    simulator->sample.classes[request->line % SET_CLASSES].fills++;
+    if (simulator->on_miss && result != &unjudged)
+        simulator->on_miss(simulator->reader, result->block, request->line);
+}
+
+static void resume_class(struct simulator *simulator, unsigned number)
+{
+    for (size_t level = CACHE_L2; level < CACHE_COUNT; level++)
+        for (size_t i = 0; i < simulator->shapes[level].copies; i++)
+            cache_copy_sets(&simulator->copies[level][i], SET_CLASSES, set_sample_leader(number),
+                            number);
+}
+
+static void weigh_sets(const struct core *core)
+{
+    struct simulator *simulator = core->simulator;
+    uint32_t counts[SET_CLASSES] = {0};
+    for (size_t i = 0; i < core->request_count; i++)
+        counts[simulator->requests[i].line % SET_CLASSES]++;
+    const uint64_t resumed = set_sample_weigh(&simulator->sample, counts, core->has_brief_log);
+    for (unsigned number = 0; number < SET_CLASSES; number++)
+        if (resumed >> number & 1)
+            resume_class(simulator, number);
+}
+
+/* Nothing behind L1 changes what L1 does, so requests can wait until their spread is known. */
+static void serve_all(struct core *core)
+{
+    const struct simulator *simulator = core->simulator;
+    if (simulator->samples_sets)
+        weigh_sets(core);
+    for (const struct request *request = simulator->requests;
+         request < simulator->requests + core->request_count; request++) {
+        const uint32_t weight = simulator->sample.classes[request->line % SET_CLASSES].weight;
+        if (weight)
+            serve(core, request, weight);
+    }
+    core->request_count = 0;
+}
+
+static void note_miss(struct core *core, enum cache_kind level, uint64_t line, uint64_t displaced)
+{
+    struct request *requests = core->simulator->requests + core->request_count;
+    core->misses[level == CACHE_L1I ? MISS_L1I : MISS_L1D]++;
+    requests[0] = (struct request){line, core->result, false};
+    requests[1] = (struct request){displaced, core->result, true};
+    core->request_count += 1U + (displaced != 0);
+    if (core->request_count + 2 > MOST_REQUESTS)
+        serve_all(core);
 }
 
 static inline void touch(struct core *core, enum cache_kind level, uint64_t address, uint64_t bytes,
@@ -137,17 +220,15 @@ static inline void touch(struct core *core, enum cache_kind level, uint64_t addr
     for (uint64_t number = address >> core->line_shift; number <= last; number++) {
         const uint64_t line = number ^ core->space_bits;
         uint64_t displaced;
-        if (cache_access(core->caches[level], line, stores, &displaced))
-            continue;
-        core->misses[level == CACHE_L1I ? MISS_L1I : MISS_L1D]++;
-        fetch_from_below(core, line);
-        write_back(core, CACHE_L1D, displaced);
+        if (!cache_access(core->caches[level], line, stores, &displaced))
+            note_miss(core, level, line, displaced);
     }
 }
 
 static void train(uint8_t *counter, bool up)
 {
-    *counter = (uint8_t)(up ? *counter + (*counter < STRONGLY_TAKEN) : *counter - (*counter > 0));
+    static const uint8_t next[2][STRONGLY_TAKEN + 1] = {{0, 0, 1, 2}, {1, 2, 3, 3}};
+    *counter = next[up][*counter];
 }
 
 static size_t slot_of(uint64_t address, uint64_t history, unsigned bits)
@@ -240,7 +321,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
                                              : &unjudged;
         result->runs++;
         core.misses = result->misses;
-        core.judged = result == &unjudged ? NO_INDEX : number;
+        core.result = result == &unjudged ? NO_INDEX : simulator->places[number].result;
         if (number != previous)
             touch(&core, CACHE_L1I, block->address, block->length, false);
         previous = number;
@@ -249,6 +330,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
             result->misses[MISS_BRANCH] +=
                 !predict(core.predictor, block, simulator->blocks->items[~*word].address);
     }
+    serve_all(&core);
 }
 
 const struct simulated_block *simulator_results(const struct simulator *simulator, size_t *count)

@@ -31,6 +31,9 @@ struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
 /* For each line that a block, in a run that is judged, misses in the last level. */
 typedef void miss_reader(void *reader, uint32_t block, uint64_t line);
 void simulator_tell_misses(struct simulator *simulator, miss_reader *on_miss, void *reader);
+/* For logs with no gaps between them: from now on, only sampled sets of the levels behind L1 are
+ * simulated, where they stand for the others. */
+void simulator_sample_sets(struct simulator *simulator);
 /* Accepts NULL. */
 void simulator_free(struct simulator *simulator);
 void simulator_run(struct simulator *simulator, const struct access_log *log);

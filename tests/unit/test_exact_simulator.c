@@ -200,6 +200,62 @@ static void a_pattern_is_learnt_and_a_toss_is_missed_half_the_time(void **state)
     }
 }
 
+/* 64 sets in every level, as real caches have at least. The last has 1,024 lines. */
+static const struct cache_shape wide[CACHE_COUNT] = {
+    {8192, 2, LINE, 2}, {8192, 2, LINE, 2}, {16384, 4, LINE, 2}, {65536, 16, LINE, 1}};
+
+static void count_call(void *calls, uint32_t block, uint64_t line)
+{
+    (void)block, (void)line;
+    ++*(uint64_t *)calls;
+}
+
+enum { STREAM_LINES = 1 << 15 };
+
+/* Returns how many lines of a sweep were really simulated. */
+static uint64_t stream(struct bench *bench)
+{
+    static uint64_t calls;
+    calls = 0;
+    simulator_tell_misses(bench->simulator, count_call, &calls);
+    log_sweeps(bench, STORE, STREAM_LINES, 1);
+    const struct simulated_block sum = run(bench, (struct access_log){0});
+    assert_in_range(sum.misses[MISS_LAST_LEVEL], STREAM_LINES, STREAM_LINES + 1);
+    assert_in_range(sum.misses[MISS_WRITE_BACK], STREAM_LINES - 1024, STREAM_LINES);
+    return calls;
+}
+
+static void start_sampling(struct bench *bench)
+{
+    simulator_free(bench->simulator);
+    bench->simulator = simulator_new(wide, &bench->blocks);
+    simulator_sample_sets(bench->simulator);
+    assert_true(stream(bench) >= STREAM_LINES);
+    assert_int_equal(stream(bench), STREAM_LINES / 16);
+}
+
+/* 64 lines of one set are more than it holds, and 12 fit in the last level alone. */
+static void a_stride_into_any_one_set_is_counted_in_full(void **state)
+{
+    for (uint64_t set = 0; set < 64; set++)
+        for (uint64_t lines = 12; lines <= 64; lines += 52) {
+            start_sampling(*state);
+            for (uint64_t i = 0; i < 12000; i++) {
+                log_block(*state, LOAD);
+                log_word(*state, 64 * DATA + (i % lines * 64 + set) * LINE);
+            }
+            assert_misses(run(*state, (struct access_log){0}), 12000, 12000,
+                          lines == 12 ? 12 : 12000);
+        }
+}
+
+static void a_brief_region_is_counted_in_full(void **state)
+{
+    start_sampling(*state);
+    log_sweeps(*state, LOAD, 5, 1);
+    assert_misses(run(*state, (struct access_log){0}), 5, 5, 5);
+}
+
 #define bench_test(name) cmocka_unit_test_setup_teardown(name, open_bench, close_bench)
 
 int main(void)
@@ -211,6 +267,8 @@ int main(void)
         bench_test(threads_share_the_last_level_and_processes_share_no_line),
         bench_test(an_access_touches_every_line_that_it_covers),
         bench_test(a_block_that_is_cut_short_takes_no_word_of_the_next),
+        bench_test(a_stride_into_any_one_set_is_counted_in_full),
+        bench_test(a_brief_region_is_counted_in_full),
         bench_test(a_pattern_is_learnt_and_a_toss_is_missed_half_the_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
