@@ -58,9 +58,15 @@ static void add_members(struct census *census, const struct block *block)
         is_made ? hash_bytes(hash_bytes(HASH_START, &start, sizeof start), bytes, block->length)
                 : 0;
     const struct counted_site pattern = pattern_of(census, block->object, start);
+    uint32_t place = NO_INDEX;
     for (size_t offset = 0; offset < block->length;) {
-        const uint32_t place = index_map_add(
-            &census->site_places, key_of(object, start + offset) ^ salt, census->site_count);
+        const uint32_t previous = place;
+        place = offset ? census->sites[previous].next - 1 : NO_INDEX;
+        if (place == NO_INDEX)
+            place = index_map_add(&census->site_places, key_of(object, start + offset) ^ salt,
+                                  census->site_count);
+        if (offset)
+            census->sites[previous].next = place + 1;
         if (place == census->site_count) {
             struct counted_site *site = APPEND(census->sites, census->site_count);
             *site = pattern;

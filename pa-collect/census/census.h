@@ -15,6 +15,7 @@ struct counted_site {
     uint8_t length;
     bool is_waiting;
     bool is_pause;
+    uint32_t next; /* the place of the one that follows it, plus one; 0 if that is not known */
     uint64_t executions; /* by all threads */
 };
 

@@ -8,7 +8,7 @@
 
 #include "core/util/text.h"
 
-enum { MOST_MASKED_LANES = 16, XMM_BITS = 128, WORD_BITS = 64 };
+enum { XMM_BITS = 128, WORD_BITS = 64 };
 
 struct decoded {
     ZydisDecodedInstruction instruction;
@@ -86,8 +86,9 @@ static enum mix fp_mix(const struct decoded *decoded, struct instruction_class *
     kind->fp_ops = (uint8_t)((is_packed ? decoded->vector_bits / lane_bits : 1) * (1U + is_fused));
     const bool is_masked = decoded->instruction.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX &&
                            decoded->instruction.raw.evex.aaa != 0;
-    if (is_masked && is_packed && kind->fp_ops >> is_fused <= MOST_MASKED_LANES)
-        kind->masked_lanes = (uint8_t)(kind->fp_ops >> is_fused);
+    const bool is_complex = lane_bits == 16 && suffix[-1] == 'c'; /* a bit is for two halves */
+    if (is_masked)
+        kind->masked_lanes = is_packed ? (uint8_t)(kind->fp_ops >> is_fused >> is_complex) : 1;
     if (name[0] == 'f')
         return is_packed ? MIX_FMA_SIMD : MIX_FMA_SCALAR;
     return is_packed ? MIX_FP_SIMD : MIX_FP_SCALAR;

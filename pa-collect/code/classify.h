@@ -43,7 +43,7 @@ struct instruction_class {
     bool loads;
     bool stores;
     bool repeats;         /* one execution goes over a block of memory, as with `rep` */
-    uint8_t masked_lanes; /* of FP arithmetic under a mask, if there are 2 to 16; else 0 */
+    uint8_t masked_lanes; /* of FP arithmetic under a mask; else 0 */
 };
 
 /* Returns the instruction's length; 0 if the bytes are not one, or if there is no decoder. */

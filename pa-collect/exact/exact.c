@@ -125,6 +125,11 @@ static void steer(void *translator, struct trace_stop *stop)
     translator_steer(translator, stop);
 }
 
+static bool work_ahead(void *translator)
+{
+    return translator_work_ahead(translator);
+}
+
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
     (void)error;
@@ -140,11 +145,14 @@ static bool prepare(struct instrument *self, struct execution *execution, struct
     pass->execution = execution;
     if (pass->logging != LOGGING_NONE)
         pass->simulator = simulator_new(pass->caches, &pass->blocks);
+    if (pass->logging == LOGGING_ALL)
+        simulator_sample_sets(pass->simulator);
     pass->watch = file_watch_open(pass->request.command, pass->request.folder);
     file_watch_before_pass(pass->watch);
     pass->translator = translator_new(&(struct translator_request){
         pass->objects, &pass->blocks, &pass->tally, pass->logging, context_of, take_log, pass});
     execution->following.steer = steer;
+    execution->following.work_ahead = work_ahead;
     execution->following.steerer = pass->translator;
     pass->start_ns = clock_now_ns();
     pass->collector_ns = clock_thread_cpu_ns();

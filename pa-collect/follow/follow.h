@@ -48,6 +48,7 @@ struct following {
     void (*notify)(void *context, enum thread_event event, struct followed_thread *thread);
     void *context;
     void (*steer)(void *steerer, struct trace_stop *stop); /* under ptrace; may be NULL */
+    bool (*work_ahead)(void *steerer); /* with it: a short job for a spare CPU; false if none */
     void *steerer;
 
     struct perf_stream *stream; /* NULL unless it is attaching */

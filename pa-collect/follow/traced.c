@@ -278,8 +278,12 @@ bool traced_start(struct following *following, struct error *error)
 /* A steered thread tends to stop again sooner than we could sleep and be woken. */
 static bool handle_soon(struct following *following)
 {
-    const uint64_t until_ns = clock_now_ns() + SPINNING_NS;
-    while (following->steer && following->tracer->may_spin && clock_now_ns() < until_ns)
+    if (!following->steer || !following->tracer->may_spin)
+        return false;
+    while (following->work_ahead && following->work_ahead(following->steerer))
+        if (handle_next(following))
+            return true;
+    for (const uint64_t until_ns = clock_now_ns() + SPINNING_NS; clock_now_ns() < until_ns;)
         if (handle_next(following))
             return true;
     return false;

@@ -214,6 +214,24 @@ bool cut_call_advance(struct cut_call *call, pid_t tid)
            set_up_next(call, tid);
 }
 
+struct cut_call_part *cut_call_list_rest(const struct cut_call *call, pid_t tid, size_t *count)
+{
+    const uint64_t first = call->first.orig_rax;
+    const bool has_parts =
+        first == SYS_writev || first == SYS_sendmsg || first == SYS_readv || first == SYS_recvmsg;
+    struct cut_call_part *parts = NULL;
+    *count = 0;
+    for (uint64_t moved = call->moved; moved < LONGEST_TRANSFER && (has_parts || *count == 0);) {
+        struct user_regs_struct r = call->first;
+        if (!aim_at_rest(tid, moved, &r))
+            break;
+        *APPEND(parts, *count) =
+            (struct cut_call_part){(long)r.rax, {r.rdi, r.rsi, r.rdx, r.r10, r.r8, r.r9}, moved};
+        moved += r.rdx;
+    }
+    return parts;
+}
+
 void cut_call_finish(struct cut_call *call, pid_t tid)
 {
     call->first.rax = call->moved;
@@ -244,6 +262,14 @@ bool cut_call_advance(struct cut_call *call, pid_t tid)
     (void)call;
     (void)tid;
     return false;
+}
+
+struct cut_call_part *cut_call_list_rest(const struct cut_call *call, pid_t tid, size_t *count)
+{
+    (void)call;
+    (void)tid;
+    *count = 0;
+    return NULL;
 }
 
 void cut_call_finish(struct cut_call *call, pid_t tid)

@@ -4,6 +4,7 @@
 #define PA_COLLECT_OS_CUT_CALL_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* Elsewhere the kernel has forgotten the call's arguments by the time that the thread stops. */
@@ -19,6 +20,15 @@ struct cut_call;
 struct cut_call *cut_call_continue(pid_t tid);
 /* The thread has stopped at the end of that call. True if it is set up for yet another. */
 bool cut_call_advance(struct cut_call *call, pid_t tid);
+
+struct cut_call_part {
+    long number;
+    uint64_t arguments[6]; /* the third is the length, unless it is the last part */
+    uint64_t moved;        /* before it */
+};
+
+/* The calls that move the rest, if each does all that it is asked. The caller frees them. */
+struct cut_call_part *cut_call_list_rest(const struct cut_call *call, pid_t tid, size_t *count);
 /* Makes the stopped thread's first call return all that was moved, and frees `call`. */
 void cut_call_finish(struct cut_call *call, pid_t tid);
 

@@ -48,12 +48,15 @@ void book_counters(struct translator *translator, struct runner *runner, bool is
             runner->booked[i] = now;
         translator->request.tally->counter_steps += (uint64_t)steps;
         const struct counter_meaning *meaning = &cache->counters[i];
+        cache->blocks->items[meaning->block].has_run = true;
         const uint16_t length = cache->blocks->items[meaning->block].length;
-        execution_tally_add(translator->request.tally,
-                            meaning->runs ? (struct execution_count){group, meaning->block, length,
-                                                                     false, steps * meaning->runs}
-                                          : (struct execution_count){group, meaning->block,
-                                                                     meaning->offset, true, steps});
+        const struct execution_count count =
+            meaning->runs
+                ? (struct execution_count){group, meaning->block, length, false,
+                                           steps * meaning->runs}
+                : (struct execution_count){group, meaning->block, meaning->offset, true, steps};
+        (is_last ? execution_tally_add_last : execution_tally_add)(translator->request.tally,
+                                                                   count);
     }
 }
 

@@ -4,33 +4,39 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/program.h"
 
 /* Older headers lack these. */
-enum { CALL_CLONE3 = 435, CALL_RSEQ = 334, SET_SYSCALL_DISPATCH = 59 };
+enum { CALL_CLONE3 = 435, CALL_RSEQ = 334, CALL_OPENAT2 = 437, SET_SYSCALL_DISPATCH = 59 };
 enum { SET_GS = 0x1001, GET_GS = 0x1004, ENABLE_SHADOW_STACK = 0x5001 };
 
-static const long reviewed[] = {SYS_mmap,   SYS_munmap,     SYS_mprotect, SYS_pkey_mprotect,
-                                SYS_mremap, SYS_clone,      CALL_CLONE3,  SYS_fork,
-                                SYS_vfork,  SYS_execve,     SYS_execveat, SYS_rt_sigreturn,
-                                CALL_RSEQ,  SYS_arch_prctl, SYS_prctl,    SYS_seccomp,
-                                SYS_ptrace, SYS_setrlimit,  SYS_prlimit64};
+static const long reviewed[] = {
+    SYS_mmap,      SYS_munmap,     SYS_mprotect, SYS_pkey_mprotect, SYS_mremap,   SYS_clone,
+    CALL_CLONE3,   SYS_fork,       SYS_vfork,    SYS_execve,        SYS_execveat, SYS_rt_sigreturn,
+    CALL_RSEQ,     SYS_arch_prctl, SYS_prctl,    SYS_seccomp,       SYS_ptrace,   SYS_setrlimit,
+    SYS_prlimit64, SYS_open,       CALL_OPENAT2};
 
 void calls_list_reviewed(struct shared_tables *tables)
 {
     for (size_t i = 0; i < COUNT_OF(reviewed); i++)
         tables->is_reviewed[reviewed[i]] = true;
+    for (size_t flags = 0; flags < sizeof tables->is_reviewed_open; flags++)
+        tables->is_reviewed_open[flags] = (flags & O_ACCMODE) != O_RDONLY;
 }
 
 static struct address_range pages(uint64_t start, uint64_t length)
@@ -89,21 +95,54 @@ bool calls_share_memory(pid_t tid, const struct system_call *call)
     return clone_flags(tid, call) & CLONE_VM;
 }
 
-/* A traced process would run it without its privileges. */
-static bool runs_setuid(const struct space *space, pid_t tid, const struct system_call *call)
+bool calls_fork(pid_t tid, const struct system_call *call)
 {
-    const bool is_at = call->number == SYS_execveat;
+    return (call->number == SYS_fork || call->number == SYS_clone || call->number == CALL_CLONE3) &&
+           !calls_share_memory(tid, call);
+}
+
+/* A path by which we reach the file that the call names, or NULL. The caller frees it. */
+static char *find_file(const struct space *space, pid_t tid, const struct system_call *call,
+                       bool is_at)
+{
     const int folder = is_at ? (int)call->arguments[0] : AT_FDCWD;
     char name[PATH_MAX] = "";
     if (pread(space->memory, name, sizeof name - 1, (off_t)call->arguments[is_at]) <= 0)
-        return false;
-    char *path = name[0] == '/' ? format_text("/proc/%d/root%s", tid, name)
-                 : folder == AT_FDCWD
-                     ? format_text("/proc/%d/cwd/%s", tid, name)
-                     : format_text("/proc/%d/fd/%d%s%s", tid, folder, *name ? "/" : "", name);
-    const bool changes_user = program_changes_user(path);
+        return NULL;
+    if (name[0] == '/')
+        return format_text("/proc/%d/root%s", tid, name);
+    return folder == AT_FDCWD
+               ? format_text("/proc/%d/cwd/%s", tid, name)
+               : format_text("/proc/%d/fd/%d%s%s", tid, folder, *name ? "/" : "", name);
+}
+
+/* A traced process would run it without its privileges. */
+static bool runs_setuid(const struct space *space, pid_t tid, const struct system_call *call)
+{
+    char *path = find_file(space, tid, call, call->number == SYS_execveat);
+    const bool changes_user = path && program_changes_user(path);
     free(path);
     return changes_user;
+}
+
+static bool opens_memory_to_write(const struct space *space, pid_t tid,
+                                  const struct system_call *call)
+{
+    const bool is_at = call->number != SYS_open;
+    uint64_t flags = call->arguments[1 + is_at];
+    if (call->number == CALL_OPENAT2 &&
+        pread(space->memory, &flags, sizeof flags, (off_t)flags) != sizeof flags)
+        return false;
+    char *path = (flags & O_ACCMODE) == O_RDONLY ? NULL : find_file(space, tid, call, is_at);
+    bool is_memory = path && same_text(program_base_name(path), "mem");
+    if (is_memory) { /* its folder may be one of `self`, which is another for us */
+        char *self = strstr(path, "self/");
+        *(self ? self + strlen("self") : strrchr(path, '/')) = '\0';
+        struct statfs system;
+        is_memory = statfs(path, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+    }
+    free(path);
+    return is_memory;
 }
 
 static bool filters_calls(const struct system_call *call)
@@ -149,6 +188,13 @@ enum verdict calls_review(struct space *space, pid_t tid, const struct system_ca
                    ? give_up(error,
                              "the program runs a setuid one; measure a copy without that mode")
                    : VERDICT_WATCH;
+    case SYS_open:
+    case SYS_openat:
+    case CALL_OPENAT2:
+        return opens_memory_to_write(space, tid, call)
+                   ? give_up(error, "the program writes to /proc/PID/mem, which can change its "
+                                    "code unseen")
+                   : VERDICT_PASS;
     case SYS_fork:
     case SYS_vfork:
     case SYS_rt_sigreturn:

@@ -68,15 +68,8 @@ struct code_range *space_find_range(struct space *space, pid_t tid, uint64_t add
     return range_at(space, address);
 }
 
-/* What has been read of the program during one trap. */
-struct window {
-    uint64_t start;
-    size_t length;
-    uint8_t bytes[4 * MOST_SOURCE_BYTES];
-};
-
 /* An instruction may run on into the next mapping. */
-static bool read_source(struct space *space, pid_t tid, struct window *window,
+static bool read_source(struct space *space, pid_t tid, struct source_window *window,
                         struct source *source)
 {
     enum { LONGEST_INSTRUCTION = 16 };
@@ -111,53 +104,100 @@ static bool read_source(struct space *space, pid_t tid, struct window *window,
     return source->length > 0;
 }
 
-struct agenda {
-    struct successor items[FRAGMENTS_AT_ONCE];
-    size_t count;
-    enum flavour flavour;
-    struct window window;
-};
-
-static bool translate(struct space *space, pid_t tid, struct successor wanted,
-                      struct agenda *agenda)
+/* False if there is no code. */
+static bool translate(struct agenda *agenda, struct successor wanted, struct successors *next)
 {
+    struct space *space = agenda->space;
     struct code_cache *cache = &space->cache;
     const uint32_t fragment = code_cache_fragment(cache, wanted.address, agenda->flavour);
+    next->count = 0;
     if (cache->fragments[fragment].body) {
         if (wanted.is_return)
             machine_add_entry(cache, fragment);
         return true;
     }
     struct source source = {.address = wanted.address};
-    if (!space_find_range(space, tid, wanted.address) ||
-        !read_source(space, tid, &agenda->window, &source))
+    if (!space_find_range(space, agenda->tid, wanted.address) ||
+        !read_source(space, agenda->tid, &agenda->window, &source))
         return false;
-    struct successors next = {.count = 0};
-    machine_translate(cache, fragment, &source, wanted.is_return, &next);
-    /* The last exits are the likeliest. Code that may change may not be written yet. */
-    while (!source.may_change && next.count-- > 0 && agenda->count < FRAGMENTS_AT_ONCE) {
-        const struct successor *successor = &next.items[next.count];
-        const struct code_range *range = range_at(space, successor->address);
-        if (range && !range->may_change &&
-            (successor->is_return ||
-             !code_cache_is_translated(cache, successor->address, agenda->flavour)))
-            agenda->items[agenda->count++] = *successor;
-    }
+    const size_t first_block = cache->blocks->count;
+    machine_translate(cache, fragment, &source, wanted.is_return, next);
+    if (source.may_change) /* what it leads to may not be written yet */
+        next->count = 0;
+    else if (cache->blocks->count > first_block)
+        cache->fragments[fragment].unlearnt_block = (uint32_t)first_block + 1;
     return true;
+}
+
+static bool is_worth_translating(const struct agenda *agenda, struct successor successor)
+{
+    const struct code_cache *cache = &agenda->space->cache;
+    const struct code_range *range = range_at(agenda->space, successor.address);
+    return range && !range->may_change &&
+           (successor.is_return ||
+            !code_cache_is_translated(cache, successor.address, agenda->flavour));
+}
+
+static bool translate_next(struct agenda *agenda)
+{
+    struct successors next;
+    if (!translate(agenda, agenda->items[agenda->done++], &next))
+        return false;
+    /* The last exits are the likeliest. */
+    while (next.count-- > 0 && agenda->count < MOST_FRAGMENTS_AHEAD)
+        if (is_worth_translating(agenda, next.items[next.count]))
+            agenda->items[agenda->count++] = next.items[next.count];
+    return true;
+}
+
+bool agenda_advance(struct agenda *agenda)
+{
+    if (agenda->done == agenda->count || !code_cache_has_room(&agenda->space->cache))
+        return false;
+    translate_next(agenda);
+    return true;
+}
+
+static void translate_district(struct agenda *agenda, const struct history *history,
+                               uint64_t address)
+{
+    struct space *space = agenda->space;
+    const struct code_range *range = space_find_range(space, agenda->tid, address);
+    const uint64_t bias = range ? range->bias : 0;
+    const uint32_t number = range ? history_find(history, range->object, address - bias) : NO_INDEX;
+    if (number == NO_INDEX || index_map_find(&space->foreseen, number) != NO_INDEX)
+        return;
+    index_map_add(&space->foreseen, number, 0);
+    const struct district *district = &history->districts[number];
+    for (size_t i = 0; i < district->start_count && code_cache_has_room(&space->cache); i++) {
+        const struct known_start *start = &district->starts[i];
+        const struct successor wanted = {start->address + bias, start->is_looked_up};
+        struct successors unused;
+        if (history_expects(district, start) && is_worth_translating(agenda, wanted))
+            translate(agenda, wanted, &unused);
+    }
 }
 
 enum finding space_find(struct space *space, pid_t tid, struct destination *destination)
 {
     struct code_cache *cache = &space->cache;
-    struct agenda agenda = {.items = {{destination->address, destination->is_looked_up}},
-                            .count = 1,
-                            .flavour = destination->flavour};
-    for (size_t i = 0; i < agenda.count; i++) {
-        if (!code_cache_has_room(cache))
-            return FOUND_NO_ROOM;
-        if (!translate(space, tid, agenda.items[i], &agenda) && i == 0)
-            return FOUND_NO_CODE;
-    }
+    struct agenda own;
+    struct agenda *agenda = destination->agenda ? destination->agenda : &own;
+    /* It is too large to clear at each trap. */
+    agenda->space = space;
+    agenda->tid = tid;
+    agenda->flavour = destination->flavour;
+    agenda->items[0] = (struct successor){destination->address, destination->is_looked_up};
+    agenda->count = 1;
+    agenda->done = agenda->window.start = agenda->window.length = 0;
+    if (destination->history)
+        translate_district(agenda, destination->history, destination->address);
+    if (!code_cache_has_room(cache))
+        return FOUND_NO_ROOM;
+    if (!translate_next(agenda))
+        return FOUND_NO_CODE;
+    while (agenda->done < FRAGMENTS_AT_ONCE && agenda_advance(agenda))
+        continue;
     const uint32_t fragment =
         code_cache_fragment(cache, destination->address, destination->flavour);
     destination->address = cache->address + cache->fragments[fragment].body;

@@ -14,6 +14,8 @@
 static void close_space(struct translator *translator, struct space *space)
 {
     translator->spaces[space->plan.number] = NULL;
+    drop_agenda(translator);
+    history_learn(&translator->history, &space->cache, space->plan.number);
     space_close(space);
     free(space);
 }

@@ -41,6 +41,8 @@ struct translator {
     size_t runner_count;
     struct space **spaces; /* by their numbers; NULL once closed */
     size_t space_count;
+    struct history history;
+    struct agenda agenda; /* of the latest stop */
     struct error failure;
     bool has_failed;
     bool has_seen_marks;
@@ -54,6 +56,11 @@ struct translator {
 static inline struct thread_area *area_of(const struct runner *runner)
 {
     return space_area(runner->space, runner->area_address);
+}
+
+static inline void drop_agenda(struct translator *translator)
+{
+    translator->agenda.count = translator->agenda.done;
 }
 
 /* booking.c */

@@ -149,6 +149,7 @@ void space_close(struct space *space)
     if (space->memory >= 0)
         close(space->memory);
     code_cache_free(&space->cache);
+    index_map_free(&space->foreseen);
     free(space->ranges);
     free(space->areas_in_use);
 }
@@ -178,15 +179,18 @@ bool space_fit_limit(struct space *space, pid_t tid, uint64_t address_limit, str
 void space_shrink(struct space *space, pid_t tid)
 {
     keep_areas(space, tid, space->area_count);
-    for (size_t i = 0; i < ZONE_COUNT; i++) {
-        struct zone *zone = &space->cache.zones[i];
-        const uint32_t end = (zone->next / PAGE_BYTES + 1) * PAGE_BYTES;
-        if (end < zone->end)
-            inject(tid,
-                   (struct system_call){SYS_munmap, {space->cache.address + end, zone->end - end}},
-                   NULL);
-        zone->end = end;
-    }
+}
+
+/* The code goes last, since the calls are made from it. */
+void space_vacate(const struct space *space, pid_t tid)
+{
+    const struct space_plan *plan = &space->plan;
+    const struct system_call calls[] = {
+        {SYS_munmap, {plan->areas_address, plan->area_count * AREA_BYTES}},
+        {SYS_munmap, {TABLES_ADDRESS, TABLES_BYTES}},
+        {SYS_munmap, {plan->code_address, CODE_BYTES}}};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        machine_inject_at(tid, machine_call_place(&space->cache), &calls[i]);
 }
 
 struct thread_area *space_area(const struct space *space, uint64_t address)

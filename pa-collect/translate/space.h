@@ -4,6 +4,7 @@
 
 #include "core/util/error.h"
 #include "pa-collect/translate/cache/machine.h"
+#include "pa-collect/translate/history.h"
 
 enum { PAGE_BYTES = 4096 };
 
@@ -37,6 +38,7 @@ struct space {
     bool *areas_in_use; /* for those that have been made writable */
     size_t area_count;
     size_t thread_count;
+    struct index_map foreseen; /* the history's districts that have been translated */
 };
 
 /* Each takes a stopped thread of the space. This one must be its only thread. */
@@ -44,8 +46,10 @@ bool space_open(struct space *space, pid_t tid, struct error *error);
 void space_close(struct space *space);
 /* These two are for a thread at a trap. The first is for a new limit on the address space. */
 bool space_fit_limit(struct space *space, pid_t tid, uint64_t address_limit, struct error *error);
-/* Gives the program back the addresses that are not in use. Nothing can be added after this. */
+/* Gives the program back the addresses of the areas that are not in use. */
 void space_shrink(struct space *space, pid_t tid);
+/* Gives it back all, once no thread will run in the cache again. */
+void space_vacate(const struct space *space, pid_t tid);
 
 /* Returns the area's address in the process, or 0. */
 uint64_t space_take_area(struct space *space, pid_t tid, struct error *error);
@@ -54,16 +58,41 @@ void space_return_area(struct space *space, uint64_t address);
 
 enum finding { FOUND, FOUND_NO_CODE, FOUND_NO_ROOM };
 
+enum { MOST_FRAGMENTS_AHEAD = 128 };
+
+/* What has been read of the program since a trap. */
+struct source_window {
+    uint64_t start;
+    size_t length;
+    uint8_t bytes[4 * MOST_SOURCE_BYTES];
+};
+
+/* Code that a thread may need soon. */
+struct agenda {
+    struct space *space;
+    pid_t tid;
+    enum flavour flavour;
+    struct successor items[MOST_FRAGMENTS_AHEAD];
+    size_t count;
+    size_t done;
+    struct source_window window;
+};
+
 struct destination {
     uint64_t address; /* the program's, and then its translation's */
     enum flavour flavour;
     bool is_looked_up;
+    const struct history *history; /* these two may be NULL */
+    struct agenda *agenda;         /* gets what there was no time for */
 };
 
 /* NULL if there is no code. It lasts until the next is found. */
 struct code_range *space_find_range(struct space *space, pid_t tid, uint64_t address);
 /* Translates the code there, unless that is done. */
 enum finding space_find(struct space *space, pid_t tid, struct destination *destination);
+/* Translates a little of it while the thread runs. False if nothing is left. It is void once the
+ * space is closed or has forgotten anything. */
+bool agenda_advance(struct agenda *agenda);
 
 bool space_has_ours_in(const struct space *space, struct address_range range);
 bool space_has_code_in(const struct space *space, struct address_range range);

@@ -27,6 +27,11 @@ void execution_tally_add(struct execution_tally *tally, struct execution_count c
         tally->items[place].times += count.times;
 }
 
+void execution_tally_add_last(struct execution_tally *tally, struct execution_count count)
+{
+    *APPEND(tally->items, tally->count) = count;
+}
+
 void execution_tally_free(struct execution_tally *tally)
 {
     free(tally->groups);

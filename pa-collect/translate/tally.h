@@ -33,6 +33,8 @@ struct execution_tally {
 
 uint32_t execution_tally_group(struct execution_tally *tally, struct tally_group group);
 void execution_tally_add(struct execution_tally *tally, struct execution_count count);
+/* For a count that nothing more will be added to. It may repeat an earlier one's place. */
+void execution_tally_add_last(struct execution_tally *tally, struct execution_count count);
 void execution_tally_free(struct execution_tally *tally);
 
 #endif

@@ -36,6 +36,7 @@ struct visit {
     pid_t tid;
     struct registers registers;
     bool has_changed;
+    bool is_in_no_call; /* nor about to get a signal, so it can make calls of ours */
 };
 
 struct translator *translator_new(const struct translator_request *request)
@@ -57,6 +58,7 @@ void translator_free(struct translator *translator)
             space_close(translator->spaces[i]);
         free(translator->spaces[i]);
     }
+    history_free(&translator->history);
     free(translator->runners);
     free(translator->spaces);
     free(translator);
@@ -72,12 +74,32 @@ bool translator_has_seen_marks(const struct translator *translator)
     return translator->has_seen_marks;
 }
 
-/* The failure is set, and the registers are the program's. */
+/* One that comes back from being stuck in the kernel may find the program's own mappings there. */
+static bool is_last_in_space(const struct translator *translator, const struct runner *runner)
+{
+    for (const struct runner *each = translator->runners;
+         each < translator->runners + translator->runner_count; each++)
+        if (each != runner && each->space == runner->space && each->course != COURSE_NATIVE)
+            return false;
+    return runner->space && runner->course != COURSE_NATIVE && !runner->thread->ended;
+}
+
+/* The registers are the program's. */
+static void go_native(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    if (visit->is_in_no_call && is_last_in_space(visit->translator, runner))
+        space_vacate(runner->space, visit->tid);
+    runner->course = COURSE_NATIVE;
+    registers_set_area(&visit->registers, 0);
+    visit->has_changed = true;
+}
+
+/* The failure is set. */
 static void give_up(struct visit *visit)
 {
-    visit->translator->has_failed = visit->stop->wants_release = visit->has_changed = true;
-    visit->runner->course = COURSE_NATIVE;
-    registers_set_area(&visit->registers, 0);
+    visit->translator->has_failed = visit->stop->wants_release = true;
+    go_native(visit);
 }
 
 static void give_up_because(struct visit *visit, const char *cause)
@@ -130,8 +152,14 @@ static void enter(struct visit *visit, bool is_looked_up)
         give_up_because(visit, causes[UNSUPPORTED_STEPPING]);
         return;
     }
+    struct translator *translator = visit->translator;
     struct destination destination = {registers_address(&visit->registers), runner->flavour,
-                                      is_looked_up};
+                                      is_looked_up, NULL, NULL};
+    /* A window is over too soon to gain by either. */
+    if (runner->flavour == FLAVOUR_COUNTING || translator->request.logging == LOGGING_ALL) {
+        destination.history = &translator->history;
+        destination.agenda = &translator->agenda;
+    }
     const uint64_t start_ns = clock_now_ns();
     const enum finding finding = space_find(runner->space, visit->tid, &destination);
     if (runner->flavour == FLAVOUR_LOGGING)
@@ -163,13 +191,17 @@ static void review_call(struct visit *visit, const struct trap *trap)
         runner->call_point = trap->point;
         if (call.number == SYS_execve || call.number == SYS_execveat) /* while its regions last */
             book_counters(translator, runner, false);
+        if (calls_fork(visit->tid, &call)) {
+            book_counters(translator, runner, false);
+            history_learn(&translator->history, &runner->space->cache, runner->space->plan.number);
+        }
         break;
     case VERDICT_REFUSE:
         registers_refuse_call(&visit->registers, ENOSYS);
         enter(visit, false);
         break;
     case VERDICT_GIVE_UP:
-        space_shrink(runner->space, visit->tid);
+        space_shrink(runner->space, visit->tid); /* in case the last thread cannot vacate it */
         give_up(visit);
         break;
     }
@@ -265,23 +297,6 @@ static void take_call_stop(struct visit *visit)
         give_up_unless_killed(visit);
 }
 
-static void take_interrupt(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    const struct system_call call = registers_last_call(&visit->registers);
-    if (runner->course == COURSE_NEW) {
-        if (house_child(visit->translator, runner, &call))
-            enter(visit, false);
-        else
-            give_up_unless_killed(visit);
-    } else if (runner->course == COURSE_CACHE && area_of(runner)->gate == GATE_STOP_WANTED &&
-               call.number < 0 && visit->stop->signal == SIGTRAP) {
-        leave(visit);
-        runner->flavour = FLAVOUR_LOGGING;
-        enter(visit, false);
-    }
-}
-
 /* Whether this is the stop of a trap, and not the program's. */
 static bool is_trap(const struct visit *visit)
 {
@@ -306,6 +321,91 @@ static bool pays_stop(const struct visit *visit)
         !visit->stop->event && visit->stop->signal == SIGSTOP && visit->runner->owes_stop;
     visit->runner->owes_stop &= !pays;
     return pays;
+}
+
+static void end_cut_call(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    cut_call_finish(runner->cut, visit->tid);
+    runner->cut = NULL;
+    runner->course = COURSE_CACHE;
+    registers_read(visit->tid, &visit->registers);
+    registers_jump(&visit->registers, registers_address(&visit->registers));
+    visit->has_changed = true;
+}
+
+/* What is left of a transfer that the stop has cut short. The registers are its own call's after.
+ */
+static struct cut_call_part *take_rest(struct visit *visit, size_t *count)
+{
+    struct runner *runner = visit->runner;
+    if (runner->course == COURSE_IN_REST && visit->stop->is_at_call)
+        visit->is_in_no_call &= cut_call_advance(runner->cut, visit->tid);
+    else if (runner->course == COURSE_CACHE && visit->is_in_no_call)
+        runner->cut = cut_call_continue(visit->tid);
+    *count = 0;
+    if (!runner->cut)
+        return NULL;
+    struct cut_call_part *parts =
+        visit->is_in_no_call ? cut_call_list_rest(runner->cut, visit->tid, count) : NULL;
+    end_cut_call(visit);
+    return parts;
+}
+
+static void release(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    const bool was_trap = is_trap(visit);
+    const bool was_step = has_stepped(visit);
+    if (was_step && runner->course == COURSE_TO_HANDLER)
+        machine_mend_frame(visit->tid, &visit->registers);
+    if (was_trap || pays_stop(visit) || was_step) {
+        visit->stop->delivered = 0;
+        visit->is_in_no_call = true;
+    }
+    size_t part_count;
+    struct cut_call_part *parts = take_rest(visit, &part_count);
+    leave(visit);
+    runner->owes_stop &= !was_trap;
+    if (part_count > 0)
+        machine_finish_alone(visit->tid, machine_call_place(&runner->space->cache), parts,
+                             part_count, &visit->registers);
+    free(parts);
+    go_native(visit);
+}
+
+/* The SIGSTOP of the next trap would discard it. Each thread stops for us when one is sent. */
+static bool has_blocked_continue(const struct visit *visit)
+{
+    const enum signal_hold hold = signal_find_hold(visit->tid, SIGCONT);
+    const struct translator *translator = visit->translator;
+    for (const struct runner *each = translator->runners;
+         hold == HOLD_SHARED && each < translator->runners + translator->runner_count; each++)
+        if (each->space && each->thread->process == visit->runner->thread->process &&
+            signal_find_hold(each->thread->tid, SIGCONT) == HOLD_NONE)
+            return false;
+    return hold != HOLD_NONE;
+}
+
+static void take_interrupt(struct visit *visit)
+{
+    struct runner *runner = visit->runner;
+    const struct system_call call = registers_last_call(&visit->registers);
+    if (runner->course == COURSE_NEW) {
+        if (house_child(visit->translator, runner, &call))
+            enter(visit, false);
+        else
+            give_up_unless_killed(visit);
+    } else if (visit->stop->signal == SIGTRAP && has_blocked_continue(visit)) {
+        release(visit);
+        runner->owes_stop = false; /* the SIGCONT came later, and has discarded it */
+        give_up_because(visit, "the program has blocked a SIGCONT, which counting would discard");
+    } else if (runner->course == COURSE_CACHE && area_of(runner)->gate == GATE_STOP_WANTED &&
+               call.number < 0 && visit->stop->signal == SIGTRAP) {
+        leave(visit);
+        runner->flavour = FLAVOUR_LOGGING;
+        enter(visit, false);
+    }
 }
 
 /* The kernel builds the handler's frame from the program's own registers, and a step then stops at
@@ -339,6 +439,7 @@ static void take_signal(struct visit *visit)
 {
     if (is_trap(visit)) {
         visit->stop->delivered = 0;
+        visit->is_in_no_call = true;
         take_trap(visit);
     } else if (pays_stop(visit)) {
         visit->stop->delivered = 0;
@@ -361,22 +462,6 @@ static void take_signal(struct visit *visit)
     }
 }
 
-static void release(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    const bool was_trap = is_trap(visit);
-    const bool was_step = has_stepped(visit);
-    if (was_step && runner->course == COURSE_TO_HANDLER)
-        machine_mend_frame(visit->tid, &visit->registers);
-    if (was_trap || pays_stop(visit) || was_step)
-        visit->stop->delivered = 0;
-    leave(visit);
-    runner->owes_stop &= !was_trap;
-    runner->course = COURSE_NATIVE;
-    registers_set_area(&visit->registers, 0);
-    visit->has_changed = true;
-}
-
 /* A signal that does nothing to the program alone cuts a traced thread's transfer short, so the
  * rest is moved by further calls. Returns whether the stop needs nothing else. */
 static bool mend_cut_call(struct visit *visit)
@@ -388,24 +473,22 @@ static bool mend_cut_call(struct visit *visit)
         has_returned ? cut_call_advance(runner->cut, visit->tid)
                      : stop->event != PTRACE_EVENT_EXIT &&
                            !(stop->delivered && signal_has_handler(visit->tid, stop->delivered));
-    if (goes_on && !stop->is_release) {
+    if (goes_on) {
         runner->course = stop->is_at_call && !has_returned ? COURSE_IN_REST : COURSE_TO_REST;
         return true;
     }
-    cut_call_finish(runner->cut, visit->tid);
-    runner->cut = NULL;
-    runner->course = COURSE_CACHE;
-    registers_read(visit->tid, &visit->registers);
-    registers_jump(&visit->registers, registers_address(&visit->registers));
-    visit->has_changed = true;
-    return stop->is_at_call && !stop->is_release;
+    end_cut_call(visit);
+    return stop->is_at_call;
 }
 
 static void take_stop(struct visit *visit)
 {
     const struct trace_stop *stop = visit->stop;
     struct runner *runner = visit->runner;
-    if (runner->cut && mend_cut_call(visit))
+    visit->is_in_no_call =
+        stop->is_at_call ? runner->course == COURSE_IN_CALL || runner->course == COURSE_IN_REST
+                         : stop->event == PTRACE_EVENT_STOP && stop->signal == SIGTRAP;
+    if (runner->cut && !stop->is_release && mend_cut_call(visit))
         return;
     if (stop->event == PTRACE_EVENT_EXEC) {
         house_leave(visit->translator, runner);
@@ -443,6 +526,7 @@ void translator_steer(struct translator *translator, struct trace_stop *stop)
                           .stop = stop,
                           .tid = thread->tid};
     visit.runner->thread = thread;
+    drop_agenda(translator);
     errno = 0;
     if (registers_read(thread->tid, &visit.registers))
         take_stop(&visit);
@@ -452,6 +536,11 @@ void translator_steer(struct translator *translator, struct trace_stop *stop)
         registers_write(thread->tid, &visit.registers);
     stop->resumption = resumptions[visit.runner->course];
     stop->must_return = visit.runner->owes_stop;
+}
+
+bool translator_work_ahead(struct translator *translator)
+{
+    return !translator->has_failed && agenda_advance(&translator->agenda);
 }
 
 /* One that goes on has been released, or is stuck in the kernel and may yet need its area. */

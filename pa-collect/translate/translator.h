@@ -40,6 +40,8 @@ void translator_free(struct translator *translator);
 
 /* For every stop of every thread, from the first exec on. */
 void translator_steer(struct translator *translator, struct trace_stop *stop);
+/* While no thread waits for us: translates a little ahead. False if there is nothing to do. */
+bool translator_work_ahead(struct translator *translator);
 /* The thread's counts are in the tally after this. */
 void translator_note_end(struct translator *translator, const struct followed_thread *thread);
 /* Starts windows of logging. Returns how soon it wants the next call. */

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/uio.h>
 
 #include "tests/programs/stories.h"
 
@@ -20,6 +21,7 @@ enum { PAGE_BYTES = 4096, ROUNDS = 50, ALL = PROT_READ | PROT_WRITE | PROT_EXEC 
 static volatile sig_atomic_t caught;
 static sigjmp_buf way_back;
 static int channel[2];
+static _Atomic pid_t sleeper;
 
 static void handle(int signal, void (*handler)(int, siginfo_t *, void *), int flags)
 {
@@ -336,6 +338,104 @@ static void step_itself(void)
     printf("%d steps\n", caught);
 }
 
+static void give_cause_for_release(void)
+{
+    unsigned long base;
+    MUST(syscall(SYS_arch_prctl, ARCH_GET_GS, &base) == 0);
+}
+
+enum { LONG_WRITE = 1 << 20 };
+static char written[LONG_WRITE];
+
+static void *write_at_once(void *has_parts)
+{
+    const struct iovec parts[] = {{written, 100000},
+                                  {written, 0},
+                                  {written + 100000, 1},
+                                  {written + 100001, LONG_WRITE - 100001}};
+    MUST((has_parts ? writev(channel[1], parts, 4) : write(channel[1], written, LONG_WRITE)) ==
+         LONG_WRITE);
+    return NULL;
+}
+
+/* The first byte shows that the writer is in its call, which cannot end before the rest is read. */
+static void release_in_write(void *has_parts)
+{
+    static char seen[LONG_WRITE];
+    for (int i = 0; i < LONG_WRITE; i++)
+        written[i] = (char)(i % 251);
+    MUST(pipe(channel) == 0);
+    const pthread_t writer = start(write_at_once, has_parts);
+    MUST(read(channel[0], seen, 1) == 1);
+    give_cause_for_release();
+    for (ssize_t done = 1, length; done < LONG_WRITE; done += length)
+        MUST((length = read(channel[0], seen + done, (size_t)(LONG_WRITE - done))) > 0);
+    pthread_join(writer, NULL);
+    puts(memcmp(seen, written, LONG_WRITE) == 0 ? "whole" : "changed");
+}
+
+static void write_long(void)
+{
+    release_in_write(NULL);
+}
+
+static void write_parts(void)
+{
+    release_in_write(written);
+}
+
+static void *await_word(void *word)
+{
+    sleeper = gettid();
+    MUST(read(channel[0], word, 1) == 1);
+    return NULL;
+}
+
+/* The thread that is let go last is in a call, which has to start again. */
+static void count_shared_files(void)
+{
+    char line[512];
+    MUST(pipe(channel) == 0);
+    const pthread_t other = start(await_word, line);
+    while (!sleeper)
+        usleep(1000);
+    await_state(sleeper, 'S');
+    give_cause_for_release();
+    MUST(write(channel[1], "", 1) == 1);
+    pthread_join(other, NULL);
+    int found = 0;
+    for (FILE *maps = fopen("/proc/self/maps", "r"); fgets(line, sizeof line, maps);)
+        found += strstr(line, "/memfd: ") != NULL;
+    printf("%d mappings\n", found);
+}
+
+static void block_continue(void)
+{
+    handle(SIGCONT, count, 0);
+    const sigset_t before = block(SIGCONT);
+    kill(getpid(), SIGCONT);
+    printf("%d, ", caught); /* by code that has not run yet */
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    printf("then %d\n", caught);
+}
+
+static void patch_through_proc(void)
+{
+    uint8_t *page = map(PROT_READ | PROT_WRITE, MAP_PRIVATE, -1);
+    write_function(page, 1);
+    MUST(mprotect(page, PAGE_BYTES, PROT_READ | PROT_EXEC) == 0);
+    const int first = call(page);
+    MUST(pwrite(open("/proc/self/mem", O_RDWR), "\2", 1, (off_t)(page + 1)) == 1);
+    printf("%d, then %d\n", first, call(page));
+}
+
+static void write_namesake(void)
+{
+    MUST(write(open("mem", O_WRONLY | O_CREAT, 0666), "", 1) == 1);
+    MUST(open("/proc/self/mem", O_RDONLY) >= 0);
+    puts("written");
+}
+
 int main(int argc, char **argv)
 {
     static const struct story stories[] = {
@@ -356,6 +456,12 @@ int main(int argc, char **argv)
         {"loose-limit", limit_loosely},
         {"gs", use_gs},
         {"steps", step_itself},
+        {"long-write", write_long},
+        {"long-writev", write_parts},
+        {"mappings", count_shared_files},
+        {"blocked-continue", block_continue},
+        {"patched", patch_through_proc},
+        {"namesake", write_namesake},
         {0},
     };
     return tell_story(argc, argv, stories);

@@ -70,6 +70,8 @@ TEST(fp_operations)
          DOUBLE | SIMD | 8 * MASKED},
         {"vfmadd231ps zmm1{k1}, zmm0, zmm0", "62f27d49b8c8", MIX_FMA_SIMD, 32, 0,
          SINGLE | SIMD | 16 * MASKED},
+        {"vaddsd xmm0{k1}, xmm1, xmm2", "62f1f70958c2", MIX_FP_SCALAR, 1, 0, DOUBLE | MASKED},
+        {"vaddph zmm0{k2}, zmm1, zmm2", "62f5744a58c2", MIX_FP_SIMD, 32, 0, SIMD | 32 * MASKED},
         {"faddp st(1), st", "dec1", MIX_FP_SCALAR, 1, 0, 0},
         {"fmul qword ptr [rax]", "dc08", MIX_FP_SCALAR, 1, 0, LOADS},
     };

@@ -128,10 +128,12 @@ TEST(idle_lanes_of_a_mask_are_added_up)
         size_t table;
         uint8_t idle; /* under the mask 0x0105 */
     } masked[] = {
-        {{{0x62, 0xf1, 0xf5, 0x09, 0x58, 0xc2}, 6, .before = "vaddpd xmm0 {k1}"}, "k1", 0, 1},
-        {{{0x62, 0xf1, 0xf5, 0x2a, 0x58, 0xc2}, 6, .before = "vaddpd ymm0 {k2}"}, "k2", 1, 2},
-        {{{0x62, 0xf2, 0xf5, 0x4b, 0xb8, 0xc2}, 6, .before = "vfmadd231pd zmm0 {k3}"}, "k3", 2, 6},
-        {{{0x62, 0xf1, 0x74, 0xcf, 0x59, 0xc2}, 6, .before = "vmulps zmm0 {k7} {z}"}, "k7", 3, 13},
+        {{{0x62, 0xf1, 0xf5, 0x09, 0x58, 0xc2}, 6, .before = "vaddpd xmm0 {k1}"}, "k1", 1, 1},
+        {{{0x62, 0xf1, 0xf5, 0x2a, 0x58, 0xc2}, 6, .before = "vaddpd ymm0 {k2}"}, "k2", 2, 2},
+        {{{0x62, 0xf2, 0xf5, 0x4b, 0xb8, 0xc2}, 6, .before = "vfmadd231pd zmm0 {k3}"}, "k3", 3, 6},
+        {{{0x62, 0xf1, 0x74, 0xcf, 0x59, 0xc2}, 6, .before = "vmulps zmm0 {k7} {z}"}, "k7", 4, 13},
+        {{{0x62, 0xf1, 0xf7, 0x09, 0x58, 0xc2}, 6, .before = "vaddsd xmm0 {k1}"}, "k1", 0, 0},
+        {{{0x62, 0xf5, 0x74, 0x09, 0x58, 0xc2}, 6, .before = "vaddph xmm0 {k1}"}, "k1", 3, 6},
     };
     for (size_t i = 0; i < COUNT_OF(masked); i++) {
         struct listing listing;
@@ -150,9 +152,27 @@ TEST(idle_lanes_of_a_mask_are_added_up)
         assert_line(listing, 8, "mov rcx, gs:[0x%016X]", 8U);
         assert_contains(listing.lines[9], masked[i].example.before);
         assert_int_equal(table[0x0105], masked[i].idle);
+        assert_int_equal(table[0], 1 << masked[i].table);
         assert_int_equal(listing.cache.counters[0].runs, 0);
         discard(&listing);
     }
+}
+
+TEST(a_mask_of_32_lanes_is_looked_up_in_halves)
+{
+    struct listing listing;
+    translate(&(struct example){{0x62, 0xf5, 0x74, 0x4a, 0x58, 0xc2}, .length = 6}, NEAR, &listing);
+    assert_string_equal(listing.lines[2], "kmovw ecx, k2");
+    assert_line(listing, 3, "movzx ecx, byte ptr [rcx+0x%lX]",
+                TABLES_ADDRESS + offsetof(struct shared_tables, idle_lanes[4]));
+    assert_string_equal(listing.lines[6], "kmovd ecx, k2");
+    assert_string_equal(listing.lines[7], "bswap ecx");
+    assert_string_equal(listing.lines[8], "movzx ecx, cx");
+    assert_string_equal(listing.lines[9], listing.lines[3]);
+    assert_string_equal(listing.lines[10], "lea rax, [rax+rcx*1]");
+    assert_line(listing, 11, "mov gs:[0x%016zX], rax", offsetof(struct thread_area, counters));
+    assert_string_equal(listing.lines[14], "vaddph zmm0 {k2}, zmm1, zmm2");
+    discard(&listing);
 }
 
 int main(void)
@@ -161,6 +181,7 @@ int main(void)
         cmocka_unit_test(near_operand_keeps_its_address),
         cmocka_unit_test(far_operand_goes_through_a_borrowed_register),
         cmocka_unit_test(idle_lanes_of_a_mask_are_added_up),
+        cmocka_unit_test(a_mask_of_32_lanes_is_looked_up_in_halves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

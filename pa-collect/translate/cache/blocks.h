@@ -25,6 +25,7 @@ struct block {
     uint16_t access_count;
     uint16_t length;
     uint16_t last_offset; /* of its last instruction */
+    bool has_run;         /* by the counts that are booked */
     enum block_end end;
 };
 

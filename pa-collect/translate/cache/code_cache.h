@@ -75,6 +75,7 @@ struct fragment {
     uint32_t stub;  /* where jumps lead meanwhile */
     uint32_t entry; /* in a lookup chain */
     uint32_t latest_link;
+    uint32_t unlearnt_block; /* its first, plus one, until the history knows that it ran */
     enum flavour flavour;
     const struct witness *witness; /* which its entry checks; may be NULL */
 };

@@ -34,9 +34,10 @@ struct space_plan {
 struct shared_tables {
     struct space_plan plan;
     _Atomic uint64_t lookups[FLAVOUR_COUNT][LOOKUP_CHAINS];
-    uint8_t is_reviewed[1 << 16]; /* by the number of a system call */
-    /* For 2, 4, 8 and 16 lanes: how many of them a mask switches off. */
-    uint8_t idle_lanes[4][1 << 16];
+    uint8_t is_reviewed[1 << 16];     /* by the number of a system call */
+    uint8_t is_reviewed_open[1 << 8]; /* by the low bits of the flags of openat */
+    /* For 1, 2, 4, 8 and 16 lanes: how many of them a mask switches off. */
+    uint8_t idle_lanes[5][1 << 16];
 };
 
 /* A stop would cut a system call short, so the collector and the thread race for this. */

@@ -2,6 +2,7 @@
 #ifndef PA_COLLECT_TRANSLATE_CACHE_MACHINE_H
 #define PA_COLLECT_TRANSLATE_CACHE_MACHINE_H
 
+#include "pa-collect/os/cut_call.h"
 #include "pa-collect/translate/cache/code_cache.h"
 
 #if defined(__x86_64__) && defined(HAVE_ZYDIS)
@@ -93,6 +94,12 @@ void machine_mend_frame(pid_t tid, const struct registers *registers);
 int64_t machine_inject(pid_t tid, const struct system_call *call);
 /* The same for any thread that is in no call, with the instruction for one at `place`. */
 int64_t machine_inject_at(pid_t tid, uint64_t place, const struct system_call *call);
+/* The place of one in the cache. */
+uint64_t machine_call_place(const struct code_cache *cache);
+/* For a thread that is just after a call of the program's, in its own code: sets it up to make
+ * these calls first, from a page that it keeps. If that fails, nothing changes. */
+void machine_finish_alone(pid_t tid, uint64_t place, const struct cut_call_part *parts,
+                          size_t count, struct registers *registers);
 /* Such an instruction among these bytes, or NULL. */
 const uint8_t *machine_find_call(const uint8_t *bytes, size_t length);
 

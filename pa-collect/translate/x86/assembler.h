@@ -6,7 +6,7 @@
 
 #include "pa-collect/translate/cache/machine.h"
 
-enum gpr { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R11 = 11, GPR_COUNT = 16 };
+enum gpr { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, GPR_COUNT = 16 };
 
 /* The bits of a point's `borrowed`. The first three have a spill slot each. */
 enum borrowed {

@@ -3,6 +3,7 @@
 #ifdef HAVE_TRANSLATOR
 
 #include <string.h>
+#include <sys/syscall.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/translate/x86/linking.h"
@@ -144,6 +145,19 @@ void emit_indirect(struct assembler *assembler, const struct step *step)
     mark_done(assembler, step, 0);
 }
 
+/* Most files are opened only to be read, and a stop for each would slow a program's start. */
+static void emit_check_of_open(struct assembler *assembler, uint32_t review)
+{
+    EMIT(assembler, 0x8d, 0x88); /* lea ecx, [rax + ] */
+    emit_32(assembler, (uint64_t)-SYS_openat);
+    EMIT(assembler, 0xe3, 2, 0xeb, 0); /* jrcxz over a jmp */
+    const uint32_t start = here(assembler);
+    EMIT(assembler, 0x0f, 0xb6, 0xca); /* movzx ecx, dl */
+    emit_load_table_byte(assembler, TABLE(is_reviewed_open));
+    emit_jump_if_rcx(assembler, review);
+    assembler->cache->code[start - 1] = (uint8_t)(here(assembler) - start);
+}
+
 /* The call itself overwrites rcx, so that is free. */
 void emit_system_call(struct assembler *assembler, const struct step *step)
 {
@@ -155,6 +169,7 @@ void emit_system_call(struct assembler *assembler, const struct step *step)
     EMIT(assembler, 0x0f, 0xb7, 0xc8); /* movzx ecx, ax */
     emit_load_table_byte(assembler, TABLE(is_reviewed));
     emit_jump_if_rcx(assembler, review);
+    emit_check_of_open(assembler, review);
     cache->traps[cache->trap_count - 1].argument = here(assembler);
     EMIT(assembler, 0x0f, 0x05);
     assembler->point.borrowed = AFTER_CALL;

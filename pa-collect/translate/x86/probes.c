@@ -9,7 +9,7 @@
 #define CURSOR offsetof(struct thread_area, cursor)
 #define LOG_AT_CURSOR (offsetof(struct thread_area, log) - LOG_EMPTY)
 
-enum { BOTH = BORROWED_RAX | BORROWED_RCX };
+enum { BOTH = BORROWED_RAX | BORROWED_RCX, LANES_IN_TABLE = 16 };
 
 /* Returns its offset in a thread's area. */
 static uint64_t add_counter(const struct assembler *assembler, uint8_t runs)
@@ -52,10 +52,10 @@ void emit_count_by_spill(struct assembler *assembler, uint8_t runs)
     emit_return_borrowed(assembler, BORROWED_RCX);
 }
 
-/* Returns the offset of the table for masks of 2 << `size` lanes. */
+/* Returns the offset of the table for masks of 1 << `size` lanes. */
 static uint64_t idle_lane_table(struct shared_tables *tables, unsigned size)
 {
-    const unsigned lanes = 2U << size;
+    const unsigned lanes = 1U << size;
     uint8_t *table = tables->idle_lanes[size];
     for (unsigned mask = table[0] ? 0 : sizeof tables->idle_lanes[0]; mask-- > 0;)
         table[mask] = (uint8_t)__builtin_popcount(~mask & ((1U << lanes) - 1));
@@ -70,13 +70,21 @@ void emit_count_of_idle_lanes(struct assembler *assembler, const struct step *st
         !classify_instruction(step->bytes, instruction->length, &kind) || kind.masked_lanes == 0)
         return;
     const uint64_t counter = add_counter(assembler, 0);
+    const bool is_wide = kind.masked_lanes > LANES_IN_TABLE;
+    const uint64_t table = idle_lane_table(assembler->cache->tables,
+                                           (unsigned)__builtin_ctz(kind.masked_lanes >> is_wide));
+    const uint8_t mask_to_ecx = 0xc8 | instruction->raw.evex.aaa;
     emit_borrow(assembler, BOTH);
-    EMIT(assembler, 0xc5, 0xf8, 0x93, 0xc8 | instruction->raw.evex.aaa); /* kmovw ecx, k */
-    emit_load_table_byte(
-        assembler,
-        idle_lane_table(assembler->cache->tables, (unsigned)__builtin_ctz(kind.masked_lanes) - 1));
+    EMIT(assembler, 0xc5, 0xf8, 0x93, mask_to_ecx); /* kmovw */
+    emit_load_table_byte(assembler, table);
     emit_load(assembler, RAX, counter);
     EMIT(assembler, 0x48, 0x8d, 0x04, 0x08); /* lea rax, [rax + rcx] */
+    if (is_wide) {
+        EMIT(assembler, 0xc5, 0xfb, 0x93, mask_to_ecx); /* kmovd */
+        EMIT(assembler, 0x0f, 0xc9, 0x0f, 0xb7, 0xc9);  /* bswap ecx; movzx ecx, cx */
+        emit_load_table_byte(assembler, table);
+        EMIT(assembler, 0x48, 0x8d, 0x04, 0x08);
+    }
     emit_save(assembler, RAX, counter);
     emit_return_borrowed(assembler, BOTH);
 }

@@ -109,6 +109,11 @@ bool machine_has_trapped(const struct code_cache *cache, const struct registers 
            registers->words[WORD(orig_rax)] == SYS_tkill;
 }
 
+uint64_t machine_call_place(const struct code_cache *cache)
+{
+    return cache->address + cache->trap_code_end - SYSCALL_BYTES;
+}
+
 bool machine_is_in_trap_code(const struct code_cache *cache, const struct registers *registers)
 {
     return registers_address(registers) - cache->address - cache->trap_code <=
@@ -169,10 +174,10 @@ void machine_mend_frame(pid_t tid, const struct registers *registers)
 }
 
 /* The stop is left unreaped, so that the follower still hears if it is the thread's end. With
- * every signal blocked, only a SIGSTOP can come first. */
+ * every signal blocked, only a SIGSTOP can come first, or an interrupt of ours. */
 static bool run_to_call(pid_t tid, bool *was_stopped)
 {
-    for (siginfo_t news; request(PTRACE_SYSCALL, tid, 0, 0) == 0; *was_stopped = true) {
+    for (siginfo_t news; request(PTRACE_SYSCALL, tid, 0, 0) == 0;) {
         while (waitid(P_PID, (id_t)tid, &news, WEXITED | WNOWAIT | __WALL) != 0)
             if (errno != EINTR)
                 return false;
@@ -180,6 +185,7 @@ static bool run_to_call(pid_t tid, bool *was_stopped)
             return false;
         if (news.si_status == (SIGTRAP | 0x80))
             return true;
+        *was_stopped |= (news.si_status & UINT8_MAX) != SIGTRAP;
     }
     return false;
 }
