@@ -19,11 +19,15 @@ void run_note(struct run *run, enum note_kind kind, const char *format, ...)
     va_start(arguments, format);
     char *raw = format_text_list(format, arguments);
     va_end(arguments);
-    const char *text = run_text(run, raw);
+    char *text = printable_copy(raw);
     free(raw);
-    for (size_t i = 0; i < run->note_count; i++)
-        if (same_text(run->notes[i].text, text))
-            return;
+    uint32_t *place = name_map_at(&run->note_places, text);
+    if (*place < run->note_count && same_text(run->notes[*place].text, text)) {
+        free(text);
+        return;
+    }
+    *place = (uint32_t)run->note_count;
+    arena_adopt(&run->arena, text);
     *APPEND(run->notes, run->note_count) =
         (struct note){kind == NOTE_PARTIAL ? NOTE_WARNING : kind, text, kind == NOTE_PARTIAL};
 }
@@ -201,6 +205,8 @@ static void free_contents(struct run *run)
     }
     names_free(&run->process_names);
     names_free(&run->hosts);
+    name_map_free(&run->note_places);
+    name_map_free(&run->imported_passes);
     names_free(&run->stored_passes);
     code_map_free(&run->code);
     region_nesting_free(&run->nesting);

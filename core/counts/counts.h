@@ -165,7 +165,9 @@ struct run {
     size_t recording_count;
     struct note *notes;
     size_t note_count;
-    struct run *next; /* where an input holds several runs */
+    struct name_map note_places;
+    struct name_map imported_passes; /* by which other tools' recordings are numbered */
+    struct run *next;                /* where an input holds several runs */
 };
 
 /* A printable copy that lives as long as the run. */

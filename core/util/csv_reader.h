@@ -8,6 +8,7 @@
 
 /* Valid until the next call on its reader. */
 struct csv_record {
+    struct csv_reader *reader;
     const char *path;
     size_t line;
     const char *const *fields; /* without surrounding blanks, unless quoted */
@@ -27,6 +28,12 @@ struct csv_reader *csv_reader_open(const char *path, const char *text);
 enum csv_step csv_reader_next(struct csv_reader *reader, struct csv_record *record,
                               struct error *error);
 void csv_reader_close(struct csv_reader *reader);
+
+/* The decimal marks that the numbers of the record's file show, by a fraction or by their groups:
+ * "", ".", "," or, if they disagree, ".,". The first call reads the whole text. */
+const char *csv_decimal_marks(const struct csv_record *record);
+/* That mark if there is just one; else 0. */
+char csv_decimal_mark(const struct csv_record *record);
 
 /* The field, or "" past the record's end. */
 static inline const char *csv_field(const struct csv_record *record, size_t index)

@@ -12,19 +12,24 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length)
     return hash;
 }
 
-static uint32_t *slot_of(const struct names *names, const char *name)
+static bool is_named(const struct names *names, uint32_t index, const char *name, size_t length)
 {
-    const uint64_t hash = hash_bytes(HASH_START, name, strlen(name));
+    return strncmp(names->items[index], name, length) == 0 && !names->items[index][length];
+}
+
+static uint32_t *slot_of(const struct names *names, const char *name, size_t length)
+{
+    const uint64_t hash = hash_bytes(HASH_START, name, length);
     const size_t mask = names->slot_count - 1;
     size_t slot = (size_t)(hash ^ hash >> 32) & mask;
-    while (names->slots[slot] != NO_INDEX && strcmp(names->items[names->slots[slot]], name) != 0)
+    while (names->slots[slot] != NO_INDEX && !is_named(names, names->slots[slot], name, length))
         slot = (slot + 1) & mask;
     return &names->slots[slot];
 }
 
 uint32_t names_find(const struct names *names, const char *name)
 {
-    return names->slot_count ? *slot_of(names, name) : NO_INDEX;
+    return names->slot_count ? *slot_of(names, name, strlen(name)) : NO_INDEX;
 }
 
 static void grow(struct names *names)
@@ -33,19 +38,28 @@ static void grow(struct names *names)
     names->slots = reallocate(names->slots, names->slot_count, sizeof *names->slots);
     memset(names->slots, 0xff, names->slot_count * sizeof *names->slots);
     for (uint32_t i = 0; i < names->count; i++)
-        *slot_of(names, names->items[i]) = i;
+        *slot_of(names, names->items[i], strlen(names->items[i])) = i;
+}
+
+uint32_t names_add_bytes(struct names *names, const char *name, size_t length)
+{
+    /* Files repeat a name, or a sequence of names, so this spares most hashing. */
+    for (uint32_t i = names->last; i < names->count && i <= names->last + 1; i++)
+        if (is_named(names, i, name, length))
+            return names->last = i;
+    if (2 * (size_t)names->count >= names->slot_count)
+        grow(names);
+    uint32_t *slot = slot_of(names, name, length);
+    if (*slot == NO_INDEX) {
+        *slot = names->count;
+        *APPEND(names->items, names->count) = must_exist(strndup(name, length));
+    }
+    return names->last = *slot;
 }
 
 uint32_t names_add(struct names *names, const char *name)
 {
-    if (2 * (size_t)names->count >= names->slot_count)
-        grow(names);
-    uint32_t *slot = slot_of(names, name);
-    if (*slot == NO_INDEX) {
-        *slot = names->count;
-        *APPEND(names->items, names->count) = copy_text(name);
-    }
-    return *slot;
+    return names_add_bytes(names, name, strlen(name));
 }
 
 void names_free(struct names *names)
@@ -55,4 +69,18 @@ void names_free(struct names *names)
     free(names->items);
     free(names->slots);
     *names = (struct names){0};
+}
+
+uint32_t *name_map_at(struct name_map *map, const char *name)
+{
+    uint32_t count = map->keys.count;
+    const uint32_t index = names_add(&map->keys, name);
+    return index == count ? APPEND(map->values, count) : &map->values[index];
+}
+
+void name_map_free(struct name_map *map)
+{
+    names_free(&map->keys);
+    free(map->values);
+    map->values = NULL;
 }

@@ -11,6 +11,7 @@
 struct names {
     char **items;
     uint32_t count;
+    uint32_t last; /* what names_add() last gave */
     uint32_t *slots;
     size_t slot_count;
 };
@@ -19,7 +20,19 @@ struct names {
 uint32_t names_find(const struct names *names, const char *name);
 /* The name's number, which is the old count if it was not there yet. */
 uint32_t names_add(struct names *names, const char *name);
+/* The same for a name that no NUL ends. */
+uint32_t names_add_bytes(struct names *names, const char *name, size_t length);
 void names_free(struct names *names);
+
+/* A number for each name. Starts as {0}. */
+struct name_map {
+    struct names keys;
+    uint32_t *values;
+};
+
+/* The name's value, which is 0 at first. The address holds until the next name is added. */
+uint32_t *name_map_at(struct name_map *map, const char *name);
+void name_map_free(struct name_map *map);
 
 /* FNV-1a. Start with HASH_START, and pass the result back in to continue. */
 #define HASH_START UINT64_C(0xcbf29ce484222325)

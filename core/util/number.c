@@ -1,7 +1,6 @@
 #include "core/util/number.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,16 +8,132 @@
 #include "core/util/memory.h"
 #include "core/util/text.h"
 
-static const char DIGITS[] = "0123456789";
+enum { MOST_DECIMALS = 18 };
+static const double TENS[MOST_DECIMALS + 1] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                               1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                               1e14, 1e15, 1e16, 1e17, 1e18};
 
-/* Length of the digit-group mark at `text`, if three digits follow it; else 0. */
-static size_t group_mark_length(const char *text)
+static bool is_digit(char byte)
 {
-    static const char *const marks[] = {",", ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (starts_with(text, marks[i]) && strspn(text + strlen(marks[i]), DIGITS) == 3)
-            return strlen(marks[i]);
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_point(char byte)
+{
+    return byte == '.' || byte == ',';
+}
+
+static size_t count_digits(const char *text)
+{
+    size_t length = 0;
+    while (is_digit(text[length]))
+        length++;
+    return length;
+}
+
+/* The length of a mark between two runs of digits; else 0. */
+static size_t mark_length(const char *text)
+{
+    /* The last two are what remains of a no-break space in Latin-1 and in ASCII. */
+    static const char *const marks[] = {" ",      "'",      "\u00a0", "\u202f", "\u2009",
+                                        "\u2019", "\u066c", "\xa0",   "?"};
+    if (is_point(*text))
+        return is_digit(text[1]);
+    for (size_t i = 0; *text && i < COUNT_OF(marks); i++) {
+        if (*text != *marks[i] || !starts_with(text, marks[i]))
+            continue;
+        const size_t length = strlen(marks[i]);
+        return count_digits(text + length) == 3 && !isalpha((unsigned char)text[length + 3])
+                   ? length
+                   : 0;
+    }
     return 0;
+}
+
+size_t number_length(const char *text)
+{
+    size_t length = count_digits(text);
+    for (size_t mark; length && (mark = mark_length(text + length));)
+        length += mark + count_digits(text + length + mark);
+    return length;
+}
+
+/* Returns how many there are before `end`. */
+static inline size_t add_digits(struct number *number, const char *text, const char *end)
+{
+    const char *at = text;
+    uint64_t whole = number->whole;
+    for (; at < end && is_digit(*at) && whole < UINT64_MAX / 10; at++)
+        whole = 10 * whole + (uint64_t)(*at - '0');
+    for (; at < end && is_digit(*at); at++)
+        number->is_too_large |= __builtin_mul_overflow(whole, 10, &whole) ||
+                                __builtin_add_overflow(whole, (uint64_t)(*at - '0'), &whole);
+    number->whole = whole;
+    return (size_t)(at - text);
+}
+
+/* Groups have three digits, but for the earlier ones in India, and four in Taiwan. */
+static bool are_groups(const char *text, size_t first, size_t middle, size_t last, char mark)
+{
+    return (last == 3 || (last == 4 && mark == ',')) && first <= last && *text != '0' &&
+           (!middle || middle == last || (middle == 2 && last == 3));
+}
+
+static void add_fraction(struct number *number, const char *at, size_t length)
+{
+    struct number digits = {0};
+    number->decimals =
+        (uint8_t)add_digits(&digits, at, at + (length < MOST_DECIMALS ? length : MOST_DECIMALS));
+    number->fraction = digits.whole;
+}
+
+bool number_parse(const char *text, size_t length, struct number *number)
+{
+    const char *end = text + length;
+    *number = (struct number){0};
+    const size_t first = add_digits(number, text, end);
+    const char *at = text + first;
+    if (!first || at == end)
+        return first > 0;
+    const char *tail = end; /* the last run of digits */
+    while (is_digit(tail[-1]))
+        tail--;
+    const char mark = *at;
+    const bool is_alone = tail - 1 == at;
+    if (tail < end && is_point(tail[-1]) && (is_alone || tail[-1] != mark)) {
+        add_fraction(number, tail, (size_t)(end - tail));
+        number->point = tail[-1];
+        number->is_open = is_alone && are_groups(text, first, 0, (size_t)(end - tail), mark);
+        end = tail - 1;
+    } else if (is_point(mark)) {
+        number->point = mark == '.' ? ',' : '.';
+    }
+    size_t middle = 0;
+    size_t last = 0;
+    while (at < end) {
+        if (*at != mark || !mark_length(at) || (middle && middle != last))
+            return false;
+        at += mark_length(at);
+        middle = last;
+        last = add_digits(number, at, end);
+        at += last;
+    }
+    return is_alone && number->point == mark ? true : are_groups(text, first, middle, last, mark);
+}
+
+void number_regroup(struct number *number)
+{
+    if (number->is_open)
+        *number = (struct number){.whole = number->whole * (uint64_t)TENS[number->decimals] +
+                                           number->fraction};
+}
+
+long double number_value(const struct number *number)
+{
+    const long double scale = TENS[number->decimals];
+    if (number->is_too_large)
+        return 0x1p64L;
+    return number->fraction ? (number->whole * scale + number->fraction) / scale : number->whole;
 }
 
 static enum count_syntax parse_exponent_form(const char *text, uint64_t *count)
@@ -35,47 +150,18 @@ static enum count_syntax parse_exponent_form(const char *text, uint64_t *count)
     return value > 0 ? COUNT_ROUNDED : COUNT_OK;
 }
 
-/* Appends `digits` digits to *value; false on overflow. */
-static bool add_digits(const char *text, size_t digits, uint64_t *value)
+enum count_syntax parse_marked_count(const char *text, char point, uint64_t *count)
 {
-    for (size_t i = 0; i < digits; i++)
-        if (__builtin_mul_overflow(*value, 10, value) ||
-            __builtin_add_overflow(*value, (uint64_t)(text[i] - '0'), value))
-            return false;
-    return true;
-}
-
-enum count_syntax parse_count(const char *text, uint64_t *count)
-{
-    if (parse_plain_count(text, count))
-        return COUNT_OK;
-    if (text[0] == '-' && isdigit((unsigned char)text[1]))
+    struct number number;
+    if (text[0] == '-' && is_digit(text[1]))
         return COUNT_NEGATIVE;
-    const size_t leading = strspn(text, DIGITS);
-    if (!leading)
-        return COUNT_NOT_A_NUMBER;
-    const char *rest = text + leading;
-    if (*rest && strpbrk(rest, "eE"))
-        return parse_exponent_form(text, count);
-
-    *count = 0;
-    if (!add_digits(text, leading, count))
-        return COUNT_TOO_LARGE;
-    const char mark = *rest;
-    size_t mark_length;
-    while (mark && leading <= 3 && text[0] != '0' && *rest == mark &&
-           (mark_length = group_mark_length(rest)) > 0) {
-        if (!add_digits(rest + mark_length, 3, count))
-            return COUNT_TOO_LARGE;
-        rest += mark_length + 3;
-    }
-    if (!*rest)
-        return COUNT_OK;
-    if (*rest == mark && rest != text + leading) /* 1,234,00 is a cut group, not a fraction */
-        return COUNT_NOT_A_NUMBER;
-    if ((*rest != '.' && *rest != ',') || rest[1 + strspn(rest + 1, DIGITS)] || !rest[1])
-        return COUNT_NOT_A_NUMBER;
-    return rest[1 + strspn(rest + 1, "0")] ? COUNT_FRACTION : COUNT_OK;
+    if (!number_parse(text, strlen(text), &number))
+        return is_digit(*text) && strpbrk(text, "eE") ? parse_exponent_form(text, count)
+                                                      : COUNT_NOT_A_NUMBER;
+    if (number.point != point && number.decimals == 3)
+        number_regroup(&number);
+    *count = number.whole;
+    return number.is_too_large ? COUNT_TOO_LARGE : number.fraction ? COUNT_FRACTION : COUNT_OK;
 }
 
 const char *count_syntax_problem(enum count_syntax syntax)
@@ -95,11 +181,18 @@ bool parse_unsigned(const char *text, uint64_t *value)
 {
     const bool hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
     const char *digits = hexadecimal ? text + 2 : text;
-    if (!*digits || digits[strspn(digits, hexadecimal ? "0123456789abcdefABCDEF" : DIGITS)])
-        return false;
-    errno = 0;
-    *value = strtoull(digits, NULL, hexadecimal ? 16 : 10);
-    return errno == 0;
+    uint64_t sum = 0;
+    for (const char *at = digits; *at; at++) {
+        const unsigned letter = (unsigned)(*at | ('a' - 'A')) - 'a';
+        const unsigned digit = is_digit(*at) ? (unsigned)(*at - '0') : letter + 10;
+        if ((!is_digit(*at) && (!hexadecimal || letter > 5)) ||
+            __builtin_mul_overflow(sum, hexadecimal ? 16 : 10, &sum) ||
+            __builtin_add_overflow(sum, digit, &sum))
+            return false;
+    }
+    if (*digits)
+        *value = sum;
+    return *digits != '\0';
 }
 
 bool parse_real(const char *text, double *value)
@@ -109,8 +202,19 @@ bool parse_real(const char *text, double *value)
     return end != text && !*end && isfinite(*value);
 }
 
-bool parse_saved_real(const char *text, double *value)
+bool parse_marked_real(const char *text, char point, double *value)
 {
+    struct number number;
+    if (number_parse(text, strlen(text), &number)) {
+        if (point && number.point != point && number.decimals == 3)
+            number_regroup(&number);
+        /* Below 2^53, only the division rounds, so the result is strtod()'s. */
+        const double digits =
+            (double)number.whole * TENS[number.decimals] + (double)number.fraction;
+        *value = digits / TENS[number.decimals];
+        if (!number.is_too_large && digits < 0x1p53 && number.decimals < MOST_DECIMALS)
+            return true;
+    }
     char *copy = copy_text(text);
     char *comma = strchr(copy, ',');
     if (comma)

@@ -6,6 +6,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Digits, with any country's marks between their groups, and a point or a comma before a fraction:
+ * 1,234,567.5 or 1.234.567,5 or 1 234 567 or 12,34,567. */
+struct number {
+    uint64_t whole;
+    uint64_t fraction; /* its first `decimals` digits, as a whole number */
+    uint8_t decimals;
+    bool is_too_large; /* for `whole` */
+    char point;        /* the decimal mark that it has, or that its groups' mark implies; else 0 */
+    bool is_open;      /* its one mark may stand between groups instead, as in 12.000 */
+};
+
+/* The length of the number that starts the text; 0 if none does. */
+size_t number_length(const char *text);
+/* False unless the bytes are one number. An open mark is read as the decimal one. */
+bool number_parse(const char *text, size_t length, struct number *number);
+/* Reads an open mark as a group's. */
+void number_regroup(struct number *number);
+long double number_value(const struct number *number);
+
 enum count_syntax {
     COUNT_OK,
     COUNT_ROUNDED, /* 1.23E+11: a value, but a spreadsheet dropped digits */
@@ -29,9 +48,13 @@ static inline bool parse_plain_count(const char *text, uint64_t *count)
     return true;
 }
 
-/* A whole number of events. Accepts digit groups (1,234,567 or 1.234.567 or 1 234 567), which are
- * unambiguous because a count has no fraction, and a fraction of zeros (12.0). */
-enum count_syntax parse_count(const char *text, uint64_t *count);
+/* A whole number of events, which may have a fraction of zeros. `point` is the file's decimal mark,
+ * or 0 if that is unknown: then 12.000 is 12000, since a count has no fraction. */
+enum count_syntax parse_marked_count(const char *text, char point, uint64_t *count);
+static inline enum count_syntax parse_count(const char *text, uint64_t *count)
+{
+    return parse_plain_count(text, count) ? COUNT_OK : parse_marked_count(text, 0, count);
+}
 /* Completes "the count 'X' ...". */
 const char *count_syntax_problem(enum count_syntax syntax);
 
@@ -40,7 +63,11 @@ bool parse_unsigned(const char *text, uint64_t *value);
 /* A finite number, and nothing after it. */
 bool parse_real(const char *text, double *value);
 
-/* Also with a decimal comma, as a spreadsheet may save it. Digit groups are not accepted. */
-bool parse_saved_real(const char *text, double *value);
+/* Also as a spreadsheet may save it. `point` is as above, but if it is 0, 12,500 is 12.5. */
+bool parse_marked_real(const char *text, char point, double *value);
+static inline bool parse_saved_real(const char *text, double *value)
+{
+    return parse_marked_real(text, 0, value);
+}
 
 #endif

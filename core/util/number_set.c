@@ -27,27 +27,33 @@ static void rebuild_slots(struct number_set *set)
         *slot_of(set, set->keys[i]) = i + 1;
 }
 
-static uint32_t append(struct number_set *set, uint64_t key)
+uint32_t number_set_find(const struct number_set *set, uint64_t key)
 {
-    *APPEND(set->keys, set->count) = key;
-    return set->count - 1;
+    if (set->slots)
+        return *slot_of(set, key) - 1;
+    if (!set->count || key > set->keys[set->count - 1])
+        return NO_INDEX;
+    const uint64_t *known = bsearch(&key, set->keys, set->count, sizeof key, compare_wholes);
+    return known ? (uint32_t)(known - set->keys) : NO_INDEX;
 }
 
 uint32_t number_set_add(struct number_set *set, uint64_t key)
 {
-    if (!set->slots) {
-        if (!set->count || key > set->keys[set->count - 1])
-            return append(set, key);
-        const uint64_t *known = bsearch(&key, set->keys, set->count, sizeof key, compare_wholes);
-        if (known)
-            return (uint32_t)(known - set->keys);
-    }
-    if (!set->slots || 2 * (size_t)set->count >= set->slot_count)
+    /* Files repeat a key, or a sequence of keys, so this spares most searches. */
+    for (uint32_t i = set->last; i < set->count && i <= set->last + 1; i++)
+        if (set->keys[i] == key)
+            return set->last = i;
+    const uint32_t known = number_set_find(set, key);
+    if (known != NO_INDEX)
+        return set->last = known;
+    const bool ascends = !set->slots && (!set->count || key > set->keys[set->count - 1]);
+    set->last = set->count;
+    *APPEND(set->keys, set->count) = key;
+    if (set->slots && 2 * (size_t)set->count < set->slot_count)
+        *slot_of(set, key) = set->count;
+    else if (!ascends)
         rebuild_slots(set);
-    uint32_t *slot = slot_of(set, key);
-    if (!*slot)
-        *slot = append(set, key) + 1;
-    return *slot - 1;
+    return set->last;
 }
 
 void number_set_free(struct number_set *set)

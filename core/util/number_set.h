@@ -10,6 +10,7 @@ struct number_set {
     uint32_t *slots; /* NULL while the keys ascend, as ranks and threads mostly do */
     size_t slot_count;
     uint32_t count;
+    uint32_t last; /* what number_set_add() last gave */
 };
 
 static inline uint64_t number_pair(uint32_t high, uint32_t low)
@@ -17,6 +18,8 @@ static inline uint64_t number_pair(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
+/* The key's number, or NO_INDEX. */
+uint32_t number_set_find(const struct number_set *set, uint64_t key);
 /* The key's number, which is the old count if it was not there yet. */
 uint32_t number_set_add(struct number_set *set, uint64_t key);
 void number_set_free(struct number_set *set);

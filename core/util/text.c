@@ -58,19 +58,9 @@ char *text_take(struct text *text)
     return data;
 }
 
-bool same_text(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
-
 bool same_text_any_case(const char *a, const char *b)
 {
     return strcasecmp(a, b) == 0;
-}
-
-bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool starts_with_any(const char *text, const char *const *prefixes)

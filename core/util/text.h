@@ -59,9 +59,17 @@ static inline size_t plain_length(const char *text)
     return length;
 }
 
-bool same_text(const char *a, const char *b);
+static inline bool same_text(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool same_text_any_case(const char *a, const char *b);
-bool starts_with(const char *text, const char *prefix);
 bool starts_with_any(const char *text, const char *const *prefixes);
 bool ends_with_any_case(const char *text, const char *suffix);
 

@@ -10,23 +10,15 @@
 #include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 
-/* Whether the key, which this frees, is new. */
-static bool add_key(struct names *keys, char *key, uint32_t *index)
-{
-    const uint32_t count = keys->count;
-    *index = names_add(keys, key);
-    free(key);
-    return *index == count;
-}
-
 struct count_column *grid_column(struct count_grid *grid, const char *event, const char *pmu)
 {
     struct recording *recording = grid->recording;
-    uint32_t index;
     char *key = format_text("%s\n%s", event, pmu ? pmu : "");
     for (char *letter = key; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    if (!add_key(&grid->columns, key, &index))
+    const uint32_t index = names_add(&grid->columns, key);
+    free(key);
+    if (index < recording->column_count)
         return &recording->columns[index];
     struct count_column *column = recording_add_column(recording, run_text(grid->run, event));
     column->pmu = pmu ? run_text(grid->run, pmu) : NULL;
@@ -40,19 +32,21 @@ struct count_column *grid_column(struct count_grid *grid, const char *event, con
 uint32_t grid_thread(struct count_grid *grid, uint32_t process, enum thread_kind kind,
                      uint32_t number, const char *name)
 {
-    uint32_t index;
-    if (add_key(&grid->threads, format_text("%" PRIu32 " %d %" PRIu32, process, kind, number),
-                &index))
-        recording_add_thread(grid->recording, process, kind, number, run_text(grid->run, name));
+    const uint32_t index = number_set_add(&grid->threads, number_pair(process, number));
+    if (index == grid->recording->thread_count)
+        recording_add_thread(grid->recording, process, kind, number,
+                             *name ? run_text(grid->run, name) : "");
     return index;
 }
 
 size_t grid_row(struct count_grid *grid, const char *region, uint32_t thread, uint64_t interval_ns,
                 size_t line)
 {
-    uint32_t index;
-    if (add_key(&grid->rows, format_text("%" PRIu32 " %" PRIu64 " %s", thread, interval_ns, region),
-                &index))
+    const uint32_t series =
+        number_set_add(&grid->series, number_pair(names_add(&grid->regions, region), thread));
+    const uint32_t interval = number_set_add(&grid->intervals, interval_ns);
+    const uint32_t index = number_set_add(&grid->rows, number_pair(interval, series));
+    if (index == grid->recording->row_count)
         recording_add_row(grid->recording, region, thread, line)->interval_ns = interval_ns;
     return index;
 }
@@ -72,9 +66,9 @@ bool grid_check_size(const struct count_grid *grid, size_t given, size_t line, s
 
 bool column_add(struct count_column *column, size_t row, long double count)
 {
-    const long double rounded = roundl(count);
+    const long double rounded = count < 0x1p63L ? count + 0.5L : count; /* the cast truncates */
     column->counted[row] = true;
-    return rounded >= 0 && rounded < 0x1p64L &&
+    return rounded > 0 && rounded < 0x1p64L &&
            !__builtin_add_overflow(column->counts[row], (uint64_t)rounded, &column->counts[row]);
 }
 
@@ -91,12 +85,13 @@ struct interval_row {
     bool is_idle;
 };
 
-static struct interval_row describe_interval(const struct recording *recording, size_t row)
+static struct interval_row describe_interval(const struct recording *recording, size_t row,
+                                             uint32_t elapsed)
 {
     struct interval_row interval = {SIZE_MAX, 1, true};
     for (size_t i = 0; i < recording->column_count; i++) {
         const struct count_column *column = &recording->columns[i];
-        if (column->counted[row] && same_text(column->event, ELAPSED_EVENT))
+        if (column->counted[row] && i == elapsed)
             interval.length = fmax(1, (double)column->counts[row]);
         else if (column->counted[row] || (column->coverage && column->coverage[row] < 1))
             interval.is_idle = false;
@@ -136,13 +131,16 @@ bool grid_sum_intervals(struct count_grid *grid, struct error *error)
 {
     struct recording *recording = grid->recording;
     const size_t given_rows = recording->row_count;
+    if (!grid->intervals.count || (grid->intervals.count == 1 && !grid->intervals.keys[0]))
+        return true;
+    const uint32_t elapsed = names_find(&grid->columns, ELAPSED_EVENT "\n");
     struct interval_row *intervals = allocate(given_rows, sizeof *intervals);
     for (size_t row = 0; row < given_rows; row++) {
         const struct recorded_row key = recording->rows[row];
         const size_t whole = key.interval_ns ? grid_row(grid, recording->regions.items[key.region],
                                                         key.thread, 0, key.line)
                                              : row;
-        intervals[row] = describe_interval(recording, row);
+        intervals[row] = describe_interval(recording, row, elapsed);
         intervals[row].whole = whole >= given_rows ? whole : SIZE_MAX;
     }
     bool sound = true;
@@ -159,8 +157,11 @@ bool grid_sum_intervals(struct count_grid *grid, struct error *error)
 void grid_free(struct count_grid *grid)
 {
     names_free(&grid->columns);
-    names_free(&grid->threads);
-    names_free(&grid->rows);
+    names_free(&grid->regions);
+    number_set_free(&grid->threads);
+    number_set_free(&grid->intervals);
+    number_set_free(&grid->series);
+    number_set_free(&grid->rows);
 }
 
 const char *system_event_name(const char *name)

@@ -4,6 +4,7 @@
 #define REPORT_READ_COUNT_GRID_H
 
 #include "core/counts/counts.h"
+#include "core/util/number_set.h"
 
 /* The models' names for what tools count without a hardware counter. */
 #define ELAPSED_EVENT "elapsed_ns"
@@ -15,8 +16,11 @@ struct count_grid {
     struct run *run;
     struct recording *recording;
     struct names columns;
-    struct names threads;
-    struct names rows;
+    struct names regions;
+    struct number_set threads;
+    struct number_set intervals;
+    struct number_set series; /* a region and a thread */
+    struct number_set rows;   /* an interval and a series */
 };
 
 /* `pmu` may be NULL. The result is valid until the next column is made. */

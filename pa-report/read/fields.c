@@ -1,5 +1,7 @@
 #include "pa-report/read/fields.h"
 
+#include <string.h>
+
 #include "core/util/number.h"
 #include "core/util/text.h"
 
@@ -59,12 +61,24 @@ void note_rounded_counts(struct run *run, const char *path)
              path);
 }
 
+char field_decimal_mark(const struct csv_record *record, const char *field)
+{
+    const size_t length = strlen(field);
+    const bool may_be_open = length >= strlen("1.000") && length <= strlen("100.000") &&
+                             *field != '0' &&
+                             (field[length - 4] == '.' || field[length - 4] == ',');
+    return may_be_open ? csv_decimal_mark(record) : '\0';
+}
+
 bool field_read_count(struct run *run, const struct csv_record *record, size_t place,
                       const char *name, uint64_t *count, bool *counted, struct error *error)
 {
     const char *field = csv_field(record, place);
     *counted = !field_is_blank(field);
-    const enum count_syntax syntax = *counted ? parse_count(field, count) : COUNT_OK;
+    if (!*counted || parse_plain_count(field, count))
+        return true;
+    const enum count_syntax syntax =
+        parse_marked_count(field, field_decimal_mark(record, field), count);
     if (syntax == COUNT_ROUNDED)
         note_rounded_counts(run, record->path);
     else if (syntax != COUNT_OK)
@@ -77,7 +91,7 @@ bool field_read_amount(const struct csv_record *record, size_t place, const char
                        double *amount, struct error *error)
 {
     const char *field = csv_field(record, place);
-    if (!parse_saved_real(field, amount) || *amount < 0)
+    if (!parse_marked_real(field, field_decimal_mark(record, field), amount) || *amount < 0)
         return CSV_FAIL(record, error,
                         "'%.60s' under %s is not a number of 0 or more; restore the original file",
                         field, name);
@@ -89,8 +103,10 @@ bool field_read_index(const struct csv_record *record, size_t place, const char 
 {
     const char *field = csv_field(record, place);
     uint64_t value = NO_INDEX;
-    if ((required || !field_is_blank(field)) &&
-        (parse_count(field, &value) != COUNT_OK || value > INT32_MAX))
+    const bool is_read =
+        parse_plain_count(field, &value) ||
+        parse_marked_count(field, field_decimal_mark(record, field), &value) == COUNT_OK;
+    if (is_read ? value > INT32_MAX : required || !field_is_blank(field))
         return CSV_FAIL(
             record, error,
             "'%.60s' under %s is not a whole number from 0 to %d; restore the original file", field,

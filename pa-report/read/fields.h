@@ -22,6 +22,9 @@ bool field_check_count(const struct csv_record *record, size_t expected, struct 
 void note_unended_line(struct run *run, const char *path, size_t line);
 void note_rounded_counts(struct run *run, const char *path);
 
+/* The file's decimal mark, if the field needs it to be understood; else 0. */
+char field_decimal_mark(const struct csv_record *record, const char *field);
+
 /* A blank field leaves *counted false. `name` is the column's, for messages. */
 bool field_read_count(struct run *run, const struct csv_record *record, size_t place,
                       const char *name, uint64_t *count, bool *counted, struct error *error);

@@ -7,14 +7,6 @@
 
 #include "core/util/text.h"
 
-static bool same_events(const struct recording *a, const struct recording *b)
-{
-    bool same = a->column_count == b->column_count;
-    for (size_t i = 0; same && i < a->column_count; i++)
-        same = same_text(a->columns[i].event, b->columns[i].event);
-    return same;
-}
-
 static bool same_counts(const struct recording *a, const struct recording *b)
 {
     bool same = a->row_count == b->row_count;
@@ -23,38 +15,41 @@ static bool same_counts(const struct recording *a, const struct recording *b)
     return same;
 }
 
-static bool is_taken(const struct run *run, const struct recording *recording, uint32_t pass)
+/* The number kept under a key, which this frees; 0 at first. Valid until the next call. */
+static uint32_t *kept_number(struct run *run, char *key)
 {
-    for (size_t i = 0; i < run->recording_count; i++)
-        if (run->recordings[i]->pass == pass &&
-            same_text(run->recordings[i]->path, recording->path))
-            return true;
-    return false;
+    uint32_t *number = name_map_at(&run->imported_passes, key);
+    free(key);
+    return number;
 }
 
-/* Another file with the same events is of the same pass: another rank's, or a copy. */
-static bool number_pass(const struct run *run, struct recording *recording, struct error *error)
+/* Another file with the same events is of the same pass: another rank's, or a copy. Where a file
+ * repeats its events, its Nth recording of them goes with the other files' Nth. */
+static bool number_pass(struct run *run, struct recording *recording, struct error *error)
 {
-    uint32_t highest = 0;
-    for (size_t i = 0; i + 1 < run->recording_count; i++) {
-        const struct recording *other = run->recordings[i];
-        highest = other->pass > highest ? other->pass : highest;
-        const bool may_match =
-            recording->pass ? other->pass == recording->pass && other->part == recording->part
-                            : !same_text(other->path, recording->path);
-        if (!may_match || !same_events(other, recording) ||
-            (!recording->pass && is_taken(run, recording, other->pass)))
-            continue;
-        recording->pass = other->pass;
-        if (other->part == recording->part && !same_counts(other, recording))
-            return FAIL(error,
-                        "%s:%" PRIu32 ": it has the same events as %s, so it is no further pass "
-                        "of that run; give --compare for separate runs, or put rank0, rank1 and so "
-                        "on in the names of a job's files",
-                        recording->path, recording->line, other->path);
-    }
-    recording->pass = recording->pass ? recording->pass : highest + 1;
-    return true;
+    uint64_t events = HASH_START;
+    for (size_t i = 0; i < recording->column_count; i++)
+        events = hash_bytes(events, recording->columns[i].event,
+                            strlen(recording->columns[i].event) + 1);
+    const uint32_t turn =
+        ++*kept_number(run, format_text("turn %" PRIx64 " %s", events, recording->path));
+    const uint32_t highest = *name_map_at(&run->imported_passes, "highest");
+    uint32_t *pass = kept_number(run, format_text("pass %" PRIx64 " %" PRIu32, events, turn));
+    if (!recording->pass)
+        recording->pass = *pass ? *pass : highest + 1;
+    *pass = recording->pass;
+    if (recording->pass > highest)
+        *name_map_at(&run->imported_passes, "highest") = recording->pass;
+    uint32_t *first = kept_number(run, format_text("first %" PRIx64 " %" PRIu32 " %" PRIu32, events,
+                                                   recording->pass, recording->part));
+    *first = *first ? *first : (uint32_t)run->recording_count;
+    const struct recording *other = run->recordings[*first - 1];
+    return other == recording || same_counts(other, recording) ||
+           FAIL(error,
+                "%s:%" PRIu32 ": it has the same events as %s, so it is no further pass "
+                "of that run; give --compare for separate runs, or put rank0, rank1 and so "
+                "on in the names of a job's files",
+                recording->path, recording->line, other->path);
 }
 
 /* Its stamps in order, after a 0. */

@@ -30,13 +30,26 @@ struct intake {
     struct error *error;
 };
 
-/* Its place in READERS, or their count if none knows the text. */
-static size_t reader_of(const char *text)
+static size_t first_reader_of(const char *text)
 {
     size_t i = 0;
     while (i < COUNT_OF(READERS) && !(READERS[i]->recognise && READERS[i]->recognise(text)))
         i++;
     return i;
+}
+
+/* Its place in READERS, or their count if none knows the text. A tool's output shows near the start
+ * or, after a program's own, near the end, so the middle is searched only if those tell nothing. */
+static size_t reader_of(const char *text)
+{
+    enum { EDGE = 32 * 1024 };
+    const size_t length = strlen(text);
+    const char *head_end = length > (size_t)4 * EDGE ? memchr(text + EDGE, '\n', EDGE) : NULL;
+    const char *tail = head_end ? memchr(text + length - (size_t)2 * EDGE, '\n', EDGE) : NULL;
+    char *edges = tail ? format_text("%.*s%s", (int)(head_end - text), text, tail) : NULL;
+    const size_t reader = edges ? first_reader_of(edges) : COUNT_OF(READERS);
+    free(edges);
+    return reader < COUNT_OF(READERS) ? reader : first_reader_of(text);
 }
 
 static size_t reader_of_bytes(const struct byte_stream *stream)
@@ -65,7 +78,10 @@ static const struct reader *find_apart_reader(const char *path, struct text *tex
 {
     struct byte_stream stream;
     struct error ignored;
-    if (!implied_file_check(path, &ignored) || !byte_stream_open(&stream, path, &ignored))
+    char *leader = leading_file(path);
+    const bool is_led = leader != NULL;
+    free(leader);
+    if (is_led || !implied_file_check(path, &ignored) || !byte_stream_open(&stream, path, &ignored))
         return NULL;
     char *start = format_text("%.*s", (int)stream.start_length, (const char *)stream.start);
     const size_t reader = reader_of(start);

@@ -50,7 +50,7 @@ void read_ahead_start(struct read_ahead *ahead, const char *const *paths, size_t
     for (size_t i = 0; i < count; i++) {
         struct stat status;
         if (stat(paths[i], &status) != 0 || !S_ISREG(status.st_mode) ||
-            status.st_size < SMALLEST_BYTES)
+            status.st_size < SMALLEST_BYTES || names_add(&ahead->paths, paths[i]) < ahead->count)
             continue;
         APPEND(ahead->files, ahead->count)->path = paths[i];
         largest = status.st_size > largest ? status.st_size : largest;
@@ -73,15 +73,12 @@ void read_ahead_start(struct read_ahead *ahead, const char *const *paths, size_t
 
 bool read_ahead_take(struct read_ahead *ahead, const char *path, struct run *run)
 {
-    for (struct early_file *file = ahead->files; file && file < ahead->files + ahead->count;
-         file++) {
-        if (file->is_read && same_text(file->path, path)) {
-            run_absorb(run, &file->run);
-            file->is_read = false;
-            return true;
-        }
-    }
-    return false;
+    const uint32_t index = names_find(&ahead->paths, path);
+    if (index == NO_INDEX || !ahead->files[index].is_read)
+        return false;
+    run_absorb(run, &ahead->files[index].run);
+    ahead->files[index].is_read = false;
+    return true;
 }
 
 void read_ahead_free(struct read_ahead *ahead)
@@ -89,5 +86,6 @@ void read_ahead_free(struct read_ahead *ahead)
     for (size_t i = 0; i < ahead->count; i++)
         run_free(&ahead->files[i].run);
     free(ahead->files);
+    names_free(&ahead->paths);
     *ahead = (struct read_ahead){0};
 }

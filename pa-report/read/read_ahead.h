@@ -12,6 +12,7 @@ typedef const struct reader *reader_finder(const char *path, struct text *text);
 struct read_ahead {
     struct early_file *files;
     size_t count;
+    struct names paths; /* numbered like the files */
 };
 
 /* The paths must outlive it. */

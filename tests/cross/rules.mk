@@ -13,7 +13,8 @@ cross_libraries = $(CROSS_DEBIAN)/$*/usr/lib/$(cross_triplet)
 cross_includes  = $(CROSS_DEBIAN)/$*/usr/include
 cross_run       = qemu-$* -L /usr/$(cross_triplet) -E LD_LIBRARY_PATH=$(abspath $(cross_libraries))
 
-BINARY_READERS := pa-report/read/fields.c $(filter-out $(wildcard pa-report/read/ibm_z/lshwc*),$(wildcard pa-report/read/ibm_z/*.c))
+BINARY_READERS := pa-report/read/fields.c pa-report/read/line_cursor.c \
+	$(filter-out $(wildcard pa-report/read/ibm_z/lshwc*),$(wildcard pa-report/read/ibm_z/*.c))
 
 .PHONY: test-cross $(CROSS_TARGETS:%=test-cross-%)
 

@@ -128,3 +128,64 @@ def test_tables_in_a_folder_count_only_without_other_counter_files(report, repo)
 def test_refusals_name_the_cause(report, text, words):
     message = refusal(report, text)
     assert has_words(message, "counts.txt", *words), message
+
+
+@pytest.mark.parametrize(
+    "text, time, faults",
+    [
+        ("thread,time,cycles,page-faults\n0,2.000,6000000.000,12.000\n", 2, 12),
+        ("thread,time,cycles,page-faults\n0,2.000,6000000,12.000\n", 2, 12),
+        ("thread;time;cycles;page-faults\n0;2,000;6000000,000;12,000\n", 2, 12),
+        ("thread;time (ms);cycles;page-faults\n0;2.500;6.000.000.000;12.000\n", 2.5, 12000),
+        ("thread;time (ms);cycles;page-faults\n0;2,500;6.000.000.000;12.000\n", 0.0025, 12000),
+        ("thread;time;cycles;page-faults\n0;1,250;6,000,000,000;12,000\n", 1250, 12000),
+        ("thread;time;cycles;page-faults\n0;1.250,5;12.34.567;12.000\n", 1250.5, 12000),
+        ("thread,time,cycles,page-faults\n0,2,600,12.000\n", 2, 12000),
+    ],
+)
+def test_the_decimal_mark_is_decided_once_for_the_file(report, text, time, faults):
+    numbers = read(report, text).numbers()
+    assert (numbers["time"], numbers["page_faults"]) == (approx(time), faults)
+
+
+@pytest.mark.parametrize(
+    "row, cause", [("2.500;600.000", "no other number"), ("2.5;12.000\n1;2,5;7", "both")]
+)
+def test_a_mark_that_the_file_leaves_open_is_refused(report, row, cause):
+    message = refusal(report, f"thread;time (ms);cycles\n0;{row}\n")
+    assert has_words(message, ":2:", "decimal mark or a digit group", cause)
+
+
+def test_ratios_with_three_decimals_are_no_counts(report):
+    result = read(report, "thread,time,cycles,IPC\n0,2.5,4000,1.234\n")
+    assert "'IPC' is left out" in result.messages
+
+
+@pytest.mark.parametrize(
+    "heading, rows, total",
+    [
+        ("region,time,cycles", "a,1,10\nb,2,20\n", "Total,3,30\n"),
+        ("region,thread,cycles", "a,0,10\nb,0,20\n", "TOTAL,0,30\n"),
+        ("run,thread,cycles", "1,0,10\n1,1,20\n", "Total,,30\n"),
+        ("pass,event,count", "1,cycles,10\n1,branches,20\n", "Grand Total,cycles,10\n"),
+        ("host,thread,cycles", "n1,0,10\nn1,1,20\n", "Total,,30\n"),
+    ],
+)
+def test_a_row_of_totals_changes_nothing(report, heading, rows, total):
+    expected = read(report, f"{heading}\n{rows}").rows
+    assert read(report, f"{heading}\n{rows}{total}").rows == expected
+
+
+def test_a_lone_total_is_the_whole_program_and_sum_may_be_a_region(report):
+    assert read(report, "region,cycles\nTotal,30\n").numbers(region="all")["cycles"] == 30
+    assert read(report, "region,cycles\nsum,30\nmax,5\n").numbers(region="sum")["cycles"] == 30
+
+
+@pytest.mark.parametrize("shape", ["wide", "long", "turned"])
+def test_a_column_of_notes_changes_nothing(report, shape):
+    delimiter = "\t" if shape == "turned" else ","
+    heading, *rows = SHAPES[shape].splitlines()
+    noted = f"{heading}{delimiter}note\n" + "".join(
+        f"{row}{delimiter}{7 if i == 2 else 'checked'}\n" for i, row in enumerate(rows)
+    )
+    assert read(report, noted).rows == read(report, SHAPES[shape]).rows

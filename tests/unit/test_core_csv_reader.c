@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include "core/util/memory.h"
 #include "core/util/text.h"
 #include "tests/unit/core_checks.h"
 
@@ -30,6 +31,21 @@ TEST(quoting_follows_rfc_4180)
 {
     assert_copy_equal(records_of("\"a,b\",\"say \"\"hi\"\"\",c\n"), "1[a,b][say \"hi\"][c]");
     assert_copy_equal(records_of("  a , \" b \" ,c\n"), "1[a][ b ][c]");
+}
+
+/* Lines are searched 64 bytes at a time. */
+TEST(a_field_may_start_or_end_at_any_byte)
+{
+    for (int width = 1; width < 140; width++) {
+        char *line = format_text("%0*d,\"a,b\",,\"\",c\n%0*d,x\"y\n", width, 7, width, 7);
+        char *expected =
+            format_text("1[%0*d][a,b][][][c] in.csv:2: a quote stands in the middle of a "
+                        "field; the file looks damaged",
+                        width, 7);
+        assert_copy_equal(records_of(line), expected);
+        free(line);
+        free(expected);
+    }
 }
 
 TEST(line_numbers_count_blank_lines_and_lines_inside_quotes)
@@ -156,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quoting_follows_rfc_4180),
+        cmocka_unit_test(a_field_may_start_or_end_at_any_byte),
         cmocka_unit_test(line_numbers_count_blank_lines_and_lines_inside_quotes),
         cmocka_unit_test(padding_at_a_rows_end_is_dropped),
         cmocka_unit_test(the_delimiter_is_found),

@@ -28,6 +28,8 @@ TEST(digit_groups_of_any_country_are_read)
     assert_count("1,234,567", COUNT_OK, 1234567);
     assert_count("1.234.567", COUNT_OK, 1234567);
     assert_count("1 234 567", COUNT_OK, 1234567);
+    assert_count("12,34,567", COUNT_OK, 1234567);
+    assert_count("1,2345,6789", COUNT_OK, 123456789);
     assert_count("1'234'567", COUNT_OK, 1234567);
     assert_count("1\u00a0234\u00a0567", COUNT_OK, 1234567);
     assert_count("1\u202f234\u202f567", COUNT_OK, 1234567);
@@ -51,6 +53,22 @@ TEST(only_a_fraction_of_zeros_is_accepted)
     assert_refused("0.125", COUNT_FRACTION);
     assert_refused("1234.567", COUNT_FRACTION);
     assert_refused("1.25e1", COUNT_FRACTION);
+}
+
+TEST(the_files_mark_settles_an_open_number)
+{
+    uint64_t whole;
+    double value;
+    assert_count("12.000", COUNT_OK, 12000);
+    assert_refused("1,2345", COUNT_FRACTION);
+    assert_int_equal(parse_marked_count("12.000", '.', &whole), COUNT_OK);
+    assert_int_equal(whole, 12);
+    assert_int_equal(parse_marked_count("12.345", '.', &whole), COUNT_FRACTION);
+    assert_true(parse_marked_real("2.500", ',', &value) && value == 2500);
+    assert_true(parse_marked_real("2.500", '.', &value) && value == 2.5);
+    assert_true(parse_saved_real("1.234,5", &value) && value == 1234.5);
+    assert_true(parse_saved_real("0.1", &value) && value == 0.1);
+    assert_true(parse_saved_real("0.0000000000000000000025", &value) && value == 2.5e-21);
 }
 
 TEST(a_spreadsheets_exponent_is_marked_as_rounded)
@@ -99,6 +117,7 @@ int main(void)
         cmocka_unit_test(digit_groups_of_any_country_are_read),
         cmocka_unit_test(a_cut_digit_group_is_not_taken_for_a_fraction),
         cmocka_unit_test(only_a_fraction_of_zeros_is_accepted),
+        cmocka_unit_test(the_files_mark_settles_an_open_number),
         cmocka_unit_test(a_spreadsheets_exponent_is_marked_as_rounded),
         cmocka_unit_test(other_text_is_no_count),
         cmocka_unit_test(unsigned_numbers_are_decimal_or_hexadecimal),

@@ -74,8 +74,7 @@ struct fapp {
     struct number_set thread_keys;
     struct number_set promise_keys;
     struct promise *promises;
-    /* Rows come in order, so these spare most look-ups. */
-    uint32_t next_thread;
+    /* Rows come in order, so this spares most look-ups. */
     uint32_t last_promises[2]; /* for a region, and for any */
 };
 
@@ -160,13 +159,7 @@ static bool read_frequency(struct fapp *fapp, const struct csv_record *record)
 
 static uint32_t find_thread(struct fapp *fapp, uint32_t process, uint32_t number)
 {
-    const struct recorded_thread *threads = fapp->recording->threads;
-    const uint32_t next = fapp->next_thread;
-    const bool is_next = next < fapp->recording->thread_count && threads[next].process == process &&
-                         threads[next].omp == number;
-    const uint32_t index =
-        is_next ? next : number_set_add(&fapp->thread_keys, number_pair(process, number));
-    fapp->next_thread = index + 1;
+    const uint32_t index = number_set_add(&fapp->thread_keys, number_pair(process, number));
     if (index == fapp->recording->thread_count)
         recording_add_thread(fapp->recording, process, THREAD_OF_PROGRAM, number, "");
     return index;

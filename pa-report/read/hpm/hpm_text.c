@@ -10,9 +10,8 @@
 #include "pa-report/read/count_grid.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"
+#include "pa-report/read/line_cursor.h"
 
-#define BLANKS " \t"
-#define DIGITS "0123456789"
 #define SECTION_HEADING "Instrumented section:"
 
 static const double LONGEST_SECONDS = 1e9;
@@ -52,26 +51,20 @@ static const struct figure {
 };
 
 struct scanner {
-    const char *path;
+    struct line_cursor cursor;
     struct run *run;
     struct hpm_text *hpm;
-    size_t line;
-    uint32_t task;      /* of the line's label, or NO_INDEX */
-    struct names tasks; /* the labels that began a report */
-    size_t *latest;     /* for each of those, its last report */
+    uint32_t task;           /* of the line's label, or NO_INDEX */
+    struct number_set tasks; /* the labels that began a report */
+    size_t *latest;          /* for each of those, its last report */
     struct error *error;
 };
 
-#define REFUSE(scanner, format, ...)                                                               \
-    FAIL((scanner)->error, "%s:%zu: " format, (scanner)->path, (scanner)->line, __VA_ARGS__)
+#define REFUSE(scanner, ...) LINE_FAIL(&(scanner)->cursor, (scanner)->error, __VA_ARGS__)
 
 static char *trimmed(char *text)
 {
-    text += strspn(text, BLANKS);
-    size_t length = strlen(text);
-    while (length && isspace((unsigned char)text[length - 1]))
-        text[--length] = '\0';
-    return text;
+    return trim(text, BLANKS "\f\v");
 }
 
 /* Skips the task's number that poe puts before each line under MP_LABELIO. */
@@ -113,7 +106,7 @@ bool hpm_text_recognise(const char *text)
 static struct hpm_section *add_section(const struct scanner *scanner, struct hpm_report *report)
 {
     struct hpm_section *section = APPEND(report->sections, report->section_count);
-    *section = (struct hpm_section){.place = "", .line = scanner->line};
+    *section = (struct hpm_section){.place = "", .line = scanner->cursor.number};
     report->is_in_set = false;
     return section;
 }
@@ -121,11 +114,9 @@ static struct hpm_section *add_section(const struct scanner *scanner, struct hpm
 /* The report to which the line belongs. With `opens`, one is begun if there is none. */
 static struct hpm_report *report_of_line(struct scanner *scanner, bool opens, bool is_new)
 {
-    char *label = format_text("%u", (unsigned)scanner->task);
     uint32_t count = scanner->tasks.count;
-    const uint32_t index =
-        opens ? names_add(&scanner->tasks, label) : names_find(&scanner->tasks, label);
-    free(label);
+    const uint32_t index = opens ? number_set_add(&scanner->tasks, scanner->task)
+                                 : number_set_find(&scanner->tasks, scanner->task);
     if (index == NO_INDEX)
         return NULL;
     struct hpm_text *hpm = scanner->hpm;
@@ -163,7 +154,7 @@ static bool add_value(const struct scanner *scanner, struct hpm_report *report, 
 {
     struct hpm_section *section = open_section(report);
     const struct hpm_value *twin = find_in_set(section, value.name, value.set);
-    value.line = scanner->line;
+    value.line = scanner->cursor.number;
     if (!twin)
         *APPEND(section->values, section->value_count) = value;
     else if (fabsl(twin->number - value.number) > TWIN_DIFFERENCE * twin->number)
@@ -172,8 +163,8 @@ static bool add_value(const struct scanner *scanner, struct hpm_report *report, 
                       "lines are mixed; give hpmcount -o, or set MP_STDOUTMODE=ordered or "
                       "MP_LABELIO=yes, and run hpmstat without -T and -U",
                       label, twin->line);
-    return limit_holds(LIMIT_EVENTS, section->value_count, scanner->path, scanner->line,
-                       scanner->error);
+    return limit_holds(LIMIT_EVENTS, section->value_count, scanner->cursor.path,
+                       scanner->cursor.number, scanner->error);
 }
 
 static bool read_count(const struct scanner *scanner, const char *label, const char *text,
@@ -183,7 +174,7 @@ static bool read_count(const struct scanner *scanner, const char *label, const c
     const enum count_syntax syntax = parse_count(text, &count);
     *number = (long double)count;
     if (syntax == COUNT_ROUNDED)
-        note_rounded_counts(scanner->run, scanner->path);
+        note_rounded_counts(scanner->run, scanner->cursor.path);
     return syntax == COUNT_OK || syntax == COUNT_ROUNDED ||
            REFUSE(scanner, "the count '%.40s' of '%s' %s; restore the original file", text, label,
                   count_syntax_problem(syntax));
@@ -372,34 +363,30 @@ static bool read_line(struct scanner *scanner, char *line)
 }
 
 /* Counts are aligned on the right, so a whole last line is as long as the one before it. */
-static bool may_be_cut(const char *line, size_t length, size_t previous_length)
+static bool may_be_cut(const struct line_cursor *cursor, size_t previous_length)
 {
     uint32_t task;
-    return !line[length] && length != previous_length &&
+    const char *line = cursor->line.data;
+    return !cursor->is_ended && cursor->line.length != previous_length &&
            counter_name_length(line + label_length(line, &task));
 }
 
 bool hpm_text_read(const char *path, const char *text, struct run *run, struct hpm_text *hpm,
                    struct error *error)
 {
-    struct scanner scanner = {.path = path, .run = run, .hpm = hpm, .error = error};
+    struct scanner scanner = {.cursor = {path, text}, .run = run, .hpm = hpm, .error = error};
+    struct line_cursor *cursor = &scanner.cursor;
     bool sound = true;
-    size_t previous_length = 0;
-    for (const char *line = text; sound && *line; line += *line == '\n') {
-        const size_t length = strcspn(line, "\n");
-        char *copy = must_exist(strndup(line, length));
-        scanner.line++;
-        sound = may_be_cut(line, length, previous_length)
-                    ? REFUSE(&scanner, "the file ends inside this count, %s",
-                             "so it may be cut short; restore it, or end the line if it is whole")
-                    : read_line(&scanner, copy);
-        free(copy);
-        if (!line[length])
-            note_unended_line(run, path, scanner.line);
-        previous_length = length;
-        line += length;
-    }
-    names_free(&scanner.tasks);
+    for (size_t previous_length = 0; sound && line_next(cursor);
+         previous_length = cursor->line.length)
+        sound = may_be_cut(cursor, previous_length)
+                    ? REFUSE(&scanner, "the file ends inside this count, so it may be cut short; "
+                                       "restore it, or end the line if it is whole")
+                    : read_line(&scanner, cursor->line.data);
+    if (!cursor->is_ended)
+        note_unended_line(run, path, cursor->number);
+    line_cursor_free(cursor);
+    number_set_free(&scanner.tasks);
     free(scanner.latest);
     return sound;
 }

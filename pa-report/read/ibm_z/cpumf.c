@@ -94,25 +94,10 @@ void cpumf_name_counter(struct cpumf *cpumf, uint32_t number, const char *name, 
     free(copy);
 }
 
-/* Two numbers as a name. Every record needs several, which is too often for printf. */
-enum { KEY_SIZE = 2 * 11 + 2 };
-static const char *key_of(uint64_t first, uint64_t second, char key[KEY_SIZE])
-{
-    char *end = key;
-    for (; first; first >>= 6)
-        *end++ = (char)('0' + (first & 63));
-    *end++ = ' ';
-    for (; second; second >>= 6)
-        *end++ = (char)('0' + (second & 63));
-    *end = '\0';
-    return key;
-}
-
 static uint32_t find_stay(struct cpumf *cpumf, uint32_t system, uint32_t version)
 {
-    char key[KEY_SIZE];
     uint32_t count = cpumf->stay_keys.count;
-    const uint32_t index = names_add(&cpumf->stay_keys, key_of(system, version, key));
+    const uint32_t index = number_set_add(&cpumf->stay_keys, number_pair(system, version));
     if (index == count)
         *APPEND(cpumf->stays, count) =
             (struct cpumf_stay){.system = system, .version = version, .first_local_us = INT64_MAX};
@@ -121,10 +106,9 @@ static uint32_t find_stay(struct cpumf *cpumf, uint32_t system, uint32_t version
 
 static uint32_t find_cpu(struct cpumf *cpumf, const struct cpumf_record *record, uint32_t version)
 {
-    char key[KEY_SIZE];
     const uint32_t stay = find_stay(cpumf, record->system, version);
     uint32_t count = cpumf->cpu_keys.count;
-    const uint32_t index = names_add(&cpumf->cpu_keys, key_of(stay, record->cpu, key));
+    const uint32_t index = number_set_add(&cpumf->cpu_keys, number_pair(stay, record->cpu));
     if (index == count)
         *APPEND(cpumf->cpus, count) = (struct cpumf_cpu){.stay = stay, .number = record->cpu};
     return index;
@@ -152,25 +136,23 @@ static int64_t period_end(int64_t period, int64_t start, int64_t end)
 /* CPUs are read one after another, a moment after the full minute; they must meet in one row. */
 static int64_t common_end(struct cpumf *cpumf, const struct cpumf_record *record, int64_t end)
 {
-    char key[KEY_SIZE];
     const int64_t slack = record->slack_us / MICROSECONDS;
     for (int64_t near = end - slack; near <= end + slack; near++)
-        if (names_find(&cpumf->interval_ends, key_of(record->system, (uint64_t)near, key)) !=
+        if (number_set_find(&cpumf->interval_ends, number_pair((uint32_t)near, record->system)) !=
             NO_INDEX)
             return near;
     const int64_t minute = (end + MINUTE_SECONDS / 2) / MINUTE_SECONDS * MINUTE_SECONDS;
     end = llabs(minute - end) <= slack ? minute : end;
-    names_add(&cpumf->interval_ends, key_of(record->system, (uint64_t)end, key));
+    number_set_add(&cpumf->interval_ends, number_pair((uint32_t)end, record->system));
     return end;
 }
 
 static void place_cell(struct cpumf *cpumf, const struct cpumf_cell *part)
 {
-    char key[KEY_SIZE];
     uint32_t count = cpumf->cell_keys.count;
     const uint32_t index =
-        names_add(&cpumf->cell_keys, key_of((uint64_t)part->cpu * CLASS_COUNT + part->cpu_class,
-                                            (uint64_t)part->end, key));
+        number_set_add(&cpumf->cell_keys,
+                       number_pair((uint32_t)part->end, part->cpu * CLASS_COUNT + part->cpu_class));
     if (index == count)
         *APPEND(cpumf->cells, count) = (struct cpumf_cell){
             .cpu = part->cpu, .cpu_class = part->cpu_class, .start = part->start, .end = part->end};
@@ -181,7 +163,7 @@ static void merge_into_periods(struct cpumf *cpumf, int64_t period)
 {
     struct cpumf_cell *cells = cpumf->cells;
     const uint32_t count = cpumf->cell_keys.count;
-    names_free(&cpumf->cell_keys);
+    number_set_free(&cpumf->cell_keys);
     cpumf->cells = NULL;
     cpumf->period = period;
     for (uint32_t i = 0; i < count; i++) {
@@ -260,7 +242,7 @@ static void take_counts(struct cpumf *cpumf, const struct cpumf_record *record,
 static bool has_fallen(const struct cpumf_counters *counters)
 {
     uint64_t any = 0;
-    for (size_t number = 0; number < CPUMF_COUNTERS; number++)
+    for (size_t number = 0; number < counters->end; number++)
         any |= counters->values[number];
     return any > INT64_MAX;
 }
@@ -319,17 +301,21 @@ void cpumf_add_totals(struct cpumf *cpumf, struct cpumf_record *record, uint64_t
     record->start_us = start_of_totals(&cpumf->stays[cpu->stay], cpu, record);
     if (!cpu->totals)
         cpu->totals = allocate(1, sizeof *cpu->totals);
-    const struct cpumf_counters before = *cpu->totals;
-    *cpu->totals = record->counters;
+    struct cpumf_counters *now = &record->counters;
+    struct cpumf_counters *totals = cpu->totals;
+    for (size_t number = 0; number < MAX(now->end, totals->end); number++) {
+        const uint64_t before = totals->values[number];
+        const bool had = totals->has[number];
+        totals->values[number] = now->values[number];
+        totals->has[number] = now->has[number];
+        now->has[number] &= had;
+        now->values[number] = now->has[number] ? now->values[number] - before : 0;
+    }
+    totals->end = now->end;
     cpu->epoch = epoch;
     cpu->totals_us = record->end_us;
     if (!continues)
         return;
-    for (size_t number = 0; number < CPUMF_COUNTERS; number++) {
-        struct cpumf_counters *now = &record->counters;
-        now->has[number] &= before.has[number];
-        now->values[number] = now->has[number] ? now->values[number] - before.values[number] : 0;
-    }
     cpu->usual_length_us = record->end_us - record->start_us;
     cpumf_add_interval(cpumf, record);
 }
@@ -386,11 +372,13 @@ void cpumf_free(struct cpumf *cpumf)
     }
     for (uint32_t i = 0; i < cpumf->stay_keys.count; i++)
         free(cpumf->stays[i].covered.items);
-    struct names *const sets[] = {&cpumf->formats,      &cpumf->systems,  &cpumf->unnamed_systems,
-                                  &cpumf->stay_keys,    &cpumf->cpu_keys, &cpumf->cell_keys,
-                                  &cpumf->interval_ends};
-    for (size_t i = 0; i < COUNT_OF(sets); i++)
-        names_free(sets[i]);
+    names_free(&cpumf->formats);
+    names_free(&cpumf->systems);
+    names_free(&cpumf->unnamed_systems);
+    number_set_free(&cpumf->stay_keys);
+    number_set_free(&cpumf->cpu_keys);
+    number_set_free(&cpumf->cell_keys);
+    number_set_free(&cpumf->interval_ends);
     run_info_free(&cpumf->counter_names);
     his_profile_free(cpumf->profile);
     free(cpumf->cells);

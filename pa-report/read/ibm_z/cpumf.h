@@ -17,7 +17,15 @@ enum cpu_class { CLASS_UNSTATED, CLASS_CP, CLASS_ZAAP, CLASS_ZIIP, CLASS_OTHER, 
 struct cpumf_counters {
     uint64_t values[CPUMF_COUNTERS];
     bool has[CPUMF_COUNTERS];
+    size_t end; /* it lacks all from this number on */
 };
+
+static inline void cpumf_set_count(struct cpumf_counters *counters, size_t number, uint64_t value)
+{
+    counters->values[number] = value;
+    counters->has[number] = true;
+    counters->end = number < counters->end ? counters->end : number + 1;
+}
 
 /* One CPU in one interval. */
 struct cpumf_record {

@@ -2,6 +2,7 @@
 #ifndef REPORT_READ_CPUMF_STORE_H
 #define REPORT_READ_CPUMF_STORE_H
 
+#include "core/util/number_set.h"
 #include "pa-report/read/ibm_z/cpumf.h"
 #include "pa-report/read/ibm_z/spans.h"
 
@@ -60,13 +61,13 @@ struct cpumf {
     struct run_info counter_names;
     struct his_profile *profile;
 
-    struct names stay_keys;
+    struct number_set stay_keys;
     struct cpumf_stay *stays;
-    struct names cpu_keys;
+    struct number_set cpu_keys;
     struct cpumf_cpu *cpus;
-    struct names cell_keys;
+    struct number_set cell_keys;
     struct cpumf_cell *cells;
-    struct names interval_ends;
+    struct number_set interval_ends;
 
     uint16_t columns[CPUMF_COUNTERS]; /* counter numbers, as they first came */
     uint32_t column_count;

@@ -8,13 +8,12 @@
 #include "pa-report/read/fields.h"
 #include "pa-report/read/ibm_z/cpumf.h"
 #include "pa-report/read/ibm_z/his_text.h"
+#include "pa-report/read/line_cursor.h"
 
-static const char DECIMAL[] = "0123456789";
 static const char HEXADECIMAL[] = "0123456789ABCDEFabcdef";
 
 struct count_file {
-    const char *path;
-    size_t line;
+    struct line_cursor cursor;
     struct error *error;
     char type[8];
     char model[24];
@@ -76,10 +75,9 @@ static void read_times(struct count_file *file, const char *line)
 static bool start_cpu(struct count_file *file, const char *number)
 {
     if (!file->start_us || !strspn(number, HEXADECIMAL) || strspn(number, HEXADECIMAL) > 4)
-        return FAIL(file->error,
-                    "%s:%zu: these values have no CPU number, or no START TOD above them; "
-                    "restore the original file",
-                    file->path, file->line);
+        return LINE_FAIL(&file->cursor, file->error,
+                         "these values have no CPU number, or no START TOD above them; "
+                         "restore the original file");
     const uint32_t cpu = (uint32_t)strtoul(number, NULL, 16);
     for (file->current = 0; file->current < file->cpu_count; file->current++)
         if (file->cpus[file->current].cpu == cpu)
@@ -109,17 +107,15 @@ static bool read_values(struct count_file *file, char *line)
             continue;
         if (strlen(word) != 16 || word[strspn(word, HEXADECIMAL)] || number > last ||
             last >= CPUMF_COUNTERS)
-            return FAIL(file->error,
-                        "%s:%zu: '%.40s' is not one of this row's counts of 16 hexadecimal digits; "
-                        "the file looks damaged or cut short, so copy it again",
-                        file->path, file->line, word);
+            return LINE_FAIL(&file->cursor, file->error,
+                             "'%.40s' is not one of this row's counts of 16 hexadecimal digits; "
+                             "the file looks damaged or cut short, so copy it again",
+                             word);
         if (counters->has[number])
-            return FAIL(file->error,
-                        "%s:%zu: this CPU already has this counter; give each run's .CNT as a "
-                        "file of its own",
-                        file->path, file->line);
-        counters->values[number] = strtoull(word, NULL, 16);
-        counters->has[number] = true;
+            return LINE_FAIL(&file->cursor, file->error,
+                             "this CPU already has this counter; give each run's .CNT as a "
+                             "file of its own");
+        cpumf_set_count(counters, number, strtoull(word, NULL, 16));
     }
     return true;
 }
@@ -127,7 +123,7 @@ static bool read_values(struct count_file *file, char *line)
 static bool read_line(struct count_file *file, char *line, bool *skips_set)
 {
     line += strspn(line, " \t");
-    if (strspn(line, DECIMAL))
+    if (strspn(line, DIGITS))
         return !file->in_values || read_values(file, line);
     if (starts_with(line, "COMMAND:")) /* its title is the user's text */
         return true;
@@ -164,18 +160,17 @@ static bool add_cpus(const struct count_file *file, struct run *run)
         end_us = MAX(end_us, file->cpus[i].end_us);
     }
     if (end_us < start_us)
-        return FAIL(file->error,
-                    "%s:%zu: no CPU has counter values and an END TOD; the file looks cut short, "
-                    "so copy it again",
-                    file->path, file->line);
-    struct cpumf *cpumf = cpumf_of(run, file->path, "HIS counts");
-    const uint32_t system = cpumf_unnamed_system(cpumf, file->path, start_us, end_us);
+        return LINE_FAIL(&file->cursor, file->error,
+                         "no CPU has counter values and an END TOD; the file looks cut short, "
+                         "so copy it again");
+    struct cpumf *cpumf = cpumf_of(run, file->cursor.path, "HIS counts");
+    const uint32_t system = cpumf_unnamed_system(cpumf, file->cursor.path, start_us, end_us);
     for (struct cpumf_record *cpu = file->cpus; cpu < file->cpus + file->cpu_count; cpu++) {
         if (cpu->end_us < cpu->start_us) {
             run_note(run, NOTE_WARNING,
                      "%s: CPU %u has no end time, so it went offline; its counts are taken over "
                      "the whole run",
-                     file->path, (unsigned)cpu->cpu);
+                     file->cursor.path, (unsigned)cpu->cpu);
             cpu->end_us = MAX(end_us, cpu->start_us);
         }
         cpu->system = system;
@@ -187,30 +182,26 @@ static bool add_cpus(const struct count_file *file, struct run *run)
         run_note(
             run, NOTE_WARNING,
             "%s:%zu: the last CPU lacks counters that the first has, so the file may be cut short",
-            file->path, file->line);
+            file->cursor.path, file->cursor.number);
     if (file->is_lost)
         run_note(
             run, NOTE_PARTIAL,
             "%s: HIS lost counter data, and does not say on which CPU, so counts may be too low",
-            file->path);
+            file->cursor.path);
     return true;
 }
 
 static bool read_counts(const char *path, const char *text, struct run *run, struct error *error)
 {
-    struct count_file file = {.path = path, .error = error};
-    char *copy = copy_text(text);
-    char *rest = copy;
+    struct count_file file = {.cursor = {path, text}, .error = error};
     bool skips_set = false;
     bool sound = true;
-    while (sound && rest && *rest) {
-        file.line++;
-        sound = read_line(&file, strsep(&rest, "\n"), &skips_set);
-    }
-    if (!rest)
-        note_unended_line(run, path, file.line);
+    for (char *line; sound && (line = line_next(&file.cursor));)
+        sound = read_line(&file, line, &skips_set);
+    if (!file.cursor.is_ended)
+        note_unended_line(run, path, file.cursor.number);
     sound = sound && add_cpus(&file, run);
-    free(copy);
+    line_cursor_free(&file.cursor);
     free(file.cpus);
     return sound;
 }

@@ -6,7 +6,7 @@
 
 #include "core/util/memory.h"
 #include "core/util/number.h"
-#include "core/util/text.h"
+#include "pa-report/read/line_cursor.h"
 
 /* Where a line's fields start. */
 enum { AREA = 1, SPACE = 2, NAME = 6, START = 14, END = 30, LINE_END = 46 };
@@ -47,22 +47,21 @@ static int by_place(const void *left, const void *right)
 
 bool his_map_read(struct his_map *map, const char *path, const char *text, struct error *error)
 {
-    size_t number = 1;
-    for (const char *line = text; *line; number++) {
-        const size_t length = strcspn(line, "\n");
+    struct line_cursor cursor = {.path = path, .next = text};
+    bool sound = true;
+    for (const char *line; sound && (line = line_next(&cursor));) {
         const enum his_extent_kind kind = *line == 'M' ? EXTENT_MODULE : EXTENT_SECTION;
-        if ((*line == 'M' || *line == 'C') &&
-            !read_extent(line, length, APPEND(map->extents[kind], map->counts[kind])))
-            return FAIL(error,
-                        "%s:%zu: this line of the map has no start and end address; copy the file "
-                        "again",
-                        path, number);
-        line += length + (line[length] == '\n');
+        sound =
+            (*line != 'M' && *line != 'C') ||
+            read_extent(line, cursor.line.length, APPEND(map->extents[kind], map->counts[kind])) ||
+            LINE_FAIL(&cursor, error,
+                      "this line of the map has no start and end address; copy the file again");
     }
+    line_cursor_free(&cursor);
     for (size_t kind = 0; kind < EXTENT_KIND_COUNT; kind++)
         if (map->counts[kind])
             qsort(map->extents[kind], map->counts[kind], sizeof(struct his_extent), by_place);
-    return true;
+    return sound;
 }
 
 const struct his_extent *his_map_find(const struct his_map *map, enum his_extent_kind kind,

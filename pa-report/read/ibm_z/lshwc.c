@@ -37,6 +37,8 @@ bool lshwc_read_label(struct lshwc_file *file, struct lshwc_row *row, const char
 
 bool lshwc_read_number(struct lshwc_file *file, size_t line, const char *text, uint64_t *number)
 {
+    if (!file->is_hexadecimal && parse_plain_count(text, number))
+        return true;
     const size_t digits = strspn(text, "0123456789abcdefABCDEF");
     const bool is_bare = digits && digits <= 16 && !text[digits];
     const bool has_letters = is_bare && text[strspn(text, "0123456789")];
@@ -49,7 +51,8 @@ bool lshwc_read_number(struct lshwc_file *file, size_t line, const char *text, u
     if (!has_letters && parse_unsigned(text, number))
         return true;
     const enum count_syntax syntax =
-        has_letters ? COUNT_NOT_A_NUMBER : parse_count(text + (*text == '-'), number);
+        has_letters ? COUNT_NOT_A_NUMBER
+                    : parse_marked_count(text + (*text == '-'), file->point, number);
     if (syntax == COUNT_ROUNDED)
         return FAIL(file->error,
                     "%s:%zu: a spreadsheet rounded the count '%.40s', so differences between "

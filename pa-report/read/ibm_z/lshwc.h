@@ -35,6 +35,7 @@ struct lshwc_file {
     size_t count_count;
 
     bool is_hexadecimal;
+    char point;            /* the decimal mark, if the number at hand needs it */
     size_t long_count;     /* numbers of four digits or more */
     size_t lettered_count; /* those of any length with a digit from a to f, and no 0x */
 };

@@ -15,6 +15,8 @@ struct heading {
     uint32_t *numbers; /* for each field: its counter, or NO_INDEX */
     size_t field_count;
     uint32_t start;
+    char date[16]; /* those of the row before, which the next CPU's repeats */
+    char time[16];
 };
 
 /* "L1D_DIR_WRITES(4)" or "B4"; NO_INDEX for any other title. */
@@ -79,8 +81,15 @@ static bool read_heading(struct lshwc_file *file, const struct csv_record *recor
     return fields_find(record, KEYS, KEY_COUNT, heading->places, file->error);
 }
 
+static void keep_time(struct heading *heading, const char *date, const char *time)
+{
+    const bool fits = strlen(date) < sizeof heading->date && strlen(time) < sizeof heading->time;
+    memcpy(heading->date, fits ? date : "", fits ? strlen(date) + 1 : 1);
+    memcpy(heading->time, fits ? time : "", fits ? strlen(time) + 1 : 1);
+}
+
 static bool read_row(struct lshwc_file *file, const struct csv_record *record,
-                     const struct heading *heading)
+                     struct heading *heading)
 {
     const char *date = csv_field(record, heading->places[DATE]);
     const char *time = csv_field(record, heading->places[TIME]);
@@ -90,7 +99,11 @@ static bool read_row(struct lshwc_file *file, const struct csv_record *record,
         return false;
     struct lshwc_row *row = lshwc_add_row(file, record->line);
     row->start = heading->start;
-    if (!parse_clock_time(date, time, &row->local))
+    if (*date && same_text(date, heading->date) && same_text(time, heading->time))
+        row->local = row[-1].local;
+    else if (parse_clock_time(date, time, &row->local))
+        keep_time(heading, date, time);
+    else
         return CSV_FAIL(record, file->error,
                         "'%.30s %.30s' is not a time like 2025-03-26 10:34:19, or its day and "
                         "month could be either way round; use the original "
@@ -102,6 +115,7 @@ static bool read_row(struct lshwc_file *file, const struct csv_record *record,
         uint64_t value;
         if (heading->numbers[i] == NO_INDEX || field_is_blank(record->fields[i]))
             continue;
+        file->point = field_decimal_mark(record, record->fields[i]);
         if (!lshwc_read_number(file, record->line, record->fields[i], &value))
             return false;
         lshwc_add_count(file, heading->numbers[i], value);
@@ -112,7 +126,9 @@ static bool read_row(struct lshwc_file *file, const struct csv_record *record,
 static bool read_record(struct lshwc_file *file, const struct csv_record *record,
                         struct heading *heading)
 {
-    if (is_heading(record))
+    const bool is_dated =
+        heading->numbers && isdigit((unsigned char)*csv_field(record, heading->places[DATE]));
+    if (!is_dated && is_heading(record))
         return read_heading(file, record, heading);
     /* Titles, and lshwc's own messages where its two streams went into one file. */
     if (!heading->numbers || starts_with(record->fields[0], "lshwc:") || *record->fields[0] == '#')

@@ -8,6 +8,7 @@
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/ibm_z/lshwc.h"
+#include "pa-report/read/line_cursor.h"
 
 struct keyed_file {
     struct lshwc_file *file;
@@ -110,19 +111,18 @@ static bool take_pair(struct keyed_file *keyed, char *line)
 bool lshwc_pairs_parse(struct lshwc_file *file, const char *text)
 {
     struct keyed_file keyed = {.file = file, .id = CPUMF_COUNTERS};
-    char *copy = copy_text(text);
+    struct line_cursor cursor = {.path = file->path, .next = text};
     bool sound = true;
-    for (char *rest = copy; sound && rest;) {
-        keyed.line++;
-        char *line = strsep(&rest, "\n");
-        if (rest)
+    for (char *line; sound && (line = line_next(&cursor));) {
+        keyed.line = cursor.number;
+        if (cursor.is_ended)
             sound = take_pair(&keyed, line);
-        else if (*line)
+        else
             run_note(file->run, NOTE_PARTIAL,
                      "%s:%zu: the last line is cut short, and was left out", file->path,
                      keyed.line);
     }
-    free(copy);
+    line_cursor_free(&cursor);
     return sound;
 }
 

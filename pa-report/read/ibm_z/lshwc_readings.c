@@ -63,10 +63,8 @@ static bool straighten_clock(const struct series *series)
 static void fill_counters(const struct lshwc_file *file, const struct lshwc_row *row,
                           struct cpumf_counters *counters)
 {
-    for (size_t i = row->first_count; i < row->first_count + row->count_count; i++) {
-        counters->values[file->counts[i].number] = file->counts[i].value;
-        counters->has[file->counts[i].number] = true;
-    }
+    for (size_t i = row->first_count; i < row->first_count + row->count_count; i++)
+        cpumf_set_count(counters, file->counts[i].number, file->counts[i].value);
 }
 
 static uint64_t first_value(const struct lshwc_file *file, const struct lshwc_row *row)

@@ -33,9 +33,8 @@ static bool take_set(struct cpumf_counters *counters, uint64_t type,
     if ((values->length != 4 && values->length != 8) || first + count > values->count)
         return false;
     for (size_t i = 0; i < MIN(count, SETS[type].room); i++) {
-        counters->values[SETS[type].first + i] =
-            bytes_number(values->all, (first + i) * values->length, values->length);
-        counters->has[SETS[type].first + i] = true;
+        cpumf_set_count(counters, SETS[type].first + i,
+                        bytes_number(values->all, (first + i) * values->length, values->length));
     }
     return true;
 }

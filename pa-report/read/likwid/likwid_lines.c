@@ -3,71 +3,42 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "core/util/csv_reader.h"
 #include "core/util/text.h"
 
-static const char BLANKS[] = " \t";
 /* What CSV, or a spreadsheet that saved it, puts around a line's only value. */
 static const char PADDING[] = " \t,;|\"";
 
 static char *trimmed_copy(struct arena *arena, const char *start, size_t length, const char *edges)
 {
-    for (; length && strchr(edges, *start); length--)
-        start++;
-    while (length && strchr(edges, start[length - 1]))
-        length--;
-    return memcpy(arena_allocate(arena, length + 1, 1), start, length);
-}
-
-static bool take(const char **text, const char *prefix)
-{
-    const bool found = starts_with(*text, prefix);
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
-static bool take_any_case(const char **text, const char *prefix)
-{
-    const bool found = strncasecmp(*text, prefix, strlen(prefix)) == 0;
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
-bool likwid_take_number(const char **text, uint32_t *number)
-{
-    const size_t digits = strspn(*text, "0123456789");
-    if (!digits || digits > 9)
-        return false;
-    *number = (uint32_t)strtoul(*text, NULL, 10);
-    *text += digits;
-    return true;
+    return trim(memcpy(arena_allocate(arena, length + 1, 1), start, length), edges);
 }
 
 bool likwid_parse_cpu(struct arena *arena, const char *heading, struct likwid_cpu *cpu)
 {
     const char *rest = heading;
     *cpu = (struct likwid_cpu){"", NO_INDEX, 0};
-    if (!take_any_case(&rest, "HWThread ") && !take_any_case(&rest, "Core ")) {
+    if (!take_prefix_any_case(&rest, "HWThread ") && !take_prefix_any_case(&rest, "Core ")) {
         const size_t host_length = strcspn(heading, ":");
         rest += host_length;
-        if (!take(&rest, ":") || !likwid_take_number(&rest, &cpu->rank) || !take(&rest, ":"))
+        if (!take_prefix(&rest, ":") || !take_small_number(&rest, &cpu->rank) ||
+            !take_prefix(&rest, ":"))
             return false;
         cpu->host = trimmed_copy(arena, heading, host_length, BLANKS);
     }
-    return likwid_take_number(&rest, &cpu->number) && !*rest;
+    return take_small_number(&rest, &cpu->number) && !*rest;
 }
 
 bool likwid_has_heading(const char *text)
 {
     for (const char *at = text; (at = strpbrk(at, "Ee"));) {
         at++;
-        if (!take_any_case(&at, "vent"))
+        if (!take_prefix_any_case(&at, "vent"))
             continue;
         const size_t gap = strspn(at, PADDING);
         const char *rest = at + gap;
-        if (strspn(at, " ") == gap || !take_any_case(&rest, "Counter"))
+        if (strspn(at, " ") == gap || !take_prefix_any_case(&rest, "Counter"))
             continue;
         rest += strspn(rest, PADDING);
         /* The first column is a CPU or a GPU, so it ends in a number. */
@@ -118,7 +89,7 @@ static const char *joined_cells(struct likwid_line *line, size_t first, size_t e
 static const char *region_cell(struct likwid_line *line, size_t group_cell)
 {
     const char *start = line->text;
-    if (!take_any_case(&start, "TABLE,") || *start == '"')
+    if (!take_prefix_any_case(&start, "TABLE,") || *start == '"')
         return joined_cells(line, 1, group_cell);
     const char *end = strstr(start, line->cells[group_cell]);
     return trimmed_copy(&line->arena, start, end ? (size_t)(end - start) : 0, ", ");
@@ -129,12 +100,12 @@ static enum likwid_line_kind read_csv_title(struct likwid_line *line)
 {
     for (size_t i = 1; i < line->cell_count; i++) {
         const char *rest = line->cells[i];
-        if (!take_any_case(&rest, "Group ") || !likwid_take_number(&rest, &line->title.group))
+        if (!take_prefix_any_case(&rest, "Group ") || !take_small_number(&rest, &line->title.group))
             continue;
         const char *rows = line->cells[line->cell_count - 1];
         const char *region = region_cell(line, i);
-        likwid_take_number(&rows, &line->title.row_count);
-        line->title.region = take_any_case(&region, "Region ") ? region : NULL;
+        take_small_number(&rows, &line->title.row_count);
+        line->title.region = take_prefix_any_case(&region, "Region ") ? region : NULL;
         line->title.group_name = joined_cells(line, i + 1, line->cell_count - 1);
         return same_text_any_case(rest, " Raw") ? LIKWID_LINE_TITLE : LIKWID_LINE_LATER_TITLE;
     }
@@ -144,7 +115,7 @@ static enum likwid_line_kind read_csv_title(struct likwid_line *line)
 /* "Group 1: NAME", or LIKWID 4.0's "Group 1 NAME: Region REGION". */
 static bool read_group_title(struct likwid_line *line, const char *rest)
 {
-    if (!take(&rest, "Group ") || !likwid_take_number(&rest, &line->title.group))
+    if (!take_prefix(&rest, "Group ") || !take_small_number(&rest, &line->title.group))
         return false;
     const char *region = strstr(rest, ": Region ");
     if (region && *rest == ' ') {
@@ -152,7 +123,7 @@ static bool read_group_title(struct likwid_line *line, const char *rest)
         line->title.group_name = trimmed_copy(&line->arena, rest, (size_t)(region - rest), BLANKS);
         return true;
     }
-    line->title.group_name = take(&rest, ": ") ? rest : NULL;
+    line->title.group_name = take_prefix(&rest, ": ") ? rest : NULL;
     return line->title.group_name != NULL;
 }
 
@@ -160,13 +131,13 @@ static bool read_text_title(struct likwid_line *line)
 {
     const char *rest = line->text;
     /* likwid-mpirun gives the region and the group a line each. */
-    if (take(&rest, "Region: ") || take(&rest, "Region,")) {
+    if (take_prefix(&rest, "Region: ") || take_prefix(&rest, "Region,")) {
         line->title.region = trimmed_copy(&line->arena, rest, strlen(rest), " ,");
         return true;
     }
-    if (take(&rest, "Group: ") || take(&rest, "Group,"))
-        return likwid_take_number(&rest, &line->title.group) && !rest[strspn(rest, ",")];
-    if (!take(&rest, "Region "))
+    if (take_prefix(&rest, "Group: ") || take_prefix(&rest, "Group,"))
+        return take_small_number(&rest, &line->title.group) && !rest[strspn(rest, ",")];
+    if (!take_prefix(&rest, "Region "))
         return read_group_title(line, rest);
     const char *last = NULL;
     for (const char *at = rest; (at = strstr(at, ", Group ")); at++)
@@ -182,7 +153,7 @@ static enum likwid_line_kind read_banner(struct likwid_line *line)
     static const char *const keys[] = {"CPU name:", "CPU type:", "CPU clock:"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *rest = line->text + (*line->text == '"');
-        if (take_any_case(&rest, keys[i])) {
+        if (take_prefix_any_case(&rest, keys[i])) {
             line->value = trimmed_copy(&line->arena, rest, strlen(rest), PADDING);
             return (enum likwid_line_kind)(LIKWID_LINE_CPU_NAME + i);
         }
@@ -226,24 +197,28 @@ static enum likwid_line_kind classify(struct likwid_line *line)
     return classify_cells(line);
 }
 
-void likwid_line_free(struct likwid_line *line)
+static void forget_line(struct likwid_line *line)
 {
     arena_free(&line->arena);
     free(line->cells);
-    *line = (struct likwid_line){.next = line->next, .number = line->number};
+    *line = (struct likwid_line){.cursor = line->cursor};
+}
+
+void likwid_line_free(struct likwid_line *line)
+{
+    forget_line(line);
+    line_cursor_free(&line->cursor);
 }
 
 bool likwid_line_next(struct likwid_line *line)
 {
-    likwid_line_free(line);
-    if (!*line->next)
+    forget_line(line);
+    if (!line_next(&line->cursor)) {
+        likwid_line_free(line);
         return false;
-    const size_t length = strcspn(line->next, "\n");
-    line->number++;
-    line->text = trimmed_copy(&line->arena, line->next, length, BLANKS);
+    }
+    line->text = trim(line->cursor.line.data, BLANKS);
     line->is_boxed = *line->text == '|';
-    line->has_end = line->next[length] == '\n';
-    line->next += length + line->has_end;
     line->kind = classify(line);
     return true;
 }

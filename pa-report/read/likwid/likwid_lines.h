@@ -3,6 +3,7 @@
 #define REPORT_READ_LIKWID_LINES_H
 
 #include "pa-report/read/likwid/likwid_file.h"
+#include "pa-report/read/line_cursor.h"
 
 enum likwid_line_kind {
     LIKWID_LINE_BLANK,
@@ -28,14 +29,12 @@ struct likwid_title {
     uint32_t row_count;
 };
 
-/* Starts as {.next = TEXT}. Its strings last until the next line is read. */
+/* Starts as {.cursor = {PATH, TEXT}}. Its strings last until the next line is read. */
 struct likwid_line {
-    const char *next;
-    size_t number;
+    struct line_cursor cursor;
     enum likwid_line_kind kind;
     char *text; /* without surrounding blanks */
     bool is_boxed;
-    bool has_end;
     const char **cells;
     size_t cell_count;
     const char *value; /* of a line of the banner */
@@ -53,7 +52,5 @@ const char *likwid_cell(const struct likwid_line *line, size_t index);
 bool likwid_has_heading(const char *text);
 /* "Core 3", "HWThread 3" or "HOST:RANK:3". The host is copied into `arena`. */
 bool likwid_parse_cpu(struct arena *arena, const char *heading, struct likwid_cpu *cpu);
-/* Reads a small whole number at *text and steps over it. */
-bool likwid_take_number(const char **text, uint32_t *number);
 
 #endif

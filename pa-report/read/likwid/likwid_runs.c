@@ -19,7 +19,7 @@ static bool read_banner(struct likwid_runs *runs, const struct likwid_line *line
     struct arena *arena = &runs->file->arena;
     if (strstr(line->value, "CPU name:") || strstr(line->value, "CPU type:") ||
         strstr(line->value, "CPU clock:"))
-        return LIKWID_FAIL(runs->file, line->number,
+        return LIKWID_FAIL(runs->file, line->cursor.number,
                            "the output of several processes is interleaved here, so the counts "
                            "cannot be told apart; %s",
                            LIKWID_MIXED_ADVICE);
@@ -31,7 +31,7 @@ static bool read_banner(struct likwid_runs *runs, const struct likwid_line *line
         runs->stated.nominal_mhz = clock_mhz(arena, line->value);
         if (!runs->in_csv_banner) {
             runs->overtaken_line = runs->overtaken_line ? runs->overtaken_line : runs->banner_line;
-            runs->banner_line = line->number;
+            runs->banner_line = line->cursor.number;
             runs->lines_after = 0;
         }
         runs->in_csv_banner = false;

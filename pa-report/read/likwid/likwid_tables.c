@@ -41,7 +41,7 @@ struct parser {
 
 static bool fail_damaged(const struct parser *parser, const char *what)
 {
-    return LIKWID_FAIL(parser->file, parser->line.number,
+    return LIKWID_FAIL(parser->file, parser->line.cursor.number,
                        "%s; the file is cut short or edited, or the output of several processes "
                        "is interleaved: %s",
                        what, LIKWID_MIXED_ADVICE);
@@ -102,8 +102,8 @@ static bool read_cells(const struct parser *parser, size_t first, bool is_count,
     if (line->cell_count != first + parser->block->cpu_count)
         return fail_damaged(parser, "this row does not have one value for each CPU of its table");
     for (size_t cpu = 0; cpu < parser->block->cpu_count; cpu++)
-        if (!likwid_read_value(parser->file, line->number, line->cells[first + cpu], line->cells[0],
-                               is_count, &values[cpu]))
+        if (!likwid_read_value(parser->file, line->cursor.number, line->cells[first + cpu],
+                               line->cells[0], is_count, &values[cpu]))
             return false;
     return true;
 }
@@ -118,7 +118,7 @@ static bool read_times(const struct parser *parser, size_t first)
     for (size_t cpu = 0; cpu < block->cpu_count; cpu++) {
         const char *cell = parser->line.cells[first + cpu];
         if (times[cpu] < 0 || times[cpu] > 1e9)
-            return LIKWID_FAIL(parser->file, parser->line.number,
+            return LIKWID_FAIL(parser->file, parser->line.cursor.number,
                                "'%.60s' cannot be a time in seconds; restore the original file",
                                cell);
         if (isnan(block->seconds[cpu]) || (times[cpu] < 1 && strpbrk(cell, "eE")))
@@ -141,8 +141,8 @@ static bool read_event(struct parser *parser)
         likwid_describe_event(parser->file, block, likwid_cell(&parser->line, 0), counter);
     if (names_add(&parser->counters, event.counter) < block->event_count)
         return fail_damaged(parser, "this row's counter comes twice in its table");
-    if (!limit_holds(LIMIT_EVENTS, parser->counters.count, parser->file->path, parser->line.number,
-                     parser->file->error))
+    if (!limit_holds(LIMIT_EVENTS, parser->counters.count, parser->file->path,
+                     parser->line.cursor.number, parser->file->error))
         return false;
     *APPEND(parser->events, block->event_count) = event;
     block->events = parser->events;
@@ -191,7 +191,7 @@ static void start_block(struct parser *parser, const struct likwid_cpu *cpus, si
 {
     const struct likwid_title *title = &parser->title;
     struct likwid_block *block = likwid_new_block(parser->file, cpus, count, 0);
-    block->line = parser->line.number;
+    block->line = parser->line.cursor.number;
     if (title->group) {
         block->group = title->group;
         block->group_name = title->group_name ? title->group_name : "";
@@ -220,7 +220,7 @@ static bool open_table(struct parser *parser, enum table_kind kind, const struct
         return fail_damaged(parser, "this table has other CPUs than the one before it");
     parser->latest = kind;
     parser->table = (struct table){.kind = kind,
-                                   .line = parser->line.number,
+                                   .line = parser->line.cursor.number,
                                    .is_boxed = parser->line.is_boxed,
                                    .stated_rows = parser->title.row_count};
     parser->title =
@@ -236,7 +236,7 @@ static bool read_heading(struct parser *parser, enum table_kind kind)
     const char *first_column = likwid_cell(line, first);
     const struct likwid_cpu *cpus = read_cpus(parser, first);
     if (cpus && kind == TABLE_EVENTS && !has_counters)
-        return LIKWID_FAIL(parser->file, line->number,
+        return LIKWID_FAIL(parser->file, line->cursor.number,
                            "this table has no Counter column, as in LIKWID 3, so a core's events "
                            "cannot be told from a socket's; measure with LIKWID 4 or later");
     if (cpus)
@@ -252,20 +252,21 @@ static void read_title(struct parser *parser)
 {
     const struct likwid_title *title = &parser->line.title;
     struct arena *arena = &parser->file->arena;
-    const bool completes = !parser->title.group && parser->title_line + 1 == parser->line.number;
+    const bool completes =
+        !parser->title.group && parser->title_line + 1 == parser->line.cursor.number;
     const char *earlier_region = completes ? parser->title.region : NULL;
     parser->title = (struct likwid_title){
         title->region ? arena_format(arena, "%s", title->region) : earlier_region,
         title->group_name ? arena_format(arena, "%s", title->group_name) : NULL, title->group,
         title->row_count};
-    parser->title_line = parser->line.number;
+    parser->title_line = parser->line.cursor.number;
 }
 
 static bool read_other(struct parser *parser)
 {
     const struct likwid_line *line = &parser->line;
     if (likwid_has_heading(line->text))
-        return LIKWID_FAIL(parser->file, line->number,
+        return LIKWID_FAIL(parser->file, line->cursor.number,
                            "other text stands before this table's heading; remove the labels that "
                            "a launcher or --outprefix put on each line, and if several processes "
                            "wrote here, %s",
@@ -328,14 +329,14 @@ static bool ends_table(const struct parser *parser)
 
 static bool may_be_cut(const struct likwid_line *line)
 {
-    return !line->has_end && line->kind != LIKWID_LINE_BLANK &&
+    return !line->cursor.is_ended && line->kind != LIKWID_LINE_BLANK &&
            !(line->kind == LIKWID_LINE_BORDER && ends_with_any_case(line->text, "+"));
 }
 
 static bool read_line(struct parser *parser)
 {
     if (may_be_cut(&parser->line))
-        note_unended_line(parser->file->run, parser->file->path, parser->line.number);
+        note_unended_line(parser->file->run, parser->file->path, parser->line.cursor.number);
     if (parser->table.kind != TABLE_NONE && ends_table(parser) && !close_table(parser))
         return false;
     if (parser->table.kind == TABLE_NONE)
@@ -355,10 +356,11 @@ static bool check_end(struct parser *parser)
         run_note(file->run, NOTE_WARNING,
                  "%s:%zu: the file ends before its last table of metrics does, so it may be cut "
                  "short and lack later regions, groups or runs",
-                 file->path, parser->line.number);
+                 file->path, parser->line.cursor.number);
     if (file->session_count)
         return true;
-    return LIKWID_FAIL(file, parser->line.number, "LIKWID's output holds no counts of a CPU: %s",
+    return LIKWID_FAIL(file, parser->line.cursor.number,
+                       "LIKWID's output holds no counts of a CPU: %s",
                        parser->left_out ? parser->left_out
                                         : "see its messages in the file; with -m, the program must "
                                           "be built with -DLIKWID_PERFMON and close its markers");
@@ -366,7 +368,8 @@ static bool check_end(struct parser *parser)
 
 bool likwid_tables_read(struct likwid_file *file, const char *text)
 {
-    struct parser parser = {.file = file, .line = {.next = text}, .runs = {.file = file}};
+    struct parser parser = {
+        .file = file, .line = {.cursor = {file->path, text}}, .runs = {.file = file}};
     bool sound = true;
     while (sound && likwid_line_next(&parser.line))
         sound = read_line(&parser);

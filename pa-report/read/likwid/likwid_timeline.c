@@ -30,7 +30,7 @@ static struct words split(struct arena *arena, const char *text)
 
 static bool is_number(const char *word, uint32_t *number)
 {
-    return likwid_take_number(&word, number) && !*word;
+    return take_small_number(&word, number) && !*word;
 }
 
 bool likwid_timeline_recognise(const char *text)
@@ -91,12 +91,12 @@ static bool read_group(struct likwid_timeline *timeline, struct likwid_runs *run
 {
     struct likwid_file *file = runs->file;
     if (strstr(line->text, "MetricsCount"))
-        return LIKWID_FAIL(file, line->number,
+        return LIKWID_FAIL(file, line->cursor.number,
                            "a timeline of a performance group holds LIKWID's metrics and no "
                            "counts; measure again with the group's events, as in -t 1s -g "
                            "EVENT:PMC0,EVENT:PMC1 (likwid-perfctr -H -g GROUP names them)");
     if (!timeline->cpu_count)
-        return LIKWID_FAIL(file, line->number,
+        return LIKWID_FAIL(file, line->cursor.number,
                            "no '# HWThreads' line stands above this timeline's heading; restore "
                            "the original file");
     const struct words names =
@@ -140,26 +140,26 @@ static bool read_interval(struct likwid_timeline *timeline, struct likwid_runs *
     const struct likwid_block *group = &timeline->groups[numbers[GROUP] - 1];
     if (numbers[EVENTS] != group->event_count || numbers[CPUS] != group->cpu_count)
         return true;
-    if (!line->has_end) {
+    if (!line->cursor.is_ended) {
         run_note(file->run, NOTE_WARNING,
                  "%s:%zu: the last line has no end, so it may be cut short, and is left out",
-                 file->path, line->number);
+                 file->path, line->cursor.number);
         return true;
     }
     struct likwid_block *block =
         likwid_new_block(file, group->cpus, group->cpu_count, group->event_count);
     block->group = numbers[GROUP];
-    block->line = line->number;
+    block->line = line->cursor.number;
     if (words->count != VALUES + group->event_count * group->cpu_count)
-        return LIKWID_FAIL(file, line->number,
+        return LIKWID_FAIL(file, line->cursor.number,
                            "this line of the timeline does not hold %zu counts; it is cut short, "
                            "or mixed with other output, which likwid-perfctr -o avoids",
                            group->event_count * group->cpu_count);
-    if (!likwid_read_value(file, line->number, words->items[TIME], LAST_FIXED_HEADING, false,
+    if (!likwid_read_value(file, line->cursor.number, words->items[TIME], LAST_FIXED_HEADING, false,
                            &block->interval_end))
         return false;
     if (!(block->interval_end > timeline->last_end && block->interval_end < 1e9))
-        return LIKWID_FAIL(file, line->number,
+        return LIKWID_FAIL(file, line->cursor.number,
                            "this line's time does not follow the one before, so the output of "
                            "several processes is interleaved; %s",
                            LIKWID_MIXED_ADVICE);

@@ -7,8 +7,11 @@
 enum perf_style { PERF_TEXT, PERF_CSV, PERF_JSON };
 
 struct perf_count {
-    struct perf_line line;
+    struct perf_line line; /* its spans are copies in the file's sets */
     size_t line_number;
+    uint32_t event; /* these three in those sets */
+    uint32_t place;
+    uint32_t cgroup;
     uint32_t repeat; /* how often its event came before, in the same interval, place and cgroup */
     uint32_t series; /* the event and its repeat; see perf_series.h */
 };
@@ -33,10 +36,11 @@ struct perf_block {
     size_t count;
 };
 
-/* Starts as {PATH}. The blocks point into its arena. */
+/* Starts as {PATH}. The blocks point into it. */
 struct perf_file {
     const char *path;
     struct arena arena;
+    struct names events, places, cgroups, units;
     const char *cpuid;   /* what -v prints; else NULL */
     size_t unended_line; /* a last line that has no end; else 0 */
     size_t odd_line;     /* a line of an interval that cannot be read; else 0 */

@@ -32,11 +32,8 @@ struct sharing {
 static struct sum *sum_for(struct tally *tally, const struct perf_count *count, const char *name,
                            uint32_t variant)
 {
-    const struct perf_line *line = &count->line;
-    char *key =
-        format_text("%" PRIu64 " %" PRIu32 " %s %.*s %.*s", line->stamp_ns, variant, name,
-                    (int)line->place.length, line->place.length ? line->place.start : "",
-                    (int)line->cgroup.length, line->cgroup.length ? line->cgroup.start : "");
+    char *key = format_text("%" PRIu64 " %" PRIu32 " %s %" PRIu32 " %" PRIu32, count->line.stamp_ns,
+                            variant, name, count->place, count->cgroup);
     uint32_t known = tally->keys.count;
     const uint32_t index = names_add(&tally->keys, key);
     free(key);
@@ -110,6 +107,11 @@ static bool take_share(struct sharing *sharing, struct perf_count *count, const 
 
 bool perf_share_among_core_types(struct perf_block *block, const struct perf_series_list *list)
 {
+    bool is_hybrid = false;
+    for (size_t i = 0; i < list->count; i++)
+        is_hybrid |= list->items[i].event.is_core_type;
+    if (!is_hybrid)
+        return false;
     struct sharing sharing = {.list = list};
     const bool is_of_program = add_up(&sharing, block) && !block->is_system_wide;
     bool shared = false;

@@ -2,7 +2,11 @@
 #ifndef REPORT_READ_PERF_LINE_H
 #define REPORT_READ_PERF_LINE_H
 
+#include <string.h>
+#include <strings.h>
+
 #include "core/counts/counts.h"
+#include "pa-report/read/line_cursor.h"
 
 /* A part of a line. */
 struct span {
@@ -57,8 +61,11 @@ bool perf_parse_seconds(const char *text, const char *what, uint64_t *nanosecond
 
 /* What the styles share. Those that take a cursor move it past what they read. */
 /* In any letter case. */
-bool span_is(struct span span, const char *text);
-const char *skip_blanks(const char *text);
+static inline bool span_is(struct span span, const char *text)
+{
+    return strlen(text) == span.length &&
+           (!span.length || !strncasecmp(span.start, text, span.length));
+}
 bool perf_scan_stamp(const char **cursor, uint64_t *nanoseconds);
 /* A number in any locale, or perf's words for none. Its length is 0 if there is neither. */
 struct span perf_scan_value(const char **cursor);
@@ -69,5 +76,6 @@ bool perf_read_decimal(struct span text, long double *value);
 /* THREAD_UNNAMED if it is no CPU, core, cache, cluster, die, socket or node. */
 enum thread_kind perf_place_kind(struct span place);
 bool perf_is_unit(struct span word);
+bool perf_is_event_name(const char *name);
 
 #endif

@@ -13,8 +13,6 @@
 
 enum { MOST_FIELDS = 40, LONGEST_LINE = 2000 };
 
-static const char DIGITS[] = "0123456789";
-
 struct fields {
     const char *separator;
     struct span items[MOST_FIELDS];
@@ -33,15 +31,19 @@ static struct span trimmed(const char *start, const char *end)
 
 static void split(const char *text, struct fields *fields)
 {
+    const char *separator = fields->separator;
+    const size_t length = strlen(separator);
     text += strspn(text, " ");
     while (text && fields->count < MOST_FIELDS) {
         /* A spreadsheet adds quotes, and "<not counted>" holds a blank, which may separate. */
         const char *close = *text == '"'   ? strchr(text + 1, '"')
                             : *text == '<' ? strchr(text, '>')
                                            : NULL;
-        const char *end = strstr(close ? close : text, fields->separator);
-        fields->items[fields->count++] = trimmed(text, end ? end : text + strlen(text));
-        text = end ? end + strlen(fields->separator) : NULL;
+        const char *end = close ? close : text;
+        while (*end && (*end != *separator || (length > 1 && !starts_with(end, separator))))
+            end++;
+        fields->items[fields->count++] = trimmed(text, end);
+        text = *end ? end + length : NULL;
     }
     while (fields->count && !fields->items[fields->count - 1].length)
         fields->count--;
@@ -66,7 +68,10 @@ static struct span take(struct fields *fields, size_t count)
 
 static bool is_digits(struct span field)
 {
-    return field.length && strspn(field.start, DIGITS) >= field.length;
+    size_t length = 0;
+    while (length < field.length && isdigit((unsigned char)field.start[length]))
+        length++;
+    return length && length == field.length;
 }
 
 static bool ends_in(struct span field, char last)
@@ -78,8 +83,8 @@ static struct span take_number(struct fields *fields)
 {
     struct span fraction = peek(fields, 1);
     fraction.length -= ends_in(fraction, '%');
-    const bool is_split = same_text(fields->separator, ",") && is_digits(peek(fields, 0)) &&
-                          is_digits(fraction) && (fraction.length == 2 || fraction.length == 6);
+    const bool is_split = (fraction.length == 2 || fraction.length == 6) && is_digits(fraction) &&
+                          is_digits(peek(fields, 0)) && same_text(fields->separator, ",");
     return take(fields, is_split ? 2 : 1);
 }
 
@@ -128,7 +133,7 @@ static void take_place(struct fields *fields, struct perf_line *line)
             line->place = take(fields, i + 1);
             return;
         }
-        if (strchr("0123456789<", *peek(fields, i).start))
+        if (isdigit((unsigned char)*peek(fields, i).start) || *peek(fields, i).start == '<')
             return;
     }
 }
@@ -156,7 +161,7 @@ static struct span take_event(struct fields *fields)
             slashes += field.start[i] == '/';
         const char after = *peek(fields, count).start;
         goes_on = slashes == 1 || after == '[' ||
-                  (same_text(fields->separator, ":") && isalpha((unsigned char)after));
+                  (isalpha((unsigned char)after) && same_text(fields->separator, ":"));
     }
     return take(fields, count && slashes != 1 ? count : 1);
 }
@@ -188,7 +193,9 @@ static bool take_running(struct fields *fields, struct perf_line *line)
 
 enum perf_parse perf_parse_csv(const char *text, const char *separator, struct perf_line *line)
 {
-    struct fields fields = {.separator = separator};
+    struct fields fields; /* its items are many, and not worth clearing */
+    fields.separator = separator;
+    fields.count = fields.next = 0;
     *line = (struct perf_line){.cpus = 1, .coverage = 1};
     split(text, &fields);
     take_stamp(&fields, line);
@@ -199,8 +206,7 @@ enum perf_parse perf_parse_csv(const char *text, const char *separator, struct p
     if (line->unit.length && !isalpha((unsigned char)*line->unit.start))
         return PERF_OTHER;
     const char *name = line->event.start;
-    const bool has_event =
-        line->event.length && isalpha((unsigned char)name[strspn(name, "0123456789_")]);
+    const bool has_event = line->event.length && perf_is_event_name(name);
     const bool is_usual = !line->unit.length || perf_is_unit(line->unit);
     const bool has_value = read_value(value, line);
     const bool is_whole = has_event && take_running(&fields, line);

@@ -76,7 +76,7 @@ static bool read_names(const char *text, struct perf_line *line)
     if (box.start > line->event.start)
         line->event.length = (size_t)(box.start + box.length - line->event.start);
     const char *name = line->event.start;
-    return isalpha((unsigned char)name[strspn(name, "0123456789_")]) && !perf_is_unit(line->event);
+    return perf_is_event_name(name) && !perf_is_unit(line->event);
 }
 
 /* From the value on. */
@@ -154,7 +154,8 @@ bool perf_is_continuation(const char *text)
 bool perf_parse_seconds(const char *text, const char *what, uint64_t *nanoseconds)
 {
     long double seconds;
-    if (!perf_read_decimal(perf_scan_value(&text), &seconds) || seconds > 1e9)
+    if (!strstr(text, what) || !perf_read_decimal(perf_scan_value(&text), &seconds) ||
+        seconds > 1e9)
         return false;
     if (starts_with(skip_blanks(text), "+-")) {
         text = skip_blanks(text) + strlen("+-");

@@ -1,10 +1,10 @@
 #include "pa-report/read/perf/perf_rows.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/number_set.h"
 #include "core/util/text.h"
 
 struct finder {
@@ -22,11 +22,6 @@ long double perf_nanoseconds(const struct perf_line *line)
         line->run_ns ? line->value * 1000 < (long double)line->run_ns : line->has_fraction;
     const bool is_msec = span_is(line->unit, "msec") || (!line->unit.length && looks_short);
     return is_msec ? line->value * 1e6L : line->value;
-}
-
-static char *span_copy(struct span span)
-{
-    return must_exist(strndup(span.length ? span.start : "", span.length));
 }
 
 static bool is_named(const struct finder *finder, size_t count, const char *name)
@@ -56,10 +51,11 @@ static size_t whole_count(const struct finder *finder)
     return starts[1];
 }
 
-static uint32_t place_of(struct perf_rows *rows, struct names *names, const struct perf_line *line)
+static uint32_t place_of(struct perf_rows *rows, struct number_set *places,
+                         const struct perf_count *count)
 {
-    char *name = span_copy(line->place);
-    const uint32_t place = names_add(names, name);
+    const char *name = count->line.place.start;
+    const uint32_t place = number_set_add(places, count->place);
     if (place == rows->place_count) {
         const char *digits = name + strlen(name);
         while (digits > name && strchr("0123456789", digits[-1]))
@@ -70,7 +66,6 @@ static uint32_t place_of(struct perf_rows *rows, struct names *names, const stru
             arena_format(&rows->arena, "%s%s", is_bare ? "CPU" : "", name),
             has_number ? (uint32_t)(strtoul(digits, NULL, 10) & INT32_MAX) : place};
     }
-    free(name);
     return place;
 }
 
@@ -79,8 +74,9 @@ static void assign_rows(const struct finder *finder)
     struct perf_rows *rows = finder->rows;
     const struct perf_block *block = finder->block;
     const size_t end = whole_count(finder);
-    struct names places = {0};
-    struct names keys = {0};
+    struct number_set places = {0};
+    struct number_set keys = {0}; /* a cgroup and a place, in the interval at hand */
+    size_t first = 0;             /* that interval's first row */
     memset(rows->of_counts, 0xff, block->count * sizeof *rows->of_counts);
     for (size_t i = 0; i < end; i++) {
         const struct perf_line *line = &block->counts[i].line;
@@ -91,21 +87,22 @@ static void assign_rows(const struct finder *finder)
                      thread_kind_names[rows->kind]);
             continue;
         }
-        const uint32_t place = place_of(rows, &places, line);
-        char *cgroup = span_copy(line->cgroup);
-        char *key = format_text("%" PRIu64 " %" PRIu32 " %s", line->stamp_ns, place, cgroup);
-        rows->of_counts[i] = names_add(&keys, key);
+        if (rows->count && line->stamp_ns != rows->items[first].stamp_ns) {
+            first = rows->count;
+            number_set_free(&keys);
+        }
+        const uint32_t place = place_of(rows, &places, &block->counts[i]);
+        rows->of_counts[i] =
+            (uint32_t)first + number_set_add(&keys, number_pair(block->counts[i].cgroup, place));
         if (rows->of_counts[i] == rows->count)
             *APPEND(rows->items, rows->count) =
                 (struct perf_row){.place = place,
-                                  .cgroup = *cgroup ? arena_format(&rows->arena, "%s", cgroup) : "",
+                                  .cgroup = line->cgroup.start,
                                   .stamp_ns = line->stamp_ns,
                                   .line = block->counts[i].line_number};
-        free(key);
-        free(cgroup);
     }
-    names_free(&keys);
-    names_free(&places);
+    number_set_free(&keys);
+    number_set_free(&places);
 }
 
 static int by_number(const void *left, const void *right)
@@ -165,10 +162,9 @@ static void hide_sleepers(const struct finder *finder)
         const struct perf_line *line = &finder->block->counts[i].line;
         const bool ran =
             line->state == PERF_COUNTED || (line->state == PERF_NOT_COUNTED && line->coverage < 1);
-        const bool is_wall_clock = is_named(finder, i, "duration_time") ||
-                                   is_named(finder, i, "user_time") ||
-                                   is_named(finder, i, "system_time");
-        if (rows->of_counts[i] != NO_INDEX && ran && !is_wall_clock)
+        if (rows->of_counts[i] != NO_INDEX && ran && !rows->items[rows->of_counts[i]].is_shown &&
+            !is_named(finder, i, "duration_time") && !is_named(finder, i, "user_time") &&
+            !is_named(finder, i, "system_time"))
             rows->items[rows->of_counts[i]].is_shown = true;
     }
     for (size_t first = 0, end; first < rows->count; first = end) {

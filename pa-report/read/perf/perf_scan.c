@@ -6,13 +6,14 @@
 #include "core/util/text.h"
 #include "pa-report/read/perf/perf_block.h"
 
+enum { SAMPLED_BYTES = 16384 };
 static const char HEADING[] = "Performance counter stats for ";
 static const char STARTED[] = "# started on ";
 
 struct scanner {
     struct perf_file *file;
     struct error *error;
-    size_t line_number;
+    struct line_cursor cursor;
     char separator[PERF_SEPARATOR_SIZE];
     /* These wait for the next block. */
     const char *started;
@@ -38,7 +39,7 @@ bool perf_refuse_mixed(const struct perf_file *file, size_t line, const char *si
 
 static bool refuse(const struct scanner *scanner, const char *sign)
 {
-    return perf_refuse_mixed(scanner->file, scanner->line_number, sign, scanner->error);
+    return perf_refuse_mixed(scanner->file, scanner->cursor.number, sign, scanner->error);
 }
 
 static const char *find_heading(const char *text)
@@ -65,7 +66,7 @@ static struct perf_block *start_block(struct scanner *scanner, enum perf_style s
 {
     struct perf_block *block = APPEND(scanner->file->blocks, scanner->file->block_count);
     *block = (struct perf_block){.style = style,
-                                 .line_number = scanner->line_number,
+                                 .line_number = scanner->cursor.number,
                                  .started = scanner->started ? scanner->started : "",
                                  .follows_start_line = scanner->started != NULL,
                                  .is_system_wide = scanner->saw_system_wide,
@@ -162,6 +163,14 @@ static bool continues_block(const struct scanner *scanner, enum perf_style style
            !line->stamp_ns == !last_stamp(block) && line->stamp_ns >= last_stamp(block);
 }
 
+/* The line's text does not last, so the span moves to a copy. Returns its number in the set. */
+static uint32_t keep(struct names *set, struct span *span)
+{
+    const uint32_t index = names_add_bytes(set, span->length ? span->start : "", span->length);
+    span->start = set->items[index];
+    return index;
+}
+
 static bool add_count(struct scanner *scanner, enum perf_style style, const struct perf_line *line)
 {
     struct perf_block *block = last_block(scanner);
@@ -174,12 +183,17 @@ static bool add_count(struct scanner *scanner, enum perf_style style, const stru
     }
     if (style != PERF_TEXT && block->count && block->counts[0].line.has_running &&
         !line->has_running)
-        return FAIL(scanner->error,
-                    "%s:%zu: the line ends before its run time; the file looks cut short, so copy "
-                    "it again",
-                    scanner->file->path, scanner->line_number);
-    *APPEND(block->counts, block->count) =
-        (struct perf_count){.line = *line, .line_number = scanner->line_number};
+        return LINE_FAIL(&scanner->cursor, scanner->error,
+                         "the line ends before its run time; the file looks cut short, so copy "
+                         "it again");
+    struct perf_file *file = scanner->file;
+    struct perf_count *count = APPEND(block->counts, block->count);
+    count->line = *line;
+    count->line_number = scanner->cursor.number;
+    count->event = keep(&file->events, &count->line.event);
+    count->place = keep(&file->places, &count->line.place);
+    count->cgroup = keep(&file->cgroups, &count->line.cgroup);
+    keep(&file->units, &count->line.unit);
     scanner->after_count = true;
     return check_unbroken(scanner);
 }
@@ -208,7 +222,8 @@ static void read_other(struct scanner *scanner, const char *text, bool after_cou
         block->has_other_lines |= *skip_blanks(text) != '\0';
     }
     if (cpuid)
-        scanner->file->cpuid = cpuid + strlen("Using CPUID ");
+        scanner->file->cpuid =
+            arena_format(&scanner->file->arena, "%s", cpuid + strlen("Using CPUID "));
     if (command) {
         const char *option = strstr(command, " -a ");
         const char *program = strstr(command, " -- ");
@@ -216,7 +231,7 @@ static void read_other(struct scanner *scanner, const char *text, bool after_cou
     }
     scanner->saw_interval_heading |= is_interval_heading(text);
     if (starts_with(text, STARTED)) {
-        scanner->started = text + strlen(STARTED);
+        scanner->started = arena_format(&scanner->file->arena, "%s", text + strlen(STARTED));
         scanner->is_open = false;
     }
 }
@@ -256,7 +271,11 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
     struct perf_line line;
     scanner->after_count = false;
     enum perf_style style = PERF_JSON;
-    enum perf_parse parsed = perf_parse_json(text, &line);
+    enum perf_parse parsed = strchr(text, '"') ? perf_parse_json(text, &line) : PERF_OTHER;
+    /* A search for a separator is slow, and a line that perf padded as text has none. */
+    if (parsed == PERF_OTHER && block && block->style == PERF_TEXT &&
+        perf_parse_text(text, &line) == PERF_COUNT && line.is_aligned && is_ended)
+        return add_count(scanner, PERF_TEXT, &line);
     if (parsed == PERF_OTHER) {
         style = PERF_CSV;
         parsed = parse_csv(scanner, text, &line);
@@ -266,10 +285,9 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
     if (parsed == PERF_BROKEN &&
         (style == PERF_JSON || line.has_running || (block && block->style == style)))
         return is_ended ? refuse(scanner, "this line starts as a count does but is none")
-                        : FAIL(scanner->error,
-                               "%s:%zu: the last line is cut short; copy the file again, or remove "
-                               "the line",
-                               scanner->file->path, scanner->line_number);
+                        : LINE_FAIL(&scanner->cursor, scanner->error,
+                                    "the last line is cut short; copy the file again, or remove "
+                                    "the line");
     if (parsed == PERF_COUNT)
         return line.is_summary || add_count(scanner, style, &line);
     parsed = perf_parse_text(text, &line);
@@ -277,18 +295,19 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
         (is_ended || line.has_metric || line.has_running || !line.stamp_ns))
         return add_count(scanner, PERF_TEXT, &line);
     if (parsed == PERF_BROKEN && block && block->target && !scanner->after_gap)
-        scanner->broken_line = scanner->line_number;
+        scanner->broken_line = scanner->cursor.number;
     if (is_ended && is_lost_count(block, text))
-        scanner->file->odd_line = scanner->line_number;
+        scanner->file->odd_line = scanner->cursor.number;
     if (!is_ended && after_count && *skip_blanks(text) && !perf_is_continuation(text))
-        scanner->file->cut_line = scanner->line_number;
+        scanner->file->cut_line = scanner->cursor.number;
     read_other(scanner, text, after_count);
     return true;
 }
 
 static bool read_line(struct scanner *scanner, const char *text, bool is_ended)
 {
-    const char *heading = find_heading(text);
+    const bool has_words = strchr(skip_blanks(text), ' ') != NULL; /* a line of -x seldom has */
+    const char *heading = has_words ? find_heading(text) : NULL;
     uint64_t nanoseconds;
     if (heading)
         return read_heading(scanner, text, heading);
@@ -296,12 +315,12 @@ static bool read_line(struct scanner *scanner, const char *text, bool is_ended)
         scanner->in_heading = *text && !ends_heading(text);
         return true;
     }
-    if (perf_parse_seconds(text, "time elapsed", &nanoseconds))
+    if (has_words && perf_parse_seconds(text, "time elapsed", &nanoseconds))
         return read_elapsed(scanner, nanoseconds);
     if (read_cpu_time(scanner, text))
         return true;
     if (!is_ended && *text)
-        scanner->file->unended_line = scanner->line_number;
+        scanner->file->unended_line = scanner->cursor.number;
     return read_count(scanner, text, is_ended);
 }
 
@@ -309,29 +328,27 @@ static bool read_line(struct scanner *scanner, const char *text, bool is_ended)
 static bool any_line(const char *text, bool (*test)(const char *line, char *separator),
                      char *separator)
 {
+    struct line_cursor cursor = {.next = text};
     bool found = false;
-    while (*text && !found) {
-        const size_t length = strcspn(text, "\n");
-        char *line = must_exist(strndup(text, length));
-        found = test(line, separator);
-        free(line);
-        text += length + (text[length] == '\n');
-    }
+    while (!found && line_next(&cursor))
+        found = cursor.line.length >= strlen("0,,a,0,0") && test(cursor.line.data, separator);
+    line_cursor_free(&cursor);
     return found;
 }
 
 bool perf_file_scan(struct perf_file *file, const char *text, struct error *error)
 {
-    struct scanner scanner = {.file = file, .error = error};
-    char *rest = arena_adopt(&file->arena, copy_text(text));
+    struct scanner scanner = {.file = file, .error = error, .cursor = {file->path, text}};
     bool sound = true;
     /* Known from the start, so that a damaged first line is noticed too. */
-    any_line(text, perf_find_separator, scanner.separator);
-    while (sound && rest) {
-        const char *line = strsep(&rest, "\n");
-        scanner.line_number++;
-        sound = read_line(&scanner, line, rest != NULL);
-    }
+    char *start = must_exist(strndup(text, SAMPLED_BYTES));
+    any_line(start, perf_find_separator, scanner.separator);
+    free(start);
+    for (const char *line; sound && (line = line_next(&scanner.cursor));)
+        sound = read_line(&scanner, line, scanner.cursor.is_ended);
+    line_cursor_free(&scanner.cursor);
+    for (size_t i = 0; i < file->block_count; i++)
+        arena_adopt(&file->arena, file->blocks[i].counts);
     return sound;
 }
 
@@ -354,8 +371,10 @@ bool perf_recognise(const char *text)
 
 void perf_file_free(struct perf_file *file)
 {
-    for (size_t i = 0; i < file->block_count; i++)
-        free(file->blocks[i].counts);
     free(file->blocks);
+    names_free(&file->events);
+    names_free(&file->places);
+    names_free(&file->cgroups);
+    names_free(&file->units);
     arena_free(&file->arena);
 }

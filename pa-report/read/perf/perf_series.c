@@ -1,15 +1,14 @@
 #include "pa-report/read/perf/perf_series.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/util/input_limits.h"
-#include "core/util/text.h"
+#include "core/util/number_set.h"
 
 static bool same_name(const struct perf_series *a, const struct perf_series *b)
 {
-    return same_text(a->printed, b->printed);
+    return a->sample->event == b->sample->event;
 }
 
 /* The members of a group run for the same time. */
@@ -69,15 +68,12 @@ static void find_groups(struct perf_series_list *list)
 
 void perf_series_find(struct perf_series_list *list, struct perf_block *block)
 {
-    struct names keys = {0};
+    struct number_set keys = {0};
     for (size_t i = 0; i < block->count; i++) {
         struct perf_count *count = &block->counts[i];
-        const struct span name = count->line.event;
-        char *key = format_text("%" PRIu32 " %.*s", count->repeat, (int)name.length, name.start);
-        count->series = names_add(&keys, key);
-        free(key);
+        count->series = number_set_add(&keys, number_pair(count->repeat, count->event));
         if (count->series == list->count) {
-            const char *printed = arena_format(&list->arena, "%.*s", (int)name.length, name.start);
+            const char *printed = count->line.event.start;
             *APPEND(list->items, list->count) =
                 (struct perf_series){.printed = printed,
                                      .event = perf_event_parse(&list->arena, printed),
@@ -86,9 +82,11 @@ void perf_series_find(struct perf_series_list *list, struct perf_block *block)
         struct perf_series *series = &list->items[count->series];
         if (series->sample->line.state != PERF_COUNTED && count->line.state == PERF_COUNTED)
             series->sample = count;
-        series->has_fractions |= count->line.value != floorl(count->line.value);
+        series->has_fractions =
+            series->has_fractions ||
+            (count->line.has_fraction && count->line.value != floorl(count->line.value));
     }
-    names_free(&keys);
+    number_set_free(&keys);
     if (list->count <= MOST_EVENTS)
         find_groups(list);
 }

@@ -3,38 +3,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/text.h"
+#include "core/util/number_set.h"
 #include "pa-report/read/perf/perf_block.h"
 
-/* Returns how many different counts an interval has at most. */
+/* Returns how many different counts it has. */
 static size_t number_repeats(struct perf_block *block)
 {
-    struct names keys = {0};
-    uint32_t *seen = allocate(block->count, sizeof *seen);
-    size_t most = 0;
+    struct number_set sites = {0}; /* a place and a cgroup */
+    struct number_set keys = {0};  /* an event and a site */
+    struct last_seen {
+        uint64_t stamp_ns;
+        uint32_t times;
+    } *seen = NULL;
     for (size_t i = 0; i < block->count; i++) {
-        const struct perf_line *line = &block->counts[i].line;
-        if (i && line->stamp_ns != block->counts[i - 1].line.stamp_ns) {
-            memset(seen, 0, keys.count * sizeof *seen);
-            names_free(&keys);
-        }
-        struct text key = {0};
-        const struct span parts[] = {line->event, line->place, line->cgroup};
-        for (size_t p = 0; p < COUNT_OF(parts); p++)
-            text_add(&key, "%.*s\n", (int)parts[p].length, parts[p].length ? parts[p].start : "");
-        block->counts[i].repeat = seen[names_add(&keys, key.data)]++;
-        most = keys.count > most ? keys.count : most;
-        free(key.data);
+        struct perf_count *count = &block->counts[i];
+        uint32_t known = keys.count;
+        const uint32_t site = number_set_add(&sites, number_pair(count->cgroup, count->place));
+        const uint32_t key = number_set_add(&keys, number_pair(count->event, site));
+        struct last_seen *last = key == known ? APPEND(seen, known) : &seen[key];
+        count->repeat = last->stamp_ns == count->line.stamp_ns ? last->times : 0;
+        *last = (struct last_seen){count->line.stamp_ns, count->repeat + 1};
     }
-    names_free(&keys);
+    const size_t different = keys.count;
+    number_set_free(&sites);
+    number_set_free(&keys);
     free(seen);
-    return most;
+    return different;
 }
 
 static bool same_event(const struct perf_count *a, const struct perf_count *b)
 {
-    return a->line.event.length == b->line.event.length &&
-           strncmp(a->line.event.start, b->line.event.start, a->line.event.length) == 0;
+    return a->event == b->event;
 }
 
 static void keep_part(struct perf_file *file, const struct perf_block *block, size_t first,
@@ -43,10 +42,8 @@ static void keep_part(struct perf_file *file, const struct perf_block *block, si
     struct perf_block *part = APPEND(file->blocks, file->block_count);
     *part = *block;
     part->count = end - first;
-    part->counts = allocate(part->count, sizeof *part->counts);
-    if (part->count)
-        memcpy(part->counts, block->counts + first, part->count * sizeof *part->counts);
     if (first) {
+        part->counts += first;
         part->line_number = part->counts[0].line_number;
         part->started = "";
     }
@@ -143,11 +140,9 @@ bool perf_file_settle(struct perf_file *file, struct error *error)
     file->blocks = NULL;
     file->block_count = 0;
     bool sound = true;
-    for (size_t i = 0; i < count; i++) {
-        if (sound && (strays == count || !is_stray(&found[i])))
+    for (size_t i = 0; sound && i < count; i++)
+        if (strays == count || !is_stray(&found[i]))
             sound = settle_block(file, &found[i], error);
-        free(found[i].counts);
-    }
     free(found);
     return sound;
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/input_limits.h"
 #include "core/util/number.h"
 #include "core/util/number_set.h"
 #include "core/util/order.h"
@@ -16,13 +15,17 @@
 #include "pa-report/read/imported_passes.h"
 #include "pa-report/read/reader.h"
 #include "pa-report/read/table/table_labels.h"
+#include "pa-report/read/table/table_survey.h"
 
+/* What a name last stood for. */
 struct known_quantity {
-    const char *unit;
-    struct table_quantity quantity;
+    const struct recording *recording;
+    uint32_t unit;
+    size_t column;
+    double nanoseconds; /* in one unit of a time; 0 for a count */
 };
 
-/* A pass's cells are a chain through the builder's `next_cell`. */
+/* A pass's rows are a chain through the builder's `next_row`. */
 struct table_pass {
     struct run *run;
     size_t first;
@@ -32,160 +35,150 @@ struct table_pass {
 struct builder {
     const char *path;
     const struct plain_table *table;
-    bool *is_left_out; /* these two for each name */
-    struct known_quantity *known;
-    size_t *next_cell; /* for each cell; SIZE_MAX after a pass's last */
+    struct table_survey survey;
+    uint32_t rank;                /* where no column gives it */
+    struct known_quantity *known; /* for each name */
+    size_t *next_row;             /* for each row; SIZE_MAX after a pass's last */
     struct table_pass *passes;
     size_t pass_count;
-    struct table_labels processes;
-    struct table_labels threads;
     struct arena arena;
     struct count_grid grid;
+    const struct table_row *row; /* the one at hand */
     struct error *error;
 };
 
-static bool is_derived(const struct builder *builder, const struct table_cell *cell)
+static const char *label_of(const struct builder *builder, enum table_key key)
 {
-    const char *region = cell->keys[KEY_REGION];
-    return table_label_is_derived(&builder->threads, cell->keys[KEY_THREAD]) ||
-           table_label_is_derived(&builder->processes, cell->keys[KEY_PROCESS]) ||
-           table_is_total(builder->table->names.items[cell->name]) ||
-           (builder->threads.members.count && !*cell->keys[KEY_THREAD] && table_is_total(region));
+    return builder->table->labels[key].items[builder->row->keys[key]];
 }
 
-/* A column of labels, or of mostly fractions, holds no counts. One such value is an error. */
-static void find_other_columns(struct builder *builder, struct run *run)
+static bool refuse(struct builder *builder, const struct table_cell *cell, const char *problem)
 {
-    const struct plain_table *table = builder->table;
-    struct tally {
-        size_t values;
-        size_t fractions;
-        size_t words;
-    } *tallies = allocate(table->names.count, sizeof *tallies);
-    for (size_t i = 0; i < table->count; i++) {
-        const struct table_cell *cell = &table->cells[i];
-        uint64_t count;
-        if (is_derived(builder, cell))
-            run_note(run, NOTE_REMARK, "%s: its totals and means are left out, and made anew",
-                     builder->path);
-        if (table_is_missing(cell->text) || is_derived(builder, cell))
-            continue;
-        const enum count_syntax syntax = parse_count(cell->text, &count);
-        tallies[cell->name].values++;
-        tallies[cell->name].fractions += syntax == COUNT_FRACTION;
-        tallies[cell->name].words += syntax == COUNT_NOT_A_NUMBER;
-    }
-    for (uint32_t i = 0; i < table->names.count; i++) {
-        struct table_quantity quantity;
-        const struct tally *tally = &tallies[i];
-        table_quantity_of(&builder->arena, table->names.items[i], "", &quantity);
-        builder->is_left_out[i] =
-            quantity.nanoseconds <= 0 && tally->values &&
-            (2 * tally->fractions > tally->values ||
-             (tally->words == tally->values && table->heading.shape == TABLE_ROW_A_THREAD));
-        if (builder->is_left_out[i])
-            run_note(run, NOTE_WARNING, "%s: '%s' is left out: it holds %s, not counts",
-                     builder->path, table->names.items[i], tally->fractions ? "fractions" : "text");
-    }
-    free(tallies);
+    const char *text = cell->text == NO_INDEX
+                           ? arena_format(&builder->arena, "%" PRIu64, cell->count)
+                           : builder->table->texts.items[cell->text];
+    return FAIL(builder->error, "%s:%zu: '%.60s' for %.60s %s", builder->path, builder->row->line,
+                text, builder->table->names.items[cell->name], problem);
 }
 
-static bool refuse(const struct builder *builder, const struct table_cell *cell,
-                   const char *problem)
-{
-    return FAIL(builder->error, "%s:%zu: '%.60s' for %.60s %s", builder->path, cell->line,
-                cell->text, builder->table->names.items[cell->name], problem);
-}
-
-static bool read_time(const struct builder *builder, const struct table_cell *cell, double unit,
+static bool read_time(struct builder *builder, const struct table_cell *cell, double unit,
                       long double *value)
 {
+    const char *text = builder->table->texts.items[cell->text];
+    char point = builder->survey.point;
+    /* 1,234 s is a decimal comma's work, and 1,234 ns a digit group's; in between it is open. */
+    if (!point && unit < 1e9 && table_is_open_number(text)) {
+        if (unit > 1 && strchr(text, ','))
+            return refuse(builder, cell,
+                          "may have a decimal comma or a digit group; write it with neither");
+        point = unit > 1 || strchr(text, ',') ? '.' : ',';
+    }
     uint64_t count;
     double number;
-    const bool is_count = parse_count(cell->text, &count) == COUNT_OK;
-    const bool is_real = parse_saved_real(cell->text, &number) && number >= 0;
-    /* 1,234 s is a decimal comma's work, and 1,234 ns a digit group's; in between it is open. */
-    if (is_count && is_real && (double)count != number && strchr(cell->text, ',') && unit > 1 &&
-        unit < 1e9)
-        return refuse(builder, cell,
-                      "may have a decimal comma or a digit group; write it with neither");
-    if (!is_count && !is_real)
+    if (parse_marked_real(text, point, &number) && number >= 0)
+        *value = (long double)number * unit;
+    else if (parse_count(text, &count) == COUNT_OK) /* too long for a double */
+        *value = (long double)count * unit;
+    else
         return refuse(builder, cell,
                       "is not a time of 0 or more; correct it, or leave the cell empty");
-    *value = (is_count && (!is_real || unit <= 1) ? (long double)count : number) * unit;
     return true;
 }
 
-static bool read_count(const struct builder *builder, const struct table_cell *cell,
-                       long double *value)
+static bool read_count(struct builder *builder, const struct table_cell *cell, long double *value)
 {
     uint64_t count = 0;
-    const enum count_syntax syntax = parse_count(cell->text, &count);
+    const enum count_syntax syntax =
+        parse_marked_count(builder->table->texts.items[cell->text], builder->survey.point, &count);
     *value = (long double)count;
     if (syntax == COUNT_ROUNDED)
         note_rounded_counts(builder->grid.run, builder->path);
     if (syntax == COUNT_OK || syntax == COUNT_ROUNDED)
         return true;
     return refuse(builder, cell,
-                  arena_format(&builder->grid.run->arena, "%s; correct it, or leave the cell empty",
+                  arena_format(&builder->arena, "%s; correct it, or leave the cell empty",
                                count_syntax_problem(syntax)));
 }
 
-static bool find_row(struct builder *builder, const struct table_cell *cell, size_t *row)
+static bool find_row(struct builder *builder, size_t *place)
 {
-    const char *const *keys = cell->keys;
-    const bool has_threads = builder->threads.members.count > 0;
-    const uint32_t rank = rank_in_file_name(builder->path);
+    const struct table_survey *survey = &builder->survey;
+    const struct table_row *row = builder->row;
     const uint32_t number =
-        has_threads ? table_label_number(&builder->threads, keys[KEY_THREAD]) : 0;
-    const uint32_t process = builder->processes.members.count
-                                 ? table_label_number(&builder->processes, keys[KEY_PROCESS])
-                             : rank == NO_INDEX ? 0
-                                                : rank;
-    double end = 0;
-    if (number == NO_INDEX || process == NO_INDEX)
+        survey->has_threads ? survey->numbers[KEY_THREAD][row->keys[KEY_THREAD]] : 0;
+    const uint32_t process = survey->has_processes
+                                 ? survey->numbers[KEY_PROCESS][row->keys[KEY_PROCESS]]
+                                 : builder->rank;
+    if (number == LABEL_MISSING || process == LABEL_MISSING)
         return FAIL(
             builder->error,
             "%s:%zu: the row names no %s, though others do; fill it in, or write 'all' for a total",
-            builder->path, cell->line, number == NO_INDEX ? "thread" : "process");
-    if (*keys[KEY_INTERVAL] && !table_is_total(keys[KEY_INTERVAL]) &&
-        !(parse_saved_real(keys[KEY_INTERVAL], &end) && end >= 1e-9 && end < 1e9))
+            builder->path, row->line, number == LABEL_MISSING ? "thread" : "process");
+    const char *interval = label_of(builder, KEY_INTERVAL);
+    double end = 0;
+    if (*interval && (parse_marked_real(interval, survey->point, &end) ? end < 1e-9 || end >= 1e9
+                                                                       : !table_is_total(interval)))
         return FAIL(builder->error,
                     "%s:%zu: the interval '%.60s' is not a time above 0; give its end, in seconds "
                     "from the start",
-                    builder->path, cell->line, keys[KEY_INTERVAL]);
-    const bool has_name = has_threads && !isdigit((unsigned char)*keys[KEY_THREAD]);
-    const uint32_t thread = grid_thread(&builder->grid, process,
-                                        has_threads ? builder->table->heading.kind : THREAD_UNNAMED,
-                                        number, has_name ? keys[KEY_THREAD] : "");
-    *row = grid_row(&builder->grid, *keys[KEY_REGION] ? keys[KEY_REGION] : WHOLE_PROGRAM, thread,
-                    (uint64_t)round(end * 1e9), cell->line);
-    return true;
+                    builder->path, row->line, interval);
+    const char *name = survey->has_threads ? label_of(builder, KEY_THREAD) : "";
+    const uint32_t thread =
+        grid_thread(&builder->grid, process,
+                    survey->has_threads ? builder->table->heading.kind : THREAD_UNNAMED, number,
+                    isdigit((unsigned char)*name) ? "" : name);
+    const char *region = label_of(builder, KEY_REGION);
+    *place =
+        grid_row(&builder->grid, *region && !table_is_grand_total(region) ? region : WHOLE_PROGRAM,
+                 thread, (uint64_t)round(end * 1e9), row->line);
+    return grid_check_size(&builder->grid, builder->table->cell_count, row->line, builder->error);
 }
 
-static bool add_cell(struct builder *builder, const struct table_cell *cell,
-                     const struct table_quantity *quantity)
+static bool find_column(struct builder *builder, const struct table_cell *cell,
+                        struct known_quantity *known)
 {
-    size_t row;
-    long double value = 0;
-    if (!find_row(builder, cell, &row))
-        return false;
-    struct count_column *column = grid_column(&builder->grid, quantity->event, quantity->pmu);
-    if (!grid_check_size(&builder->grid, builder->table->count, cell->line, builder->error))
-        return false;
-    column->unsupported |= table_is_unsupported(cell->text);
-    if (table_is_missing(cell->text))
+    const struct plain_table *table = builder->table;
+    const struct recording *recording = builder->grid.recording;
+    struct table_quantity quantity;
+    if (known->recording == recording && known->unit == builder->row->unit)
         return true;
-    if (!(quantity->nanoseconds > 0 ? read_time(builder, cell, quantity->nanoseconds, &value)
-                                    : read_count(builder, cell, &value)))
+    if (!table_quantity_of(&builder->arena, table->names.items[cell->name],
+                           table->units.items[builder->row->unit], &quantity))
+        return refuse(builder, cell, "has an unknown unit of time; write s, ms, us or ns");
+    const struct count_column *column = grid_column(&builder->grid, quantity.event, quantity.pmu);
+    *known = (struct known_quantity){recording, builder->row->unit,
+                                     (size_t)(column - recording->columns), quantity.nanoseconds};
+    return grid_check_size(&builder->grid, table->cell_count, builder->row->line, builder->error);
+}
+
+static bool add_cell(struct builder *builder, const struct table_cell *cell, size_t row)
+{
+    struct known_quantity *known = &builder->known[cell->name];
+    if (!find_column(builder, cell, known))
         return false;
+    struct count_column *column = &builder->grid.recording->columns[known->column];
+    const bool is_time = known->nanoseconds > 0;
+    if (cell->text == NO_INDEX && !is_time && !column->counted[row]) {
+        column->counts[row] = cell->count;
+        return column->counted[row] = true;
+    }
+    long double value = (long double)cell->count * (is_time ? known->nanoseconds : 1);
+    if (cell->text != NO_INDEX) {
+        const char *text = builder->table->texts.items[cell->text];
+        if (!isdigit((unsigned char)*text) && table_is_missing(text)) {
+            column->unsupported |= table_is_unsupported(text);
+            return true;
+        }
+        if (!(is_time ? read_time(builder, cell, known->nanoseconds, &value)
+                      : read_count(builder, cell, &value)))
+            return false;
+    }
     if (!column->counted[row])
         return column_add(column, row, value) ||
                refuse(builder, cell, "is too large; check its unit");
     /* With a row a count, each row may give its thread's time again. */
-    const bool may_repeat =
-        builder->table->heading.shape == TABLE_ROW_A_COUNT &&
-        (quantity->nanoseconds > 0 || same_text(quantity->event, RUN_CALLS_EVENT));
+    const bool may_repeat = builder->table->heading.shape == TABLE_ROW_A_COUNT &&
+                            (is_time || same_text(column->event, RUN_CALLS_EVENT));
     return may_repeat ||
            refuse(builder, cell,
                   "is a second value for the same thread; remove one, or tell them apart with a "
@@ -199,39 +192,31 @@ static void add_interval_lengths(struct count_grid *grid)
     for (size_t i = 0; i < recording->column_count; i++)
         if (same_text(recording->columns[i].event, ELAPSED_EVENT))
             return;
-    uint64_t *ends = allocate(recording->row_count + 1, sizeof *ends);
-    size_t count = 1;
-    for (size_t row = 0; row < recording->row_count; row++)
-        ends[row + 1] = recording->rows[row].interval_ns;
-    qsort(ends, recording->row_count + 1, sizeof *ends, compare_wholes);
-    for (size_t i = 1; i <= recording->row_count; i++)
-        if (ends[i] != ends[count - 1])
-            ends[count++] = ends[i];
-    for (size_t row = 0; row < recording->row_count; row++) {
+    const size_t count = grid->intervals.count + 1;
+    uint64_t *ends = allocate(count, sizeof *ends);
+    memcpy(ends + 1, grid->intervals.keys, grid->intervals.count * sizeof *ends);
+    qsort(ends, count, sizeof *ends, compare_wholes);
+    struct count_column *column = ends[count - 1] ? grid_column(grid, ELAPSED_EVENT, NULL) : NULL;
+    for (size_t row = 0; column && row < recording->row_count; row++) {
         const uint64_t *end =
             bsearch(&recording->rows[row].interval_ns, ends, count, sizeof *ends, compare_wholes);
-        if (end && end > ends)
-            column_add(grid_column(grid, ELAPSED_EVENT, NULL), row, (long double)(*end - end[-1]));
+        if (end && *end)
+            column_add(column, row, (long double)(*end - end[-1]));
     }
     free(ends);
 }
 
-static bool add_cells(struct builder *builder, size_t first)
+static bool add_rows(struct builder *builder, size_t first)
 {
     const struct plain_table *table = builder->table;
-    for (size_t i = first; i != SIZE_MAX; i = builder->next_cell[i]) {
-        const struct table_cell *cell = &table->cells[i];
-        if (builder->is_left_out[cell->name] || is_derived(builder, cell))
-            continue;
-        /* The table keeps one copy of each string. */
-        struct known_quantity *own = &builder->known[cell->name];
-        if (own->unit != cell->unit &&
-            !table_quantity_of(&builder->arena, table->names.items[cell->name], cell->unit,
-                               &own->quantity))
-            return refuse(builder, cell, "has a unit that is no time's; write s, ms, us or ns");
-        own->unit = cell->unit;
-        if (!add_cell(builder, cell, &own->quantity))
-            return false;
+    for (size_t r = first; r != SIZE_MAX; r = builder->next_row[r]) {
+        size_t row = SIZE_MAX;
+        builder->row = &table->rows[r];
+        for (size_t i = builder->row->first_cell; i < builder->row->end_cell; i++)
+            if (!builder->survey.is_left_out[table->cells[i].name] &&
+                !((row != SIZE_MAX || find_row(builder, &row)) &&
+                  add_cell(builder, &table->cells[i], row)))
+                return false;
     }
     return true;
 }
@@ -255,17 +240,16 @@ static bool refuse_empty(const struct builder *builder)
 
 static bool add_pass(struct builder *builder, const struct table_pass *pass)
 {
-    const struct table_cell *first = &builder->table->cells[pass->first];
+    builder->row = &builder->table->rows[pass->first];
     struct run *run = pass->run;
     struct recording *recording = run_add_recording(run, builder->path);
     builder->grid = (struct count_grid){.run = run, .recording = recording};
     recording->line = (uint32_t)builder->table->heading_line;
     recording_add_trait(recording, "source", "a table", recording->line);
     run_info_set(&recording->parameters, "spinning_unseen", "1");
-    if (*first->keys[KEY_RUN])
-        run_info_set(&recording->facts, "Run", "%s", run_text(run, first->keys[KEY_RUN]));
-    bool sound =
-        add_cells(builder, pass->first) && (has_values(recording) || refuse_empty(builder));
+    if (*label_of(builder, KEY_RUN))
+        run_info_set(&recording->facts, "Run", "%s", run_text(run, label_of(builder, KEY_RUN)));
+    bool sound = add_rows(builder, pass->first) && (has_values(recording) || refuse_empty(builder));
     if (sound) {
         recording->part = recording->threads[0].process;
         add_interval_lengths(&builder->grid);
@@ -278,44 +262,49 @@ static bool add_pass(struct builder *builder, const struct table_pass *pass)
 
 static bool find_passes(struct builder *builder, struct run *first_run)
 {
-    struct names labels[2] = {{0}, {0}}; /* of runs and of passes */
-    struct number_set pairs = {0};
-    struct run **runs = arena_allocate(&builder->arena, MOST_RUNS + 1, sizeof(struct run *));
+    const struct plain_table *table = builder->table;
+    struct number_set run_keys = {0};
+    struct number_set pass_keys = {0};
+    struct run **runs = NULL;
+    size_t run_count = 0;
     bool sound = true;
-    for (size_t i = 0; sound && i < builder->table->count; i++) {
-        const struct table_cell *cell = &builder->table->cells[i];
-        const uint32_t run = names_add(&labels[0], cell->keys[KEY_RUN]);
-        const uint32_t pass =
-            number_set_add(&pairs, number_pair(run, names_add(&labels[1], cell->keys[KEY_PASS])));
-        if (!runs[run])
+    for (size_t i = 0; sound && i < table->row_count; i++) {
+        const struct table_row *row = &table->rows[i];
+        if (table_row_is_derived(table, &builder->survey, row))
+            continue;
+        const uint32_t run = number_set_add(&run_keys, row->keys[KEY_RUN]);
+        const uint32_t pass = number_set_add(&pass_keys, number_pair(run, row->keys[KEY_PASS]));
+        if (run == run_count) {
+            runs = make_room(runs, run_count++, sizeof(struct run *));
             runs[run] = run ? run_next(runs[run - 1]) : first_run;
+        }
         if (pass == builder->pass_count)
             *APPEND(builder->passes, builder->pass_count) = (struct table_pass){runs[run], i, i};
-        builder->next_cell[builder->passes[pass].last] = i;
-        builder->next_cell[i] = SIZE_MAX;
+        builder->next_row[builder->passes[pass].last] = i;
+        builder->next_row[i] = SIZE_MAX;
         builder->passes[pass].last = i;
-        sound =
-            limit_holds(LIMIT_RUNS, labels[0].count, builder->path, cell->line, builder->error) &&
-            limit_holds(LIMIT_PASSES, labels[1].count, builder->path, cell->line, builder->error);
+        sound = limit_holds(LIMIT_RUNS, run_count, builder->path, row->line, builder->error) &&
+                limit_holds(LIMIT_PASSES, row->keys[KEY_PASS], builder->path, row->line,
+                            builder->error);
     }
-    names_free(&labels[0]);
-    names_free(&labels[1]);
-    number_set_free(&pairs);
-    return sound;
+    free(runs);
+    number_set_free(&run_keys);
+    number_set_free(&pass_keys);
+    return sound && (builder->pass_count || refuse_empty(builder));
 }
 
 static bool read_table(const char *path, const char *text, struct run *run, struct error *error)
 {
     struct plain_table table = {0};
-    struct builder builder = {.path = path, .table = &table, .error = error};
-    bool sound = table_parse(path, text, &table, error) && (table.count || refuse_empty(&builder));
+    const uint32_t rank = rank_in_file_name(path);
+    struct builder builder = {
+        .path = path, .table = &table, .rank = rank == NO_INDEX ? 0 : rank, .error = error};
+    bool sound = table_parse(path, text, &table, error) &&
+                 (table.cell_count || refuse_empty(&builder)) &&
+                 table_survey(&table, path, &builder.arena, run, &builder.survey, error);
     if (sound) {
-        builder.is_left_out = arena_allocate(&builder.arena, table.names.count, sizeof(bool));
         builder.known = arena_allocate(&builder.arena, table.names.count, sizeof *builder.known);
-        builder.next_cell = arena_allocate(&builder.arena, table.count, sizeof(size_t));
-        table_labels_find(&builder.processes, &table, KEY_PROCESS);
-        table_labels_find(&builder.threads, &table, KEY_THREAD);
-        find_other_columns(&builder, run);
+        builder.next_row = arena_allocate(&builder.arena, table.row_count, sizeof(size_t));
         sound = find_passes(&builder, run);
     }
     for (size_t i = 0; sound && i < builder.pass_count; i++)
@@ -323,8 +312,6 @@ static bool read_table(const char *path, const char *text, struct run *run, stru
     free(builder.passes);
     if (table.cut_line)
         note_unended_line(run, path, table.cut_line);
-    table_labels_free(&builder.processes);
-    table_labels_free(&builder.threads);
     arena_free(&builder.arena);
     table_free(&table);
     return sound;

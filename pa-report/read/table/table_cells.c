@@ -1,11 +1,14 @@
 #include "pa-report/read/table/table_cells.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"
+#include "pa-report/read/table/table_labels.h"
 
 enum { MOST_TITLE_ROWS = 20 };
 
@@ -56,7 +59,9 @@ static bool is_rule(const struct csv_record *record)
 
 static bool is_comment(const struct csv_record *record)
 {
-    return record->fields[0][0] == '#' || starts_with(record->fields[0], "```") || is_rule(record);
+    const char first = *record->fields[0];
+    return !isalnum((unsigned char)first) &&
+           (first == '#' || starts_with(record->fields[0], "```") || is_rule(record));
 }
 
 static bool has_number(const struct csv_record *record)
@@ -91,22 +96,29 @@ bool table_recognise(const char *text)
 
 struct parser {
     struct plain_table *table;
-    const char **titles;
+    const char **heading;
+    const char **titles; /* NULL for a column that holds no values */
+    uint32_t *names;     /* the titles' numbers, once they have them */
     size_t width;
 };
 
-static const char *kept(struct plain_table *table, const char *text)
+static void add_cell(struct plain_table *table, const struct csv_record *record, uint32_t name,
+                     size_t place)
 {
-    const uint32_t index = names_add(&table->texts, text);
-    return table->texts.items[index];
+    const char *text = csv_field(record, place);
+    struct table_cell *cell = APPEND(table->cells, table->cell_count);
+    cell->name = name;
+    cell->text = parse_plain_count(text, &cell->count) ? NO_INDEX : names_add(&table->texts, text);
+    if (cell->text != NO_INDEX && !table->decimal_marks && table_is_open_number(text))
+        table->decimal_marks = csv_decimal_marks(record);
+    table->rows[table->row_count - 1].end_cell = table->cell_count;
 }
 
-static void add_cell(struct plain_table *table, struct table_cell cell, const char *name,
-                     const char *text)
+static void start_row(struct plain_table *table, struct table_row row, const char *unit)
 {
-    cell.name = names_add(&table->names, name);
-    cell.text = kept(table, text);
-    *APPEND(table->cells, table->count) = cell;
+    row.unit = names_add(&table->units, unit);
+    row.first_cell = row.end_cell = table->cell_count;
+    *APPEND(table->rows, table->row_count) = row;
 }
 
 /* Beside a count, only its row's times and calls are read. */
@@ -126,56 +138,73 @@ static bool add_row(const struct parser *parser, const struct csv_record *record
     struct plain_table *table = parser->table;
     const struct table_heading *heading = &table->heading;
     const char *event = csv_field(record, heading->places[KEY_EVENT]);
-    struct table_cell cell = {.unit = "", .line = record->line};
+    const char *unit = csv_field(record, heading->places[KEY_UNIT]);
+    struct table_row row = {.line = record->line,
+                            .is_total = !table_is_key(heading, 0) &&
+                                        table_is_grand_total(record->fields[0])};
     if ((record->written_count < parser->width || record->field_count > parser->width) &&
         !field_check_count(record, parser->width, error))
         return false;
-    if (heading->shape != TABLE_ROW_A_THREAD && !*event)
+    if (heading->shape != TABLE_ROW_A_THREAD && !*event && !row.is_total)
         return CSV_FAIL(record, error, "the row names no event; fill it in, or remove the row");
-    for (size_t key = 0; key <= KEY_INTERVAL; key++)
-        cell.keys[key] = kept(table, csv_field(record, heading->places[key]));
-    struct table_cell named = cell;
-    named.unit = kept(table, csv_field(record, heading->places[KEY_UNIT]));
-    if (heading->shape == TABLE_ROW_A_COUNT)
-        add_cell(table, named, event, csv_field(record, heading->places[KEY_COUNT]));
+    for (size_t key = 0; key < ROW_KEY_COUNT; key++)
+        if (heading->places[key] != NO_FIELD)
+            row.keys[key] = names_add(&table->labels[key], csv_field(record, heading->places[key]));
+    const uint32_t name =
+        heading->shape == TABLE_ROW_A_THREAD ? 0 : names_add(&table->names, event);
+    if (heading->shape == TABLE_ROW_A_COUNT) {
+        start_row(table, row, unit);
+        add_cell(table, record, name, heading->places[KEY_COUNT]);
+    }
+    bool is_started = false;
     for (size_t i = 0; i < parser->width; i++) {
-        named.keys[KEY_THREAD] = parser->titles[i];
-        if (parser->titles[i] && heading->shape == TABLE_ROW_AN_EVENT)
-            add_cell(table, named, event, csv_field(record, i));
-        else if (parser->titles[i])
-            add_cell(table, cell, parser->titles[i], csv_field(record, i));
+        const bool is_turned = heading->shape == TABLE_ROW_AN_EVENT;
+        if (!parser->titles[i])
+            continue;
+        if (is_turned)
+            row.keys[KEY_THREAD] = names_add(&table->labels[KEY_THREAD], parser->titles[i]);
+        else if (!parser->names[i])
+            parser->names[i] = names_add(&table->names, parser->titles[i]);
+        if (is_turned || !is_started)
+            start_row(table, row, is_turned ? unit : "");
+        is_started = true;
+        add_cell(table, record, is_turned ? name : parser->names[i], i);
     }
     table->cut_line = record->may_be_cut ? record->line : 0;
     return limit_holds(LIMIT_EVENTS, table->names.count, record->path, record->line, error);
 }
 
-static uint64_t digest_of(const struct csv_record *record)
+static bool repeats_heading(const struct parser *parser, const struct csv_record *record)
 {
-    uint64_t digest = HASH_START;
-    for (size_t i = 0; i < record->field_count; i++)
-        digest = hash_bytes(digest, record->fields[i], strlen(record->fields[i]) + 1);
-    return digest;
+    size_t i = 0;
+    while (i < parser->width && same_text(csv_field(record, i), parser->heading[i]))
+        i++;
+    return i == parser->width;
 }
 
 static bool read_rows(struct plain_table *table, struct csv_reader *reader,
                       struct csv_record *record, struct error *error)
 {
-    const struct parser parser = {table, allocate(record->field_count, sizeof(char *)),
-                                  record->field_count};
-    const uint64_t heading = digest_of(record);
-    for (size_t i = 0; i < parser.width; i++) {
-        const char *title = record->fields[i];
+    struct arena arena = {0};
+    const size_t width = record->field_count;
+    const struct parser parser = {table, arena_allocate(&arena, width, sizeof(char *)),
+                                  arena_allocate(&arena, width, sizeof(char *)),
+                                  arena_allocate(&arena, width, sizeof(uint32_t)), width};
+    for (size_t key = 0; key < ROW_KEY_COUNT; key++)
+        names_add(&table->labels[key], "");
+    for (size_t i = 0; i < width; i++) {
+        const char *title = parser.heading[i] = arena_adopt(&arena, copy_text(record->fields[i]));
         /* pandas writes its index under no title, and calls it "Unnamed: 0" when it reads it. */
         if (*title && !starts_with(title, "Unnamed: ") && !table_is_key(&table->heading, i) &&
             (table->heading.shape != TABLE_ROW_A_COUNT || is_row_total(title)))
-            parser.titles[i] = kept(table, title + strspn(title, "# "));
+            parser.titles[i] = title + strspn(title, "# ");
     }
     enum csv_step step = CSV_FAILED;
     bool sound = true;
     while (sound && (step = csv_reader_next(reader, record, error)) == CSV_RECORD)
-        sound =
-            is_comment(record) || digest_of(record) == heading || add_row(&parser, record, error);
-    free(parser.titles);
+        sound = is_comment(record) || repeats_heading(&parser, record) ||
+                add_row(&parser, record, error);
+    arena_free(&arena);
     return sound && step == CSV_END;
 }
 
@@ -195,7 +224,11 @@ bool table_parse(const char *path, const char *text, struct plain_table *table, 
 
 void table_free(struct plain_table *table)
 {
+    for (size_t key = 0; key < ROW_KEY_COUNT; key++)
+        names_free(&table->labels[key]);
     names_free(&table->names);
+    names_free(&table->units);
+    free(table->rows);
     names_free(&table->texts);
     free(table->cells);
 }

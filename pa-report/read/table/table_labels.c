@@ -1,10 +1,10 @@
 #include "pa-report/read/table/table_labels.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/util/number.h"
+#include "core/util/number_set.h"
 #include "core/util/text.h"
 #include "pa-report/read/fields.h"
 
@@ -20,20 +20,26 @@ bool table_is_missing(const char *text)
                                   "null", "None")) >= 0;
 }
 
+bool table_is_grand_total(const char *label)
+{
+    return word_index(label, WORDS("total", "totals", "total:", "grand total")) >= 0;
+}
+
 bool table_is_total(const char *label)
 {
-    return word_index(label, WORDS("all", "total", "sum")) >= 0;
+    return table_is_grand_total(label) || word_index(label, WORDS("all", "sum")) >= 0;
+}
+
+bool table_is_open_number(const char *text)
+{
+    struct number number;
+    return number_parse(text, strlen(text), &number) && number.is_open && number.decimals == 3;
 }
 
 static bool is_statistic(const char *label)
 {
     return word_index(label, WORDS("mean", "average", "avg", "min", "max", "median", "stddev")) >=
            0;
-}
-
-bool table_label_is_derived(const struct table_labels *labels, const char *label)
-{
-    return is_statistic(label) || (labels->members.count && table_is_total(label));
 }
 
 /* 3, 3.0, "Thread 3" and "cpu3" are all 3. NO_INDEX if it has no number. */
@@ -47,44 +53,32 @@ static uint32_t own_number(const char *label)
 }
 
 /* The first label to claim a number keeps it, and the others follow the highest. */
-static void give_numbers(struct table_labels *labels)
+bool table_number_labels(const struct names *labels, uint32_t *numbers)
 {
-    struct names claimed = {0};
+    enum { UNNUMBERED = INT32_MAX };
+    struct number_set claimed = {0};
     uint32_t next = 0;
-    labels->numbers = allocate(labels->members.count, sizeof *labels->numbers);
-    for (uint32_t i = 0; i < labels->members.count; i++) {
-        const uint32_t number = own_number(labels->members.items[i]);
-        const uint32_t known = claimed.count;
-        char *text = format_text("%" PRIu32, number);
-        labels->numbers[i] = names_add(&claimed, text) == known ? number : NO_INDEX;
-        next = number != NO_INDEX && number >= next ? number + 1 : next;
-        free(text);
+    for (uint32_t i = 0; i < labels->count; i++) {
+        const char *label = labels->items[i];
+        if (numbers[i] == LABEL_DERIVED || is_statistic(label)) {
+            numbers[i] = LABEL_DERIVED;
+        } else if (table_is_missing(label) || table_is_total(label)) {
+            numbers[i] = LABEL_MISSING;
+        } else {
+            const uint32_t number = own_number(label);
+            const uint32_t known = claimed.count;
+            const bool is_own = number_set_add(&claimed, number) == known && number != NO_INDEX;
+            numbers[i] = is_own ? number : UNNUMBERED;
+            next = is_own && number >= next ? number + 1 : next;
+        }
     }
-    for (uint32_t i = 0; i < labels->members.count; i++)
-        if (labels->numbers[i] == NO_INDEX)
-            labels->numbers[i] = next++;
-    names_free(&claimed);
-}
-
-void table_labels_find(struct table_labels *labels, const struct plain_table *table,
-                       enum table_key key)
-{
-    for (size_t i = 0; i < table->count; i++) {
-        const char *label = table->cells[i].keys[key];
-        if (!table_is_missing(label) && !table_is_total(label) && !is_statistic(label))
-            names_add(&labels->members, label);
+    const bool has_members = claimed.count > 0;
+    for (uint32_t i = 0; has_members && i < labels->count; i++) {
+        if (numbers[i] == UNNUMBERED)
+            numbers[i] = next++;
+        else if (numbers[i] == LABEL_MISSING && table_is_total(labels->items[i]))
+            numbers[i] = LABEL_DERIVED;
     }
-    give_numbers(labels);
-}
-
-uint32_t table_label_number(const struct table_labels *labels, const char *label)
-{
-    const uint32_t index = names_find(&labels->members, label);
-    return index == NO_INDEX ? NO_INDEX : labels->numbers[index];
-}
-
-void table_labels_free(struct table_labels *labels)
-{
-    names_free(&labels->members);
-    free(labels->numbers);
+    number_set_free(&claimed);
+    return has_members;
 }
