@@ -36,6 +36,7 @@ struct recording *run_add_recording(struct run *run, const char *path)
 {
     struct recording *recording = arena_allocate(&run->arena, 1, sizeof *recording);
     recording->path = run_text(run, path);
+    recording->command = recording->folder = recording->exit_status = "";
     recording->started = recording->hidden_digest = "";
     run->recordings = make_room(run->recordings, run->recording_count, sizeof(struct recording *));
     run->recordings[run->recording_count++] = recording;
@@ -123,17 +124,15 @@ void recording_add_trait(struct recording *recording, const char *name, const ch
         (struct job_trait){name, value, (uint32_t)line};
 }
 
-const char *recording_source(const struct recording *recording)
+const char *recording_add_fact(struct recording *recording, const char *title, const char *value)
 {
-    for (size_t i = 0; i < recording->trait_count; i++)
-        if (same_text(recording->traits[i].name, "source"))
-            return recording->traits[i].value;
-    return "";
+    run_info_set(&recording->facts, title, "%s", value);
+    return run_info_get(&recording->facts, title);
 }
 
 bool recording_is_own(const struct recording *recording)
 {
-    return same_text(recording_source(recording), "pa-collect");
+    return recording->source.tool == TOOL_PA_COLLECT;
 }
 
 void recording_borrow_threads(struct recording *recording, const struct recording *lender)

@@ -83,6 +83,27 @@ struct job_trait {
     uint32_t line;
 };
 
+enum counting_tool {
+    TOOL_OTHER,
+    TOOL_PA_COLLECT,
+    TOOL_PERF,
+    TOOL_LIKWID_PERFCTR,
+    TOOL_LIKWID_MPIRUN,
+    TOOL_PAPI,
+    TOOL_TABLE,
+};
+
+enum kernel_events { KERNEL_UNSTATED, KERNEL_LEFT_OUT, KERNEL_COUNTED };
+
+/* What made the counts, and what it can see. */
+struct count_source {
+    enum counting_tool tool;
+    enum kernel_events kernel; /* whether the hardware events include the kernel's work */
+    bool is_kernel_unseen;     /* CPU time comes from cycles that leave the kernel out */
+    bool is_spinning_unseen;   /* neither timers nor samples tell spinning from work */
+    bool counts_idle;          /* CPU time includes idle time */
+};
+
 /* A count is not scaled up from fewer turns on the counters than this. */
 enum { FEWEST_TURNS = 4 };
 
@@ -101,6 +122,10 @@ struct recording {
     bool is_of_one_run;     /* it shares one run of the program with the other such passes */
     uint64_t turn_ns;       /* then, how long a group keeps the counters */
     const char *collect_options; /* pa-collect's for the same plan, each after a blank; or NULL */
+    struct count_source source;
+    const char *command; /* these two are "", or the very strings that `facts` holds */
+    const char *folder;
+    const char *exit_status; /* unless it is complete */
     const char *started;
     const char *hidden_digest; /* of its command, if a value is hidden there; else "" */
     struct job_trait *traits;
@@ -196,8 +221,8 @@ void column_set_scaled(const struct recording *recording, struct count_column *c
                        float coverage);
 void recording_add_trait(struct recording *recording, const char *name, const char *value,
                          size_t line);
-/* The tool that counted, from the trait "source"; else "". */
-const char *recording_source(const struct recording *recording);
+/* Sets a fact, and returns the value as it is kept. */
+const char *recording_add_fact(struct recording *recording, const char *title, const char *value);
 /* Whether pa-collect made it. */
 bool recording_is_own(const struct recording *recording);
 /* Frees its threads, and uses the same ones of another recording of the run. */

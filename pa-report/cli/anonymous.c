@@ -25,7 +25,7 @@ static void gather_names(struct private_names *names, const struct run *run)
     for (size_t r = 0; r < run->recording_count; r++) {
         const struct recording *recording = run->recordings[r];
         add_folder_of(&names->folders, recording->path);
-        names_add(&names->folders, run_info_get(&recording->facts, "Folder"));
+        names_add(&names->folders, recording->folder);
         for (size_t t = 0; t < recording->thread_count; t++)
             if (*recording->threads[t].node)
                 names_add(&names->hosts, recording->threads[t].node);
@@ -51,15 +51,16 @@ static void keep_program(struct run_info *kept, const char *command, bool is_quo
     free(word.value);
 }
 
-static void clean_info(const struct private_names *names, struct run_info *info, bool is_own)
+static void clean_info(const struct private_names *names, const struct recording *recording,
+                       struct run_info *info)
 {
     struct arena texts = {0};
     struct run_info kept = {0};
     for (uint32_t i = 0; i < info->keys.count; i++) {
         const char *key = info->keys.items[i];
-        if (same_text(key, "Command"))
-            keep_program(&kept, info->values[i], is_own);
-        else if (!same_text(key, "Folder"))
+        if (info->values[i] == recording->command)
+            keep_program(&kept, info->values[i], recording_is_own(recording));
+        else if (info->values[i] != recording->folder)
             run_info_set(&kept, arena_adopt(&texts, anonymous_text(names, key)), "%s",
                          (char *)arena_adopt(&texts, anonymous_text(names, info->values[i])));
     }
@@ -71,8 +72,9 @@ static void clean_info(const struct private_names *names, struct run_info *info,
 static void clean_recording(const struct private_names *names, struct run *run,
                             struct recording *recording)
 {
-    clean_info(names, &recording->facts, recording_is_own(recording));
-    clean_info(names, &recording->details, false);
+    clean_info(names, recording, &recording->facts);
+    recording->command = recording->folder = "";
+    clean_info(names, recording, &recording->details);
     const char *node = "";
     const char *alias = "";
     for (size_t t = 0; !recording->borrows_threads && t < recording->thread_count; t++) {

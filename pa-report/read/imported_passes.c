@@ -91,8 +91,8 @@ static void align_intervals(const struct recording *first, const struct recordin
 static void compare_commands(struct run *run, const struct recording *first,
                              const struct recording *other)
 {
-    const char *usual = run_info_get(&first->facts, "Command");
-    const char *own = run_info_get(&other->facts, "Command");
+    const char *usual = first->command;
+    const char *own = other->command;
     const bool look_alike = same_text(usual, own);
     if (!*usual || !*own || (look_alike && same_text(first->hidden_digest, other->hidden_digest)))
         return;

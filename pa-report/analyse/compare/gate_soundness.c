@@ -24,7 +24,7 @@ static const char *find_unfinished_pass(struct gate *gate, const struct run *run
                                 "the program %s in pass %" PRIu32 " of rank %" PRIu32
                                 " (exit status %s)",
                                 part->status == PASS_FAILED ? "failed" : "was stopped", part->pass,
-                                part->part, run_info_get(&part->facts, "Exit status"));
+                                part->part, part->exit_status);
     }
     return run->failed_rerun;
 }

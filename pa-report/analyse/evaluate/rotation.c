@@ -185,7 +185,7 @@ void rotation_prepare(struct joined *joined, const struct model *model)
                                     arena_allocate(arena, count, sizeof(struct pass_column *)),
                                 .work = arena_allocate(arena, count, sizeof(struct pass_column *)),
                                 .cpu_time = find_column(first, model_find_event(model, "cpu_ns"))};
-    if (!same_text(run_info_get(&first->recordings[0]->parameters, "kernel_counted"), "1")) {
+    if (first->recordings[0]->source.kernel != KERNEL_COUNTED) {
         preparer.kernel_time = find_column(first, model_find_event(model, "kernel_ns"));
         preparer.kernel_estimate =
             find_column(first, model_find_event(model, "kernel_estimate_ns"));

@@ -203,7 +203,7 @@ static void drop_unfinished_parts(struct joined *joined, struct run *run, size_t
                          ? arena_format(&joined->arena, " of rank %" PRIu32, part->part)
                          : "",
                      part->status == PASS_PARTIAL ? "partial" : "of a program that failed",
-                     run_info_get(&part->facts, "Exit status"),
+                     part->exit_status,
                      usable ? "the figures cover only the part that ran"
                             : "it was left out; pa-collect --resume runs it again");
         if (usable)

@@ -58,10 +58,30 @@ static void set_parameter(struct analysis *analysis, uint32_t index, double valu
     analysis->parameter_sources[index] = source;
 }
 
+/* What the source can see reaches the formulas as these parameters of base.yaml. */
+static void apply_source(struct analysis *analysis, const struct count_source *source)
+{
+    const struct {
+        const char *name;
+        bool is_stated;
+        bool value;
+    } views[] = {
+        {"kernel_counted", source->kernel != KERNEL_UNSTATED, source->kernel == KERNEL_COUNTED},
+        {"kernel_unseen", source->is_kernel_unseen, true},
+        {"spinning_unseen", source->is_spinning_unseen, true},
+        {"idle_counted", source->counts_idle, true}};
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        const uint32_t index = model_find_parameter(analysis->model, views[i].name);
+        if (views[i].is_stated && index != NO_INDEX)
+            set_parameter(analysis, index, views[i].value, "input");
+    }
+}
+
 static bool apply_stated_parameters(struct analysis *analysis, const struct recording *recording,
                                     struct error *error)
 {
     const struct run_info *stated = &recording->parameters;
+    apply_source(analysis, &recording->source);
     for (uint32_t i = 0; i < stated->keys.count; i++) {
         const uint32_t index = model_find_parameter(analysis->model, stated->keys.items[i]);
         double value;

@@ -27,7 +27,7 @@ bool is_one_run(const struct joined *joined)
  * cannot be printed. Pasted, a line break that is stored as \x0a would make another command. */
 static char *end_command(struct text *text, const struct recording *recording)
 {
-    const char *command = run_info_get(&recording->facts, "Command");
+    const char *command = recording->command;
     text_add(text, "%s%s -- %s", recording->collect_options,
              recording->part_count > 1 ? " --launcher 'LAUNCHER'" : "",
              *command && !strstr(command, "\\x") ? command : "PROGRAM");
@@ -45,7 +45,7 @@ char *rerun_command(const struct joined *joined)
 static char *folder_of(const struct recording *recording)
 {
     const int length = (int)(base_name(recording->path) - recording->path);
-    if (!*run_info_get(&recording->facts, "Command"))
+    if (!*recording->command)
         return copy_text("FOLDER");
     return length ? format_text("%.*s", length - 1, recording->path) : copy_text(".");
 }

@@ -10,7 +10,7 @@
 /* perf prints a command's words without their quotes, so each word is quoted on its own. */
 static void add_program(struct text *text, const struct recording *recording)
 {
-    const char *command = run_info_get(&recording->facts, "Command");
+    const char *command = recording->command;
     char *words = copy_text(*command ? command : "PROGRAM");
     char *rest = NULL;
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
@@ -26,11 +26,6 @@ char *collect_command(const struct recording *recording)
     text_add(&text, "pa-collect --");
     add_program(&text, recording);
     return text_take(&text);
-}
-
-static bool has_parameter(const struct recording *recording, const char *name)
-{
-    return same_text(run_info_get(&recording->parameters, name), "1");
 }
 
 /* Events outside the core need privileges that most users lack. */
@@ -75,7 +70,7 @@ static char *perf_name(const struct model *model, const struct event *event)
 static void add_perf_event(struct text *text, const struct wish *wish, size_t index)
 {
     const struct event *event = &wish->model->events[index];
-    const bool user_only = !has_parameter(wish->recording, "kernel_counted");
+    const bool user_only = wish->recording->source.kernel != KERNEL_COUNTED;
     char *name = perf_name(wish->model, event);
     if (event->core_type || strchr(name, ','))
         text_add(text, "%s/%s/%s", event->core_type ? event->core_type : "cpu", name,
@@ -126,8 +121,8 @@ static char *perf_command(const struct wish *wish)
         }
     }
     struct text text = {0};
-    text_add(&text, "perf stat -o more.txt%s%s -e ",
-             has_parameter(recording, "idle_counted") ? " -a" : "", layouts[kind]);
+    text_add(&text, "perf stat -o more.txt%s%s -e ", recording->source.counts_idle ? " -a" : "",
+             layouts[kind]);
     text_add_shell_word(&text, list.data);
     free(list.data);
     if (kind != THREAD_OF_PROGRAM) {
@@ -181,8 +176,7 @@ static void add_cpu_list(struct text *text, const struct recording *recording)
 
 static void add_likwid_call(struct text *text, const struct recording *recording, const char *group)
 {
-    const bool has_ranks =
-        same_text(run_info_get(&recording->facts, "Collected by"), "likwid-mpirun");
+    const bool has_ranks = recording->source.tool == TOOL_LIKWID_MPIRUN;
     const bool has_markers = names_find(&recording->regions, WHOLE_PROGRAM) == NO_INDEX;
     if (has_ranks) {
         text_add(text, "likwid-mpirun -np RANKS");
@@ -233,12 +227,12 @@ static char *table_columns(const struct wish *wish)
 
 const struct tool_syntax *tool_syntax_of(const struct recording *recording)
 {
-    static const struct tool_syntax tools[] = {{"perf stat", is_core_event, false, perf_command},
-                                               {"PAPI", has_papi_preset, true, papi_command},
-                                               {"LIKWID", NULL, false, likwid_command},
-                                               {"a table", is_core_event, false, table_columns}};
-    for (size_t i = 0; i < COUNT_OF(tools); i++)
-        if (same_text(tools[i].source, recording_source(recording)))
-            return &tools[i];
-    return NULL;
+    static const struct tool_syntax tools[] = {
+        [TOOL_PERF] = {is_core_event, false, perf_command},
+        [TOOL_LIKWID_PERFCTR] = {NULL, false, likwid_command},
+        [TOOL_LIKWID_MPIRUN] = {NULL, false, likwid_command},
+        [TOOL_PAPI] = {has_papi_preset, true, papi_command},
+        [TOOL_TABLE] = {is_core_event, false, table_columns}};
+    const struct tool_syntax *syntax = &tools[recording->source.tool];
+    return syntax->command ? syntax : NULL;
 }

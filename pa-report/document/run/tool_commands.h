@@ -14,7 +14,6 @@ struct wish {
 };
 
 struct tool_syntax {
-    const char *source; /* as its reader names it */
     /* NULL for a tool that is asked for groups of events, which the metrics name. */
     bool (*can_count)(const struct event *event);
     bool uses_stand_ins;

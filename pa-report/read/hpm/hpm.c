@@ -138,10 +138,10 @@ static void describe(const struct hpm_file *file, const struct hpm_report *repor
         run_info_set(&recording->facts, "Processor", "%s", file->text.processor);
         file->run->machine = arena_format(&file->run->arena, "cpu: %s\n", file->text.processor);
     }
-    run_info_set(&recording->parameters, "spinning_unseen", "1");
-    run_info_set(&recording->parameters, "kernel_counted", "%d", has_kernel);
-    if (report->section_count > 1 && !has_kernel)
-        run_info_set(&recording->parameters, "kernel_unseen", "1");
+    recording->source =
+        (struct count_source){.kernel = has_kernel ? KERNEL_COUNTED : KERNEL_LEFT_OUT,
+                              .is_kernel_unseen = report->section_count > 1 && !has_kernel,
+                              .is_spinning_unseen = true};
     if (is_wide)
         run_note(file->run, NOTE_WARNING,
                  "hpmstat counts the whole system: other jobs too and, without -r, the idle loop");

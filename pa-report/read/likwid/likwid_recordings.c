@@ -207,9 +207,11 @@ static void describe(struct run *run, struct recording *recording,
                      run_text(run, session->cpu_name && *session->cpu_name ? session->cpu_name
                                                                            : session->cpu_type));
     }
-    run_info_set(&recording->parameters, "spinning_unseen", "1");
-    run_info_set(&recording->parameters,
-                 session->counts_kernel ? "kernel_counted" : "kernel_unseen", "1");
+    recording->source = (struct count_source){
+        .tool = first->cpus[0].rank == NO_INDEX ? TOOL_LIKWID_PERFCTR : TOOL_LIKWID_MPIRUN,
+        .kernel = session->counts_kernel ? KERNEL_COUNTED : KERNEL_UNSTATED,
+        .is_kernel_unseen = !session->counts_kernel,
+        .is_spinning_unseen = true};
 }
 
 static void add_threads(struct run *run, struct recording *recording, const struct roster *roster)

@@ -150,17 +150,18 @@ static void describe(const struct perf_source *source, struct run *run, struct r
     if (is_command) {
         char *program = arena_format(&run->arena, "%.*s", (int)strcspn(target, " "), target);
         recording_add_trait(recording, "program", base_name(program), block->line_number);
+        recording->command = recording_add_fact(recording, "Command", target);
+    } else if (block->target || block->is_system_wide) {
+        recording_add_fact(recording, "Counted", target);
     }
-    if (block->target || block->is_system_wide)
-        run_info_set(&recording->facts, is_command ? "Command" : "Counted", "%s", target);
     run_info_set(&recording->facts, "Collected by", "perf stat");
     if (block->runs)
         run_info_set(&recording->facts, "Mean of", "%" PRIu32 " runs", block->runs);
-    run_info_set(&recording->parameters, "kernel_counted", "%d",
-                 source->privilege != PERF_USER_ONLY);
-    run_info_set(&recording->parameters, "spinning_unseen", "1");
-    if (includes_idle_time(source))
-        run_info_set(&recording->parameters, "idle_counted", "1");
+    recording->source = (struct count_source){
+        .tool = TOOL_PERF,
+        .kernel = source->privilege == PERF_USER_ONLY ? KERNEL_LEFT_OUT : KERNEL_COUNTED,
+        .is_spinning_unseen = true,
+        .counts_idle = includes_idle_time(source)};
     for (size_t i = 0; i < source->series->count; i++) {
         if (takes_counter(&source->series->items[i])) {
             recording_add_trait(recording, "counted code",

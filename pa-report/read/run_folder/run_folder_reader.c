@@ -12,8 +12,8 @@
 static const struct {
     const char *key;
     const char *title;
-} FACTS[] = {{"command", "Command"},   {"directory", "Folder"}, {"cpu_model", "Processor"},
-             {"cpus", "CPUs allowed"}, {"kernel", "Kernel"},    {"level", "Level"}};
+} FACTS[] = {
+    {"cpu_model", "Processor"}, {"cpus", "CPUs allowed"}, {"kernel", "Kernel"}, {"level", "Level"}};
 
 /* pass01-rank0.TABLE.csv is led by pass01-rank0.info.csv. */
 static char *leading_file(const char *path)
@@ -41,13 +41,24 @@ static void take_info(struct run *run, struct recording *recording, const struct
                  starts_with(key, "exact."))
             run_info_set(&recording->details, key, "%s", value);
     }
+    recording->source = (struct count_source){
+        .tool = TOOL_PA_COLLECT,
+        .kernel = same_text(run_info_get(info, "parameter.kernel_counted"), "1") ? KERNEL_COUNTED
+                                                                                 : KERNEL_UNSTATED};
+    if (*run_info_get(info, "command"))
+        recording->command =
+            recording_add_fact(recording, "Command", run_info_get(info, "command"));
+    if (*run_info_get(info, "directory"))
+        recording->folder =
+            recording_add_fact(recording, "Folder", run_info_get(info, "directory"));
     for (size_t i = 0; i < COUNT_OF(FACTS); i++)
         if (*run_info_get(info, FACTS[i].key))
             run_info_set(&recording->facts, FACTS[i].title, "%s", run_info_get(info, FACTS[i].key));
     run_info_set(&recording->facts, "Collected by", "pa-collect %s",
                  run_info_get(info, "cyclebook_version"));
     if (recording->status != PASS_COMPLETE)
-        run_info_set(&recording->facts, "Exit status", "%s", run_info_get(info, "exit_status"));
+        recording->exit_status = run_text(
+            run, recording_add_fact(recording, "Exit status", run_info_get(info, "exit_status")));
     recording->started = run_text(run, run_info_get(info, "started"));
     recording->hidden_digest = run_text(run, run_info_get(info, RUN_HIDDEN_KEY));
     recording_add_trait(recording, "source", "pa-collect", 1);
