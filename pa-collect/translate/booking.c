@@ -90,7 +90,7 @@ void book_log(struct translator *translator, struct runner *runner, bool rewinds
                                        amount_less(warming, runner->log_taken) / sizeof *area->log,
                                        group_of(translator, runner),
                                        (uint32_t)runner->thread->number,
-                                       (uint32_t)runner->space->plan.number};
+                                       (uint32_t)runner->memory_number};
         translator->request.take_log(translator->request.owner, &log);
         translator->logging_ns += clock_now_ns() - start_ns;
     }

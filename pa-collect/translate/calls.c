@@ -95,10 +95,39 @@ bool calls_share_memory(pid_t tid, const struct system_call *call)
     return clone_flags(tid, call) & CLONE_VM;
 }
 
+static bool is_creation(const struct system_call *call)
+{
+    return call->number == SYS_fork || call->number == SYS_vfork || call->number == SYS_clone ||
+           call->number == CALL_CLONE3;
+}
+
 bool calls_fork(pid_t tid, const struct system_call *call)
 {
-    return (call->number == SYS_fork || call->number == SYS_clone || call->number == CALL_CLONE3) &&
-           !calls_share_memory(tid, call);
+    return is_creation(call) && !calls_share_memory(tid, call);
+}
+
+static bool is_mapping(const struct system_call *call)
+{
+    return call->number == SYS_mmap || call->number == SYS_munmap || call->number == SYS_mprotect ||
+           call->number == SYS_pkey_mprotect || call->number == SYS_mremap;
+}
+
+/* The resource and the new limit, if it is one of the calls that set limits; else NULL. */
+static const uint64_t *limit_arguments(const struct system_call *call)
+{
+    if (call->number != SYS_setrlimit && call->number != SYS_prlimit64)
+        return NULL;
+    return call->arguments + (call->number == SYS_prlimit64);
+}
+
+bool calls_need_own_space(const struct space *space, pid_t tid, const struct system_call *call)
+{
+    struct error unused;
+    if (is_mapping(call))
+        return review_mapping(space, call, &unused) == VERDICT_WATCH;
+    const uint64_t *limit = limit_arguments(call);
+    return limit ? (int)limit[0] == RLIMIT_AS && limit[1]
+                 : is_creation(call) && calls_share_memory(tid, call);
 }
 
 /* A path by which we reach the file that the call names, or NULL. The caller frees it. */
@@ -169,13 +198,11 @@ enum verdict calls_review(struct space *space, pid_t tid, const struct system_ca
                           struct error *error)
 {
     const uint64_t first = call->arguments[0];
-    switch (call->number) {
-    case SYS_mmap:
-    case SYS_munmap:
-    case SYS_mprotect:
-    case SYS_pkey_mprotect:
-    case SYS_mremap:
+    if (is_mapping(call))
         return review_mapping(space, call, error);
+    if (limit_arguments(call))
+        return review_limit(space, tid, limit_arguments(call), error);
+    switch (call->number) {
     case SYS_clone:
     case CALL_CLONE3:
         return clone_flags(tid, call) & CLONE_UNTRACED
@@ -211,9 +238,6 @@ enum verdict calls_review(struct space *space, pid_t tid, const struct system_ca
                    ? give_up(error,
                              "the program filters its own system calls; turn its sandbox off")
                    : VERDICT_PASS;
-    case SYS_setrlimit:
-    case SYS_prlimit64:
-        return review_limit(space, tid, call->arguments + (call->number == SYS_prlimit64), error);
     case SYS_ptrace:
         return give_up(error, "the program uses ptrace itself");
     default:

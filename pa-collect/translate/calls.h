@@ -16,6 +16,8 @@ enum verdict calls_review(struct space *space, pid_t tid, const struct system_ca
                           struct error *error);
 /* After one that was watched. */
 void calls_conclude(struct space *space, const struct system_call *call, int64_t result);
+/* Whether a process would have other code after it, or more threads, or less room for ours. */
+bool calls_need_own_space(const struct space *space, pid_t tid, const struct system_call *call);
 /* Whether it makes a process with a copy of the memory. */
 bool calls_fork(pid_t tid, const struct system_call *call);
 /* For the first stop of a thread that this call made. */

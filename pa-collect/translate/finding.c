@@ -215,6 +215,14 @@ bool space_has_ours_in(const struct space *space, struct address_range range)
            overlap(range, ours[1]) || overlap(range, ours[2]);
 }
 
+bool space_has_changeable_code(const struct space *space)
+{
+    for (size_t i = 0; i < space->range_count; i++)
+        if (space->ranges[i].may_change)
+            return true;
+    return false;
+}
+
 bool space_has_code_in(const struct space *space, struct address_range range)
 {
     for (size_t i = 0; i < space->range_count; i++)

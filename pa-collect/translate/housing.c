@@ -29,6 +29,7 @@ static bool move_in(struct translator *translator, struct runner *runner, struct
         return false;
     }
     runner->space = space;
+    runner->memory_number = space->memory_number;
     runner->flavour =
         translator->request.logging == LOGGING_ALL ? FLAVOUR_LOGGING : FLAVOUR_COUNTING;
     space->thread_count++;
@@ -45,7 +46,8 @@ static bool move_into_new(struct translator *translator, struct runner *runner,
     translator->spaces[translator->space_count++] = space;
     *space = (struct space){.objects = translator->request.objects,
                             .cache.blocks = translator->request.blocks,
-                            .plan = plan};
+                            .plan = plan,
+                            .memory_number = translator->memory_count++};
     if (!space_open(space, runner->thread->tid, &translator->failure)) {
         close_space(translator, space);
         return false;
@@ -59,6 +61,42 @@ bool house_program(struct translator *translator, struct runner *runner)
     return move_into_new(translator, runner, (struct space_plan){0});
 }
 
+bool house_apart(struct translator *translator, struct runner *runner)
+{
+    struct space *space = runner->space;
+    const struct space_plan plan = space->plan;
+    house_leave(translator, runner);
+    history_learn(&translator->history, &space->cache, plan.number);
+    return move_into_new(translator, runner, plan);
+}
+
+/* A child that is not housed yet has the code of the time of its fork. Code that differs between
+ * processes would be translated anew at each turn. */
+void house_expect_fork(struct translator *translator, struct runner *runner)
+{
+    struct space *space = runner->space;
+    if (!space->admits_forks)
+        space->admits_forks = space->thread_count == 1 && space->unhoused_forks == 0 &&
+                              !space_has_changeable_code(space);
+    space->unhoused_forks++;
+    if (!space->admits_forks) {
+        book_counters(translator, runner, false);
+        history_learn(&translator->history, &space->cache, space->plan.number);
+    }
+}
+
+static bool house_fork(struct translator *translator, struct runner *runner, struct space_plan plan,
+                       struct space *parents)
+{
+    if (parents)
+        parents->unhoused_forks--;
+    if (!parents || !parents->admits_forks || parents->thread_count == parents->plan.area_count)
+        return move_into_new(translator, runner, plan);
+    parents->has_had_forks = true;
+    space_turn_to(parents, runner->thread->tid, translator->memory_count++);
+    return move_in(translator, runner, parents);
+}
+
 /* Its creator may have ended already, so the child itself is asked. */
 bool house_child(struct translator *translator, struct runner *runner,
                  const struct system_call *creation)
@@ -70,12 +108,14 @@ bool house_child(struct translator *translator, struct runner *runner,
                     &words[i]) != 0)
             return FAIL(&translator->failure, "a process keeps its memory from being read");
     const struct space_plan plan = {words[0], words[1], words[2], words[3]};
+    struct space *space =
+        plan.number < translator->space_count ? translator->spaces[plan.number] : NULL;
     if (thread->tid == thread->process->pid && !calls_share_memory(thread->tid, creation))
-        return move_into_new(translator, runner, plan);
-    if (plan.number >= translator->space_count || !translator->spaces[plan.number])
+        return house_fork(translator, runner, plan, space);
+    if (!space)
         return FAIL(&translator->failure,
                     "a process ended while another was starting in its memory");
-    return move_in(translator, runner, translator->spaces[plan.number]);
+    return move_in(translator, runner, space);
 }
 
 void house_leave(struct translator *translator, struct runner *runner)

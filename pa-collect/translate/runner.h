@@ -21,6 +21,7 @@ enum course {
 struct runner {
     const struct followed_thread *thread;
     struct space *space;
+    uint64_t memory_number; /* the same for all threads that share their memory */
     uint64_t area_address;
     enum course course;
     enum flavour flavour;
@@ -41,6 +42,7 @@ struct translator {
     size_t runner_count;
     struct space **spaces; /* by their numbers; NULL once closed */
     size_t space_count;
+    uint64_t memory_count;
     struct history history;
     struct agenda agenda; /* of the latest stop */
     struct error failure;
@@ -58,6 +60,11 @@ static inline struct thread_area *area_of(const struct runner *runner)
     return space_area(runner->space, runner->area_address);
 }
 
+static inline bool has_housemates(const struct runner *runner)
+{
+    return runner->space->admits_forks && runner->space->thread_count > 1;
+}
+
 static inline void drop_agenda(struct translator *translator)
 {
     translator->agenda.count = translator->agenda.done;
@@ -70,10 +77,14 @@ void book_point(struct translator *translator, const struct runner *runner, stru
 /* Hands on what is new in its log. A thread that is not logging may also `rewind`. */
 void book_log(struct translator *translator, struct runner *runner, bool rewinds);
 
-/* housing.c. These two set the translator's failure if they return false. */
+/* housing.c. These three set the translator's failure if they return false. */
 bool house_program(struct translator *translator, struct runner *runner);
 bool house_child(struct translator *translator, struct runner *runner,
                  const struct system_call *creation);
+/* Gives a process that shares its space with others one of its own. */
+bool house_apart(struct translator *translator, struct runner *runner);
+/* Before it forks. */
+void house_expect_fork(struct translator *translator, struct runner *runner);
 /* Books all that it has, and gives up its area. */
 void house_leave(struct translator *translator, struct runner *runner);
 

@@ -104,11 +104,26 @@ static uint64_t find_empty_text(const struct space *space, pid_t tid)
     return registers_read(tid, &registers) ? registers_stack(&registers) + sizeof(uint64_t) - 1 : 0;
 }
 
-bool space_open(struct space *space, pid_t tid, struct error *error)
+static int open_memory(pid_t tid)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/mem", tid);
-    space->memory = open(path, O_RDONLY | O_CLOEXEC);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+void space_turn_to(struct space *space, pid_t tid, uint64_t memory_number)
+{
+    if (space->memory_number == memory_number)
+        return;
+    if (space->memory >= 0)
+        close(space->memory);
+    space->memory = open_memory(tid);
+    space->memory_number = memory_number;
+}
+
+bool space_open(struct space *space, pid_t tid, struct error *error)
+{
+    space->memory = open_memory(tid);
     if (space->memory < 0)
         return FAIL(error,
                     "a process's memory cannot be read (%s); measure a copy of the program that "
@@ -206,15 +221,14 @@ uint64_t space_take_area(struct space *space, pid_t tid, struct error *error)
     const uint64_t address = space->plan.areas_address + number * AREA_BYTES;
     if (number == space->plan.area_count)
         return FAIL(error, "a process has more than %zu threads at once", number);
-    if (number == space->area_count) {
-        if (!inject(
-                tid,
+    /* It may have been made writable in another process. */
+    if ((number == space->area_count || space->has_had_forks) &&
+        !inject(tid,
                 (struct system_call){SYS_mprotect, {address, AREA_BYTES, PROT_READ | PROT_WRITE}},
                 NULL))
-            return FAIL(error, "a thread cannot be given memory for its counts (%s)",
-                        strerror(errno));
+        return FAIL(error, "a thread cannot be given memory for its counts (%s)", strerror(errno));
+    if (number == space->area_count)
         (void)APPEND(space->areas_in_use, space->area_count);
-    }
     space->areas_in_use[number] = true;
     space_area(space, address)->cursor = LOG_EMPTY;
     return address;

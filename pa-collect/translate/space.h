@@ -38,12 +38,20 @@ struct space {
     bool *areas_in_use; /* for those that have been made writable */
     size_t area_count;
     size_t thread_count;
+    /* A forked child stays in its parent's space for as long as they have the same code and one
+     * thread each. */
+    bool admits_forks;
+    bool has_had_forks;
+    size_t unhoused_forks;     /* at least as many as are still to be seen */
+    uint64_t memory_number;    /* of the process that `memory` reads */
     struct index_map foreseen; /* the history's districts that have been translated */
 };
 
 /* Each takes a stopped thread of the space. This one must be its only thread. */
 bool space_open(struct space *space, pid_t tid, struct error *error);
 void space_close(struct space *space);
+/* Reads this thread's memory from now on, if that has another number. */
+void space_turn_to(struct space *space, pid_t tid, uint64_t memory_number);
 /* These two are for a thread at a trap. The first is for a new limit on the address space. */
 bool space_fit_limit(struct space *space, pid_t tid, uint64_t address_limit, struct error *error);
 /* Gives the program back the addresses of the areas that are not in use. */
@@ -95,6 +103,7 @@ enum finding space_find(struct space *space, pid_t tid, struct destination *dest
 bool agenda_advance(struct agenda *agenda);
 
 bool space_has_ours_in(const struct space *space, struct address_range range);
+bool space_has_changeable_code(const struct space *space);
 bool space_has_code_in(const struct space *space, struct address_range range);
 /* Once the range has been mapped, unmapped or protected anew. */
 void space_forget(struct space *space, struct address_range range);

@@ -74,12 +74,17 @@ bool translator_has_seen_marks(const struct translator *translator)
     return translator->has_seen_marks;
 }
 
+static bool share_memory(const struct runner *first, const struct runner *second)
+{
+    return first->space && second->space && first->memory_number == second->memory_number;
+}
+
 /* One that comes back from being stuck in the kernel may find the program's own mappings there. */
 static bool is_last_in_space(const struct translator *translator, const struct runner *runner)
 {
     for (const struct runner *each = translator->runners;
          each < translator->runners + translator->runner_count; each++)
-        if (each != runner && each->space == runner->space && each->course != COURSE_NATIVE)
+        if (each != runner && share_memory(each, runner) && each->course != COURSE_NATIVE)
             return false;
     return runner->space && runner->course != COURSE_NATIVE && !runner->thread->ended;
 }
@@ -176,11 +181,31 @@ static void enter(struct visit *visit, bool is_looked_up)
     visit->has_changed = true;
 }
 
+/* It then comes to the same call again. The new cache takes the place of the one that it is in. */
+static void move_out(struct visit *visit, const struct trap *trap)
+{
+    struct registers in_own_code = visit->registers;
+    registers_pass_call(&in_own_code);
+    registers_write(visit->tid, &in_own_code);
+    book_point(visit->translator, visit->runner, trap->point);
+    if (house_apart(visit->translator, visit->runner))
+        enter(visit, false);
+    else
+        give_up_unless_killed(visit);
+}
+
 static void review_call(struct visit *visit, const struct trap *trap)
 {
     struct translator *translator = visit->translator;
     struct runner *runner = visit->runner;
     const struct system_call call = registers_next_call(&visit->registers);
+    if (runner->space->admits_forks && calls_need_own_space(runner->space, visit->tid, &call)) {
+        if (has_housemates(runner)) {
+            move_out(visit, trap);
+            return;
+        }
+        runner->space->admits_forks = false;
+    }
     area_of(runner)->gate = GATE_IN_CALL;
     switch (calls_review(runner->space, visit->tid, &call, &translator->failure)) {
     case VERDICT_PASS:
@@ -191,17 +216,16 @@ static void review_call(struct visit *visit, const struct trap *trap)
         runner->call_point = trap->point;
         if (call.number == SYS_execve || call.number == SYS_execveat) /* while its regions last */
             book_counters(translator, runner, false);
-        if (calls_fork(visit->tid, &call)) {
-            book_counters(translator, runner, false);
-            history_learn(&translator->history, &runner->space->cache, runner->space->plan.number);
-        }
+        if (calls_fork(visit->tid, &call))
+            house_expect_fork(translator, runner);
         break;
     case VERDICT_REFUSE:
         registers_refuse_call(&visit->registers, ENOSYS);
         enter(visit, false);
         break;
     case VERDICT_GIVE_UP:
-        space_shrink(runner->space, visit->tid); /* in case the last thread cannot vacate it */
+        if (!has_housemates(runner)) /* in case its last thread cannot vacate the space */
+            space_shrink(runner->space, visit->tid);
         give_up(visit);
         break;
     }
@@ -215,7 +239,7 @@ static void book_before_mark(struct visit *visit)
     translator->has_seen_marks = true;
     for (struct runner *each = first; each < first + (is_for_all ? translator->runner_count : 1);
          each++) {
-        if (each->space != visit->runner->space)
+        if (!share_memory(each, visit->runner))
             continue;
         book_counters(translator, each, false);
         book_log(translator, each, false);
@@ -527,6 +551,8 @@ void translator_steer(struct translator *translator, struct trace_stop *stop)
                           .tid = thread->tid};
     visit.runner->thread = thread;
     drop_agenda(translator);
+    if (visit.runner->space && stop->event != PTRACE_EVENT_EXEC)
+        space_turn_to(visit.runner->space, thread->tid, visit.runner->memory_number);
     errno = 0;
     if (registers_read(thread->tid, &visit.registers))
         take_stop(&visit);

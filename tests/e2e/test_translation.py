@@ -34,6 +34,7 @@ COUNTED = {
     "translated_stories continued": "5 stops, 5 continued\n",
     "translated_stories loose-limit": "mapped\n",
     "translated_stories namesake": "written\n",
+    "translated_stories diverging": "1, then 3\n",
     "awkward_lives coroutine": "back\n",
     "awkward_lives fork-among-threads": "status 0\n",
     "awkward_lives vfork": "child\nstatus 0\n",

@@ -429,6 +429,44 @@ static void patch_through_proc(void)
     printf("%d, then %d\n", first, call(page));
 }
 
+static uint8_t *inherited;
+
+static void replace_function(int result)
+{
+    MUST(mprotect(inherited, PAGE_BYTES, PROT_READ | PROT_WRITE) == 0);
+    write_function(inherited, result);
+    MUST(mprotect(inherited, PAGE_BYTES, PROT_READ | PROT_EXEC) == 0);
+}
+
+static void keep_function(void)
+{
+    MUST(read(channel[0], &(char){0}, 1) == 1);
+    MUST(call(inherited) == 1);
+    use_threads();
+}
+
+static void change_function(void)
+{
+    replace_function(2);
+    MUST(call(inherited) == 2);
+}
+
+/* A child changes its code, and then the parent does, while other children keep theirs. */
+static void diverge(void)
+{
+    inherited = map(PROT_NONE, MAP_PRIVATE, -1);
+    replace_function(1);
+    MUST(pipe(channel) == 0 && call(inherited) == 1);
+    const pid_t keepers[] = {start_child(keep_function), start_child(keep_function)};
+    MUST(next_status(start_child(change_function), 0) == 0);
+    const int before = call(inherited);
+    replace_function(3);
+    const int after = call(inherited);
+    MUST(write(channel[1], "go", 2) == 2);
+    MUST(next_status(keepers[0], 0) == 0 && next_status(keepers[1], 0) == 0);
+    printf("%d, then %d\n", before, after);
+}
+
 static void write_namesake(void)
 {
     MUST(write(open("mem", O_WRONLY | O_CREAT, 0666), "", 1) == 1);
@@ -462,6 +500,7 @@ int main(int argc, char **argv)
         {"blocked-continue", block_continue},
         {"patched", patch_through_proc},
         {"namesake", write_namesake},
+        {"diverging", diverge},
         {0},
     };
     return tell_story(argc, argv, stories);

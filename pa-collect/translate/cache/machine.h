@@ -74,6 +74,8 @@ struct system_call registers_next_call(const struct registers *registers);
 struct system_call registers_last_call(const struct registers *registers);
 /* Its number is negative unless the thread is in a system call. */
 int64_t registers_result(const struct registers *registers);
+/* Moves past the call that is about to be made, so that machine_inject() can use its place. */
+void registers_pass_call(struct registers *registers);
 /* Skips the call that is about to be made. */
 void registers_refuse_call(struct registers *registers, int cause);
 

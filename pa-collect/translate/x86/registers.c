@@ -95,6 +95,11 @@ int64_t registers_result(const struct registers *registers)
     return (int64_t)registers->words[WORD(rax)];
 }
 
+void registers_pass_call(struct registers *registers)
+{
+    registers_jump(registers, registers_address(registers) + SYSCALL_BYTES);
+}
+
 void registers_refuse_call(struct registers *registers, int cause)
 {
     uint64_t *words = registers->words;
