@@ -49,7 +49,7 @@ CASES = [Case("dgemm", ["./numerics", "dgemm", "%d"], 120, 1.2),
 
 def prepare(folder: Path) -> None:
     subprocess.run(["cc", "-O3", "-march=native", "-fopenmp", REPO / "bench/numerics.c", "-o",
-                    folder / "numerics"], check=True)
+                    folder / "numerics", "-lm"], check=True)
     (folder / "library.cpp").write_text(
         "#include <map>\n#include <future>\n#include <random>\n#include <iostream>\n"
         "int main() { std::map<std::string, std::vector<double>> m; std::mt19937 r;\n"

@@ -1,6 +1,7 @@
 #include "pa-collect/census/simulator.h"
 
 #include <stdlib.h>
+#include <math.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/census/set_sample.h"
@@ -66,6 +67,7 @@ struct core {
     uint64_t *misses; /* of the present block */
     uint32_t result;  /* its place, as in a request */
     size_t request_count;
+    uint64_t filled; /* lines of the last level, by this log */
 };
 
 struct simulator *simulator_new(const struct cache_shape shapes[CACHE_COUNT],
@@ -163,6 +165,9 @@ static void serve(struct core *core, const struct request *request, uint64_t wei
     }
     result->misses[MISS_LAST_LEVEL] += weight;
     simulator->sample.classes[request->line % SET_CLASSES].fills++;
+    const uint64_t lines = core->caches[core->last]->sets * core->caches[core->last]->ways;
+    if (core->filled++ < lines)
+        result->cold_misses += 1 - sqrt((double)core->filled / (double)lines);
     if (simulator->on_miss && result != &unjudged)
         simulator->on_miss(simulator->reader, result->block, request->line);
 }
@@ -223,6 +228,15 @@ static inline void touch(struct core *core, enum cache_kind level, uint64_t addr
         if (!cache_access(core->caches[level], line, stores, &displaced))
             note_miss(core, level, line, displaced);
     }
+}
+
+/* A line that is stored past the caches is counted with the store to its start. */
+static void bypass(struct core *core, uint64_t address, uint64_t bytes)
+{
+    if (core->result == NO_INDEX || address % (1U << core->line_shift) >= bytes)
+        return;
+    core->misses[MISS_WRITE_BACK]++;
+    core->simulator->results[core->result].bypasses++;
 }
 
 static void train(uint8_t *counter, bool up)
@@ -292,8 +306,8 @@ static const uint64_t *run_accesses(const struct simulator *simulator, struct co
     for (size_t left = block->access_count;
          left > 0 && word + access->repeats < end && !starts_block(simulator, *word); left--) {
         const uint64_t count = access->repeats ? amount_min(*word++, LONGEST_REPEAT_BYTES) : 1;
-        if (access->bypasses) /* each line is counted with the store to its start */
-            core->misses[MISS_WRITE_BACK] += *word % (1U << core->line_shift) < access->bytes;
+        if (access->bypasses)
+            bypass(core, *word, access->bytes);
         else if (count > 0)
             touch(core, CACHE_L1D, *word, count * access->bytes, access->stores);
         word++;
@@ -326,7 +340,7 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
             touch(&core, CACHE_L1I, block->address, block->length, false);
         previous = number;
         word = run_accesses(simulator, &core, block, word, end);
-        if (block->end != END_PLAIN && word < end && starts_block(simulator, *word))
+        if (block->end != END_PLAIN && block->end != END_RETURN && word < end && starts_block(simulator, *word))
             result->misses[MISS_BRANCH] +=
                 !predict(core.predictor, block, simulator->blocks->items[~*word].address);
     }

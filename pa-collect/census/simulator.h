@@ -21,6 +21,9 @@ struct simulated_block {
     uint32_t block;
     uint64_t runs;
     uint64_t misses[MISS_COUNT];
+    uint64_t bypasses; /* of the write-backs: lines stored past the caches */
+    /* Of the last level's: how many may have been hits, had this log begun with it warm. */
+    double cold_misses;
 };
 
 struct simulator;

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "pa-collect/os/amount.h"
+#include "pa-collect/os/clock.h"
 #include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/kernel_file.h"
 #include "pa-collect/os/signal_handlers.h"
@@ -95,6 +97,25 @@ enum stop_state brief_stop_poll(struct brief_stop *stop)
     if (stop->tid != stop->pid || !stop->is_our_child)
         waitid(P_PID, (id_t)stop->tid, &news, flags);
     return be_over(stop);
+}
+
+enum stop_state brief_stop_await(struct brief_stop *stop, uint64_t deadline_ns)
+{
+    sigset_t news;
+    sigemptyset(&news);
+    sigaddset(&news, SIGCHLD);
+    enum stop_state state;
+    while ((state = brief_stop_poll(stop)) == STOP_AWAITED && clock_now_ns() < deadline_ns) {
+        const uint64_t rest_ns =
+            amount_min(amount_less(deadline_ns, clock_now_ns()), SECOND_NS / 10);
+        sigtimedwait(&news, NULL, &(struct timespec){0, (long)rest_ns});
+    }
+    return state;
+}
+
+bool brief_stop_is_plain(const struct brief_stop *stop)
+{
+    return stop->status == (PTRACE_EVENT_STOP << 8 | SIGTRAP);
 }
 
 enum stop_state brief_stop_release(struct brief_stop *stop)

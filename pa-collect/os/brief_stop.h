@@ -4,6 +4,7 @@
 #define PA_COLLECT_OS_BRIEF_STOP_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 enum stop_state {
@@ -29,6 +30,10 @@ bool brief_stop_is_permitted(pid_t tid);
  * stop raises SIGCHLD. */
 bool brief_stop_request(struct brief_stop *stop);
 enum stop_state brief_stop_poll(struct brief_stop *stop);
+/* Polls until there is an answer, or the clock reaches the deadline. It takes in any SIGCHLD. */
+enum stop_state brief_stop_await(struct brief_stop *stop, uint64_t deadline_ns);
+/* Whether it has stopped only because we asked: for no signal, and not with its job. */
+bool brief_stop_is_plain(const struct brief_stop *stop);
 /* Unless the answer is STOP_OVER, go on polling. */
 enum stop_state brief_stop_release(struct brief_stop *stop);
 /* Gives up finishing a call, which may block for ever. Go on polling. */

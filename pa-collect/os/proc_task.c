@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/util/memory.h"
@@ -25,6 +26,7 @@ enum stat_field {
     STAT_MAJOR_FAULTS = 12,
     STAT_USER_TICKS = 14,
     STAT_KERNEL_TICKS = 15,
+    STAT_RESIDENT_PAGES = 24,
     STAT_PENDING_SIGNALS = 31,
     STAT_CPU = 39,
 };
@@ -69,6 +71,7 @@ bool proc_task_read_state(pid_t pid, pid_t tid, struct task_reading *reading)
     /* The kernel turns any signal that is fatal into SIGKILL for each thread. */
     reading->is_dying =
         fields[STAT_FLAGS] & FLAGS_OF_ENDING || fields[STAT_PENDING_SIGNALS] >> (SIGKILL - 1) & 1;
+    reading->resident_bytes = fields[STAT_RESIDENT_PAGES] * (uint64_t)sysconf(_SC_PAGESIZE);
     reading->cpu = (uint32_t)fields[STAT_CPU];
     reading->usage.page_faults = fields[STAT_MINOR_FAULTS] + fields[STAT_MAJOR_FAULTS];
     reading->usage.coarse_user_ns = fields[STAT_USER_TICKS] * proc_task_tick_ns();
@@ -142,6 +145,14 @@ pid_t proc_task_process(pid_t tid)
     kernel_file_read(text, sizeof text, "/proc/%d/status", tid);
     const char *field = kernel_file_field(text, "Tgid");
     return field ? (pid_t)next_number(&field) : 0;
+}
+
+uint64_t proc_task_inode(pid_t tid, const char *entry)
+{
+    char path[64];
+    struct stat status;
+    snprintf(path, sizeof path, "/proc/%d/%s", tid, entry);
+    return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
 char *proc_task_program(pid_t pid)

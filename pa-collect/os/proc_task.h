@@ -25,6 +25,7 @@ extern const struct task_usage task_usage_unknown;
 struct task_reading {
     struct task_usage usage;
     char name[TASK_NAME_BYTES];
+    uint64_t resident_bytes; /* of its process */
     uint32_t cpu;
     pid_t parent_pid;
     bool is_running; /* or waiting for a CPU */
@@ -42,6 +43,8 @@ bool proc_task_read_times(pid_t pid, pid_t tid, struct task_usage *usage);
 bool proc_task_read_state(pid_t pid, pid_t tid, struct task_reading *reading);
 /* The id of the thread's process, or 0 if it is gone. */
 pid_t proc_task_process(pid_t tid);
+/* Of the file that an entry in its folder leads to, such as "exe"; 0 if that cannot be had. */
+uint64_t proc_task_inode(pid_t tid, const char *entry);
 /* The path of the process's program for the caller to free, or NULL. */
 char *proc_task_program(pid_t pid);
 

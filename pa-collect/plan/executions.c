@@ -1,4 +1,5 @@
 /* How the passes are shared out among runs of the program, and what each run needs. */
+#include "pa-collect/code/decode.h"
 #include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/program.h"
 #include "pa-collect/plan/setup.h"
@@ -73,6 +74,22 @@ static const char *sampling_obstacle(const struct setup *setup)
            "one of them";
 }
 
+static const char *burst_obstacle(const struct setup *setup)
+{
+    const struct collect_options *options = setup->options;
+    if (options->exact == EXACT_NEVER)
+        return "--exact never runs no translated code";
+    if (options->attach_pid)
+        return "a process that --attach joins runs no translated code";
+    if (!setup->is_one_run)
+        return "under --rerun the exact pass takes their place";
+    if (!setup->no_counters)
+        return "they would disturb the hardware counters";
+    if (options->delay_ns || options->duration_ns)
+        return "--delay and --duration leave part of the run without samples";
+    return decoder_obstacle() ? decoder_obstacle() : setup_exact_obstacle(setup);
+}
+
 struct sampler_request setup_sampler(const struct setup *setup)
 {
     const struct collect_options *options = setup->options;
@@ -86,6 +103,8 @@ struct sampler_request setup_sampler(const struct setup *setup)
         .delay_ns = is_launched ? options->delay_ns : 0,
         .duration_ns = is_launched ? options->duration_ns : 0,
         .with_source = !options->no_source,
+        .no_bursts = burst_obstacle(setup),
+        .cpus = setup->machine.usable_cpus,
         .calibration = {setup->site == SITE_RANK ? options->folder : NULL,
                         setup->machine.system.nodename},
     };

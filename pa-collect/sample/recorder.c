@@ -48,6 +48,11 @@ void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
         recorder->lost++;
         return;
     }
+    if (bursts_claim_sample(recorder->bursts, thread, sample->address, sample->weight_ns)) {
+        sleep_watch_sample(recorder->waits, thread->number, sample->time_ns, sample->weight_ns,
+                           code_object_open(recorder->objects, CODE_OBJECT_ANONYMOUS), 0);
+        return;
+    }
     const struct tally_cell cell = {
         .place = process_maps_find(recorder->maps, sample->pid, sample->address),
         .thread = (uint32_t)thread->number,
@@ -100,6 +105,7 @@ void recorder_read_maps(struct recorder *recorder)
 
 void recorder_free(struct recorder *recorder)
 {
+    bursts_free(recorder->bursts);
     region_sleep_free(&recorder->region_sleep);
     free(recorder->sampled_ns);
     tally_free(&recorder->tally);

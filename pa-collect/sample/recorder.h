@@ -3,6 +3,7 @@
 #define PA_COLLECT_SAMPLE_RECORDER_H
 
 #include "pa-collect/bands/bands.h"
+#include "pa-collect/burst/bursts.h"
 #include "pa-collect/marks/service.h"
 #include "pa-collect/sample/maps.h"
 #include "pa-collect/sample/region_sleep.h"
@@ -29,6 +30,7 @@ struct recorder {
     struct process_maps *maps;
     struct band_judge *judge;
     struct sleep_watch *waits;
+    struct bursts *bursts; /* may be NULL */
     uint64_t next_look_ns;
     const struct region_service *regions;
     struct region_sleep region_sleep;

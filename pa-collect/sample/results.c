@@ -197,11 +197,13 @@ static struct thread_waits waits_in_region(struct thread_waits whole,
     return whole;
 }
 
-static void put_samples(const struct row_total *total, uint64_t *values)
+/* What bursts took has no samples of its own, and is added to the collector's part. */
+static void put_samples(const struct row_total *total, double taken, uint64_t *values)
 {
+    const uint64_t taken_ns = (uint64_t)((double)total->weight_ns * taken / (1 - taken));
     values[COLUMN_SAMPLES] = total->samples;
-    values[COLUMN_SAMPLED_NS] = total->weight_ns;
-    values[COLUMN_MEASURING] = total->measuring_ns;
+    values[COLUMN_SAMPLED_NS] = total->weight_ns + taken_ns;
+    values[COLUMN_MEASURING] = total->measuring_ns + taken_ns;
     /* Rounded down, so that the parts never exceed the whole. */
     for (enum band band = 0; band < BAND_OTHER; band++)
         if (is_known(band))
@@ -228,14 +230,15 @@ static void write_counts(const struct results_request *request, const struct row
     for (size_t i = 0; i < output->row_count; i++) {
         const struct output_row *row = &output->rows[i];
         uint64_t *values = row->values + first;
-        put_samples(&totals[i].inclusive, values);
+        const double taken = request->taken ? request->taken[row->who.thread] : 0;
+        put_samples(&totals[i].inclusive, taken, values);
         if (row->interval_ns)
             continue;
         const struct thread_waits waits =
             sleep_watch_result(request->recorder->waits, row->followed);
         put_waits(row->region ? waits_in_region(waits, &totals[i].inclusive.waits) : waits, values);
         if (has_regions)
-            put_samples(&totals[i].exclusive, values + COLUMN_COUNT);
+            put_samples(&totals[i].exclusive, taken, values + COLUMN_COUNT);
     }
 }
 

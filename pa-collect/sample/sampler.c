@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "pa-collect/burst/results.h"
 #include "pa-collect/code/image.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
@@ -85,6 +86,13 @@ static void open_source(struct sampler *sampler, struct following *following)
     sampler->timer = timer_source_open(following, sampler->choice.period_ns, &sampler->recorder);
 }
 
+static void exempt(void *owner, const struct followed_thread *thread, uint64_t cpu_ns)
+{
+    const struct sampler *sampler = owner;
+    if (sampler->timer)
+        timer_source_exempt(sampler->timer, thread, cpu_ns);
+}
+
 static bool start(struct instrument *self, struct execution *execution, struct error *error)
 {
     struct sampler *sampler = (struct sampler *)self;
@@ -98,6 +106,10 @@ static bool start(struct instrument *self, struct execution *execution, struct e
         recorder->until_ns = recorder->from_ns + sampler->request.duration_ns;
     if (sampler->failure)
         sampler->phase = PHASE_OVER;
+    else if (!sampler->request.no_bursts)
+        recorder->bursts =
+            bursts_new(&(struct bursts_request){following, recorder->objects, recorder->regions,
+                                                sampler->request.cpus, exempt, sampler});
     if (!following->joins)
         return true;
     if (sampler->failure)
@@ -157,6 +169,8 @@ static uint64_t poll_sources(struct instrument *self, struct execution *executio
         rest_ns = amount_min(rest_ns, REGION_REST_NS);
     if (sampler->timer)
         rest_ns = amount_min(rest_ns, timer_source_poll(sampler->timer));
+    rest_ns = amount_min(rest_ns, bursts_poll(sampler->recorder.bursts,
+                                              !timer_source_holds_threads(sampler->timer)));
     return rest_ns;
 }
 
@@ -166,6 +180,7 @@ static void stop(struct instrument *self, struct execution *execution)
     struct sampler *sampler = (struct sampler *)self;
     if (sampler->perf)
         perf_source_stop(sampler->perf);
+    bursts_stop(sampler->recorder.bursts);
     timer_source_close(sampler->timer);
     sampler->timer = NULL;
 }
@@ -214,6 +229,35 @@ static void warn_of_losses(const struct sampler *sampler, struct warnings *warni
                                "samples lack names and bands; " RAISE_FILE_LIMIT);
 }
 
+/* Returns as burst_results_write(), or NULL if there were none. */
+static double *write_bursts(const struct sampler *sampler, const struct execution *execution,
+                            double mhz, struct pass_output *output)
+{
+    const struct recorder *recorder = &sampler->recorder;
+    const struct burst_summary summary = bursts_summary(recorder->bursts);
+    if (!summary.record) {
+        run_info_set(&output->info, "no_bursts", "%s",
+                     summary.obstacle ? summary.obstacle : sampler->request.no_bursts);
+        return NULL;
+    }
+    struct sampled_place *places = allocate(recorder->tally.used, sizeof *places);
+    size_t count = 0;
+    for (const struct tally_cell *cell = recorder->tally.cells; count < recorder->tally.used;
+         cell++)
+        if (cell->samples)
+            places[count++] = (struct sampled_place){{cell->thread, cell->context},
+                                                     cell->place.object,
+                                                     cell->place.address,
+                                                     cell->samples,
+                                                     cell->weight_ns};
+    double *taken =
+        burst_results_write(&(struct burst_results_request){summary.record, execution, places,
+                                                            count, sampler->request.own_code, mhz},
+                            output);
+    free(places);
+    return taken;
+}
+
 static void write_pass(struct instrument *self, struct execution *execution, size_t pass,
                        struct pass_output *output)
 {
@@ -237,10 +281,12 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     describe(sampler, &output->info);
     calibration_describe(&calibration, &output->info);
     instrument_add_rows(execution, output);
+    double *taken = write_bursts(sampler, execution, calibration.mhz, output);
     const struct results_request results = {&sampler->recorder, &execution->regions,
-                                            request->delay_ns, request->with_source,
-                                            request->own_code};
+                                            request->delay_ns,  request->with_source,
+                                            request->own_code,  taken};
     sampling_results_write(&results, output, &execution->warnings);
+    free(taken);
     warn_of_losses(sampler, &execution->warnings);
 }
 

@@ -13,9 +13,6 @@
  * A thread that has run for only a small part of a period was waiting for a CPU: no sample. */
 enum { REST_PER_LOOK = 3, PERIOD_PARTS = 4 };
 
-/* A debugger or a leak checker traces a process that it has just started, or that has just started
- * it, and would fail if it found us there. */
-#define AFTER_FORK_NS (20 * MILLISECOND_NS)
 #define LONGEST_STOP_NS (200 * MICROSECOND_NS)
 #define FINISHING_TIMEOUT_NS SECOND_NS
 #define RELEASE_TIMEOUT_NS (2 * SECOND_NS)
@@ -85,6 +82,17 @@ void timer_source_set_period(struct timer_source *source, uint64_t period_ns)
     source->period_ns = period_ns;
 }
 
+void timer_source_exempt(struct timer_source *source, const struct followed_thread *thread,
+                         uint64_t cpu_ns)
+{
+    state_of(source, thread)->sampled_cpu_ns += cpu_ns;
+}
+
+bool timer_source_holds_threads(const struct timer_source *source)
+{
+    return source && source->awaited_count > 0;
+}
+
 static void ask_to_stop(struct timer_source *source, struct followed_thread *thread)
 {
     const pid_t pid = thread->process->pid;
@@ -121,7 +129,7 @@ static void stop_running(struct timer_source *source)
         struct followed_thread *thread = table->live[i];
         struct timed_thread *state = state_of(source, thread);
         struct task_reading reading;
-        if (state->is_stopping || thread->process->forked_ns + AFTER_FORK_NS > clock_now_ns() ||
+        if (state->is_stopping || !followed_process_may_be_stopped(thread->process) ||
             !proc_task_read_state(thread->process->pid, thread->tid, &reading) ||
             !reading.is_running)
             continue;

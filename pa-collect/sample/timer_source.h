@@ -14,6 +14,11 @@ struct timer_source *timer_source_open(struct following *following, uint64_t per
 bool timer_source_check(struct timer_source *source, struct error *error);
 void timer_source_switch(struct timer_source *source, bool on);
 void timer_source_set_period(struct timer_source *source, uint64_t period_ns);
+/* No sample is to stand for this much of the thread's CPU time. */
+void timer_source_exempt(struct timer_source *source, const struct followed_thread *thread,
+                         uint64_t cpu_ns);
+/* Accepts NULL. */
+bool timer_source_holds_threads(const struct timer_source *source);
 /* Takes the samples that are ready, and asks for more if a tick is due. Returns how soon it wants
  * the next call. */
 uint64_t timer_source_poll(struct timer_source *source);

@@ -102,7 +102,10 @@ static void write_row(const struct counts_file *file, const struct output_row *r
     else
         write_unfollowed(file->stream);
     for (uint32_t i = 0; i < file->output->columns.count; i++)
-        write_amount(file->stream, row->values[i]);
+        if (row->values[i] != NOT_COUNTED && index_map_find(&file->output->shares, i) != NO_INDEX)
+            fprintf(file->stream, "%.4f,", (double)row->values[i] / OUTPUT_WHOLE_SHARE);
+        else
+            write_amount(file->stream, row->values[i]);
     if (file->context->has_intervals)
         write_amount(file->stream, row->interval_ns ? row->interval_ns : NOT_COUNTED);
     fputs(row->followed && row->followed->partial ? "partial\n" : "complete\n", file->stream);

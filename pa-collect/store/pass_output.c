@@ -41,6 +41,11 @@ uint32_t pass_output_add_named_column(struct pass_output *output, const char *fi
     return place;
 }
 
+void pass_output_make_share(struct pass_output *output, uint32_t column)
+{
+    index_map_add(&output->shares, column, 0);
+}
+
 void pass_output_add_exclusive_columns(struct pass_output *output)
 {
     for (uint32_t i = 0, count = output->columns.count; i < count; i++)
@@ -124,6 +129,7 @@ void pass_output_free(struct pass_output *output)
     free(output->tables);
     free(output->skipped);
     names_free(&output->columns);
+    index_map_free(&output->shares);
     run_info_free(&output->info);
     *output = (struct pass_output){0};
 }

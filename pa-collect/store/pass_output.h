@@ -4,6 +4,7 @@
 #define PA_COLLECT_STORE_PASS_OUTPUT_H
 
 #include "core/counts/run_folder.h"
+#include "pa-collect/os/index_map.h"
 #include "pa-collect/threads/threads.h"
 
 /* Numbers that are not known are NO_INDEX. */
@@ -38,6 +39,7 @@ struct output_table {
 /* Starts as {0}. */
 struct pass_output {
     struct names columns;
+    struct index_map shares; /* the columns that hold one */
     struct output_row *rows;
     size_t row_count;
     struct output_table **tables;
@@ -50,6 +52,9 @@ struct pass_output {
 uint32_t pass_output_add_column(struct pass_output *output, const char *name);
 uint32_t pass_output_add_named_column(struct pass_output *output, const char *first,
                                       const char *second);
+/* Its values are in parts of OUTPUT_WHOLE_SHARE, and are written as decimals. */
+enum { OUTPUT_WHOLE_SHARE = 10000 };
+void pass_output_make_share(struct pass_output *output, uint32_t column);
 /* Adds an exclusive form of each column so far, in the same order. */
 void pass_output_add_exclusive_columns(struct pass_output *output);
 /* Returns the row's values to fill in, one for each column, all NOT_COUNTED so far. */

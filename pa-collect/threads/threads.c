@@ -158,11 +158,24 @@ uint64_t followed_thread_cpu_ns(const struct followed_thread *thread)
                                                               : thread->cpu_estimate_ns);
 }
 
+uint64_t followed_thread_kernel_ns(const struct followed_thread *thread)
+{
+    return thread->kernel_ns != NOT_COUNTED ? thread->kernel_ns
+                                            : amount_or_zero(thread->kernel_estimate_ns);
+}
+
 struct followed_thread *followed_thread_copy(const struct followed_thread *thread,
                                              size_t value_count)
 {
     const size_t bytes = sizeof *thread + value_count * sizeof *thread->values;
     return memcpy(allocate(1, bytes), thread, bytes);
+}
+
+/* A debugger or a leak checker traces a process that it has just started, or that has just started
+ * it, and would fail if it found us there. */
+bool followed_process_may_be_stopped(const struct followed_process *process)
+{
+    return clock_now_ns() >= process->forked_ns + 20 * MILLISECOND_NS;
 }
 
 void followed_process_set_program(struct followed_process *process, char *program)

@@ -93,9 +93,13 @@ void followed_thread_set_creator(struct followed_thread *thread, struct followed
 void followed_thread_update(struct followed_thread *thread, const struct task_reading *reading);
 /* Its CPU time, or the estimate of it, or 0. */
 uint64_t followed_thread_cpu_ns(const struct followed_thread *thread);
+/* The same for its time in the kernel. */
+uint64_t followed_thread_kernel_ns(const struct followed_thread *thread);
 /* A copy for the caller to free, such as for a part of its life. */
 struct followed_thread *followed_thread_copy(const struct followed_thread *thread,
                                              size_t value_count);
+/* Whether ptrace may hold one of its threads now. */
+bool followed_process_may_be_stopped(const struct followed_process *process);
 /* Takes over `program`, unless it is NULL. */
 void followed_process_set_program(struct followed_process *process, char *program);
 

@@ -47,16 +47,10 @@ void book_counters(struct translator *translator, struct runner *runner, bool is
         if (!is_last)
             runner->booked[i] = now;
         translator->request.tally->counter_steps += (uint64_t)steps;
-        const struct counter_meaning *meaning = &cache->counters[i];
-        cache->blocks->items[meaning->block].has_run = true;
-        const uint16_t length = cache->blocks->items[meaning->block].length;
-        const struct execution_count count =
-            meaning->runs
-                ? (struct execution_count){group, meaning->block, length, false,
-                                           steps * meaning->runs}
-                : (struct execution_count){group, meaning->block, meaning->offset, true, steps};
-        (is_last ? execution_tally_add_last : execution_tally_add)(translator->request.tally,
-                                                                   count);
+        struct execution_count count = execution_count_of(cache, i, steps);
+        count.group = group;
+        cache->blocks->items[count.block].has_run = true;
+        (is_last ? execution_tally_add_last : execution_tally_add)(translator->request.tally, count);
     }
 }
 

@@ -42,6 +42,7 @@ static void add_range_if_sought(void *context, const struct proc_mapping *mappin
         return;
     /* Even a private mapping shows what is written to its file, and a JIT's file has no name. */
     struct code_range range = {.addresses = addresses,
+                               .inode = mapping->inode,
                                .may_change =
                                    mapping->may_change || starts_with(mapping->path, "/memfd:")};
     uint64_t linked;

@@ -17,6 +17,7 @@ struct code_range {
     struct address_range addresses;
     struct code_object *object;
     uint64_t bias;
+    uint64_t inode;
     bool may_change;
     bool is_translated; /* in part */
     bool is_refused;

@@ -3,8 +3,19 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
+#include "pa-collect/translate/cache/code_cache.h"
 
 enum { BLOCK_SHIFT = 1, LENGTH_SHIFT = 29, GROUP_SHIFT = 39 };
+
+struct execution_count execution_count_of(const struct code_cache *cache, size_t counter,
+                                          int64_t steps)
+{
+    const struct counter_meaning *meaning = &cache->counters[counter];
+    if (meaning->runs == 0)
+        return (struct execution_count){0, meaning->block, meaning->offset, true, steps};
+    return (struct execution_count){0, meaning->block, cache->blocks->items[meaning->block].length,
+                                    false, steps * meaning->runs};
+}
 
 uint32_t execution_tally_group(struct execution_tally *tally, struct tally_group group)
 {

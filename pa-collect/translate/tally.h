@@ -31,6 +31,12 @@ struct execution_tally {
     uint64_t counter_steps; /* how often any counter was moved */
 };
 
+struct code_cache;
+
+/* What so many steps of a counter stand for, in group 0. */
+struct execution_count execution_count_of(const struct code_cache *cache, size_t counter,
+                                          int64_t steps);
+
 uint32_t execution_tally_group(struct execution_tally *tally, struct tally_group group);
 void execution_tally_add(struct execution_tally *tally, struct execution_count count);
 /* For a count that nothing more will be added to. It may repeat an earlier one's place. */

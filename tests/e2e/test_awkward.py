@@ -1,7 +1,8 @@
 """Awkward programs do under pa-collect's default what they do alone, once, and get a workbook.
 
 A row is a line of bash, in which $M is either nothing or pa-collect. Every program adds a line to
-the file `runs`; `counted` does that for those that are not ours.
+the file `runs`; `counted` does that for those that are not ours. Bursts come at a hundred times
+their usual rate.
 """
 import os
 import re
@@ -195,7 +196,8 @@ def run_line(line, folder, guard, tools, collector=""):
     """In a session of its own, since some rows signal their whole group."""
     folder.mkdir()
     folder.chmod(0o777)
-    settings = {**os.environ, "PATH": f"{tools}/bin:{os.environ['PATH']}", "M": collector}
+    settings = {**os.environ, "PATH": f"{tools}/bin:{os.environ['PATH']}", "M": collector,
+                "CYCLEBOOK_BURST_RATE": "100"}
     with subprocess.Popen([*guard, "bash", "-o", "pipefail", "-c", f"ulimit -c 0; {line}"],
                           cwd=folder, env=settings, start_new_session=True,
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,

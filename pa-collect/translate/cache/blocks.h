@@ -5,7 +5,7 @@
 
 #include "pa-collect/code/object.h"
 
-enum block_end { END_PLAIN, END_CONDITIONAL, END_INDIRECT };
+enum block_end { END_PLAIN, END_CONDITIONAL, END_INDIRECT, END_RETURN };
 
 /* What a logging block writes for one operand: its address, or a count and then its address. */
 struct logged_access {
@@ -13,7 +13,8 @@ struct logged_access {
     uint16_t bytes;
     bool stores;
     bool repeats;
-    bool bypasses; /* the caches: a non-temporal store */
+    bool is_implied; /* as by a push */
+    bool bypasses;   /* the caches: a non-temporal store */
 };
 
 struct block {

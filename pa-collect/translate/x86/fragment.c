@@ -183,6 +183,8 @@ static uint32_t add_block(const struct translation *translation)
         block.end = END_CONDITIONAL;
     else if (last->kind == STEP_INDIRECT_JUMP || last->kind == STEP_INDIRECT_CALL)
         block.end = END_INDIRECT;
+    else if (last->kind == STEP_RETURN)
+        block.end = END_RETURN;
     return blocks_add(translation->code.cache->blocks, block, first->bytes);
 }
 

@@ -213,10 +213,12 @@ void emit_log_of_accesses(struct assembler *assembler, const struct step *step)
         const ZydisDecodedOperand *operand = &operands.items[i];
         if (!is_logged(step, operand))
             continue;
-        blocks_add_access(assembler->cache->blocks,
-                          (struct logged_access){assembler->point.done_bytes, operand->size / 8,
-                                                 operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
-                                                 repeats, bypasses_caches(step)});
+        blocks_add_access(
+            assembler->cache->blocks,
+            (struct logged_access){assembler->point.done_bytes, operand->size / 8,
+                                   operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE, repeats,
+                                   operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN,
+                                   bypasses_caches(step)});
         emit_borrow(assembler, BOTH);
         emit_address_to_rax(assembler, step, &operand->mem);
         emit_on_area(assembler, false, 0x8b, RCX, CURSOR);

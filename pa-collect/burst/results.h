@@ -1,0 +1,23 @@
+/* The bursts' part of the sampling pass: docs/run-folder.md. */
+#ifndef PA_COLLECT_BURST_RESULTS_H
+#define PA_COLLECT_BURST_RESULTS_H
+
+#include "pa-collect/burst/evidence.h"
+#include "pa-collect/instrument/execution.h"
+#include "pa-collect/store/pass_output.h"
+
+struct burst_results_request {
+    const struct burst_record *record;
+    const struct execution *execution;
+    const struct sampled_place *places;
+    size_t place_count;
+    const char *own_code; /* as in struct evidence */
+    double mhz;           /* a core's clock, or 0 */
+};
+
+/* `output` has its rows. Returns, for the caller to free, the share of each thread's time in user
+ * code that bursts took from the program. */
+double *burst_results_write(const struct burst_results_request *request,
+                            struct pass_output *output);
+
+#endif

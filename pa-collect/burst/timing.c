@@ -1,0 +1,192 @@
+#include "pa-collect/burst/timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/memory.h"
+#include "pa-collect/burst/odometer.h"
+#include "pa-collect/os/amount.h"
+
+#define USUAL_MHZ 3000.0
+/* The kernel's work to stop a thread and send it on, and the caches that this leaves cold. */
+#define LEG_NS 12000.0
+#define DEAREST_FAULT_NS 2e5
+/* The model of the slowdown has two terms, each of which levels off. The CPU has to learn the
+ * targets of lookups, and the ways of many different branches, anew at their new places. */
+#define LEAST_DRAG 0.015
+#define LOOKUP_DRAG 0.85
+#define BRANCH_DRAG 0.4
+/* What gives half of those: lookups a cycle; counter steps a cycle, and the variety of blocks. */
+#define HALF_LOOKUPS 0.015
+#define HALF_STEPS 0.05
+#define HALF_VARIETY 6.0
+/* That model's own scatter from program to program, as a share of the slowdown that it gives. */
+#define MODEL_DOUBT 0.25
+#define LEAST_SCALE 0.25
+#define MOST_SCALE 6.0
+#define LEAST_DOUBT 0.02
+
+enum { PHASE_BURSTS = 8 };
+
+static double level_off(double ratio)
+{
+    return ratio / (1 + ratio);
+}
+
+/* The slowdown, less 1, that the model expects of this much time in translated code. */
+static double drag_of(const struct burst *burst, double user_ns, double mhz)
+{
+    const double cycles = user_ns * mhz / 1000;
+    return LEAST_DRAG + LOOKUP_DRAG * level_off(burst->lookups / cycles / HALF_LOOKUPS) +
+           BRANCH_DRAG * level_off(pow(burst->steps / cycles / HALF_STEPS, 2)) *
+               level_off(pow(burst->variety / HALF_VARIETY, 2));
+}
+
+static double user_time_of(const struct burst *burst, double fault_ns)
+{
+    const double taken_ns = LEG_NS * burst->legs + fault_ns * (double)burst->page_faults;
+    return fmax((double)burst->cpu_ns - taken_ns, 0.05 * (double)burst->cpu_ns + 1);
+}
+
+uint64_t timing_expected_cost_ns(const struct burst *burst)
+{
+    const double user_ns = user_time_of(burst, 0);
+    return amount_less(burst->cpu_ns,
+                       (uint64_t)(user_ns / (1 + drag_of(burst, user_ns, USUAL_MHZ))));
+}
+
+/* A thread's kernel time is mostly that of its page faults, if it has many. */
+static double fault_ns_of(const struct followed_thread *thread)
+{
+    const double faults = (double)amount_or_zero(thread->usage.page_faults);
+    return fmin(DEAREST_FAULT_NS, 0.8 * (double)followed_thread_kernel_ns(thread) / (faults + 100));
+}
+
+/* What a word says of the drag of some bursts, as a multiple of the model's. */
+struct verdict {
+    uint32_t process;
+    uint32_t first_burst;
+    uint32_t last_burst;
+    double scale;
+    double doubt; /* one standard error */
+};
+
+struct hearing {
+    const struct burst_record *record;
+    const struct thread_table *threads;
+    const struct burst_time *times; /* `native_ns` is still the time in translated code */
+    const double *drags;
+    struct verdict *verdicts;
+    size_t count;
+};
+
+static void hear(void *context, const struct odometer_reading *reading)
+{
+    struct hearing *hearing = context;
+    const struct followed_thread *thread = hearing->threads->threads[reading->thread];
+    const struct odometer_lap *end = reading->laps + reading->lap_count;
+    double in_gaps = 0, gap_ns = 0, in_bursts = 0, burst_ns = 0, expected_ns = 0, weights = 0,
+           squared_weights = 0;
+    for (const struct odometer_lap *lap = reading->laps; lap < end; lap++) {
+        const struct burst_time *time = &hearing->times[lap->burst];
+        const double share = time->weight * time->native_ns;
+        in_gaps += share * lap->in_gap / lap->gap_ns;
+        gap_ns += share;
+        in_bursts += time->weight * lap->in_burst;
+        burst_ns += share;
+        expected_ns += share / (1 + hearing->drags[lap->burst]);
+        weights += share;
+        squared_weights += share * share;
+    }
+    const double laps = weights * weights / squared_weights;
+    if (in_gaps <= 0 || in_bursts <= 0 || !(laps > 4))
+        return;
+    double squares = 0;
+    for (const struct odometer_lap *lap = reading->laps; lap < end; lap++) {
+        const struct burst_time *time = &hearing->times[lap->burst];
+        const double off = time->weight * (lap->in_burst / in_bursts -
+                                           time->native_ns * lap->in_gap / lap->gap_ns / in_gaps);
+        squares += off * off;
+    }
+    /* A gap's time includes the kernel's, and a burst's does not. */
+    const double in_kernel = fmin(0.9, (double)followed_thread_kernel_ns(thread) /
+                                           (double)(followed_thread_cpu_ns(thread) + 1));
+    const double slowdown = in_gaps / (1 - in_kernel) / in_bursts;
+    const double drag = burst_ns / expected_ns - 1;
+    const double doubt =
+        slowdown * hypot(sqrt(squares * (laps + 4) / (laps - 1)), 0.01 + in_kernel / 2);
+    if (drag > 0)
+        *APPEND(hearing->verdicts, hearing->count) =
+            (struct verdict){(uint32_t)thread->process->number, reading->laps->burst, end[-1].burst,
+                             (slowdown - 1) / drag, doubt / drag};
+}
+
+static int compare_verdicts(const void *left, const void *right)
+{
+    return COMPARE(((const struct verdict *)left)->scale, ((const struct verdict *)right)->scale);
+}
+
+/* A clock, or a counter that other threads move too, shows no slowdown at all. A word says little
+ * of the phases in which it did not count. */
+static double credit_of(const struct verdict *verdict, uint32_t process, size_t burst)
+{
+    const bool is_credible =
+        verdict->scale + verdict->doubt > LEAST_SCALE && verdict->scale < MOST_SCALE;
+    const bool was_there =
+        burst + PHASE_BURSTS >= verdict->first_burst && burst <= verdict->last_burst + PHASE_BURSTS;
+    const double doubt = hypot(verdict->doubt, was_there ? 0 : 2 * MODEL_DOUBT);
+    return is_credible && verdict->process == process ? 1 / (doubt * doubt) : 0;
+}
+
+/* The words move together, so their median is no surer than the best of them. */
+static struct verdict agree(const struct hearing *hearing, size_t burst)
+{
+    const uint32_t process = hearing->record->bursts[burst].process;
+    double total = 0;
+    double best = 0;
+    for (size_t i = 0; i < hearing->count; i++) {
+        total += credit_of(&hearing->verdicts[i], process, burst);
+        best = fmax(best, credit_of(&hearing->verdicts[i], process, burst));
+    }
+    double scale = 1;
+    double sum = 0;
+    for (size_t i = 0; i < hearing->count && sum < total / 2; i++) {
+        sum += credit_of(&hearing->verdicts[i], process, burst);
+        scale = hearing->verdicts[i].scale;
+    }
+    const double prior = 1 / (MODEL_DOUBT * MODEL_DOUBT);
+    return (struct verdict){.scale = (prior + best * scale) / (prior + best),
+                            .doubt = 1 / sqrt(prior + best)};
+}
+
+struct burst_time *timing_conclude(const struct burst_record *record,
+                                   const struct thread_table *threads, double mhz)
+{
+    struct burst_time *times = allocate(record->burst_count, sizeof *times);
+    double *drags = allocate(record->burst_count, sizeof *drags);
+    for (size_t i = 0; i < record->burst_count; i++) {
+        const struct burst *burst = &record->bursts[i];
+        const double user_ns =
+            user_time_of(burst, fault_ns_of(threads->threads[burst->group.thread]));
+        const double taken = ((double)burst->cpu_ns - user_ns) / user_ns;
+        times[i] = (struct burst_time){user_ns, LEG_NS * burst->legs,
+                                       (double)burst->stands_for_ns / (1 + 25 * taken * taken),
+                                       0.3 * taken};
+        drags[i] = drag_of(burst, user_ns, mhz > 0 ? mhz : USUAL_MHZ);
+    }
+    struct hearing hearing = {record, threads, times, drags, NULL, 0};
+    odometer_visit(record->odometer, hear, &hearing);
+    if (hearing.count > 0)
+        qsort(hearing.verdicts, hearing.count, sizeof *hearing.verdicts, compare_verdicts);
+    for (size_t i = 0; i < record->burst_count; i++) {
+        const struct verdict verdict = agree(&hearing, i);
+        const double slowdown = 1 + fmax(0, verdict.scale) * drags[i];
+        times[i].own_ns += times[i].native_ns * (1 - 1 / slowdown);
+        times[i].native_ns /= slowdown;
+        times[i].doubt =
+            hypot(LEAST_DOUBT + times[i].doubt, 1.8 * verdict.doubt * drags[i] / slowdown);
+    }
+    free(hearing.verdicts);
+    free(drags);
+    return times;
+}
