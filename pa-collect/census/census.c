@@ -71,8 +71,8 @@ static void add_members(struct census *census, const struct block *block)
             struct counted_site *site = APPEND(census->sites, census->site_count);
             *site = pattern;
             site->address = start + offset;
-            site->length =
-                (uint8_t)classify_instruction(bytes + offset, block->length - offset, &site->kind);
+            site->length = (uint8_t)class_memo_classify(&census->classes, bytes + offset,
+                                                        block->length - offset, &site->kind);
             site->is_pause = spin_is_pause(bytes + offset, site->length);
         }
         *APPEND(census->members, census->member_count) = place;
@@ -124,6 +124,7 @@ void census_free(struct census *census)
 {
     index_map_free(&census->site_places);
     index_map_free(&census->object_numbers);
+    class_memo_free(&census->classes);
     free(census->sites);
     free(census->members);
     free(census->first_members);

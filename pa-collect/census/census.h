@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_CENSUS_CENSUS_H
 #define PA_COLLECT_CENSUS_CENSUS_H
 
-#include "pa-collect/code/classify.h"
+#include "pa-collect/code/class_memo.h"
 #include "pa-collect/translate/cache/blocks.h"
 #include "pa-collect/translate/tally.h"
 
@@ -33,6 +33,7 @@ struct census {
     size_t site_count;
     struct index_map site_places;
     struct index_map object_numbers;
+    struct class_memo classes;
     uint32_t *members; /* the sites of each block that has been met, one after another */
     size_t member_count;
     struct counted_site latest; /* in the block that was last met */

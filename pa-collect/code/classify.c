@@ -228,6 +228,16 @@ static bool is_simd(const struct decoded *decoded, enum mix mix)
     }
 }
 
+/* Those before its constants. 3DNow! has its opcode last. */
+static uint8_t count_telling_bytes(const ZydisDecodedInstruction *instruction)
+{
+    if (instruction->encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW)
+        return instruction->length;
+    if (instruction->raw.disp.size)
+        return instruction->raw.disp.offset;
+    return instruction->raw.imm[0].size ? instruction->raw.imm[0].offset : instruction->length;
+}
+
 size_t classify_instruction(const uint8_t *bytes, size_t available, struct instruction_class *kind)
 {
     ZydisDecoder decoder;
@@ -245,6 +255,7 @@ size_t classify_instruction(const uint8_t *bytes, size_t available, struct instr
     kind->is_simd = is_simd(&decoded, kind->mix);
     kind->repeats = (instruction->attributes &
                      (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)) != 0;
+    kind->telling_bytes = count_telling_bytes(instruction);
     return instruction->length;
 }
 

@@ -42,8 +42,9 @@ struct instruction_class {
     bool is_simd;
     bool loads;
     bool stores;
-    bool repeats;         /* one execution goes over a block of memory, as with `rep` */
-    uint8_t masked_lanes; /* of FP arithmetic under a mask; else 0 */
+    bool repeats;          /* one execution goes over a block of memory, as with `rep` */
+    uint8_t masked_lanes;  /* of FP arithmetic under a mask; else 0 */
+    uint8_t telling_bytes; /* so many of the first decide all this, and the length */
 };
 
 /* Returns the instruction's length; 0 if the bytes are not one, or if there is no decoder. */

@@ -1,7 +1,7 @@
 /* The bytes are what GNU as makes of the text beside them. docs/exact.md defines the counts. */
 #include "tests/unit/core_checks.h"
 
-#include "pa-collect/code/classify.h"
+#include "pa-collect/code/class_memo.h"
 #include "pa-collect/code/decode.h"
 
 enum { DOUBLE = 1, SINGLE = 2, SIMD = 4, LOADS = 8, STORES = 16, REPEATS = 32, MASKED = 64 };
@@ -177,12 +177,36 @@ TEST(branches_and_the_rest)
     check(examples, COUNT_OF(examples));
 }
 
+/* Random bytes reach every kind of encoding. Most tries keep the start of the last one. */
+TEST(the_memo_answers_as_the_decoder_does)
+{
+    struct class_memo memo = {0};
+    uint64_t words[2] = {0};
+    uint64_t seed = 1;
+    for (int i = 0; i < 200000; i++) {
+        seed = seed * UINT64_C(6364136223846793005) + 1;
+        const uint64_t fresh = seed ^ seed >> 32;
+        words[0] = i % 4 ? words[0] ^ fresh << 8 * (1 + seed % 7) : fresh;
+        words[1] = seed;
+        const size_t available = 1 + (seed >> 60);
+        struct instruction_class expected, found;
+        const size_t length = classify_instruction((uint8_t *)words, available, &expected);
+        assert_int_equal(class_memo_classify(&memo, (uint8_t *)words, available, &found), length);
+        assert_true(found.mix == expected.mix && found.fp_ops == expected.fp_ops &&
+                    found.int_ops == expected.int_ops && traits_of(&found) == traits_of(&expected));
+    }
+    class_memo_free(&memo);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(fp_operations),         cmocka_unit_test(what_is_no_fp_operation),
-        cmocka_unit_test(integer_operations),    cmocka_unit_test(loads_and_stores),
+        cmocka_unit_test(fp_operations),
+        cmocka_unit_test(what_is_no_fp_operation),
+        cmocka_unit_test(integer_operations),
+        cmocka_unit_test(loads_and_stores),
         cmocka_unit_test(branches_and_the_rest),
+        cmocka_unit_test(the_memo_answers_as_the_decoder_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
