@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """What the default run's bursts estimate, against the exact pass, and what they cost.
 
-Counts are held against `--exact always` on the same work. Misses are held against `-l detail`, which
-simulates the whole run. The method was fitted to the first half of the programs, so only the second
-half says how well it does. Times are medians of runs by turns.
+Counts are held against `--exact always` on the same work. Misses are held against `-l detail`,
+which simulates the whole run. The method was fitted to the first half of the programs, so only the
+second half says how well it does. Times are medians of runs by turns.
 """
 import argparse
 import csv
@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,15 +100,16 @@ def collect(case: Case, folder: Path, options: list[str], part: int = 1) -> floa
 
 def read_totals(folder: Path) -> dict[str, float]:
     """Each column's sum over the threads. An error's is that of the error times its count."""
-    totals: dict[str, float] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for path in folder.glob("run/*.counts.csv"):
         for row in csv.DictReader(path.read_text().splitlines()):
+            common = float(row.get("common_error.BURST") or 0)
             for name, text in row.items():
                 if text and name.startswith(("EXACT_", "SIM_", "BURST_")):
                     totals[name] += float(text)
                     error = row.get("error." + name)
                     totals["error." + name] += float(text) * float(error or 0)
-                    totals["common." + name] += float(text) * float(row.get("common_error.BURST", 0))
+                    totals["common." + name] += float(text) * common
             if row["elapsed_ns"]:
                 totals["seconds"] = max(totals["seconds"], int(row["elapsed_ns"]) / 1e9)
     shutil.rmtree(folder / "run")
@@ -127,7 +128,7 @@ def reference(case: Case, folder: Path) -> dict[str, float]:
         for name in ("L1D_MISSES", "L2_MISSES"):
             exact[name] = whole["SIM_" + name] / whole["EXACT_LOAD_STORES"]
         kept.write_text(json.dumps(exact))
-    return Counter(json.loads(kept.read_text()))
+    return defaultdict(float, json.loads(kept.read_text()))
 
 
 @dataclass
@@ -168,7 +169,8 @@ def compare(case: Case, ours: dict[str, float], exact: dict[str, float]) -> dict
 
 def worst_share(ours: dict[str, float], exact: dict[str, float]) -> float:
     """In points, of the mix and the SIMD rates."""
-    pairs = [(name[len("EXACT_"):], "INSTRUCTIONS") for name in exact if name.startswith("EXACT_MIX")]
+    pairs = [(name[len("EXACT_"):], "INSTRUCTIONS") for name in exact
+             if name.startswith("EXACT_MIX")]
     pairs += [("SIMD", "INSTRUCTIONS"), ("SIMD_LOAD_STORES", "LOAD_STORES")]
     return max(100 * abs(ours["BURST_" + part] / (ours["BURST_" + whole] or 1) -
                          exact["EXACT_" + part] / exact["EXACT_" + whole]) for part, whole in pairs)

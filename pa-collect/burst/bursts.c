@@ -244,9 +244,7 @@ static bool travel(struct bursts *bursts, struct turn *turn)
         record->bursts[record->burst_count - 1].legs <= SETTLED_LEGS &&
         schedule_wants_window(&bursts->schedule, registers_address(&excursion->registers));
     excursion->flavour = is_window ? FLAVOUR_LOGGING : FLAVOUR_COUNTING;
-    excursion->length_ns = is_window      ? LONGEST_WINDOW_NS
-                           : getenv("BL") ? (uint64_t)atoi(getenv("BL")) * 1000
-                                          : BURST_NS;
+    excursion->length_ns = is_window ? LONGEST_WINDOW_NS : BURST_NS;
     excursion->longest_ns = excursion->length_ns + LONGEST_TRANSLATING_NS;
     excursion->may_work_ahead = has_spare_cpu(bursts);
     if (is_window)

@@ -58,7 +58,8 @@ def test_busy_program_cannot_tell(collect, name, deny):
                   "int answer(void) { return inner(); }\n")
         subprocess.run(["cc", "-shared", "-fPIC", "-Wl,--build-id", "-xc", "-", "-o",
                         f"{answer}.so"], input=source, text=True, cwd=collect.cwd, check=True)
-    assert collect(collect.programs / "burst_stories", name, env=EAGER, deny=deny).stdout == BUSY[name]
+    result = collect(collect.programs / "burst_stories", name, env=EAGER, deny=deny)
+    assert result.stdout == BUSY[name]
     assert bursts_made(collect) > 0
 
 

@@ -193,11 +193,13 @@ def test_no_source_leaves_the_text_out(sample, programs):
 
 
 def test_every_key_and_column_is_documented(sample, programs, repo):
-    sample(programs / "hot", "first:20")
+    sample(programs / "hot", "first:150")
     manual = (repo / "docs/run-folder.md").read_text()
     names = {re.sub(r"^code\.\d+$", "code.N", key) for key in (*sample.info(1), *sample.info(2))}
     for path in sample.folder.glob("pass02-*.csv"):
         names.update(path.read_text().splitlines()[0].split(","))
+    # A burst's column is described by the exact pass's.
+    names = {re.sub(r"^(error\.)?BURST_(MIX_|(?=\w))", "", name) for name in names}
     families = ("calibration.", "plan.", "rows.", "warning.")
     assert not [name for name in names - {"key", "value"}
                 if not name.startswith(families) and name.split("parameter.")[-1] not in manual]
