@@ -42,12 +42,13 @@ OPTIONAL_LIBS  := $(call with,LIBDW,$(LIBDW_LIBS)) $(call with,ZYDIS,$(ZYDIS_LIB
 	$(call with,LIBPFM,-lpfm)
 
 BASE_FLAGS   := -std=c11 -D_GNU_SOURCE -I. $(call package_cflags,yaml-0.1 zlib hwloc libelf) \
-	$(call package_cflags,pangocairo icu-i18n) $(OPTIONAL_FLAGS)
+	$(call package_cflags,pangocairo icu-i18n minizip) $(OPTIONAL_FLAGS)
 CORE_LIBS    ?= -lcsv $(call package_libs,yaml-0.1,-lyaml) $(call package_libs,zlib,-lz) -lm \
 	$(if $(filter 1,$(call links,iconv.h,iconv_open,)),,-liconv)
 COLLECT_LIBS ?= $(call package_libs,hwloc,-lhwloc) $(OPTIONAL_LIBS) \
 	$(call package_libs,libelf,-lelf) -ldl -lrt -pthread
-REPORT_LIBS  ?= -lxlsxwriter -pthread $(call package_libs,icu-i18n,-licui18n -licuuc) \
+REPORT_LIBS  ?= -lxlsxwriter $(call package_libs,minizip,-lminizip) -ldl -pthread \
+	$(call package_libs,icu-i18n,-licui18n -licuuc) \
 	$(call package_libs,pangocairo,-lpangocairo-1.0 -lpango-1.0 -lgobject-2.0 -lglib-2.0 -lcairo) \
 	$(call with,JANSSON,$(JANSSON_LIBS))
 

@@ -8,6 +8,8 @@ static size_t byte_width(unsigned char byte)
 {
     if (byte >= 0x80)
         return 48;
+    if (byte >= '0' && byte <= '9') /* most of a workbook */
+        return 72;
     if (strchr(" .,:;'!|ilj()[]", byte))
         return 38;
     if (strchr("mwMW%@", byte))

@@ -165,8 +165,6 @@ static const char *element_text(const char *xml, const char *opening)
 bool xlsx_is_own(const char *path)
 {
     char *properties = zip_part_start(path, "docProps/core.xml");
-    if (!properties)
-        return false;
     const char *created = element_text(properties, "<dcterms:created");
     const char *modified = element_text(properties, "<dcterms:modified");
     const bool is_own =

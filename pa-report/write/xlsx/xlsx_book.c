@@ -221,6 +221,8 @@ static bool prepare(struct book *book, struct area area, lxw_format *format)
 static char *cell_safe_copy(const char *text)
 {
     char *printable = printable_copy(text);
+    if (strlen(printable) <= LONGEST_CELL_TEXT && !strpbrk(printable, "_<"))
+        return printable;
     char *shortened = shortened_copy(printable, LONGEST_CELL_TEXT);
     struct text safe = {0};
     const char *rest = shortened;

@@ -11,7 +11,7 @@ bool zip_is_whole(const char *path);
 bool zip_is_undated(const char *path);
 
 enum { ZIP_PART_START = 4096 };
-/* Up to that many bytes of a part, for the caller to free; NULL if there is no such part. */
+/* Up to that many bytes of a part, for the caller to free; empty if there is no such part. */
 char *zip_part_start(const char *path, const char *name);
 
 #endif

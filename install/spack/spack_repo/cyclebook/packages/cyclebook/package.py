@@ -40,6 +40,7 @@ class Cyclebook(MakefilePackage):
     depends_on("pango", when="+report")
     depends_on("jansson", when="+report")
     depends_on("libxlsxwriter", when="+report")
+    depends_on("minizip", when="+report")
     depends_on("icu4c", when="+report")
 
     @property
