@@ -1,6 +1,7 @@
 /* pa-report: read, analyse, write. */
 #include <stdlib.h>
 
+#include "core/util/output_file.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/gate.h"
 #include "pa-report/analyse/evaluate/heap.h"
@@ -185,6 +186,7 @@ static enum exit_status run_report(struct options *options, struct error *error)
 int main(int argc, char **argv)
 {
     memory_on_exhaustion("pa-report", EXIT_BAD_INPUT);
+    output_file_remove_on_signal();
     heap_return_large_blocks();
     text_file_use_finder(encoding_find);
     struct options options = {0};

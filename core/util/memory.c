@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *program_name = "cyclebook";
 static int exhausted_status = EXIT_FAILURE;
@@ -15,12 +17,40 @@ void memory_on_exhaustion(const char *program, int exit_status)
     exhausted_status = exit_status;
 }
 
+void memory_exhausted(void)
+{
+    fprintf(stderr, "%s: out of memory\n", program_name);
+    exit(exhausted_status);
+}
+
+/* More than a new thread's stack, a font, or what a library needs to finish a file. */
+static bool has_headroom(void)
+{
+    enum { HEADROOM = 16 << 20 };
+    void *probe = mmap(NULL, HEADROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return probe != MAP_FAILED && munmap(probe, HEADROOM) == 0;
+}
+
+void memory_require_headroom(void)
+{
+    if (!has_headroom())
+        memory_exhausted();
+}
+
+void memory_explain_crash(void)
+{
+    static const char message[] = ": out of memory\n";
+    if (has_headroom())
+        return;
+    if (write(STDERR_FILENO, program_name, strlen(program_name)) > 0)
+        (void)!write(STDERR_FILENO, message, strlen(message));
+    _exit(exhausted_status);
+}
+
 void *must_exist(void *block)
 {
-    if (!block) {
-        fprintf(stderr, "%s: out of memory\n", program_name);
-        exit(exhausted_status);
-    }
+    if (!block)
+        memory_exhausted();
     return block;
 }
 
@@ -32,7 +62,7 @@ void *allocate(size_t count, size_t size)
 void *reallocate(void *old, size_t count, size_t size)
 {
     if (size && count > SIZE_MAX / size)
-        return must_exist(NULL);
+        memory_exhausted();
     const size_t bytes = count * size;
     return must_exist(realloc(old, bytes ? bytes : 1));
 }

@@ -14,6 +14,13 @@
 /* Names the program and its exit status for the out-of-memory message. */
 void memory_on_exhaustion(const char *program, int exit_status);
 
+_Noreturn void memory_exhausted(void);
+/* Libraries that are refused memory crash, or leave things out and report success. Call this before
+ * and after their work: it ends the program if little is left. */
+void memory_require_headroom(void);
+/* For a signal handler: if little memory is left, ends the program as having run out. */
+void memory_explain_crash(void);
+
 /* For what a library allocated. */
 void *must_exist(void *block) __attribute__((returns_nonnull));
 

@@ -34,12 +34,37 @@ static void remove_and_end(int number)
     raise(number);
 }
 
+static void remove_after_crash(int number)
+{
+    remove_unfinished();
+    memory_explain_crash();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A signal that is ignored stays so, and a sanitizer keeps its handlers. */
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return;
+    action.sa_handler = handler;
+    action.sa_flags = SA_ONSTACK;
+    sigaction(number, &action, NULL);
+}
+
 void output_file_remove_on_signal(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (signal(numbers[i], remove_and_end) == SIG_IGN)
-            signal(numbers[i], SIG_IGN);
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE};
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGTRAP, SIGILL, SIGFPE};
+    static char spare_stack[1 << 16]; /* for when it is the stack that cannot grow */
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        handle(stops[i], remove_and_end);
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        handle(crashes[i], remove_after_crash);
     atexit(remove_unfinished); /* as when memory runs out */
 }
 

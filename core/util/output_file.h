@@ -24,7 +24,8 @@ bool output_file_publish(struct output_file *output, enum output_mode mode, stru
 /* Removes the temporary file and frees `output`. Accepts NULL. */
 void output_file_discard(struct output_file *output);
 
-/* From now on, open temporary files are removed at exit() and by the usual fatal signals. */
+/* From now on, open temporary files are removed at exit(), by the usual fatal signals and by a
+ * crash. A crash for want of memory is reported as that. */
 void output_file_remove_on_signal(void);
 
 #endif

@@ -119,6 +119,8 @@ static struct node *convert(struct conversion *conversion, int index, size_t dep
 static void describe_syntax_error(const yaml_parser_t *parser, const char *path, const char *text,
                                   struct error *error)
 {
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        memory_exhausted();
     size_t line = parser->problem_mark.line + 1;
     size_t column = parser->problem_mark.column + 1;
     if (parser->error == YAML_READER_ERROR) { /* it has only a byte offset */
@@ -127,8 +129,7 @@ static void describe_syntax_error(const yaml_parser_t *parser, const char *path,
             column = text[i] == '\n' ? 1 : column + 1;
         }
     }
-    error_set(error, "%s:%zu:%zu: not valid YAML: %s; %s", path, line, column,
-              parser->problem ? parser->problem : "out of memory",
+    error_set(error, "%s:%zu:%zu: not valid YAML: %s; %s", path, line, column, parser->problem,
               parser->error == YAML_READER_ERROR
                   ? ENCODING_ADVICE
                   : "indent with blanks, and quote text that holds ': ' or starts with a symbol");

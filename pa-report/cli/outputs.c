@@ -123,7 +123,6 @@ static bool write_files(const struct report_set *set, const struct output *outpu
 bool outputs_write(const struct report_set *set, const struct output *outputs, size_t count,
                    struct error *error)
 {
-    output_file_remove_on_signal();
     signal(SIGXFSZ, SIG_IGN); /* a size limit then fails the write, like a full disk */
     status_line_say("writing");
     if (!write_files(set, outputs, count, error))

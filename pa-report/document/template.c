@@ -1,7 +1,9 @@
 #include "pa-report/document/template.h"
 
 #include <fnmatch.h>
+#include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/model/data_file.h"
@@ -168,18 +170,34 @@ static bool read_chart_names(const struct loader *loader, const struct node *lis
     return true;
 }
 
+/* As Excel tells names apart: in any script, without regard to case. */
+static bool same_sheet_name(const char *a, const char *b)
+{
+    char *first = g_utf8_casefold(a, -1);
+    char *second = g_utf8_casefold(b, -1);
+    const bool same = same_text(first, second);
+    g_free(first);
+    g_free(second);
+    return same;
+}
+
 static bool check_sheet_name(const struct loader *loader, const struct node *key)
 {
     const char *name = key->text;
-    if (display_width(name) > MAX_SHEET_NAME || strpbrk(name, "[]:*?/\\'\"") ||
+    char *printable = printable_copy(name);
+    const bool is_printable = same_text(name, printable);
+    free(printable);
+    glong length = 0; /* as Excel counts it */
+    g_free(g_utf8_to_utf16(name, -1, NULL, &length, NULL));
+    if (!is_printable || !length || length > MAX_SHEET_NAME || strpbrk(name, "[]:*?/\\'\"") ||
         word_index(name, WORDS("History", CHART_DATA_SHEET)) >= 0)
         return NODE_FAIL(
             key, loader->error,
-            "a sheet's name has at most %d characters, none of []:*?/\\'\", and is not "
+            "a sheet's name has at most %d printable characters, none of []:*?/\\'\", and is not "
             "'History' or '%s'",
             MAX_SHEET_NAME, CHART_DATA_SHEET);
     for (size_t i = 0; i < loader->template->sheet_count; i++)
-        if (same_text_any_case(loader->template->sheets[i].name, name))
+        if (same_sheet_name(loader->template->sheets[i].name, name))
             return NODE_FAIL(key, loader->error,
                              "there is already a sheet '%s'; spell it the same "
                              "to change it",

@@ -220,7 +220,8 @@ def test_a_full_disk(report, older, ending):
 
 def test_a_disk_that_fills_under_a_sheet_but_holds_the_zip(report, tmp_path, older):
     """libxlsxwriter then reports success, and packs the sheet that was cut."""
-    report.done("-o", "whole.xlsx", write_fapp(tmp_path / "large", job(4, 12)))
+    alike = [row.but(**ROWS[0].counts) for row in job(4, 12)]
+    report.done("-o", "whole.xlsx", write_fapp(tmp_path / "large", alike))
     with zipfile.ZipFile(tmp_path / "whole.xlsx") as whole:
         size = max(part.file_size for part in whole.infolist()) - 1000
     assert size > (tmp_path / "whole.xlsx").stat().st_size

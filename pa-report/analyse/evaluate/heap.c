@@ -1,6 +1,7 @@
 #include "pa-report/analyse/evaluate/heap.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -18,6 +19,12 @@ static void set_smallest_mapping(int bytes)
 
 void heap_return_large_blocks(void)
 {
+#ifdef __GLIBC__
+    /* A thread's own arena takes 64 MB of addresses, and twice that while it is made. */
+    struct rlimit addresses;
+    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur < (rlim_t)2 << 30)
+        mallopt(M_ARENA_MAX, 1);
+#endif
     set_smallest_mapping(256 << 10);
 }
 

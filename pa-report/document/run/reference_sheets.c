@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "core/util/number.h"
 #include "core/util/text.h"
@@ -10,8 +11,8 @@
 #include "pa-report/analyse/judge/quality.h"
 #include "pa-report/document/parts/composer.h"
 
-/* Far below a sheet's 16,384, since more cannot be read. */
-enum { MOST_COUNTER_COLUMNS = 2000 };
+/* A sheet has 16,384 columns. With many rows it gets fewer, since a million cells take 200 MB. */
+enum { MOST_COLUMNS = 16384, FEWEST_COLUMNS = 2000, MOST_CELLS = 4000000 };
 
 static struct table *start_grid(const struct composer *composer, struct sheet *sheet,
                                 const char *const *titles)
@@ -83,70 +84,86 @@ static bool is_scaled(const struct joined *joined, const struct pass *pass)
     return quality_lowest_coverage(joined, pass, 0, joined->whole_row_count) < 100;
 }
 
-struct pass_range {
+struct shown_count {
+    const struct pass *pass;
+    const struct pass_column *counts; /* NULL for the pass's coverage */
+};
+
+struct column_range {
     const struct composer *composer;
     const struct table *table;
     const uint32_t *rows;
+    const struct shown_count *columns; /* those after the table's keys */
     size_t first;
     size_t end;
-    const size_t *first_columns; /* by pass */
 };
 
-static void fill_passes(void *argument)
+static void fill_columns(void *argument)
 {
-    const struct pass_range *range = argument;
+    const struct column_range *range = argument;
     const struct joined *joined = range->composer->joined;
-    for (size_t p = range->first; p < range->end; p++) {
-        const struct pass *pass = &joined->passes[p];
-        size_t column = range->first_columns[p];
-        for (size_t i = 0; i < pass->column_count; i++)
-            fill_column(range->table, column++, range->rows,
-                        values_of_counts(joined, pass, &pass->columns[i],
-                                         column_scope(range->composer->model, &pass->columns[i])),
-                        0);
-        if (is_scaled(joined, pass))
-            fill_column(range->table, column, range->rows, values_of_coverage(joined, pass, NULL),
-                        1);
+    for (size_t i = range->first; i < range->end; i++) {
+        const struct pass *pass = range->columns[i].pass;
+        const struct pass_column *counts = range->columns[i].counts;
+        fill_column(range->table, range->table->key_columns + i, range->rows,
+                    counts ? values_of_counts(joined, pass, counts,
+                                              column_scope(range->composer->model, counts))
+                           : values_of_coverage(joined, pass, NULL),
+                    counts ? 0 : 1);
     }
+}
+
+static struct shown_count *list_counts(const struct composer *composer, size_t *count)
+{
+    const struct joined *joined = composer->joined;
+    struct shown_count *columns = NULL;
+    *count = 0;
+    for (const struct pass *pass = joined->passes; pass < joined->passes + joined->pass_count;
+         pass++) {
+        for (size_t i = 0; i < pass->column_count; i++)
+            *APPEND(columns, *count) = (struct shown_count){pass, &pass->columns[i]};
+        if (is_scaled(joined, pass))
+            *APPEND(columns, *count) = (struct shown_count){pass, NULL};
+    }
+    return arena_adopt(composer->arena, columns);
 }
 
 void compose_counters_sheet(struct composer *composer, const struct sheet_plan *plan,
                             struct sheet *sheet)
 {
     (void)plan;
-    const struct joined *joined = composer->joined;
     struct table *table = sheet->grid = document_new_table(composer->document);
     sheet->subtitle = "The counts as read, and scaled where they have a coverage. A total is a "
                       "sum, but an event of a whole core group is "
                       "taken once for each group.";
     add_key_columns(composer, table);
-    size_t *first_columns = arena_allocate(composer->arena, joined->pass_count, sizeof(size_t));
-    size_t pass_count = 0;
-    for (; pass_count < joined->pass_count; pass_count++) {
-        const struct pass *pass = &joined->passes[pass_count];
-        if (table->column_count + pass->column_count > MOST_COUNTER_COLUMNS) {
-            sheet->subtitle = "The counts of the first passes; --format csv gives them all.";
-            break;
-        }
-        first_columns[pass_count] = table->column_count;
-        const char *section = arena_format(composer->arena, "Pass %s", pass->name);
-        for (size_t i = 0; i < pass->column_count; i++)
-            table_add_column(table, pass->columns[i].name,
-                             column_unit(composer->model, &pass->columns[i]))
-                ->section = section;
-        if (is_scaled(joined, pass))
-            table_add_column(table, "Coverage", "%")->section = section;
-    }
     size_t row_count;
+    size_t count;
     const uint32_t *rows = list_shown_rows(composer, false, &row_count);
+    const struct shown_count *columns = list_counts(composer, &count);
+    const size_t room =
+        MIN(MOST_COLUMNS, MAX(FEWEST_COLUMNS, MOST_CELLS / (row_count + 1))) - table->key_columns;
+    if (count > room) {
+        sheet->subtitle = arena_format(composer->arena,
+                                       "The first %zu columns of counts; the other %zu do not fit. "
+                                       "--format csv gives them all.",
+                                       room, count - room);
+        count = room;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct pass_column *counts = columns[i].counts;
+        table_add_column(table, counts ? counts->name : "Coverage",
+                         counts ? column_unit(composer->model, counts) : "%")
+            ->section = arena_format(composer->arena, "Pass %s", columns[i].pass->name);
+    }
     for (size_t i = 0; i < row_count; i++)
         add_keyed_row(composer, table, rows[i]);
-    struct pass_range earlier = {composer, table, rows, 0, pass_count, first_columns};
-    struct pass_range later = earlier;
-    later.first = pass_count / 2;
-    struct side_task *task = side_task_start(joined->row_count, fill_passes, &later);
-    earlier.end = task ? later.first : pass_count;
-    fill_passes(&earlier);
+    struct column_range earlier = {composer, table, rows, columns, 0, count};
+    struct column_range later = earlier;
+    later.first = count / 2;
+    struct side_task *task = side_task_start(composer->joined->row_count, fill_columns, &later);
+    earlier.end = task ? later.first : count;
+    fill_columns(&earlier);
     if (task)
         side_task_finish(task);
 }

@@ -217,7 +217,7 @@ static void add_picture(struct page *page, const struct chart *chart)
     FILE *memory = must_exist(open_memstream(&svg, &size));
     page->failed = !picture_write_bare_svg(chart, memory, page->error) || page->failed;
     if (ferror(memory) || fclose(memory) != 0)
-        must_exist(NULL);
+        memory_exhausted();
     char *encoded = g_base64_encode((const unsigned char *)svg, size);
     char *address = format_text("data:image/svg+xml;base64,%s", encoded);
     json_add_text(page->json, "picture", address);

@@ -78,6 +78,7 @@ static void load_fonts(struct canvas *canvas)
 
 struct canvas *canvas_open(cairo_surface_t *surface)
 {
+    memory_require_headroom();
     struct canvas *canvas = allocate(1, sizeof *canvas);
     canvas->cairo = cairo_create(surface);
     cairo_surface_destroy(surface);
@@ -87,6 +88,7 @@ struct canvas *canvas_open(cairo_surface_t *surface)
 
 bool canvas_close(struct canvas *canvas, struct error *error)
 {
+    memory_require_headroom();
     cairo_surface_t *surface = cairo_get_target(canvas->cairo);
     cairo_status_t status = cairo_status(canvas->cairo);
     cairo_surface_finish(surface);

@@ -135,8 +135,6 @@ static void write_sheets(struct xlsx *xlsx, const struct document *document,
 bool xlsx_write(const struct document *document, const char *path, struct error *error)
 {
     struct xlsx xlsx = {.book = book_open(path, document->title)};
-    if (!xlsx.book)
-        return FAIL(error, "out of memory");
     lxw_worksheet **worksheets = allocate(document->sheet_count, sizeof(lxw_worksheet *));
     write_sheets(&xlsx, document, worksheets);
     free(worksheets);

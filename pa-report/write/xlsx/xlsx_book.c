@@ -1,5 +1,6 @@
 #include "pa-report/write/xlsx/xlsx_book.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,9 @@ struct book {
     struct names style_keys;
     lxw_format **formats;
     lxw_format *breach_format;
-    struct names limits; /* that have a cell */
+    struct names limits;      /* that have a cell */
+    const char **limit_names; /* of those cells */
+    struct names taken_names; /* in lower case, since Excel ignores it */
     struct arena arena;
 };
 
@@ -35,11 +38,7 @@ struct book *book_open(const char *path, const char *title)
 {
     struct book *book = allocate(1, sizeof *book);
     lxw_workbook_options options = {.tmpdir = getenv("TMPDIR")};
-    book->workbook = workbook_new_opt(path, &options);
-    if (!book->workbook) {
-        free(book);
-        return NULL;
-    }
+    book->workbook = must_exist(workbook_new_opt(path, &options));
     lxw_doc_properties properties = {.title = arena_adopt(&book->arena, printable_copy(title)),
                                      .comments = BOOK_COMMENT};
     book_check(book, workbook_set_properties(book->workbook, &properties));
@@ -50,10 +49,13 @@ struct book *book_open(const char *path, const char *title)
 
 const char *book_close(struct book *book)
 {
+    memory_require_headroom();
     book_check(book, workbook_close(book->workbook));
     const lxw_error failure = book->failure;
     names_free(&book->style_keys);
     names_free(&book->limits);
+    names_free(&book->taken_names);
+    free(book->limit_names);
     arena_free(&book->arena);
     free(book->formats);
     free(book);
@@ -67,6 +69,8 @@ lxw_workbook *book_workbook(const struct book *book)
 
 void book_check(struct book *book, lxw_error result)
 {
+    if (result == LXW_ERROR_MEMORY_MALLOC_FAILED)
+        memory_exhausted();
     if (!book->failure)
         book->failure = result;
 }
@@ -74,8 +78,14 @@ void book_check(struct book *book, lxw_error result)
 lxw_worksheet *book_add_sheet(struct book *book, const char *name)
 {
     lxw_worksheet *sheet = workbook_add_worksheet(book->workbook, name);
-    if (!sheet)
+    if (!sheet) {
         book_check(book, LXW_ERROR_SHEETNAME_ALREADY_USED);
+        return NULL;
+    }
+    /* The library leaves L2, R1C1 or 2026 bare in a reference, where Excel reads a cell or a
+     * number. Quotes suit any name. */
+    free((void *)sheet->quoted_name);
+    sheet->quoted_name = format_text("'%s'", name);
     return sheet;
 }
 
@@ -310,21 +320,32 @@ char *book_chart_text(struct book *book, const char *text)
     return arena_format(&book->arena, "%s%s", printable[0] == '=' ? " " : "", printable);
 }
 
-/* Old Excel lets a conditional format reach another sheet only through a name. */
-static const char *limit_name(struct book *book, const struct limit *limit)
+/* The library allows a name 128 bytes, and Excel takes limit_ipc and limit_IPC for the same. */
+static const char *new_limit_name(struct book *book, const struct limit *limit)
 {
-    struct text name = {0};
-    text_add(&name, "limit_");
-    for (const char *at = limit->name; *at; at++)
-        text_add_bytes(&name, *at == '.' ? "__" : at, *at == '.' ? 2 : 1);
-    return arena_adopt(&book->arena, text_take(&name));
+    enum { LONGEST_STEM = 120 };
+    struct text stem = {0};
+    text_add_string(&stem, "limit_");
+    for (const char *at = limit->name; *at && stem.length < LONGEST_STEM; at++)
+        text_add_bytes(&stem, *at == '.' ? "__" : at, *at == '.' ? 2 : 1);
+    const char *name = arena_adopt(&book->arena, stem.data);
+    for (unsigned number = 2;; number++) {
+        const uint32_t old_count = book->taken_names.count;
+        if (names_add(&book->taken_names, arena_adopt(&book->arena, g_ascii_strdown(name, -1))) ==
+            old_count)
+            return name;
+        name = arena_format(&book->arena, "%s.%u", stem.data, number);
+    }
 }
 
+/* Old Excel lets a conditional format reach another sheet only through a name. */
 void book_define_limit(struct book *book, const struct limit *limit, const char *sheet, size_t row,
                        size_t column)
 {
-    names_add(&book->limits, limit->name);
-    book_define_name(book, limit_name(book, limit), sheet, row, column);
+    book->limit_names = make_room(book->limit_names, book->limits.count, sizeof(char *));
+    const char *name = new_limit_name(book, limit);
+    book->limit_names[names_add(&book->limits, limit->name)] = name;
+    book_define_name(book, name, sheet, row, column);
 }
 
 void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
@@ -334,9 +355,9 @@ void book_mark_breaches(struct book *book, struct area area, const struct limit 
     char guard[LXW_MAX_CELL_NAME_LENGTH];
     lxw_rowcol_to_cell_abs(cell, (lxw_row_t)area.row, (lxw_col_t)area.column, 0, 1);
     lxw_rowcol_to_cell_abs(guard, (lxw_row_t)area.row, (lxw_col_t)guard_column, 0, 1);
-    const char *bound = names_find(&book->limits, limit->name) != NO_INDEX
-                            ? limit_name(book, limit)
-                            : arena_format(&book->arena, "%.17G", limit->value);
+    const uint32_t defined = names_find(&book->limits, limit->name);
+    const char *bound = defined != NO_INDEX ? book->limit_names[defined]
+                                            : arena_format(&book->arena, "%.17G", limit->value);
     lxw_conditional_format rule = {
         .type = LXW_CONDITIONAL_TYPE_FORMULA,
         .format = book->breach_format,

@@ -228,6 +228,10 @@ static void set_up_pages(const struct grid *grid, size_t end_row)
         return;
     }
     worksheet_set_print_scale(grid->worksheet, PRINT_SCALE);
+    /* The library cuts the print titles' reference at 128 bytes, and it would name the sheet twice.
+     */
+    if (strlen(grid->worksheet->name) > LXW_DEFINED_NAME_LENGTH / 2 - 14)
+        return;
     book_check(book, worksheet_repeat_columns(
                          grid->worksheet, (lxw_col_t)grid->first_column,
                          (lxw_col_t)(grid->first_column + grid->table->key_columns - 1)));
