@@ -51,9 +51,22 @@ static bool every_part(const char *path, bool (*holds)(unzFile zip))
     return status == UNZ_END_OF_LIST_OF_FILE;
 }
 
+/* minizip forgives a file that lacks the last bytes of its last record. */
+static bool has_end_record(const char *path)
+{
+    enum { END_RECORD_SIZE = 22 };
+    char mark[5] = "";
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    const bool is_read = fseek(file, -END_RECORD_SIZE, SEEK_END) == 0 && fread(mark, 4, 1, file);
+    fclose(file);
+    return is_read && same_text(mark, "PK\5\6");
+}
+
 bool zip_is_whole(const char *path)
 {
-    return every_part(path, is_whole);
+    return has_end_record(path) && every_part(path, is_whole);
 }
 
 bool zip_is_undated(const char *path)
