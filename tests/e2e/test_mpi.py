@@ -76,6 +76,7 @@ def test_the_librarys_threads_are_helpers_with_nothing_preloaded(collect, build,
     assert {row["role"] for row in others} == {"helper"}
 
 
+@pytest.mark.alone
 @pytest.mark.parametrize("mpi, how, status", [("openmpi", "exit", 3), ("mpich", "crash", 137)])
 def test_a_rank_that_dies_is_named_and_the_other_is_kept(collect, report, build, mpi, how, status):
     result = collect(*launcher(mpi), uneven(build, mpi), how, env=environment(), status=status)
@@ -89,6 +90,7 @@ def test_a_lone_ranks_daemon_draws_no_warning(collect, build):
     assert "outlived" not in collect(uneven(build, "openmpi"), env=environment()).stderr
 
 
+@pytest.mark.alone
 def test_mpi_abort_loses_no_rank(collect, build):
     collect(*launcher("mpich"), uneven(build, "mpich"), "abort", env=environment(), status=3)
     assert int(collect.rows(rank=1)[0]["cpu_ns"]) > 390e6
