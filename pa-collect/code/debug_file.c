@@ -27,11 +27,12 @@ char *debug_file_build_id(struct elf_image *image)
     return text_take(&id);
 }
 
+/* Not by elf_rawfile(), after which libelf never frees the sections that it had read before. */
 static uint32_t checksum(const struct elf_image *image)
 {
-    size_t size = 0;
-    const char *bytes = elf_rawfile(image->elf, &size);
-    return (uint32_t)crc32_z(0, (const Bytef *)bytes, size);
+    const Elf_Data *all =
+        elf_getdata_rawchunk(image->elf, 0, (size_t)image->status.st_size, ELF_T_BYTE);
+    return all ? (uint32_t)crc32_z(0, all->d_buf, all->d_size) : 0;
 }
 
 /* Takes over `path`. */
