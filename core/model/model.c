@@ -214,10 +214,28 @@ char *model_stored_path(const char *folder, size_t index)
     return data_file_stored_path(DATA_MODEL, folder, index);
 }
 
+struct model *model_for_run(const struct model *original)
+{
+    struct model *model = allocate(1, sizeof *model);
+    *model = *original;
+    model->original = original;
+    model->parameters = allocate(model->parameter_count, sizeof *model->parameters);
+    for (size_t i = 0; i < model->parameter_count; i++)
+        model->parameters[i] = original->parameters[i];
+    return model;
+}
+
 void model_free(struct model *model)
 {
     if (!model)
         return;
+    if (model->original) {
+        if (model->metrics != model->original->metrics)
+            free(model->metrics);
+        free(model->parameters);
+        free(model);
+        return;
+    }
     arena_free(&model->storage->arena);
     names_free(&model->storage->event_names);
     names_free(&model->storage->metric_names);

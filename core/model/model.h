@@ -204,6 +204,7 @@ struct model {
     size_t user_file_count;
 
     struct model_storage *storage;
+    const struct model *original; /* of a run's copy; else NULL */
 };
 
 /* A built-in model's name, or a file's path. */
@@ -212,14 +213,19 @@ struct model *model_load(const char *name_or_path, struct error *error);
 struct model *model_load_stored(const char *folder, struct error *error);
 /* Where user_files[index] is stored in a run folder. The caller frees it. */
 char *model_stored_path(const char *folder, size_t index);
+/* A model for one run, whose parameters and stand-ins may change. It shares all else with the
+ * original, which must outlive it. */
+struct model *model_for_run(const struct model *original);
 void model_free(struct model *model);
 
 /* `requested` if it is not NULL, else the model's own choice; NULL if that cannot be had. */
 const char *model_referred_file(const struct model_reference *reference, const char *requested,
                                 struct error *error);
 
+#define FALLBACK_MODEL "generic"
+
 bool model_is_built_in(const char *name);
-/* The built-in model whose `detect` matches this text of /proc/cpuinfo, else "generic". */
+/* The built-in model whose `detect` matches this text of /proc/cpuinfo, else the fallback. */
 const char *model_detect(const char *cpuinfo);
 /* The same; where the text names no known CPU, the input's events may tell it. */
 const char *model_detect_input(const char *machine, const struct names *events);

@@ -103,7 +103,7 @@ const char *model_detect_input(const char *machine, const struct names *events)
         names_add(&spellings, spelling);
         free(spelling);
     }
-    const char *chosen = "generic";
+    const char *chosen = FALLBACK_MODEL;
     size_t best = 0;
     for (const struct builtin_file *file = builtin_files; file->folder; file++) {
         const size_t weight =

@@ -1,4 +1,6 @@
 /* What a model knows of other tools: stand-in formulas for their events, and LIKWID's groups. */
+#include <string.h>
+
 #include "core/model/model_storage.h"
 
 /* Without metrics in it, a stand-in can close no circle. */
@@ -59,11 +61,14 @@ bool model_read_imports(struct model *model, const struct node *root, struct err
 void model_use_stand_ins(struct model *model, const bool *counted)
 {
     for (uint32_t i = 0; i < model->metric_count; i++) {
-        struct metric *metric = &model->metrics[i];
-        if (metric->stand_in && model_formula_events(model, metric->stand_in, counted, NULL) &&
-            !(metric->formula && model_metric_events(model, i, counted, NULL))) {
-            metric->formula = metric->stand_in;
-            metric->formula_text = metric->stand_in_text;
-        }
+        const struct metric *metric = &model->metrics[i];
+        if (!metric->stand_in || !model_formula_events(model, metric->stand_in, counted, NULL) ||
+            (metric->formula && model_metric_events(model, i, counted, NULL)))
+            continue;
+        if (model->original && model->metrics == model->original->metrics)
+            model->metrics = memcpy(allocate(model->metric_count, sizeof *metric), model->metrics,
+                                    model->metric_count * sizeof *metric);
+        model->metrics[i].formula = metric->stand_in;
+        model->metrics[i].formula_text = metric->stand_in_text;
     }
 }

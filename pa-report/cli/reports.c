@@ -12,7 +12,7 @@ struct report_parts {
     struct spot_finder *spot_finder;
     struct hot_regions spots;
     struct waits waits;
-    struct template template;
+    const struct rulebook *rulebook;
     bool *selected;
 };
 
@@ -95,8 +95,25 @@ static bool select_rows(const struct reports *reports, const struct selection *s
     return sound;
 }
 
-static bool add_report(struct report_set *set, struct report_parts *parts,
-                       const struct options *options, struct error *error)
+/* A template for one run need not say how several are shown. */
+static const struct template *find_template(struct reports *reports, const struct rulebook *book,
+                                            const char *requested, bool compares,
+                                            struct error *error)
+{
+    struct template *template = &reports->templates[book->number];
+    if (template->sheets)
+        return template;
+    const char *layout = model_referred_file(&book->model->template, requested, error);
+    if (!layout || !template_load(template, layout, book->model, error))
+        return NULL;
+    if (!compares || template_find_sheet(template, SHEET_COMPARISON))
+        return template;
+    template_free(template);
+    return template_load(template, "default", book->model, error) ? template : NULL;
+}
+
+static void add_report(struct report_set *set, struct report_parts *parts,
+                       const struct template *template, const struct options *options)
 {
     const struct analysis *analysis = &parts->analysis;
     parts->spot_finder = spot_finder_new(analysis, &options->spots);
@@ -105,23 +122,32 @@ static bool add_report(struct report_set *set, struct report_parts *parts,
     set->items[set->count++] = (struct report){.analysis = analysis,
                                                .hot_regions = &parts->spots,
                                                .waits = &parts->waits,
-                                               .template = &parts->template,
+                                               .template = template,
                                                .selected = parts->selected};
-    const char *layout = model_referred_file(&analysis->model->template, options->template, error);
-    if (!layout || !template_load(&parts->template, layout, analysis->model, error))
-        return false;
-    events_to_add_note(analysis, &parts->template);
+    events_to_add_note(analysis, template);
     rerun_add_notes(analysis);
-    return true;
 }
 
-/* A template for one run need not say how several are shown. */
-static bool ensure_comparison_sheet(struct report_parts *parts, struct error *error)
+static bool add_reports(struct reports *reports, const struct options *options, struct error *error)
 {
-    if (template_find_sheet(&parts->template, SHEET_COMPARISON))
-        return true;
-    template_free(&parts->template);
-    return template_load(&parts->template, "default", parts->analysis.model, error);
+    size_t count = 0;
+    for (struct report_parts *parts = reports->parts; parts < reports->parts + reports->part_count;
+         parts++) {
+        if (!parts->selected && options->runs.compare)
+            parts->selected = allocate(parts->analysis.joined.row_count, sizeof *parts->selected);
+        count += parts->selected != NULL;
+    }
+    for (struct report_parts *parts = reports->parts; parts < reports->parts + reports->part_count;
+         parts++) {
+        if (!parts->selected)
+            continue;
+        const struct template *template =
+            find_template(reports, parts->rulebook, options->template, count > 1, error);
+        if (!template)
+            return false;
+        add_report(&reports->set, parts, template, options);
+    }
+    return true;
 }
 
 /* As after --compare with a shell pattern for each run's files. */
@@ -145,9 +171,6 @@ static bool compare_runs(struct reports *reports, const struct options *options,
                         "--table %s as text shows one run, and there are %zu; choose one "
                         "with --run, or add --format csv",
                         csv_table_names[options->table], set->count);
-    for (size_t i = 0; i < reports->part_count; i++)
-        if (reports->parts[i].selected && !ensure_comparison_sheet(&reports->parts[i], error))
-            return false;
     if (are_passes_of_one_run(&set->items[0].analysis->joined, &set->items[1].analysis->joined))
         run_note(set->items[1].analysis->run, NOTE_WARNING,
                  "it looks like another pass of the baseline's run; --compare takes each input for "
@@ -192,6 +215,8 @@ enum analysis_result reports_make(struct reports *reports, const struct runs *ru
 {
     struct report_set *set = &reports->set;
     reports->parts = allocate(runs->count, sizeof *reports->parts);
+    reports->templates = allocate(runs->count, sizeof *reports->templates);
+    reports->rulebooks = rulebooks_new(options->request.model, options->request.thresholds);
     *set = (struct report_set){.label = runs->label,
                                .file_stem = runs->file_stem,
                                .items = allocate(runs->count, sizeof *set->items)};
@@ -202,21 +227,18 @@ enum analysis_result reports_make(struct reports *reports, const struct runs *ru
         return ANALYSIS_BAD_SETTING;
     }
     for (size_t i = 0; i < runs->count; i++) {
+        struct report_parts *parts = &reports->parts[reports->part_count++];
+        parts->rulebook = rulebooks_find(reports->rulebooks, runs->picked[i], error);
         const enum analysis_result result =
-            analysis_make(&reports->parts[reports->part_count++].analysis, runs->picked[i],
-                          &options->request, error);
+            parts->rulebook ? analysis_make(&parts->analysis, runs->picked[i], parts->rulebook,
+                                            &options->request, error)
+                            : ANALYSIS_FAILED;
         if (result != ANALYSIS_DONE)
             return result;
     }
-    bool sound = select_rows(reports, &options->selection, error);
-    for (size_t i = 0; sound && i < runs->count; i++) {
-        struct report_parts *parts = &reports->parts[i];
-        if (!parts->selected && options->runs.compare)
-            parts->selected = allocate(parts->analysis.joined.row_count, sizeof *parts->selected);
-        sound = !parts->selected || add_report(set, parts, options, error);
-    }
-    sound = sound && check_tables(set, options, error) &&
-            (set->count == 1 || compare_runs(reports, options, error));
+    const bool sound = select_rows(reports, &options->selection, error) &&
+                       add_reports(reports, options, error) && check_tables(set, options, error) &&
+                       (set->count == 1 || compare_runs(reports, options, error));
     return sound ? ANALYSIS_DONE : ANALYSIS_FAILED;
 }
 
@@ -224,7 +246,7 @@ void reports_free(struct reports *reports)
 {
     for (size_t i = 0; i < reports->part_count; i++) {
         struct report_parts *parts = &reports->parts[i];
-        template_free(&parts->template);
+        template_free(&reports->templates[i]);
         hot_regions_free(&parts->spots);
         spot_finder_free(parts->spot_finder);
         free(parts->waits.lines);
@@ -232,6 +254,8 @@ void reports_free(struct reports *reports)
         analysis_free(&parts->analysis);
     }
     comparison_free(reports->set.comparison);
+    rulebooks_free(reports->rulebooks);
+    free(reports->templates);
     free(reports->parts);
     free(reports->set.items);
 }

@@ -10,6 +10,8 @@ struct reports {
     struct report_set set;
     struct report_parts *parts; /* what the set points into, for each run */
     size_t part_count;
+    struct rulebooks *rulebooks;
+    struct template *templates; /* for each rulebook */
 };
 
 /* Unless the runs are compared, one in which nothing is selected is left out. The caller frees

@@ -48,7 +48,7 @@ static bool rules_out(const struct comparison *comparison, uint32_t region, size
                       const struct finding *finding)
 {
     const struct analysis *analysis = comparison->runs[run].analysis;
-    const struct finding_rule *rule = find_rule(&analysis->thresholds.findings, finding->rule->id);
+    const struct finding_rule *rule = find_rule(analysis->thresholds.findings, finding->rule->id);
     if (!rule)
         return false;
     const struct standing *own = comparison_standing(comparison, region, run);

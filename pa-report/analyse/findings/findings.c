@@ -290,7 +290,7 @@ struct findings findings_find_within(const struct analysis *analysis, const bool
     const uint32_t count = analysis->joined.regions.count;
     struct findings findings = {0};
     struct search search = {.analysis = analysis,
-                            .rules = &analysis->thresholds.findings,
+                            .rules = analysis->thresholds.findings,
                             .figures = region_figures_new(analysis),
                             .spots = hot_regions->finder,
                             .nesting = nesting_new(analysis),

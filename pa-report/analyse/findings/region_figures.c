@@ -32,7 +32,7 @@ struct region_figures {
 
 struct region_figures *region_figures_new(const struct analysis *analysis)
 {
-    const struct finding_rules *rules = &analysis->thresholds.findings;
+    const struct finding_rules *rules = analysis->thresholds.findings;
     struct region_figures *figures = allocate(1, sizeof *figures);
     *figures = (struct region_figures){
         analysis, rules, allocate(rules->term_count, sizeof *figures->terms), NULL, 0};

@@ -13,43 +13,6 @@
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/analyse/judge/quality.h"
 
-static const char *detect_model(struct run *run)
-{
-    struct names events = {0};
-    for (size_t r = 0; r < run->recording_count; r++) {
-        for (size_t i = 0; i < run->recordings[r]->column_count; i++) {
-            const struct count_column *column = &run->recordings[r]->columns[i];
-            names_add(&events, column->event);
-            if (column->pmu) /* a core type shows a hybrid CPU */
-                names_add(&events, column->pmu);
-        }
-    }
-    const char *name = model_detect_input(run->machine ? run->machine : "", &events);
-    if (same_text(name, model_detect("")))
-        run_note(
-            run, NOTE_WARNING,
-            "%s, so the %s model is used; if there is a model for the CPU, --model NAME gives more",
-            run->machine ? "no model knows this CPU" : "the input does not name its CPU", name);
-    names_free(&events);
-    return name;
-}
-
-static struct model *load_model(struct run *run, const char *requested, struct error *error)
-{
-    if (requested)
-        return model_load(requested, error);
-    if (run->model_folder)
-        return model_load_stored(run->model_folder, error);
-    if (run->model_name && !model_is_built_in(run->model_name)) {
-        error_set(error,
-                  "%s: it was collected with the model '%s', which this Cyclebook lacks; "
-                  "use a newer Cyclebook, or give --model",
-                  run->label, run->model_name);
-        return NULL;
-    }
-    return model_load(run->model_name ? run->model_name : detect_model(run), error);
-}
-
 static void set_parameter(struct analysis *analysis, uint32_t index, double value,
                           const char *source)
 {
@@ -189,14 +152,14 @@ static bool *find_unsupported_events(const struct analysis *analysis)
 }
 
 enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
+                                   const struct rulebook *rulebook,
                                    const struct analysis_request *request, struct error *error)
 {
-    *analysis = (struct analysis){.run = run,
-                                  .is_exclusive = request->exclusive,
-                                  .model = load_model(run, request->model, error)};
+    *analysis = (struct analysis){
+        .run = run, .is_exclusive = request->exclusive, .model = model_for_run(rulebook->model)};
     const struct model *model = analysis->model;
     other_work_mark(run);
-    if (!model || (request->exclusive && !exclusive_apply(run, error)) ||
+    if ((request->exclusive && !exclusive_apply(run, error)) ||
         !passes_arrange(&analysis->joined, run, model, error) ||
         !join_rows(&analysis->joined, run, model, error))
         return ANALYSIS_FAILED;
@@ -215,12 +178,9 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
     analysis->unsupported_events = find_unsupported_events(analysis);
     evaluation_work_ahead(analysis->evaluation);
     index_regions(analysis);
-    const char *thresholds = model_referred_file(&model->thresholds, request->thresholds, error);
-    if (!thresholds)
-        return ANALYSIS_FAILED;
     struct pass_checks *checks = pass_checks_begin(analysis);
-    const bool is_judged = thresholds_apply(&analysis->thresholds, thresholds, &analysis->joined,
-                                            model, analysis->evaluation, error);
+    const bool is_judged = thresholds_apply(&analysis->thresholds, rulebook->thresholds,
+                                            &analysis->joined, analysis->evaluation, error);
     if (!pass_checks_end(checks, request->same_job, error) || !is_judged)
         return ANALYSIS_FAILED;
     evaluation_rest(analysis->evaluation);

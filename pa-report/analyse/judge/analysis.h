@@ -2,7 +2,7 @@
 #ifndef REPORT_ANALYSE_JUDGE_ANALYSIS_H
 #define REPORT_ANALYSE_JUDGE_ANALYSIS_H
 
-#include "pa-report/analyse/judge/thresholds.h"
+#include "pa-report/analyse/judge/rulebooks.h"
 
 struct analysis_request {
     const char *model;           /* NULL: the one that the input names or matches */
@@ -36,8 +36,10 @@ struct analysis {
 
 enum analysis_result { ANALYSIS_DONE, ANALYSIS_FAILED, ANALYSIS_BAD_SETTING };
 
-/* Adds notes to the run, which must outlive the analysis. The caller frees it either way. */
+/* Adds notes to the run. That and the rulebook must outlive the analysis. The caller frees it
+ * either way. */
 enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
+                                   const struct rulebook *rulebook,
                                    const struct analysis_request *request, struct error *error);
 void analysis_free(struct analysis *analysis);
 

@@ -6,29 +6,39 @@
 #include "core/model/data_file.h"
 #include "core/util/text.h"
 
-struct judge {
-    struct thresholds *thresholds;
-    const struct joined *joined;
-    const struct model *model;
-    struct evaluation *evaluation;
-    struct values common; /* the condition of all rules */
-    struct error *error;
+/* A number that depends on a run's parameters. */
+struct mark {
+    const struct node *text;
+    const struct formula *formula; /* NULL if there is none */
 };
 
-/* True on every row if there is no `when`. */
-static bool evaluate_condition(const struct judge *judge, const struct node *map, const char **text,
-                               struct values *values)
+struct parsed_rule {
+    struct rule rule; /* without its numbers and verdicts */
+    struct mark limit;
+    struct mark good;
+    const struct formula *when; /* or NULL */
+    unsigned row_kinds;         /* a bit for each */
+    bool always;
+};
+
+struct threshold_file {
+    struct arena arena;
+    const struct model *model;
+    const char *name;
+    const struct formula *when; /* of all rules; or NULL */
+    const char *condition_text;
+    struct parsed_rule *rules;
+    size_t rule_count;
+    struct finding_rules findings;
+};
+
+static bool read_condition(struct threshold_file *file, const struct node *map, const char **text,
+                           const struct formula **formula, struct error *error)
 {
     const struct node *when = node_get(map, "when");
-    const struct formula *formula =
-        when ? model_parse_formula(judge->model, &judge->thresholds->arena, when, judge->error)
-             : NULL;
-    if (when && !formula)
-        return false;
     *text = when ? when->text : "";
-    *values = when ? evaluate_formula(judge->evaluation, formula)
-                   : values_new(judge->joined->row_count, 1, BASIS_EXACT);
-    return true;
+    *formula = when ? model_parse_formula(file->model, &file->arena, when, error) : NULL;
+    return !when || *formula;
 }
 
 static const struct formula *find_varying_term(const struct formula *formula)
@@ -42,30 +52,22 @@ static const struct formula *find_varying_term(const struct formula *formula)
     return term;
 }
 
-static bool evaluate_limit(const struct judge *judge, const struct node *text, double *number)
+static bool read_mark(struct threshold_file *file, const struct node *text, struct mark *mark,
+                      struct error *error)
 {
-    const struct formula *formula =
-        model_parse_formula(judge->model, &judge->thresholds->arena, text, judge->error);
-    if (!formula)
-        return false;
-    const struct formula *varying = find_varying_term(formula);
-    if (varying) {
-        node_error(text, varying->offset, judge->error,
+    *mark = (struct mark){text, model_parse_formula(file->model, &file->arena, text, error)};
+    const struct formula *varying = mark->formula ? find_varying_term(mark->formula) : NULL;
+    if (varying)
+        node_error(text, varying->offset, error,
                    "a limit may use numbers and parameters only; put '%s' in 'when'",
                    varying->name);
-        return false;
-    }
-    struct values limit = evaluate_formula(judge->evaluation, formula);
-    const bool known = is_present(limit.states[0]);
-    *number = limit.numbers[0];
-    values_free(&limit);
-    return known || NODE_FAIL(text, judge->error,
-                              "this limit divides by zero or uses a parameter with no value; give "
-                              "one with --set NAME=VALUE");
+    return mark->formula && !varying;
 }
 
-static bool read_limit(const struct judge *judge, const struct node *node, struct rule *rule)
+static bool read_limit(struct threshold_file *file, const struct node *node,
+                       struct parsed_rule *parsed, struct error *error)
 {
+    struct rule *rule = &parsed->rule;
     const struct node *above = node_get(node, "above");
     const struct node *below = node_get(node, "below");
     /* A later release may add a built-in limit in the other direction than a user's. */
@@ -74,10 +76,10 @@ static bool read_limit(const struct judge *judge, const struct node *node, struc
         rule->why = node_get(node, "why") && node_get(node, "why")->built_in ? "" : rule->why;
     }
     if (!above == !below)
-        return NODE_FAIL(node->key, judge->error,
+        return NODE_FAIL(node->key, error,
                          "give either 'above' or 'below'; 'above: ~' removes an inherited one");
-    if (judge->model->metrics[rule->metric].class_count)
-        return NODE_FAIL(node->key, judge->error,
+    if (file->model->metrics[rule->metric].class_count)
+        return NODE_FAIL(node->key, error,
                          "'%s' is a class, which has no limit; judge a number that it comes from",
                          node->key->text);
     const struct node *text = above ? above : below;
@@ -85,14 +87,12 @@ static bool read_limit(const struct judge *judge, const struct node *node, struc
     rule->direction = above ? BREACH_ABOVE : BREACH_BELOW;
     rule->limit_text = text->text;
     rule->is_users = !text->built_in;
-    rule->good = NAN;
     /* A built-in mark was not made for a user's limit, which may face the other way. */
-    return evaluate_limit(judge, text, &rule->limit) &&
+    return read_mark(file, text, &parsed->limit, error) &&
            (!good || (good->built_in && rule->is_users) ||
-            evaluate_limit(judge, good, &rule->good));
+            read_mark(file, good, &parsed->good, error));
 }
 
-/* One bit for each kind of row. */
 static bool read_row_kinds(const struct node *list, unsigned *kinds, struct error *error)
 {
     *kinds = list ? 0 : ~0U;
@@ -107,6 +107,83 @@ static bool read_row_kinds(const struct node *list, unsigned *kinds, struct erro
     return true;
 }
 
+static bool read_rule(struct threshold_file *file, const struct node *node, struct error *error)
+{
+    /* So that one file that extends a CPU's rules serves every CPU. */
+    if (node->built_in && model_find_metric(file->model, node->key->text) == NO_INDEX)
+        return true;
+    struct parsed_rule *parsed = APPEND(file->rules, file->rule_count);
+    struct rule *rule = &parsed->rule;
+    *rule = (struct rule){.metric = model_expect_metric(file->model, node->key, error), .why = ""};
+    if (rule->metric == NO_INDEX ||
+        !node_expect_keys(node, WORDS("above", "below", "good", "when", "always", "rows", "why"),
+                          error) ||
+        !node_read_flag(node, "always", &parsed->always, error) ||
+        !node_read_text(node, "why", &rule->why, error) || !read_limit(file, node, parsed, error) ||
+        !read_row_kinds(node_get(node, "rows"), &parsed->row_kinds, error) ||
+        !read_condition(file, node, &rule->condition_text, &parsed->when, error))
+        return false;
+    if (parsed->always && !parsed->when)
+        rule->condition_text = "always";
+    return true;
+}
+
+static bool read_file(struct threshold_file *file, const char *name_or_path, struct error *error)
+{
+    struct data_file data;
+    if (!data_file_load(&file->arena, DATA_THRESHOLDS, name_or_path, &data, error) ||
+        !node_expect_keys(
+            data.root,
+            WORDS("format", "extends", "when", "rules", "terms", "every_finding", "findings"),
+            error) ||
+        !finding_rules_read(&file->findings, &file->arena, data.root, file->model, error) ||
+        !read_condition(file, data.root, &file->condition_text, &file->when, error))
+        return false;
+    file->name = data.name;
+    const struct node *rules = node_get(data.root, "rules");
+    bool sound = node_expect(rules, NODE_MAP, error);
+    for (size_t i = 0; sound && i < node_count(rules); i++)
+        sound = read_rule(file, rules->items[i], error);
+    return sound;
+}
+
+struct threshold_file *threshold_file_load(const char *name_or_path, const struct model *model,
+                                           struct error *error)
+{
+    struct threshold_file *file = allocate(1, sizeof *file);
+    file->model = model;
+    if (read_file(file, name_or_path, error))
+        return file;
+    threshold_file_free(file);
+    return NULL;
+}
+
+void threshold_file_free(struct threshold_file *file)
+{
+    if (!file)
+        return;
+    free(file->rules);
+    finding_rules_free(&file->findings);
+    arena_free(&file->arena);
+    free(file);
+}
+
+/* NAN if there is none. */
+static bool evaluate_mark(struct evaluation *evaluation, struct mark mark, double *number,
+                          struct error *error)
+{
+    *number = NAN;
+    if (!mark.formula)
+        return true;
+    struct values values = evaluate_formula(evaluation, mark.formula);
+    const bool known = is_present(values.states[0]);
+    *number = values.numbers[0];
+    values_free(&values);
+    return known || NODE_FAIL(mark.text, error,
+                              "this limit divides by zero or uses a parameter with no value; give "
+                              "one with --set NAME=VALUE");
+}
+
 /* A value is past a mark only if all of its range is. */
 static enum verdict verdict_on(const struct rule *rule, double value, double range)
 {
@@ -118,81 +195,58 @@ static enum verdict verdict_on(const struct rule *rule, double value, double ran
     return sign * value + range <= sign * rule->good ? VERDICT_GOOD : VERDICT_WITHIN;
 }
 
+/* Without numbers, there is no condition. */
 static bool surely_holds(const struct values *condition, size_t row)
 {
-    return fabs(condition->numbers[row]) > values_range(condition, row);
+    return !condition->numbers || fabs(condition->numbers[row]) > values_range(condition, row);
 }
 
-static void judge_rows(const struct judge *judge, struct rule *rule, unsigned kinds,
-                       const struct values *condition, bool always)
+static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
+                       const struct values *common, const struct joined *joined,
+                       struct evaluation *evaluation)
 {
-    const struct joined *joined = judge->joined;
-    const struct values *values = evaluate_metric(judge->evaluation, rule->metric);
-    rule->verdicts = arena_allocate(&judge->thresholds->arena, joined->row_count, 1);
-    for (size_t row = 0; row < joined->row_count; row++) {
-        if (!is_present(values->states[row]) || !(kinds >> joined->rows[row].kind & 1) ||
-            row_role(joined, row) != ROLE_WORKER || !surely_holds(condition, row) ||
-            (!always && !surely_holds(&judge->common, row)))
-            continue;
-        rule->verdicts[row] =
-            (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
+    const struct values *values = evaluate_metric(evaluation, rule->metric);
+    rule->verdicts = allocate(joined->row_count, sizeof *rule->verdicts);
+    if (!evaluation_summary(evaluation, rule->metric)->has_values)
+        return;
+    struct values own =
+        parsed->when ? evaluate_formula(evaluation, parsed->when) : (struct values){0};
+    for (size_t row = 0; row < joined->row_count; row++)
+        if (is_present(values->states[row]) && parsed->row_kinds >> joined->rows[row].kind & 1 &&
+            row_role(joined, row) == ROLE_WORKER && surely_holds(&own, row) &&
+            (parsed->always || surely_holds(common, row)))
+            rule->verdicts[row] =
+                (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
+    values_free(&own);
+}
+
+bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file *file,
+                      const struct joined *joined, struct evaluation *evaluation,
+                      struct error *error)
+{
+    *thresholds = (struct thresholds){file->name, file->condition_text,
+                                      allocate(file->rule_count, sizeof *thresholds->rules),
+                                      file->rule_count, &file->findings};
+    struct values common =
+        file->when ? evaluate_formula(evaluation, file->when) : (struct values){0};
+    bool sound = true;
+    for (size_t i = 0; sound && i < file->rule_count; i++) {
+        struct rule *rule = &thresholds->rules[i];
+        *rule = file->rules[i].rule;
+        sound = evaluate_mark(evaluation, file->rules[i].limit, &rule->limit, error) &&
+                evaluate_mark(evaluation, file->rules[i].good, &rule->good, error);
+        if (sound)
+            judge_rows(rule, &file->rules[i], &common, joined, evaluation);
     }
-}
-
-static bool apply_rule(const struct judge *judge, const struct node *node)
-{
-    /* So that one file that extends a CPU's rules serves every CPU. */
-    if (node->built_in && model_find_metric(judge->model, node->key->text) == NO_INDEX)
-        return true;
-    struct rule rule = {.metric = model_expect_metric(judge->model, node->key, judge->error),
-                        .why = ""};
-    unsigned kinds;
-    bool always = false;
-    struct values condition;
-    if (rule.metric == NO_INDEX ||
-        !node_expect_keys(node, WORDS("above", "below", "good", "when", "always", "rows", "why"),
-                          judge->error) ||
-        !node_read_flag(node, "always", &always, judge->error) ||
-        !node_read_text(node, "why", &rule.why, judge->error) || !read_limit(judge, node, &rule) ||
-        !read_row_kinds(node_get(node, "rows"), &kinds, judge->error) ||
-        !evaluate_condition(judge, node, &rule.condition_text, &condition))
-        return false;
-    judge_rows(judge, &rule, kinds, &condition, always);
-    if (always && !*rule.condition_text)
-        rule.condition_text = "always";
-    values_free(&condition);
-    *APPEND(judge->thresholds->rules, judge->thresholds->rule_count) = rule;
-    return true;
-}
-
-bool thresholds_apply(struct thresholds *thresholds, const char *name_or_path,
-                      const struct joined *joined, const struct model *model,
-                      struct evaluation *evaluation, struct error *error)
-{
-    struct judge judge = {thresholds, joined, model, evaluation, {0}, error};
-    struct data_file file;
-    if (!data_file_load(&thresholds->arena, DATA_THRESHOLDS, name_or_path, &file, error) ||
-        !node_expect_keys(
-            file.root,
-            WORDS("format", "extends", "when", "rules", "terms", "every_finding", "findings"),
-            error) ||
-        !finding_rules_read(&thresholds->findings, &thresholds->arena, file.root, model, error) ||
-        !evaluate_condition(&judge, file.root, &thresholds->condition_text, &judge.common))
-        return false;
-    thresholds->name = file.name;
-    const struct node *rules = node_get(file.root, "rules");
-    bool sound = node_expect(rules, NODE_MAP, error);
-    for (size_t i = 0; sound && i < node_count(rules); i++)
-        sound = apply_rule(&judge, rules->items[i]);
-    values_free(&judge.common);
+    values_free(&common);
     return sound;
 }
 
 void thresholds_free(struct thresholds *thresholds)
 {
+    for (size_t i = 0; i < thresholds->rule_count; i++)
+        free(thresholds->rules[i].verdicts);
     free(thresholds->rules);
-    finding_rules_free(&thresholds->findings);
-    arena_free(&thresholds->arena);
     *thresholds = (struct thresholds){0};
 }
 

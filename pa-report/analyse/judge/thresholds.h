@@ -28,19 +28,25 @@ struct rule {
     uint8_t *verdicts; /* for each row */
 };
 
+/* As they apply to one run. */
 struct thresholds {
-    struct arena arena;
     const char *name;
     const char *condition_text; /* of all rules, or "" */
     struct rule *rules;
     size_t rule_count;
-    struct finding_rules findings;
+    const struct finding_rules *findings;
 };
 
-/* Loads the file and judges every row. The caller frees `thresholds` either way. */
-bool thresholds_apply(struct thresholds *thresholds, const char *name_or_path,
-                      const struct joined *joined, const struct model *model,
-                      struct evaluation *evaluation, struct error *error);
+struct threshold_file;
+
+struct threshold_file *threshold_file_load(const char *name_or_path, const struct model *model,
+                                           struct error *error);
+void threshold_file_free(struct threshold_file *file);
+
+/* Judges every row. The file must outlive `thresholds`, which the caller frees either way. */
+bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file *file,
+                      const struct joined *joined, struct evaluation *evaluation,
+                      struct error *error);
 void thresholds_free(struct thresholds *thresholds);
 
 /* The metric's rule, or NULL. */

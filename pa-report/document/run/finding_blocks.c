@@ -195,7 +195,7 @@ void add_findings(const struct composer *composer, struct sheet *sheet)
                              composer->budget->has_one_process ? composer->regions[0] : NO_INDEX);
     if (findings.ranked_count)
         sheet_add_text(sheet, BLOCK_HEADING, heading_text(composer, &findings));
-    else if (composer->analysis->thresholds.findings.count && !findings.unselected_inner)
+    else if (composer->analysis->thresholds.findings->count && !findings.unselected_inner)
         sheet_add_text(sheet, BLOCK_TEXT,
                        findings.could_judge
                            ? "No findings: no known cause costs enough time to name."
