@@ -146,6 +146,8 @@ static bool add_reports(struct reports *reports, const struct options *options, 
         if (!template)
             return false;
         add_report(&reports->set, parts, template, options);
+        if (count > 1)
+            evaluation_drop_steps(parts->analysis.evaluation);
     }
     return true;
 }
@@ -235,6 +237,8 @@ enum analysis_result reports_make(struct reports *reports, const struct runs *ru
                             : ANALYSIS_FAILED;
         if (result != ANALYSIS_DONE)
             return result;
+        if (runs->count > 1)
+            evaluation_drop_steps(parts->analysis.evaluation);
     }
     const bool sound = select_rows(reports, &options->selection, error) &&
                        add_reports(reports, options, error) && check_tables(set, options, error) &&

@@ -12,7 +12,7 @@ enum { MOST_RESTING_BYTES = 24 << 20 };
 
 /* A thread that closes the trees in an evaluation of its own. */
 struct tree_worker {
-    struct side_task *task;
+    GThread *task;
     struct evaluation *evaluation;
 };
 
@@ -28,18 +28,23 @@ struct evaluation *evaluation_new(const struct joined *joined, const struct mode
                                   size_t only_pass)
 {
     struct evaluation *evaluation = allocate(1, sizeof *evaluation);
+    const size_t groups = joined->rotation.group_count;
+    size_t pass_count = only_pass >= groups && only_pass < joined->pass_count;
+    if (only_pass == ALL_PASSES || (only_pass == 0 && groups))
+        pass_count = only_pass ? joined->pass_count : groups;
     *evaluation = (struct evaluation){
         .joined = joined,
         .model = model,
-        .columns = allocate(joined->pass_count * model->event_count, sizeof(struct pass_column *)),
+        .first_pass = only_pass == ALL_PASSES ? 0 : only_pass,
+        .pass_count = pass_count,
+        .columns = allocate(pass_count * model->event_count, sizeof(struct pass_column *)),
         .counted = allocate(model->event_count, sizeof(bool)),
         .metrics = allocate(model->metric_count, sizeof(struct kept_metric)),
         .tree_wholes = allocate(model->tree_count, sizeof(struct vector *))};
-    const size_t groups = joined->rotation.group_count;
-    for (size_t p = 0; p < joined->pass_count; p++) {
-        const bool is_seen = only_pass == ALL_PASSES || only_pass == (p < groups ? 0 : p);
-        for (size_t i = 0; is_seen && i < joined->passes[p].column_count; i++) {
-            const struct pass_column *column = &joined->passes[p].columns[i];
+    for (size_t p = 0; p < pass_count; p++) {
+        const struct pass *pass = &joined->passes[evaluation->first_pass + p];
+        for (const struct pass_column *column = pass->columns;
+             column < pass->columns + pass->column_count; column++) {
             if (column->event != NO_INDEX) {
                 evaluation->columns[p * model->event_count + column->event] = column;
                 evaluation->counted[column->event] = true;
@@ -63,7 +68,7 @@ static void take_workers_trees(struct evaluation *evaluation)
 {
     const struct model *model = evaluation->model;
     struct evaluation *other = evaluation->worker->evaluation;
-    side_task_finish(evaluation->worker->task);
+    g_thread_join(evaluation->worker->task);
     for (uint32_t i = 0; i < model->metric_count; i++) {
         const uint32_t tree = model_owning_tree(model, i);
         if (tree != NO_INDEX && other->tree_wholes[tree] && !evaluation->tree_wholes[tree]) {
@@ -281,12 +286,13 @@ static const struct kept_metric *need(struct evaluation *evaluation, uint32_t in
     return kept;
 }
 
-static void close_later_trees(void *argument)
+static void *close_later_trees(void *argument)
 {
     struct evaluation *evaluation = argument;
     for (size_t tree = 1; tree < evaluation->model->tree_count; tree++)
         need(evaluation, evaluation->model->trees[tree].residual);
-    vector_cache_free(&evaluation->steps);
+    evaluation_drop_steps(evaluation);
+    return NULL;
 }
 
 void evaluation_work_ahead(struct evaluation *evaluation)
@@ -326,6 +332,11 @@ static bool is_worth_forgetting(const struct evaluation *evaluation, uint32_t in
     return kept->vector && (kept->vector->row_count || kept->summary.has_values) &&
            (evaluation->model->metrics[index].share_of != NO_INDEX ||
             model_owning_tree(evaluation->model, index) == NO_INDEX);
+}
+
+void evaluation_drop_steps(struct evaluation *evaluation)
+{
+    vector_cache_free(&evaluation->steps);
 }
 
 void evaluation_rest(struct evaluation *evaluation)

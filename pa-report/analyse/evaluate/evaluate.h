@@ -35,6 +35,9 @@ const struct state_summary *evaluation_summary(struct evaluation *evaluation, ui
  * it between pieces of work, when no metric's values are held. */
 void evaluation_rest(struct evaluation *evaluation);
 
+/* Lets go of what only speeds up further formulas, as when many runs are held at once. */
+void evaluation_drop_steps(struct evaluation *evaluation);
+
 /* For each of the model's events, whether some pass counted it. */
 const bool *evaluation_counted_events(const struct evaluation *evaluation);
 

@@ -11,9 +11,9 @@ enum { MOST_STEP_BYTES = 16 << 20 };
 struct context {
     struct evaluation *evaluation;
     size_t row_count;
-    bool *used;           /* for each event, whether the formula reads it */
-    uint32_t *scores;     /* for each pass, how many of the formula's events it holds */
-    uint64_t *pools;      /* for each pass, a digest of the passes that are read together with it */
+    bool *used;       /* for each event, whether the formula reads it */
+    uint32_t *scores; /* for each seen pass, how many of the formula's events it holds */
+    uint64_t *pools;  /* for each group, a digest of the groups that are read together with it */
     bool is_in_one_group; /* as far as its events took turns */
     bool *is_marked;      /* for each metric that is written out, whether it is in the scores */
     uint64_t *choices;    /* for each such metric, a digest of its events' passes; 0 until known */
@@ -22,7 +22,8 @@ struct context {
 static const struct pass_column *column_of(const struct evaluation *evaluation, size_t pass,
                                            uint32_t event)
 {
-    return evaluation->columns[pass * evaluation->model->event_count + event];
+    return evaluation
+        ->columns[(pass - evaluation->first_pass) * evaluation->model->event_count + event];
 }
 
 /* Such a metric is written out in the formula that names it, so that a ratio's two sides can come
@@ -64,12 +65,18 @@ static bool took_turns(const struct evaluation *evaluation, size_t pass, uint32_
 /* The pass that holds the event and most of the formula's others, else the first. */
 static size_t choose_pass(const struct context *context, uint32_t event)
 {
+    const struct evaluation *evaluation = context->evaluation;
     size_t best = ALL_PASSES;
-    for (size_t p = 0; p < context->evaluation->joined->pass_count; p++)
-        if (column_of(context->evaluation, p, event) &&
-            (best == ALL_PASSES || context->scores[p] > context->scores[best]))
-            best = p;
-    return best;
+    for (size_t i = 0; i < evaluation->pass_count; i++)
+        if (column_of(evaluation, evaluation->first_pass + i, event) &&
+            (best == ALL_PASSES || context->scores[i] > context->scores[best]))
+            best = i;
+    return best == ALL_PASSES ? best : evaluation->first_pass + best;
+}
+
+static uint64_t pool_of(const struct context *context, size_t pass)
+{
+    return pass < context->evaluation->joined->rotation.group_count ? context->pools[pass] : pass;
 }
 
 /* Every group has the same times, so only its counters speak for it. */
@@ -83,27 +90,28 @@ static bool speaks_for(const struct evaluation *evaluation, size_t pass, uint32_
 static void score_passes(struct context *context)
 {
     const struct evaluation *evaluation = context->evaluation;
-    const size_t pass_count = evaluation->joined->pass_count;
-    const size_t groups = evaluation->joined->rotation.group_count;
-    uint64_t *holdings = allocate(pass_count, sizeof *holdings);
+    /* It sees all groups, which are the first passes, or none. */
+    const size_t groups = evaluation->first_pass ? 0 : evaluation->joined->rotation.group_count;
+    uint64_t *holdings = allocate(groups, sizeof *holdings);
     uint32_t turn_takers = 0;
     for (uint32_t event = 0; event < evaluation->model->event_count; event++) {
         bool takes_turns = false;
-        for (size_t p = 0; context->used[event] && p < pass_count; p++) {
-            if (!speaks_for(evaluation, p, event))
+        for (size_t i = 0; context->used[event] && i < evaluation->pass_count; i++) {
+            if (!speaks_for(evaluation, evaluation->first_pass + i, event))
                 continue;
-            context->scores[p]++;
-            holdings[p] = hash_bytes(holdings[p] + HASH_START, &event, sizeof event);
-            takes_turns = takes_turns || p < groups;
+            context->scores[i]++;
+            if (i < groups)
+                holdings[i] = hash_bytes(holdings[i] + HASH_START, &event, sizeof event);
+            takes_turns = takes_turns || i < groups;
         }
         turn_takers += takes_turns;
     }
     context->is_in_one_group = groups == 0;
-    for (size_t p = 0; p < pass_count; p++) {
-        context->is_in_one_group |= p < groups && context->scores[p] == turn_takers;
+    for (size_t p = 0; p < groups; p++) {
+        context->is_in_one_group |= context->scores[p] == turn_takers;
         context->pools[p] = HASH_START;
-        for (size_t other = 0; other < pass_count; other++)
-            if (other == p || (p < groups && other < groups && holdings[other] == holdings[p]))
+        for (size_t other = 0; other < groups; other++)
+            if (holdings[other] == holdings[p])
                 context->pools[p] = hash_bytes(context->pools[p], &other, sizeof other);
     }
     free(holdings);
@@ -116,8 +124,8 @@ static struct context context_for(struct evaluation *evaluation, const struct fo
         .evaluation = evaluation,
         .row_count = evaluation->joined->row_count,
         .used = allocate(model->event_count, sizeof *context.used),
-        .scores = allocate(evaluation->joined->pass_count, sizeof *context.scores),
-        .pools = allocate(evaluation->joined->pass_count, sizeof *context.pools),
+        .scores = allocate(evaluation->pass_count, sizeof *context.scores),
+        .pools = allocate(evaluation->joined->rotation.group_count, sizeof *context.pools),
         .is_marked = allocate(model->metric_count, sizeof *context.is_marked),
         .choices = allocate(model->metric_count, sizeof *context.choices)};
     mark_events(&context, formula, context.used);
@@ -138,7 +146,7 @@ static uint64_t digest_choices(const struct context *context, const struct formu
 {
     if (formula->kind == FORMULA_EVENT) {
         const size_t pass = choose_pass(context, formula->index);
-        return pass == ALL_PASSES ? HASH_START : context->pools[pass];
+        return pass == ALL_PASSES ? HASH_START : pool_of(context, pass);
     }
     if (formula->kind == FORMULA_METRIC) {
         const struct metric *metric = &context->evaluation->model->metrics[formula->index];

@@ -8,7 +8,9 @@
 struct evaluation {
     const struct joined *joined;
     const struct model *model;
-    const struct pass_column **columns; /* [pass * event_count + event], or NULL */
+    size_t first_pass; /* of those that it sees */
+    size_t pass_count;
+    const struct pass_column **columns; /* [seen pass * event_count + event], or NULL */
     bool *counted;
     struct kept_metric *metrics;
     struct vector **tree_wholes;                   /* what each tree's shares are of */

@@ -2,13 +2,13 @@
 #ifndef REPORT_ANALYSE_EVALUATE_SIDE_TASK_H
 #define REPORT_ANALYSE_EVALUATE_SIDE_TASK_H
 
-#include <stddef.h>
+#include <glib.h>
 
-struct side_task;
-
-/* NULL if no thread was started: then the work has not been done. */
-struct side_task *side_task_start(size_t row_count, void (*work)(void *), void *argument);
-/* Waits for the work, and frees the task. */
-void side_task_finish(struct side_task *task);
+/* NULL if the work was not started, and is left to the caller; else give it to g_thread_join(). */
+static inline GThread *side_task_start(size_t row_count, GThreadFunc work, void *argument)
+{
+    enum { FEWEST_ROWS = 5000 };
+    return row_count < FEWEST_ROWS ? NULL : g_thread_try_new(NULL, work, argument, NULL);
+}
 
 #endif

@@ -1,26 +1,12 @@
 #include "pa-report/analyse/evaluate/vector_cache.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct cached_vector {
     uint64_t key;
-    uint64_t used;
     struct vector *vector;
+    GList link; /* in the cache's `by_use`, unless the vector is uniform */
 };
-
-static size_t place_of(const struct vector_cache *cache, uint64_t key)
-{
-    size_t low = 0;
-    for (size_t high = cache->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (cache->entries[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
 
 static size_t bytes_of(const struct vector *vector)
 {
@@ -28,50 +14,47 @@ static size_t bytes_of(const struct vector *vector)
     return vector->row_count * (VALUE_BYTES + (deviations ? deviations->count * sizeof(float) : 0));
 }
 
+static void free_entry(void *entry)
+{
+    vector_drop(((struct cached_vector *)entry)->vector);
+    free(entry);
+}
+
 struct vector *vector_cache_find(struct vector_cache *cache, uint64_t key)
 {
-    const size_t place = place_of(cache, key);
-    if (place == cache->count || cache->entries[place].key != key)
-        return NULL;
-    cache->entries[place].used = ++cache->clock;
-    return vector_keep(cache->entries[place].vector);
+    struct cached_vector *entry = cache->entries ? g_hash_table_lookup(cache->entries, &key) : NULL;
+    if (entry && entry->vector->row_count) {
+        g_queue_unlink(&cache->by_use, &entry->link);
+        g_queue_push_tail_link(&cache->by_use, &entry->link);
+    }
+    return entry ? vector_keep(entry->vector) : NULL;
 }
 
 struct vector *vector_cache_add(struct vector_cache *cache, uint64_t key, struct vector *vector)
 {
-    if (cache->count == cache->capacity) {
-        cache->capacity = 2 * cache->capacity + 1;
-        cache->entries = reallocate(cache->entries, cache->capacity, sizeof *cache->entries);
-    }
-    const size_t place = place_of(cache, key);
-    memmove(&cache->entries[place + 1], &cache->entries[place],
-            (cache->count++ - place) * sizeof *cache->entries);
-    cache->entries[place] = (struct cached_vector){key, ++cache->clock, vector_keep(vector)};
+    if (!cache->entries)
+        cache->entries = g_hash_table_new_full(g_int64_hash, g_int64_equal, free_entry, NULL);
+    struct cached_vector *entry = allocate(1, sizeof *entry);
+    *entry = (struct cached_vector){key, vector_keep(vector), {.data = entry}};
+    g_hash_table_add(cache->entries, entry);
+    if (vector->row_count)
+        g_queue_push_tail_link(&cache->by_use, &entry->link);
     cache->bytes += bytes_of(vector);
     return vector;
 }
 
 void vector_cache_trim(struct vector_cache *cache, size_t most_bytes)
 {
-    while (cache->bytes > most_bytes) {
-        struct cached_vector *end = cache->entries + cache->count;
-        struct cached_vector *oldest = NULL;
-        for (struct cached_vector *entry = cache->entries; entry < end; entry++)
-            if (entry->vector->row_count && (!oldest || entry->used < oldest->used))
-                oldest = entry;
-        if (!oldest)
-            return;
+    while (cache->bytes > most_bytes && cache->by_use.head) {
+        struct cached_vector *oldest = g_queue_pop_head_link(&cache->by_use)->data;
         cache->bytes -= bytes_of(oldest->vector);
-        vector_drop(oldest->vector);
-        memmove(oldest, oldest + 1, (size_t)(end - oldest - 1) * sizeof *oldest);
-        cache->count--;
+        g_hash_table_remove(cache->entries, oldest);
     }
 }
 
 void vector_cache_free(struct vector_cache *cache)
 {
-    for (size_t i = 0; i < cache->count; i++)
-        vector_drop(cache->entries[i].vector);
-    free(cache->entries);
+    if (cache->entries)
+        g_hash_table_destroy(cache->entries);
     *cache = (struct vector_cache){0};
 }

@@ -2,15 +2,15 @@
 #ifndef REPORT_ANALYSE_EVALUATE_VECTOR_CACHE_H
 #define REPORT_ANALYSE_EVALUATE_VECTOR_CACHE_H
 
+#include <glib.h>
+
 #include "pa-report/analyse/evaluate/vector.h"
 
 /* Starts as {0}. */
 struct vector_cache {
-    struct cached_vector *entries; /* by key */
-    size_t count;
-    size_t capacity;
+    GHashTable *entries;
+    GQueue by_use;
     size_t bytes;
-    uint64_t clock;
 };
 
 /* A new reference, or NULL. */

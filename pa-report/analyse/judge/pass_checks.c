@@ -23,7 +23,7 @@ struct pass_checks {
     struct analysis *analysis;
     const struct values *usual_work;
     uint32_t *moved_regions; /* for each pass, where work moved between threads; else NO_INDEX */
-    struct side_task *task;
+    GThread *task;
 };
 
 double percent_change(double value, double reference)
@@ -63,7 +63,7 @@ static uint32_t find_moved_work(const struct joined *joined, const struct values
 }
 
 /* It may run beside the analysis, so it has evaluations of its own and adds no note. */
-static void measure_passes(void *argument)
+static void *measure_passes(void *argument)
 {
     const struct pass_checks *checks = argument;
     const struct analysis *analysis = checks->analysis;
@@ -83,6 +83,7 @@ static void measure_passes(void *argument)
             find_moved_work(joined, checks->usual_work, evaluate_metric(alone, roles->work));
         evaluation_free(alone);
     }
+    return NULL;
 }
 
 struct pass_checks *pass_checks_begin(struct analysis *analysis)
@@ -102,7 +103,7 @@ static void finish_measuring(struct pass_checks *checks)
 {
     const struct analysis *analysis = checks->analysis;
     if (checks->task)
-        side_task_finish(checks->task);
+        g_thread_join(checks->task);
     else
         measure_passes(checks);
     for (size_t p = 0; p < analysis->joined.pass_count; p++)

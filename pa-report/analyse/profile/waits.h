@@ -34,5 +34,7 @@ struct waits {
 
 /* Empty for a run of another tool. The caller frees `lines`. */
 struct waits waits_find(const struct analysis *analysis, const bool *selected);
+/* The lines of the rows from `first` up to `end`. They point into `waits`. */
+struct waits waits_of_rows(const struct waits *waits, size_t first, size_t end);
 
 #endif

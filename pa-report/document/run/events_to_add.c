@@ -67,7 +67,6 @@ static bool wish_for(const struct adviser *adviser, uint32_t index, const struct
     const struct model *model = wish->model;
     const bool *counted = evaluation_counted_events(adviser->analysis->evaluation);
     if (model->metrics[index].share_of != NO_INDEX ||
-        absence_has_values(adviser->analysis, index) ||
         (!adviser->tool->can_count && !model->metrics[index].likwid_groups))
         return false;
     bool *used = allocate(model->event_count, sizeof *used);
@@ -75,6 +74,7 @@ static bool wish_for(const struct adviser *adviser, uint32_t index, const struct
     bool gains = false;
     for (size_t i = 0; possible && i < model->event_count; i++)
         gains = gains || (used[i] && !counted[i] && model->events[i].type != EVENT_SYSTEM);
+    gains = gains && !absence_has_values(adviser->analysis, index);
     for (size_t i = 0; gains && i < model->event_count; i++)
         wish->events[i] |= used[i] && model->events[i].type != EVENT_SYSTEM;
     /* Shares are of the cycles of their own run, and a hybrid CPU's formulas name only parts. */

@@ -98,7 +98,7 @@ struct column_range {
     size_t end;
 };
 
-static void fill_columns(void *argument)
+static void *fill_columns(void *argument)
 {
     const struct column_range *range = argument;
     const struct joined *joined = range->composer->joined;
@@ -111,6 +111,7 @@ static void fill_columns(void *argument)
                            : values_of_coverage(joined, pass, NULL),
                     counts ? 0 : 1);
     }
+    return NULL;
 }
 
 static struct shown_count *list_counts(const struct composer *composer, size_t *count)
@@ -161,11 +162,11 @@ void compose_counters_sheet(struct composer *composer, const struct sheet_plan *
     struct column_range earlier = {composer, table, rows, columns, 0, count};
     struct column_range later = earlier;
     later.first = count / 2;
-    struct side_task *task = side_task_start(composer->joined->row_count, fill_columns, &later);
+    GThread *task = side_task_start(composer->joined->row_count, fill_columns, &later);
     earlier.end = task ? later.first : count;
     fill_columns(&earlier);
     if (task)
-        side_task_finish(task);
+        g_thread_join(task);
 }
 
 static const char *events_of(const struct composer *composer, uint32_t metric)
