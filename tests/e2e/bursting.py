@@ -31,7 +31,8 @@ def thread(number: int = 0, counts: Mapping[str, object] = {}, seconds: float = 
         "thread": number, "elapsed_ns": ns, "cpu_ns": ns, "SAMPLES": round(1000 * seconds),
         "SAMPLED_NS": ns, **{f"SAMPLED_{band}_NS": int(ns * bands.get(band, 0)) for band in BANDS},
         "common_error.BURST": common}
-    for name, count in {**TRIAD, **counts}.items():
+    chosen: dict[str, object] = {**TRIAD, **counts}
+    for name, count in chosen.items():
         row[f"BURST_{name}"] = count
         row[f"error.BURST_{name}"] = "" if count == "" else (common**2 + own.get(name, 0)**2) ** .5
     return row

@@ -184,7 +184,8 @@ def write_text(path: Path, text: str) -> Path:
 
 def write_table(path: Path, rows: Sequence[Mapping[str, object]]) -> int:
     """With the first row's columns. Returns how many rows there are."""
-    records = [list(rows[0]), *([row.get(key, "") for key in rows[0]] for row in rows)]
+    records: list[Sequence[object]] = [
+        list(rows[0]), *([row.get(key, "") for key in rows[0]] for row in rows)]
     write_text(path, _csv(records, csv.QUOTE_MINIMAL))
     return len(rows)
 
