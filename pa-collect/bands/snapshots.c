@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util/memory.h"
+#include "core/util/order.h"
 #include "pa-collect/bands/sites.h"
 
 /* The threads are staggered, so that many short ones are thinned out too. */
@@ -59,16 +60,9 @@ void snapshots_sort(struct snapshots *snapshots)
 static size_t count_before(const struct snapshots *snapshots, const struct code_object *object,
                            uint64_t address)
 {
-    size_t low = 0, high = snapshots->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        const struct snapshot *snapshot = &snapshots->items[middle];
-        if (site_order(snapshot->object, snapshot->address, object, address) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const struct snapshot *items = snapshots->items;
+    return LOWER_BOUND(i, snapshots->count,
+                       site_order(items[i].object, items[i].address, object, address) < 0);
 }
 
 size_t snapshots_at(const struct snapshots *snapshots, const struct code_object *object,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/order.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/os/amount.h"
 
@@ -88,15 +89,7 @@ static void note_reach(const struct symbol_list *list)
 
 static size_t count_starting_by(const struct symbol_list *list, uint64_t address)
 {
-    size_t low = 0;
-    for (size_t high = list->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (list->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return LOWER_BOUND(i, list->count, list->items[i].start <= address);
 }
 
 static struct symbol *find_in(const struct symbol_list *list, uint64_t address)

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/util/memory.h"
+#include "core/util/order.h"
 #include "core/util/text.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/proc_maps.h"
@@ -76,15 +77,7 @@ static struct address_space *space_of(struct process_maps *maps, pid_t pid)
 /* The first mapping that ends above the address. */
 static size_t first_reaching(const struct address_space *space, uint64_t address)
 {
-    size_t low = 0;
-    for (size_t high = space->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (space->mappings[middle].end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    return LOWER_BOUND(i, space->count, space->mappings[i].end <= address);
 }
 
 static const struct mapping *mapping_at(const struct address_space *space, uint64_t address)

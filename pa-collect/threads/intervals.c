@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util/memory.h"
+#include "core/util/order.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 
@@ -157,15 +158,7 @@ void intervals_finish(struct intervals *intervals, const struct thread_table *ta
 size_t intervals_place(const struct intervals *intervals, size_t thread, uint32_t interval)
 {
     const struct interval_series *series = &intervals->threads[thread];
-    size_t low = 0;
-    for (size_t high = series->count - 1; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (series->rows[middle].interval < interval)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return series->first + low;
+    return series->first + LOWER_BOUND(i, series->count - 1, series->rows[i].interval < interval);
 }
 
 void intervals_free(struct intervals *intervals)

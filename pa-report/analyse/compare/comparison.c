@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/order.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 
@@ -51,20 +52,12 @@ static bool is_in_a_later_run(const struct comparison *comparison, const char *r
 /* A region's processes and their threads are in the order of their ranks, after its other rows. */
 uint32_t find_process_row(const struct analysis *analysis, uint32_t region, uint32_t rank)
 {
-    const struct row *rows = analysis->joined.rows;
-    size_t low = analysis->job_rows[region];
-    size_t high = analysis_region_end(analysis, region);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const bool has_rank = rows[middle].kind == ROW_PROCESS || rows[middle].kind == ROW_THREAD;
-        if (has_rank && rows[middle].process == rank)
-            return rows[middle].process_row;
-        if (!has_rank || rows[middle].process < rank)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NO_INDEX;
+    const struct row *rows = &analysis->joined.rows[analysis->job_rows[region]];
+    const size_t count = analysis_region_end(analysis, region) - analysis->job_rows[region];
+    const size_t at = LOWER_BOUND(i, count,
+                                  (rows[i].kind != ROW_PROCESS && rows[i].kind != ROW_THREAD) ||
+                                      rows[i].process < rank);
+    return at < count && rows[at].process == rank ? rows[at].process_row : NO_INDEX;
 }
 
 /* The caller frees it. */

@@ -237,15 +237,10 @@ static void lay_out(struct joiner *joiner)
 static uint32_t find_process_row(const struct joiner *joiner, uint32_t region, uint32_t process)
 {
     const struct row *rows = joiner->joined->rows;
-    size_t low = 0;
-    for (size_t high = joiner->key_count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        const uint64_t scope = joiner->keys[middle] >> 32;
-        if (scope < region || (scope == region && rows[joiner->rows[middle]].process < process))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    const size_t low =
+        LOWER_BOUND(i, joiner->key_count,
+                    joiner->keys[i] >> 32 < region || (joiner->keys[i] >> 32 == region &&
+                                                       rows[joiner->rows[i]].process < process));
     const bool found = low < joiner->key_count && joiner->keys[low] >> 32 == region &&
                        rows[joiner->rows[low]].process == process;
     return found ? rows[joiner->rows[low]].process_row : NO_INDEX;

@@ -408,19 +408,27 @@ static bool check_whole(const struct fapp *fapp, const struct csv_record *last)
     return true;
 }
 
+/* False if it takes more than 64 bits. */
+static bool ticks_to_nanoseconds(uint64_t *time, uint64_t hz)
+{
+    enum { GIGA = 1000000000 };
+    if (GIGA % hz == 0) /* as usual, and far cheaper */
+        return !__builtin_mul_overflow(*time, GIGA / hz, time);
+    const long double nanoseconds = (long double)*time * GIGA / (long double)hz + 0.5L;
+    *time = nanoseconds < 0x1p64L ? (uint64_t)nanoseconds : 0;
+    return nanoseconds < 0x1p64L;
+}
+
 static bool convert_times(const struct fapp *fapp)
 {
     struct recording *recording = fapp->recording;
     struct count_column *mhz = &recording->columns[COLUMN_MHZ];
     uint64_t *elapsed = recording->columns[COLUMN_ELAPSED].counts;
     for (size_t row = 0; row < recording->row_count; row++) {
-        const long double nanoseconds =
-            (long double)elapsed[row] * 1e9L / (long double)fapp->timer_hz + 0.5L;
-        if (nanoseconds >= 0x1p64L)
+        if (!ticks_to_nanoseconds(&elapsed[row], fapp->timer_hz))
             return FAIL(fapp->error,
                         "%s:%" PRIu32 ": CNTVCT comes to centuries; restore the original file",
                         recording->path, recording->rows[row].line);
-        elapsed[row] = (uint64_t)nanoseconds;
         const uint32_t process = recording->threads[recording->rows[row].thread].process;
         for (size_t i = 0; i < fapp->clock_count; i++) {
             if (process >= fapp->clocks[i].first && process <= fapp->clocks[i].last) {

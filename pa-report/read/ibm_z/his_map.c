@@ -6,6 +6,7 @@
 
 #include "core/util/memory.h"
 #include "core/util/number.h"
+#include "core/util/order.h"
 #include "pa-report/read/line_cursor.h"
 
 /* Where a line's fields start. */
@@ -68,14 +69,8 @@ const struct his_extent *his_map_find(const struct his_map *map, enum his_extent
                                       uint32_t space, uint64_t address)
 {
     const struct his_extent wanted = {.start = address, .space = space};
-    size_t after = 0;
-    for (size_t high = map->counts[kind]; after < high;) {
-        const size_t middle = after + (high - after) / 2;
-        if (by_place(&map->extents[kind][middle], &wanted) <= 0)
-            after = middle + 1;
-        else
-            high = middle;
-    }
+    const size_t after =
+        LOWER_BOUND(i, map->counts[kind], by_place(&map->extents[kind][i], &wanted) <= 0);
     const struct his_extent *found = after ? &map->extents[kind][after - 1] : NULL;
     if (found && found->space == space && address <= found->end)
         return found;

@@ -4,18 +4,11 @@
 #include <sys/param.h>
 
 #include "core/util/memory.h"
+#include "core/util/order.h"
 
 static size_t first_ending_from(const struct spans *spans, int64_t time)
 {
-    size_t low = 0;
-    for (size_t high = spans->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (spans->items[middle].end < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return LOWER_BOUND(i, spans->count, spans->items[i].end < time);
 }
 
 void spans_add(struct spans *spans, struct span span, int64_t slack)
