@@ -228,7 +228,8 @@ const char *cell_text(const struct cell *cell, char buffer[CELL_TEXT_SIZE])
         *out++ = digits[i];
     }
     char range[RANGE_TEXT_SIZE];
-    snprintf(out, RANGE_TEXT_SIZE, "%s", cell_range_text(cell, range));
+    const char *range_text = cell_range_text(cell, range);
+    memcpy(out, range_text, strlen(range_text) + 1);
     return buffer;
 }
 

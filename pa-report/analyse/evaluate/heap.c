@@ -24,6 +24,8 @@ void heap_return_large_blocks(void)
     struct rlimit addresses;
     if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur < (rlim_t)2 << 30)
         mallopt(M_ARENA_MAX, 1);
+    /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
+    mallopt(M_MXFAST, 0);
 #endif
     set_smallest_mapping(256 << 10);
 }

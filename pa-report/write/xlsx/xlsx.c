@@ -1,8 +1,11 @@
 #include "pa-report/write/xlsx/xlsx.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "core/util/text.h"
 #include "pa-report/write/xlsx/text_metrics.h"
@@ -42,12 +45,25 @@ void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cel
         book_write_number(xlsx->book, area, cell->number, style);
 }
 
+/* All digits are equally wide, so this spares spelling most numbers. */
+static bool is_no_wider(const struct cell *cell, const struct cell *other)
+{
+    return other && cell->kind == CELL_NUMBER && other->kind == CELL_NUMBER && cell->number >= 0 &&
+           cell->number <= other->number && other->number < 1e20 &&
+           cell->decimals == other->decimals && cell->basis == other->basis &&
+           cell->good == other->good && cell->range == 0;
+}
+
 size_t xlsx_column_pixels(const struct table *table, size_t column)
 {
     char buffer[CELL_TEXT_SIZE];
     size_t widest = 0;
+    const struct cell *measured = NULL;
     for (size_t row = 0; row < table->row_count; row++) {
         const struct cell *cell = table_cell(table, row, column);
+        if (is_no_wider(cell, measured))
+            continue;
+        measured = cell;
         const char *text = cell_text(cell, buffer);
         const size_t pixels = table->columns[column].is_code
                                   ? CODE_CHARACTER_PIXELS * display_width(text)
@@ -132,6 +148,25 @@ static void write_sheets(struct xlsx *xlsx, const struct document *document,
     }
 }
 
+static void *check_zip(void *path)
+{
+    return zip_is_whole(path) ? path : NULL;
+}
+
+/* Meanwhile the file goes to the disk, which takes about as long. */
+static bool reads_back(const char *path)
+{
+    pthread_t checker;
+    void *whole;
+    if (pthread_create(&checker, NULL, check_zip, (void *)path) != 0)
+        return zip_is_whole(path);
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const bool is_synced = file < 0 || fsync(file) == 0 || errno == EINVAL || errno == EBADF;
+    if (file >= 0)
+        close(file);
+    return pthread_join(checker, &whole) == 0 && whole && is_synced;
+}
+
 bool xlsx_write(const struct document *document, const char *path, struct error *error)
 {
     struct xlsx xlsx = {.book = book_open(path, document->title)};
@@ -141,7 +176,7 @@ bool xlsx_write(const struct document *document, const char *path, struct error 
     errno = 0;
     const char *failure = book_close(xlsx.book);
     const int cause = errno;
-    if (!failure && zip_is_whole(path))
+    if (!failure && reads_back(path))
         return true;
     if (failure && cause != ENOSPC && cause != EDQUOT && cause != EFBIG)
         return FAIL(error, "%s Check that its folder and TMPDIR can be written", failure);
