@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/util/output_file.h"
+#include "core/util/text.h"
 #include "pa-report/cli/status_line.h"
 #include "pa-report/document/compose/compose.h"
 #include "pa-report/read/inputs.h"
@@ -86,10 +87,26 @@ static bool write_stream(const struct report_set *set, const struct output *outp
     return true;
 }
 
+/* Judged by its start, since the readers would search all of a large job's values for counts. */
+static bool is_earlier_output(const char *path)
+{
+    char start[128] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    const bool is_read = fread(start, 1, sizeof start - 1, file) > 0;
+    fclose(file);
+    return is_read &&
+           starts_with_any(start,
+                           WORDS("run,region,process,thread,interval,metric,value,unit,basis,flag",
+                                 "{\"format\": \"cyclebook-report\""));
+}
+
 static bool stage(const struct report_set *set, const struct output *output,
                   struct output_file **file, struct error *error)
 {
-    if (inputs_is_counter_file(output->path))
+    if (!is_earlier_output(output->path) && inputs_is_counter_file(output->path))
         return FAIL(error, "%s: it holds counts, and would be lost; choose another name",
                     output->path);
     *file = output_file_open(output->path, error);
