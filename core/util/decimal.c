@@ -147,7 +147,8 @@ static size_t format_fraction(double number, char *text)
         decimals--;
     if (exponent >= -4)
         return write_digits(number < 0, digits, (size_t)decimals, text);
-    const size_t length = write_digits(number < 0, digits, (size_t)(decimals + exponent), text);
+    decimals += exponent;
+    const size_t length = write_digits(number < 0, digits, (size_t)decimals, text);
     memcpy(text + length,
            (char[]){'e', '-', (char)('0' - exponent / 10), (char)('0' - exponent % 10), '\0'}, 5);
     return length + 4;
