@@ -1,36 +1,53 @@
 #include "pa-report/analyse/evaluate/heap.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#endif
 
-static void set_smallest_mapping(int bytes)
+enum { HUGE_PAGE = 2 << 20, HUGE_BYTES = 128 << 20, USUAL_MMAP_MAX = 65536 };
+
+static bool is_unlimited(int resource)
 {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, bytes);
-    mallopt(M_TRIM_THRESHOLD, 2 * bytes);
-#else
-    (void)bytes;
-#endif
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
 }
+
+/* Page faults would take a sixth of a large job's time. What is not used costs only addresses. */
+static void start_with_huge_pages(void)
+{
+    if (mallopt(M_MMAP_MAX, 0) != 1)
+        return;
+    mallopt(M_TRIM_THRESHOLD, 2 * HUGE_BYTES);
+    char *block = malloc(HUGE_BYTES);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE, HUGE_BYTES - HUGE_PAGE, MADV_HUGEPAGE);
+    free(block);
+    mallopt(M_MMAP_MAX, USUAL_MMAP_MAX);
+}
+#endif
 
 void heap_return_large_blocks(void)
 {
 #ifdef __GLIBC__
-    /* A thread's own arena takes 64 MB of addresses, and twice that while it is made. */
-    struct rlimit addresses;
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur < (rlim_t)2 << 30)
-        mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20); /* what stays is not seen as headroom */
     /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
     mallopt(M_MXFAST, 0);
+    if (is_unlimited(RLIMIT_AS) && is_unlimited(RLIMIT_DATA))
+        start_with_huge_pages();
+    else
+        mallopt(M_ARENA_MAX, 1); /* a thread's own would take 64 MB of addresses */
 #endif
-    set_smallest_mapping(256 << 10);
 }
 
 void heap_reuse_large_blocks(void)
 {
-    set_smallest_mapping(32 << 20);
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
 }
