@@ -217,6 +217,8 @@ metrics:
   peak_mflops: {title: FP peak, unit: MFLOPS, about: "The most that the cycles used could have done, counting single precision at twice the rate."}
   peak_mem_throughput: {title: Memory peak, unit: GB/s, about: "The peak of the core groups in use. Failing that, an estimate: one core's measured bandwidth times the CPUs used."}
   ridge_intensity: {title: Intensity at the ridge, unit: op/B, about: The least intensity at which memory can feed the FP peak.}
+  core_peak_mflops: {title: FP peak of a core, unit: MFLOPS, about: The FP peak for one thread that runs all the time.}
+  core_ridge_intensity: {title: Intensity at a core's ridge, unit: op/B, about: The least intensity at which one thread's part of the memory peak can feed that.}
   roofline_limit: {title: Roof, unit: MFLOPS, about: "The FP peak, or the memory peak times the intensity, whichever is less."}
   roofline_ratio: {title: Share of the roof, unit: "%", about: The FP rate over the roof.}
 
@@ -233,6 +235,7 @@ metrics:
   l1i_miss_rate: {title: L1I miss rate, unit: "%", about: L1 instruction cache misses over instructions.}
   l1d_misses: {title: L1D misses, unit: count, about: Lines brought into the L1 data cache.}
   l1d_miss_rate: {title: L1D miss rate, unit: "%", about: L1D misses over loads and stores. A gather can miss several times.}
+  once_a_line_rate: {title: Miss rate of a sweep, unit: "%", about: "What accesses of this size would miss in going once through an array: one for each line. SIMD accesses are taken to be as wide as the CPU allows."}
   l1d_miss_demand: {title: L1D misses by demand, unit: "%", about: Share of L1D misses that a load or store caused.}
   l1d_miss_hwpf: {title: L1D misses by hardware prefetch, unit: "%", about: Share of L1D misses that the hardware prefetcher caused.}
   l1d_miss_swpf: {title: L1D misses by software prefetch, unit: "%", about: Share of L1D misses that prefetch instructions caused.}
@@ -466,9 +469,14 @@ formulas:
   peak_mflops: 100 * precision_gain * mflops / fp_peak_ratio
   peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(measured_mem_gbs * max(1, cpus_used))))
   ridge_intensity: peak_mflops / peak_mem_throughput / 1000
+  core_peak_mflops: peak_mflops * work_time / counted_time
+  core_ridge_intensity: core_peak_mflops * max(1, cpus_used) / peak_mem_throughput / 1000
   roofline_limit: min(peak_mflops, 1000 * peak_mem_throughput * arithmetic_intensity)
   roofline_ratio: 100 * mflops / roofline_limit
   l1d_miss_rate: 100 * l1d_misses / load_stores
+  # At their peak, two multiply-add units do 4 operations a cycle in each 8-byte lane.
+  widest_vector_bytes: either(vector_bits / 8, max(32, 2 * measured_fp_peak_per_cycle), 32)
+  once_a_line_rate: estimate(min(100, (100 * element_bytes + (widest_vector_bytes - element_bytes) * simd_load_store_rate) / line_bytes))
   l2_miss_rate: 100 * l2_misses / load_stores
   llc_miss_rate: 100 * llc_misses / load_stores
   fma_share: 100 * 2 * mix.fp.fma / (mix.fp + mix.fp.fma)

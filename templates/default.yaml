@@ -184,6 +184,7 @@ sheets:
       Exclusive counts: [exclusive_cycles, exclusive_instructions]
 
   Hot spots: {kind: hot_spots}
+  Loops: {kind: loops}
 
   Performance:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.
@@ -203,15 +204,17 @@ sheets:
       Busy rates: [l1_busy, l2_busy, mem_busy]
       Throughput: [l2_throughput, l3_throughput, mem_throughput, mem_bytes]
       Traffic of the core group: [traffic.*]
-      Roofline: [arithmetic_intensity, ridge_intensity, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio]
+      Roofline: [arithmetic_intensity, ridge_intensity, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio, core_peak_mflops, core_ridge_intensity]
 
   Roofline:
     kind: roofline
-    about: How near each region is to the most that memory and the cores allow. Under the slope, move fewer bytes; far under either roof, see the bands.
+    about: How near each region and loop is to the most that memory and the cores allow. Under the slope, move fewer bytes; far under either roof, see the bands.
     intensity: arithmetic_intensity
     rate: mflops
     peak: peak_mflops
     ridge: ridge_intensity
+    core_peak: core_peak_mflops
+    core_ridge: core_ridge_intensity
     regions: [arithmetic_intensity, mflops, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio]
 
   SIMD:
@@ -224,7 +227,7 @@ sheets:
     about: Misses, and what caused them. A prefetched line counts as a miss, though no instruction may have waited for it.
     sections:
       Accesses: [load_stores, instructions_per_load_store, l1i_miss_rate]
-      L1 data cache: [l1d_*, "*_per_miss", store_load_interlock]
+      L1 data cache: [l1d_*, once_a_line_rate, "*_per_miss", store_load_interlock]
       L2 cache: [l2_miss*]
       Last-level cache: [llc_*]
       TLB: [l1_dtlb_miss_rate, l2_dtlb_miss_rate, loads_per_tlb_miss]

@@ -2,6 +2,9 @@ format: cyclebook-thresholds 1
 extends: default
 
 rules:
+  # The scalar limits stay for vector code too, as a place to look.
+  l1d_miss_rate: {unless: ~}
+  l2_miss_rate: {unless: ~}
   share.mix.load.fill:
     above: 10
     when: instructions >= 1e6

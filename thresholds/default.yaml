@@ -64,11 +64,13 @@ rules:
   l1d_miss_rate:
     above: 100 * element_bytes / line_bytes
     when: l1d_misses >= 10000 and either(share.cycle.load, 100) >= 10
-    why: A scalar sweep that reuses nothing misses once a line. More means strides, thrashing, or a vector sweep with no reuse.
+    unless: l1d_miss_rate <= 1.05 * once_a_line_rate
+    why: A sweep that reuses nothing misses once a line, which for vectors is more often than this limit. More than that means strides or thrashing.
   l2_miss_rate:
     above: 100 * element_bytes / line_bytes
     when: l2_misses >= 10000 and either(share.cycle.load, 100) >= 10
-    why: A scalar sweep from memory misses once a line. More means strides, thrashing, or a vector sweep with no reuse.
+    unless: l2_miss_rate <= 1.05 * once_a_line_rate
+    why: A sweep from memory misses once a line, which for vectors is more often than this limit. More than that means strides or thrashing.
   l1d_miss_demand:
     above: 50
     when: l1d_misses >= 10000 and either(share.cycle.load.l2, share.cycle.load, 0) >= 10
@@ -88,10 +90,13 @@ rules:
   l2_dtlb_miss_rate:
     above: 100 * element_bytes / 4096
     when: load_stores >= 1e6
+    unless: l2_dtlb_miss_rate <= 1.05 * once_a_line_rate * line_bytes / 4096
     why: A sweep over the smallest pages, of 4 KiB, misses once a page. More means long strides; try large pages.
   branch_miss_rate:
     above: 5
     when: mix.branch >= 1e5 and mix.branch >= 0.05 * instructions
+    # A real predictor does better than the simulated one, so the samples must bear that out.
+    unless: has(SIM_BRANCH_MISSES) and share.cycle.branch < 5
     why: A miss costs about 15 cycles, so this rate adds most of a cycle to each branch.
 
   simd_rate:

@@ -66,8 +66,8 @@ terms:
   memory_is_full: either(bandwidth_used >= 70, 0)
   # A sweep with no reuse misses once a line, so its miss rate follows from the size of an access.
   # Accesses of unknown size are taken as vectors. A block copy is one access with many misses.
-  access_bytes: element_bytes + (vector_bytes - element_bytes) * either(simd_load_store_rate, vector_fp, 100) / 100
-  sweep_miss_rate: 100 * min(1, access_bytes / line_bytes)
+  access_bytes: element_bytes + (vector_bytes - element_bytes) * either(vector_fp, 100) / 100
+  sweep_miss_rate: either(once_a_line_rate, 100 * min(1, access_bytes / line_bytes))
   wastes_lines: l1d_miss_rate > min(2 * sweep_miss_rate, (100 + sweep_miss_rate) / 2) and l1d_miss_rate <= 200
   # With no stall counted: a miss to memory costs up to 200 cycles and one to a cache 15, but only in cycles that complete little.
   has_counts_only: CPU_CYCLES > 0 and lacks(load_wait)
@@ -87,8 +87,7 @@ terms:
   flops: either(fp_ops, fp_ops_dp, fp_ops_sp)
   vector_fp: either(simd_fp_rate, simd_fp_rate_dp, simd_fp_rate_sp)
   is_fp_code: either(flops >= 1e6 and flops >= 0.1 * either(mix_total, instructions), 0)
-  # At their peak, two multiply-add units do 4 operations a cycle in each 8-byte lane.
-  vector_bytes: either(vector_bits / 8, max(32, 2 * measured_fp_peak_per_cycle), 32)
+  vector_bytes: widest_vector_bytes
   lanes: vector_bytes / element_bytes
   scalar_part: >
     either(require(is_fp_code, 1 - vector_fp / 100), require(is_fp_code, estimate(max(0, 1 - simd_rate / 25))),

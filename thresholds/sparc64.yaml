@@ -4,6 +4,7 @@ extends: default
 rules:
   l2_dtlb_miss_rate:
     above: 100 * element_bytes / 8192
+    unless: l2_dtlb_miss_rate <= 1.05 * once_a_line_rate * line_bytes / 8192
     why: A sweep over the smallest pages, of 8 KiB, misses once a page, and each miss is a trap. More means long strides; try large pages.
   l1d_thrashing:
     above: 10

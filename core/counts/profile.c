@@ -1,5 +1,6 @@
 #include "core/counts/profile.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/util/memory.h"
@@ -41,8 +42,11 @@ static struct key make_key(uint32_t text, uint64_t number)
 
 uint32_t code_map_site(struct code_map *map, const char *object, uint64_t address)
 {
-    const struct site site = {
-        .address = address, .object = code_map_text(map, object), .loop = NO_INDEX};
+    const struct site site = {.address = address,
+                              .object = code_map_text(map, object),
+                              .loop = NO_INDEX,
+                              .heads = NO_INDEX,
+                              .stride_bytes = NAN};
     uint32_t count = map->site_keys.count;
     const uint32_t index = names_add(&map->site_keys, make_key(site.object, address).text);
     if (index == count)
@@ -70,6 +74,7 @@ void code_map_free(struct code_map *map)
     names_free(&map->line_keys);
     free(map->sites);
     free(map->lines);
+    free(map->loops);
 }
 
 void profile_free(struct profile *profile)

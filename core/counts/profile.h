@@ -20,11 +20,38 @@ struct site {
     uint32_t loop; /* the innermost that holds it, in code_map.loops; else NO_INDEX */
     /* What one execution does. A function's sites have this only if all of them are listed. */
     bool is_classified;
-    uint8_t fp_ops;
+    uint16_t fp_ops;
     uint16_t vector_bits; /* 0 unless it is a SIMD instruction */
     uint16_t load_bytes;
     uint16_t store_bytes;
+    bool always_runs;   /* in each iteration of its loop */
+    float stride_bytes; /* as its registers show it; else NAN */
+    uint32_t heads;     /* the loop whose header it is, or NO_INDEX */
 };
+
+enum { MOST_LOOP_ENTRIES = 4, DEEPEST_LOOP = 250 };
+
+/* A figure that is unknown is 0. */
+struct code_loop {
+    uint32_t header; /* a site */
+    uint32_t parent; /* an earlier loop, or NO_INDEX */
+    uint32_t depth;
+    uint32_t function;
+    uint32_t file;
+    uint32_t line;
+    uint32_t entries[MOST_LOOP_ENTRIES]; /* sites that together run once each time it is reached */
+    uint32_t entry_count;
+    float throughput_cycles;
+    float latency_cycles;
+    float footprint_bytes;
+    double native_cycles_sum; /* over the ranks that could tell */
+    uint32_t native_count;
+};
+
+static inline double code_loop_native_cycles(const struct code_loop *loop)
+{
+    return loop->native_count ? loop->native_cycles_sum / loop->native_count : 0;
+}
 
 struct source_line {
     uint32_t file;
@@ -39,6 +66,8 @@ struct code_map {
     struct site *sites;
     struct names line_keys;
     struct source_line *lines;
+    struct code_loop *loops;
+    size_t loop_count;
     bool is_source_withheld; /* the user had the lines left out */
 };
 

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
+#include "pa-collect/bands/nest.h"
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/sites.h"
 #include "pa-collect/code/object.h"
 
-enum { LONGEST_FUNCTION_BYTES = 256 * 1024, WINDOW_BYTES = 256 };
+enum { LONGEST_FUNCTION_BYTES = 256 * 1024, WINDOW_BYTES = 256, FEWEST_LISTED_SAMPLES = 5 };
 
 const char *const band_names[] = {
     "cycle.commit", "cycle.load",  "cycle.store", "cycle.exec.int", "cycle.exec.fp", "cycle.branch",
@@ -28,6 +29,7 @@ struct band_judge {
     struct thin_code thin;
     struct finding *findings;
     size_t finding_count;
+    struct code_listing listing;
 };
 
 struct band_judge *band_judge_new(void)
@@ -42,6 +44,7 @@ void band_judge_free(struct band_judge *judge)
     sites_free(&judge->sites);
     sites_free(&judge->called);
     snapshots_free(&judge->snapshots);
+    code_listing_free(&judge->listing);
     free(judge->findings);
     free(judge);
 }
@@ -127,11 +130,12 @@ static size_t judge_function(struct band_judge *judge, struct band_site *sites, 
            sites[count].address <= last)
         count++;
     uint32_t *landed = allocate(count, sizeof *landed);
+    uint64_t samples = 0;
     for (size_t i = 0; i < count; i++) {
         if ((landed[i] = graph_find(&graph, sites[i].address)) == NO_INDEX)
             continue;
         struct node *node = &graph.nodes[landed[i]];
-        node->samples = sites[i].samples;
+        samples += node->samples = sites[i].samples;
         node->snapshot_count =
             snapshots_at(&judge->snapshots, sites->object, sites[i].address, &node->snapshots);
     }
@@ -147,6 +151,9 @@ static size_t judge_function(struct band_judge *judge, struct band_site *sites, 
     for (uint32_t i = 0; i < graph.count; i++)
         if (graph.nodes[i].is.flow == FLOW_CALL)
             sites_add(&judge->called, sites->object, graph.nodes[i].is.target);
+    if (graph.starts_at_entry && samples >= FEWEST_LISTED_SAMPLES &&
+        !code_is_waiting(sites->object, sites->address))
+        *APPEND(judge->listing.functions, judge->listing.count) = nest_list(&graph, sites->object);
     free(landed);
     graph_free(&graph);
     return count;
@@ -164,6 +171,12 @@ void band_judge_conclude(struct band_judge *judge, const struct calibration *cal
     for (size_t done = 0; done < judge->sites.count;)
         done += judge_function(judge, &judge->sites.items[done], judge->sites.count - done, &used);
     snapshots_free(&judge->snapshots);
+    code_listing_trim(&judge->listing);
+}
+
+const struct code_listing *band_judge_listing(const struct band_judge *judge)
+{
+    return &judge->listing;
 }
 
 /* Keeps the largest. */

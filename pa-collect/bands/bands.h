@@ -6,8 +6,7 @@
 #include <stdint.h>
 
 #include "pa-collect/bands/calibration.h"
-
-struct code_object;
+#include "pa-collect/code/listing.h"
 
 enum band {
     BAND_COMMIT,
@@ -53,6 +52,8 @@ uint64_t band_judge_register_mask(void);
 void band_judge_observe(struct band_judge *judge, const struct band_sample *sample);
 /* Once, after the last sample. The objects must still be open. */
 void band_judge_conclude(struct band_judge *judge, const struct calibration *calibration);
+/* The hot functions and their loops, once it has concluded. */
+const struct code_listing *band_judge_listing(const struct band_judge *judge);
 /* What the samples at an address stand for: at least one blame, and their shares total 1. */
 size_t band_judge_blame(struct band_judge *judge, struct code_object *object,
                         uint64_t sampled_address, struct blame out[MAX_BLAMES]);

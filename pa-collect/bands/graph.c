@@ -17,8 +17,10 @@ void graph_decode(struct graph *graph, struct code_object *object, uint64_t star
         struct instruction is;
         const size_t length = decode_instruction(bytes, available, at, &is);
         if (length)
-            *APPEND(graph->nodes, graph->count) =
-                (struct node){.is = is, .first_jumper = NO_INDEX, .next_jumper = NO_INDEX};
+            *APPEND(graph->nodes, graph->count) = (struct node){.is = is,
+                                                                .first_jumper = NO_INDEX,
+                                                                .next_jumper = NO_INDEX,
+                                                                .part = {.stride_bytes = NAN}};
         at += length ? length : 1;
     }
 }

@@ -29,6 +29,10 @@ struct node {
     bool is_thin;              /* its stretch has too few samples to compare its instructions */
     double shares[BAND_COUNT]; /* of held_ns */
     uint32_t culprit;          /* the branch that answers for its BAND_BRANCH */
+
+    struct loop_part part;
+    struct loop_measures measures; /* of the loop that it heads */
+    bool shares_its_time; /* that loop's native cycles include those of the loop around it */
 };
 
 struct graph {

@@ -278,6 +278,27 @@ static void weigh_streams(struct verdict *verdict)
             verdict->accesses[i] = ACCESS_HIT;
 }
 
+/* The bounds of a loop that chooses between ways rest on a guess of how often it takes each. */
+static void keep_measures(const struct verdict *verdict, const struct pace *pace)
+{
+    const struct loop *loop = verdict->loop;
+    bool has_one_way = true;
+    for (size_t i = 0; i < loop->count; i++)
+        has_one_way = has_one_way && loop->members[i].runs == 1;
+    for (size_t i = 0; i < loop->count; i++) {
+        struct node *node = loop->members[i].node;
+        node->part.always_runs = has_one_way;
+        if (node->is.loads || node->is.stores)
+            node->part.stride_bytes = (float)access_stride(loop, &node->is);
+    }
+    loop->members[0].node->measures =
+        (struct loop_measures){.throughput_cycles = has_one_way ? (float)verdict->bound.busy : 0,
+                               .latency_cycles = has_one_way ? (float)verdict->bound.chain : 0,
+                               .native_cycles = (float)pace->cycles_with_others,
+                               .footprint_bytes = (float)verdict->traffic.footprint_bytes};
+    loop->members[0].node->shares_its_time = !pace->runs_alone;
+}
+
 static void judge_working_loop(struct verdict *verdict, const struct calibration *calibration)
 {
     const struct loop *loop = verdict->loop;
@@ -286,9 +307,11 @@ static void judge_working_loop(struct verdict *verdict, const struct calibration
     verdict->branch_ns = allocate(loop->count, sizeof *verdict->branch_ns);
     verdict->bound = bound_of(loop, calibration);
     const struct trace trace = trace_of(loop);
-    verdict->pace = trace_pace(&trace, loop, &verdict->bound, calibration);
+    const struct pace pace = trace_pace(&trace, loop, &verdict->bound, calibration);
+    verdict->pace = pace.cycles;
     verdict->traffic = trace_accesses(&trace, loop, calibration, verdict->accesses);
     free(trace.sightings);
+    keep_measures(verdict, &pace);
 
     weigh_streams(verdict);
     suspect_branches(verdict);

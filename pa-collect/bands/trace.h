@@ -18,9 +18,15 @@ struct trace {
 /* Takes the thread that was seen most. The caller frees `sightings`. */
 struct trace trace_of(const struct loop *loop);
 
-/* The cycles that an iteration really takes, or 0 if the registers do not tell. */
-double trace_pace(const struct trace *trace, const struct loop *loop, const struct bound *bound,
-                  const struct calibration *calibration);
+/* The cycles that an iteration really takes. Both are 0 if the registers do not tell. */
+struct pace {
+    double cycles;             /* low for a loop that stops after a few samples */
+    double cycles_with_others; /* with the other code that runs between iterations */
+    bool runs_alone;           /* there is none */
+};
+
+struct pace trace_pace(const struct trace *trace, const struct loop *loop,
+                       const struct bound *bound, const struct calibration *calibration);
 
 enum access {
     ACCESS_NONE,
@@ -33,7 +39,11 @@ enum access {
 struct traffic {
     double stream_cycles;
     double strided_store_cycles; /* stores that skip lines, and so move a whole one each */
+    double footprint_bytes;      /* 0 unless that of every access is known */
 };
+
+/* The bytes by which an access moves in each iteration; NAN if its address is computed. */
+double access_stride(const struct loop *loop, const struct instruction *is);
 
 /* Sets one access for each member. */
 struct traffic trace_accesses(const struct trace *trace, const struct loop *loop,

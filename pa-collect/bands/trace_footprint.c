@@ -98,6 +98,14 @@ static double step_of(const struct loop *loop, uint8_t number)
     return loop->stepped & register_bit(number) ? loop->steps[number] : 0;
 }
 
+double access_stride(const struct loop *loop, const struct instruction *is)
+{
+    return is->address_reads & loop->written & ~loop->stepped
+               ? NAN
+               : step_of(loop, is->memory.base) +
+                     step_of(loop, is->memory.index) * is->memory.scale;
+}
+
 /* The accesses that make their addresses from the same registers. */
 struct array {
     const struct memory_operand *memory;
@@ -111,9 +119,7 @@ static struct array array_seen(const struct trace *trace, const struct loop *loo
 {
     const struct instruction *is = &loop->members[user].node->is;
     struct array array = {.memory = &is->memory, .bytes = INFINITY};
-    if (!(is->address_reads & loop->written & ~loop->stepped))
-        array.stride = fabs(step_of(loop, is->memory.base) +
-                            step_of(loop, is->memory.index) * is->memory.scale);
+    array.stride = fmax(0, fabs(access_stride(loop, is)));
     if (is->memory.on_stack || !is->address_reads)
         array.bytes = LINE_BYTES;
     else if (is_sampled(is->address_reads) && is->operation != OPERATION_BULK) {
@@ -202,6 +208,9 @@ struct traffic trace_accesses(const struct trace *trace, const struct loop *loop
         used[i] = is->loads || is->stores ? add_access(&arrays, trace, loop, i) : SIZE_MAX;
     }
     double all_bytes = 0, streamed = 0, strided = 0;
+    bool is_known = true;
+    for (size_t i = 0; i < arrays.count; i++)
+        is_known = is_known && !isinf(arrays.items[i].bytes);
     /* A stream of unknown length may come from memory. */
     for (size_t i = 0; i < arrays.count; i++)
         if (!isinf(arrays.items[i].bytes) || arrays.items[i].stride > 0)
@@ -219,7 +228,8 @@ struct traffic trace_accesses(const struct trace *trace, const struct loop *loop
                           : ACCESS_NONE;
     free(used);
     free(arrays.items);
-    return (struct traffic){cycles_to_move(streamed, all_bytes, calibration), strided};
+    return (struct traffic){cycles_to_move(streamed, all_bytes, calibration), strided,
+                            is_known ? all_bytes : 0};
 }
 
 bool access_hits(const struct graph *graph, uint32_t node, const struct calibration *calibration)

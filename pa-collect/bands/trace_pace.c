@@ -56,6 +56,7 @@ struct pairs {
     struct pair *items;
     size_t count;
     double cycles; /* that the loop runs for between the two */
+    double period; /* all the cycles between them */
 };
 
 static struct pairs pairs_of(const struct trace *trace, const struct calibration *calibration)
@@ -75,6 +76,7 @@ static struct pairs pairs_of(const struct trace *trace, const struct calibration
     }
     /* Other code runs in between as often as it takes the second sample. */
     pairs.cycles = chances > 0 ? ns / chances * calibration->mhz / 1000 : 0;
+    pairs.period = pairs.count ? ns / (double)pairs.count * calibration->mhz / 1000 : 0;
     return pairs;
 }
 
@@ -255,8 +257,8 @@ static double counted_iterations(const struct pairs *pairs, const struct loop *l
     return (hidden_level || best > 1.5 * least) && best < at_bound / 2 ? 0 : best;
 }
 
-double trace_pace(const struct trace *trace, const struct loop *loop, const struct bound *bound,
-                  const struct calibration *calibration)
+struct pace trace_pace(const struct trace *trace, const struct loop *loop,
+                       const struct bound *bound, const struct calibration *calibration)
 {
     const struct pairs pairs = pairs_of(trace, calibration);
     const double at_bound = pairs.cycles / bound_cycles(bound);
@@ -278,6 +280,11 @@ double trace_pace(const struct trace *trace, const struct loop *loop, const stru
         iterations =
             counted_iterations(&pairs, loop, shortest.trips,
                                shortest.trips > SHORT_TRIPS ? 2 * at_bound : most, at_bound);
+    size_t undisturbed = 0;
+    for (size_t i = 0; i < pairs.count; i++)
+        undisturbed += !surroundings_changed(&pairs.items[i], loop);
     free(pairs.items);
-    return iterations > 0 ? pairs.cycles / iterations : 0;
+    return iterations > 0 ? (struct pace){pairs.cycles / iterations, pairs.period / iterations,
+                                          2 * undisturbed > pairs.count}
+                          : (struct pace){0};
 }

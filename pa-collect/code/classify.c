@@ -253,6 +253,9 @@ size_t classify_instruction(const uint8_t *bytes, size_t available, struct instr
     read_operands(&decoded, kind);
     kind->mix = find_mix(&decoded, kind);
     kind->is_simd = is_simd(&decoded, kind->mix);
+    const bool is_scattered = kind->mix == MIX_LOAD_GATHER || kind->mix == MIX_STORE_SCATTER;
+    kind->vector_bits = kind->is_simd ? (uint16_t)decoded.vector_bits : 0;
+    kind->access_bytes = (uint16_t)((is_scattered ? decoded.vector_bits : decoded.memory_bits) / 8);
     kind->repeats = (instruction->attributes &
                      (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)) != 0;
     kind->telling_bytes = count_telling_bytes(instruction);

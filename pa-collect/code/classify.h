@@ -39,6 +39,8 @@ struct instruction_class {
     enum precision precision;
     uint8_t fp_ops;
     uint8_t int_ops;
+    uint16_t vector_bits;  /* 0 unless it is SIMD */
+    uint16_t access_bytes; /* of its load or store */
     bool is_simd;
     bool loads;
     bool stores;

@@ -134,8 +134,13 @@ static void index_functions(struct unit *unit, Dwarf_Die *parent, int depth)
     } while (dwarf_siblingof(&child, &child) == 0);
 }
 
-/* Leaves *inlined alone if the address is in the scope's own code. */
-static void find_inlined(Dwarf_Die *scope, uint64_t address, Dwarf_Die *inlined, int depth)
+/* The inlined calls that hold an address, outermost first. */
+struct calls {
+    Dwarf_Die *items;
+    size_t count;
+};
+
+static void find_calls(Dwarf_Die *scope, uint64_t address, struct calls *calls, int depth)
 {
     Dwarf_Die child;
     if (depth > DEEPEST_SCOPE || dwarf_child(scope, &child) != 0)
@@ -144,9 +149,9 @@ static void find_inlined(Dwarf_Die *scope, uint64_t address, Dwarf_Die *inlined,
         const int tag = dwarf_tag(&child);
         const bool is_call = tag == DW_TAG_inlined_subroutine && dwarf_haspc(&child, address) > 0;
         if (is_call)
-            *inlined = child;
+            *APPEND(calls->items, calls->count) = child;
         if (is_call || tag == DW_TAG_lexical_block)
-            find_inlined(&child, address, inlined, depth + 1);
+            find_calls(&child, address, calls, depth + 1);
     } while (dwarf_siblingof(&child, &child) == 0);
 }
 
@@ -172,27 +177,40 @@ static bool is_fortran_unit(struct unit *unit)
            language == DW_LANG_Fortran08;
 }
 
-static const char *inlined_name(struct line_table *table, struct unit *unit, uint64_t address)
+/* The caller frees the items. */
+static struct calls calls_at(struct unit *unit, uint64_t address)
 {
     if (!unit->is_indexed) {
         index_functions(unit, &unit->contents, 0);
         sort_ranges(&unit->functions);
         unit->is_indexed = true;
     }
+    struct calls calls = {0};
     const struct scope_range *range = find_range(&unit->functions, address);
-    if (!range)
-        return NULL;
-    Dwarf_Die function = range->scope;
-    Dwarf_Die inlined = {0};
-    find_inlined(&function, address, &inlined, 0);
-    if (!inlined.addr)
-        return NULL;
-    const char *linkage_name = text_attribute(&inlined, DW_AT_linkage_name);
-    return linkage_name ? keep(table, symbol_readable(linkage_name, is_fortran_unit(unit)))
-                        : text_attribute(&inlined, DW_AT_name);
+    if (range) {
+        Dwarf_Die function = range->scope;
+        find_calls(&function, address, &calls, 0);
+    }
+    return calls;
 }
 
-bool line_table_find(struct line_table *table, uint64_t address, struct code_line *line)
+static const char *called_name(struct line_table *table, struct unit *unit, Dwarf_Die *call)
+{
+    const char *linkage_name = text_attribute(call, DW_AT_linkage_name);
+    return linkage_name ? keep(table, symbol_readable(linkage_name, is_fortran_unit(unit)))
+                        : text_attribute(call, DW_AT_name);
+}
+
+static const char *whole_path(struct line_table *table, struct unit *unit, const char *file)
+{
+    const char *folder = text_attribute(&unit->root, DW_AT_comp_dir);
+    return file[0] != '/' && folder && folder[0] == '/'
+               ? keep(table, format_text("%s/%s", folder, file))
+               : file;
+}
+
+bool line_table_find(struct line_table *table, uint64_t address, bool with_inlined,
+                     struct code_line *line)
 {
     struct unit *unit = find_unit(table, address);
     Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->root, address) : NULL;
@@ -200,11 +218,46 @@ bool line_table_find(struct line_table *table, uint64_t address, struct code_lin
     int number = 0;
     if (!file || dwarf_lineno(row, &number) != 0 || number <= 0)
         return false;
-    const char *folder = text_attribute(&unit->root, DW_AT_comp_dir);
-    if (file[0] != '/' && folder && folder[0] == '/')
-        file = keep(table, format_text("%s/%s", folder, file));
-    *line = (struct code_line){file, (uint32_t)number, inlined_name(table, unit, address)};
+    *line = (struct code_line){whole_path(table, unit, file), (uint32_t)number, NULL};
+    const struct calls calls = with_inlined ? calls_at(unit, address) : (struct calls){0};
+    if (calls.count)
+        line->inlined = called_name(table, unit, &calls.items[calls.count - 1]);
+    free(calls.items);
     return true;
+}
+
+static bool find_call_site(struct line_table *table, struct unit *unit, Dwarf_Die *call,
+                           struct code_line *line)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word index, number;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &index) != 0 ||
+        dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &number) != 0 || !number ||
+        dwarf_getsrcfiles(&unit->contents, &files, NULL) != 0)
+        return false;
+    const char *file = dwarf_filesrc(files, index, NULL, NULL);
+    line->file = file ? whole_path(table, unit, file) : NULL;
+    line->line = (uint32_t)number;
+    return file != NULL;
+}
+
+struct line_stack line_table_stack(struct line_table *table, uint64_t address)
+{
+    struct unit *unit = find_unit(table, address);
+    struct code_line own;
+    if (!unit || !line_table_find(table, address, false, &own))
+        return (struct line_stack){0};
+    const struct calls calls = calls_at(unit, address);
+    struct line_stack stack = {allocate(calls.count + 1, sizeof *stack.frames), calls.count + 1};
+    stack.frames[calls.count] = own;
+    for (size_t i = 0; i < calls.count; i++) {
+        if (!find_call_site(table, unit, &calls.items[i], &stack.frames[i]))
+            stack.count = 0;
+        stack.frames[i + 1].inlined = called_name(table, unit, &calls.items[i]);
+    }
+    free(calls.items);
+    return stack;
 }
 
 bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_unknown)
@@ -227,10 +280,17 @@ struct line_table *line_table_open(struct elf_image *image)
     return NULL;
 }
 
-bool line_table_find(struct line_table *table, uint64_t address, struct code_line *line)
+bool line_table_find(struct line_table *table, uint64_t address, bool with_inlined,
+                     struct code_line *line)
 {
-    (void)table, (void)address, (void)line;
+    (void)table, (void)address, (void)with_inlined, (void)line;
     return false;
+}
+
+struct line_stack line_table_stack(struct line_table *table, uint64_t address)
+{
+    (void)table, (void)address;
+    return (struct line_stack){0};
 }
 
 bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_unknown)

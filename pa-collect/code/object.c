@@ -8,6 +8,7 @@
 #include "core/util/text.h"
 #include "pa-collect/code/debug_file.h"
 #include "pa-collect/code/lines.h"
+#include "pa-collect/code/loop_line.h"
 #include "pa-collect/code/symbol_names.h"
 #include "pa-collect/code/symbols.h"
 #include "pa-collect/os/amount.h"
@@ -262,7 +263,26 @@ bool code_object_function(struct code_object *object, uint64_t address,
 
 bool code_object_line(struct code_object *object, uint64_t address, struct code_line *line)
 {
-    return line_table_find(lines_of(object), address, line);
+    return line_table_find(lines_of(object), address, true, line);
+}
+
+bool code_object_bare_line(struct code_object *object, uint64_t address, struct code_line *line)
+{
+    return line_table_find(lines_of(object), address, false, line);
+}
+
+bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
+                           size_t tests, struct code_line *line)
+{
+    struct line_table *table = lines_of(object);
+    struct line_stack *stacks = allocate(count, sizeof *stacks);
+    for (size_t i = 0; i < count; i++)
+        stacks[i] = line_table_stack(table, addresses[i]);
+    const bool is_known = loop_line_choose(stacks, count, tests, line);
+    for (size_t i = 0; i < count; i++)
+        free(stacks[i].frames);
+    free(stacks);
+    return is_known;
 }
 
 bool code_is_waiting(struct code_object *object, uint64_t address)

@@ -62,6 +62,12 @@ size_t code_object_section(struct code_object *object, const char *name, uint64_
 bool code_object_function(struct code_object *object, uint64_t address,
                           struct code_function *function);
 bool code_object_line(struct code_object *object, uint64_t address, struct code_line *line);
+/* The same without `inlined`, which takes long to find. */
+bool code_object_bare_line(struct code_object *object, uint64_t address, struct code_line *line);
+/* Where a loop begins in the user's own code, from some of its instructions. The first `tests` of
+ * them are the branches that end it. */
+bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
+                           size_t tests, struct code_line *line);
 /* NULL if this build can read source lines, else why not. */
 const char *code_lines_obstacle(void);
 

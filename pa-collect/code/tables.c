@@ -1,11 +1,14 @@
 #include "pa-collect/code/tables.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/util/csv_text.h"
 #include "core/util/memory.h"
+#include "core/util/names.h"
+#include "pa-collect/code/classify.h"
 #include "pa-collect/code/decode.h"
 #include "pa-collect/code/excerpt.h"
 #include "pa-collect/code/source_table.h"
@@ -15,7 +18,10 @@ enum { MOST_HOT_SPOTS = 500, MOST_EXCERPT_ROWS = 10000, INSTRUCTION_BYTES = 256 
 
 struct code_row {
     struct code_spot spot;
-    bool is_shown; /* it is hot or in an excerpt, so its source text is wanted */
+    bool is_shown;       /* it is hot or in an excerpt, so its source text is wanted */
+    bool is_only_listed; /* so it needs no text */
+    const struct listed_function *function; /* these two are NULL unless it is listed */
+    const struct listed_instruction *listed;
 };
 
 struct code_rows {
@@ -52,6 +58,11 @@ static void sort_and_merge(struct code_rows *rows)
         }
         kept->spot.samples += rows->items[i].spot.samples;
         kept->is_shown |= rows->items[i].is_shown;
+        kept->is_only_listed &= rows->items[i].is_only_listed;
+        if (rows->items[i].listed) {
+            kept->function = rows->items[i].function;
+            kept->listed = rows->items[i].listed;
+        }
     }
     rows->count = (size_t)(kept - rows->items) + 1;
 }
@@ -77,12 +88,26 @@ static void add_excerpts(struct code_rows *rows)
         const size_t count = excerpt_around(hot->spot.object, hot->spot.address, addresses);
         for (size_t j = 0; j < count; j++)
             *APPEND(around.items, around.count) =
-                (struct code_row){{hot->spot.object, addresses[j], 0}, true};
+                (struct code_row){.spot = {hot->spot.object, addresses[j], 0}, .is_shown = true};
         sort_and_merge(&around);
     }
     for (size_t i = 0; i < around.count; i++)
         *APPEND(rows->items, rows->count) = around.items[i];
     free(around.items);
+    sort_and_merge(rows);
+}
+
+static void add_listing(struct code_rows *rows, const struct code_listing *listing)
+{
+    for (size_t f = 0; f < listing->count; f++) {
+        const struct listed_function *function = &listing->functions[f];
+        for (size_t i = 0; i < function->instruction_count; i++)
+            *APPEND(rows->items, rows->count) =
+                (struct code_row){.spot = {function->object, function->instructions[i].address, 0},
+                                  .is_only_listed = true,
+                                  .function = function,
+                                  .listed = &function->instructions[i]};
+    }
     sort_and_merge(rows);
 }
 
@@ -92,15 +117,35 @@ static void write_field(FILE *table, const char *text, char end)
     fputc(end, table);
 }
 
-static void write_row(FILE *table, const struct code_spot *spot, const struct code_line *line)
+static void write_class(FILE *table, const struct code_row *row, const uint8_t *bytes,
+                        size_t available)
 {
+    struct instruction_class kind;
+    if (!row->listed || !classify_instruction(bytes, available, &kind)) {
+        fputs(",,,,,,\n", table);
+        return;
+    }
+    if (row->listed->loop != NO_INDEX)
+        fprintf(table, "0x%" PRIx64, row->function->loops[row->listed->loop].header);
+    fprintf(table, ",%d,%d,%d,%d,%s,", kind.fp_ops, kind.vector_bits,
+            kind.loads ? kind.access_bytes : 0, kind.stores ? kind.access_bytes : 0,
+            row->listed->part.always_runs ? "1" : "");
+    if (!isnan(row->listed->part.stride_bytes))
+        fprintf(table, "%.0f", fabs(row->listed->part.stride_bytes));
+    fputc('\n', table);
+}
+
+static void write_row(FILE *table, const struct code_row *row, const struct code_line *line)
+{
+    const struct code_spot *spot = &row->spot;
     struct code_function function = {0};
     code_object_function(spot->object, spot->address, &function);
     const uint8_t *bytes;
     const size_t available = code_object_bytes(spot->object, spot->address, &bytes);
     char instruction[INSTRUCTION_BYTES];
-    const bool is_decoded = available > 0 && decode_text(bytes, available, spot->address,
-                                                         instruction, sizeof instruction) > 0;
+    const bool is_decoded =
+        !row->is_only_listed && available > 0 &&
+        decode_text(bytes, available, spot->address, instruction, sizeof instruction) > 0;
 
     write_field(table, code_object_path(spot->object), ',');
     fprintf(table, "0x%" PRIx64 ",", spot->address);
@@ -110,10 +155,12 @@ static void write_row(FILE *table, const struct code_spot *spot, const struct co
     if (line->file)
         fprintf(table, "%" PRIu32, line->line);
     fputc(',', table);
-    write_field(table, is_decoded ? instruction : NULL, '\n');
+    write_field(table, is_decoded ? instruction : NULL, ',');
+    write_class(table, row, bytes, available);
 }
 
-struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count, FILE *code,
+struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count,
+                                         const struct code_listing *listing, FILE *code,
                                          FILE *source, struct warnings *warnings)
 {
     struct code_rows rows = {0};
@@ -121,17 +168,23 @@ struct code_table_rows code_tables_write(const struct code_spot *spots, size_t c
         APPEND(rows.items, rows.count)->spot = spots[i];
     sort_and_merge(&rows);
     add_excerpts(&rows);
+    add_listing(&rows, listing);
 
     struct wanted_line *wanted = NULL;
     size_t wanted_count = 0;
-    fputs("object,address,function,inlined,file,line,instruction\n", code);
+    fputs(
+        "object,address,function,inlined,file,line,instruction,loop,fp_ops,vector_bits,load_bytes,"
+        "store_bytes,always_runs,stride_bytes\n",
+        code);
     for (size_t i = 0; i < rows.count; i++) {
         const struct code_spot *spot = &rows.items[i].spot;
         struct code_line line = {0};
-        if (code_object_line(spot->object, spot->address, &line) && rows.items[i].is_shown)
+        if (rows.items[i].is_only_listed)
+            code_object_bare_line(spot->object, spot->address, &line);
+        else if (code_object_line(spot->object, spot->address, &line) && rows.items[i].is_shown)
             *APPEND(wanted, wanted_count) =
                 (struct wanted_line){line.file, line.line, spot->object};
-        write_row(code, spot, &line);
+        write_row(code, &rows.items[i], &line);
     }
     const struct code_table_rows written = {
         rows.count, source ? source_table_write(wanted, wanted_count, source, warnings) : 0};

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "pa-collect/code/object.h"
+#include "pa-collect/code/listing.h"
 #include "pa-collect/os/message.h"
 
 /* An address may come more than once. */
@@ -21,7 +21,8 @@ struct code_table_rows {
 
 /* Writes both tables, each with its header line, and warns of source files that were left out
  * because they are newer than their program. `source` may be NULL, and no source is then read. */
-struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count, FILE *code,
+struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count,
+                                         const struct code_listing *listing, FILE *code,
                                          FILE *source, struct warnings *warnings);
 
 #endif

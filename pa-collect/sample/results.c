@@ -8,6 +8,7 @@
 #include "core/util/csv_text.h"
 #include "core/util/memory.h"
 #include "core/util/text.h"
+#include "pa-collect/code/loop_table.h"
 #include "pa-collect/code/tables.h"
 #include "pa-collect/os/amount.h"
 
@@ -257,16 +258,18 @@ static void write_samples(const struct blamed_list *list, const struct output_ro
     }
 }
 
-static void write_code(const struct blamed_list *list, bool with_source, struct pass_output *output,
-                       struct warnings *warnings)
+static void write_code(const struct blamed_list *list, const struct results_request *request,
+                       struct pass_output *output, struct warnings *warnings)
 {
     struct code_spot *spots = allocate(list->count, sizeof *spots);
     size_t count = 0; /* the whole program's rows come first, and hold every sample */
     for (; count < list->count && list->items[count].row == list->items[count].thread; count++)
         spots[count] = list->items[count].spot;
     FILE *code = pass_output_add_table(output, "code");
-    FILE *source = with_source ? pass_output_add_table(output, "source") : NULL;
-    code_tables_write(spots, count, code, source, warnings);
+    FILE *source = request->with_source ? pass_output_add_table(output, "source") : NULL;
+    const struct code_listing *listing = band_judge_listing(request->recorder->judge);
+    code_tables_write(spots, count, listing, code, source, warnings);
+    loop_table_write(listing, pass_output_add_table(output, "loops"));
     free(spots);
 }
 
@@ -284,7 +287,7 @@ void sampling_results_write(const struct results_request *request, struct pass_o
     write_counts(request, totals, output);
     write_samples(&list, output->rows, request->first_ns, tally->bucket_ns,
                   pass_output_add_table(output, "samples"));
-    write_code(&list, request->with_source, output, warnings);
+    write_code(&list, request, output, warnings);
     free(list.items);
     free(totals);
 }

@@ -151,6 +151,10 @@ static void clean_code(struct code_map *code)
         clean_function(code, &code->sites[i].function);
         clean_function(code, &code->sites[i].inlined);
     }
+    for (size_t i = 0; i < code->loop_count; i++) {
+        clean_file(&cleaner, &code->loops[i].file);
+        clean_function(code, &code->loops[i].function);
+    }
     free(cleaner.new_texts);
     names_free(&cleaner.file_names);
     names_free(&code->line_keys);

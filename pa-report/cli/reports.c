@@ -11,6 +11,7 @@ struct report_parts {
     struct analysis analysis;
     struct spot_finder *spot_finder;
     struct hot_regions spots;
+    struct loops loops;
     struct waits waits;
     const struct rulebook *rulebook;
     bool *selected;
@@ -118,9 +119,11 @@ static void add_report(struct report_set *set, struct report_parts *parts,
     const struct analysis *analysis = &parts->analysis;
     parts->spot_finder = spot_finder_new(analysis, &options->spots);
     parts->spots = hot_regions_find(parts->spot_finder, parts->selected);
+    parts->loops = loops_find(analysis, parts->selected, &parts->spots);
     parts->waits = waits_find(analysis, parts->selected);
     set->items[set->count++] = (struct report){.analysis = analysis,
                                                .hot_regions = &parts->spots,
+                                               .loops = &parts->loops,
                                                .waits = &parts->waits,
                                                .template = template,
                                                .selected = parts->selected};
@@ -198,12 +201,19 @@ static bool check_tables(const struct report_set *set, const struct options *opt
 {
     bool has_waits = false;
     bool has_spots = false;
+    bool has_loops = false;
     for (size_t i = 0; i < set->count; i++) {
         has_waits = has_waits || set->items[i].waits->count;
+        has_loops = has_loops || set->items[i].loops->count;
         has_spots = has_spots || set->items[i].hot_regions->count;
     }
     if (options->table == TABLE_WAITS && !has_waits)
         return FAIL(error, "%s: its waits were not measured; pa-collect times them",
+                    options->inputs[0]);
+    if (options->table == TABLE_LOOPS && !has_loops)
+        return FAIL(error,
+                    "%s: it has no sampled loops; they come from this version of pa-collect, on "
+                    "x86-64, where the samples fall in a loop",
                     options->inputs[0]);
     if (has_spots || (options->table != TABLE_HOT_SPOTS && !options->spots.filters.count))
         return true;
@@ -251,6 +261,7 @@ void reports_free(struct reports *reports)
     for (size_t i = 0; i < reports->part_count; i++) {
         struct report_parts *parts = &reports->parts[i];
         template_free(&reports->templates[i]);
+        loops_free(&parts->loops);
         hot_regions_free(&parts->spots);
         spot_finder_free(parts->spot_finder);
         free(parts->waits.lines);

@@ -227,8 +227,12 @@ static bool read_sections(const struct loader *loader, const struct node *sectio
 static bool read_view_keys(const struct loader *loader, const struct node *node,
                            struct sheet_plan *sheet)
 {
-    const char *const *keys = WORDS("intensity", "rate", "peak", "ridge");
+    const char *const *keys =
+        WORDS("intensity", "rate", "peak", "ridge", "core_peak", "core_ridge");
     for (size_t i = 0; sheet->kind == SHEET_ROOFLINE && i < ROOFLINE_METRIC_COUNT; i++) {
+        sheet->roofline[i] = NO_INDEX;
+        if (i >= ROOFLINE_CORE_PEAK && !node_get(node, keys[i]))
+            continue;
         if (!node_require(node, keys[i], loader->error))
             return false;
         const struct node *name = node_get(node, keys[i]);
@@ -243,21 +247,14 @@ static bool read_view_keys(const struct loader *loader, const struct node *node,
 }
 
 const char *const sheet_kind_names[SHEET_KIND_COUNT + 1] = {
-    [SHEET_METRICS] = "metrics",
-    [SHEET_SUMMARY] = "summary",
-    [SHEET_THRESHOLDS] = "thresholds",
-    [SHEET_QUALITY] = "quality",
-    [SHEET_COUNTERS] = "counters",
-    [SHEET_DEFINITIONS] = "definitions",
-    [SHEET_WAITS] = "waits",
-    [SHEET_ROOFLINE] = "roofline",
-    [SHEET_HEAT_MAP] = "heat_map",
-    [SHEET_RANKS] = "ranks",
-    [SHEET_HOT_SPOTS] = "hot_spots",
-    [SHEET_SOURCE] = "source",
-    [SHEET_DISASSEMBLY] = "disassembly",
-    [SHEET_COMPARISON] = "comparison",
-    [SHEET_CHANGES] = "changes",
+    [SHEET_METRICS] = "metrics",       [SHEET_SUMMARY] = "summary",
+    [SHEET_THRESHOLDS] = "thresholds", [SHEET_QUALITY] = "quality",
+    [SHEET_COUNTERS] = "counters",     [SHEET_DEFINITIONS] = "definitions",
+    [SHEET_WAITS] = "waits",           [SHEET_ROOFLINE] = "roofline",
+    [SHEET_HEAT_MAP] = "heat_map",     [SHEET_RANKS] = "ranks",
+    [SHEET_HOT_SPOTS] = "hot_spots",   [SHEET_LOOPS] = "loops",
+    [SHEET_SOURCE] = "source",         [SHEET_DISASSEMBLY] = "disassembly",
+    [SHEET_COMPARISON] = "comparison", [SHEET_CHANGES] = "changes",
 };
 
 static bool read_sheet(const struct loader *loader, const struct node *node)
@@ -278,7 +275,8 @@ static bool read_sheet(const struct loader *loader, const struct node *node)
         [SHEET_METRICS] = WORDS("kind", "about", "charts", "sections", "groups", "intervals",
                                 "slowest", "outline", "needs", "threads"),
         [SHEET_SUMMARY] = WORDS("kind", "charts", "headline", "regions"),
-        [SHEET_ROOFLINE] = WORDS("kind", "about", "regions", "intensity", "rate", "peak", "ridge"),
+        [SHEET_ROOFLINE] = WORDS("kind", "about", "regions", "intensity", "rate", "peak", "ridge",
+                                 "core_peak", "core_ridge"),
         [SHEET_HEAT_MAP] = WORDS("kind", "about", "metrics"),
         [SHEET_RANKS] = WORDS("kind", "about", "metrics"),
         [SHEET_COMPARISON] = WORDS("kind", "charts", "headline", "speedup"),

@@ -17,6 +17,7 @@ enum sheet_kind {
     SHEET_HEAT_MAP,
     SHEET_RANKS,
     SHEET_HOT_SPOTS,
+    SHEET_LOOPS,
     SHEET_SOURCE,
     SHEET_DISASSEMBLY,
     /* These appear only for several runs, and no others do. */
@@ -34,6 +35,8 @@ enum roofline_metric {
     ROOFLINE_RATE,
     ROOFLINE_PEAK,
     ROOFLINE_RIDGE,
+    ROOFLINE_CORE_PEAK, /* only loops need these two */
+    ROOFLINE_CORE_RIDGE,
     ROOFLINE_METRIC_COUNT
 };
 

@@ -78,8 +78,30 @@ def test_a_second_run_is_advised_only_if_figures_are_missing(report, run, rows, 
 @pytest.mark.parametrize("own, flag", [(.1, "high"), (.3, "")])
 def test_a_breach_must_be_beyond_the_range(report, run, own, flag):
     """6% of the branches miss, against a limit of 5%."""
-    folder = run(thread(0, {"BRANCH_MISSES": 6 * G // 100}, own={"BRANCH_MISSES": own}))
+    folder = run(thread(0, {"BRANCH_MISSES": 6 * G // 100}, own={"BRANCH_MISSES": own},
+                        bands={"COMMIT": .8, "BRANCH": .2}))
     assert report.values(folder).row()["branch_miss_rate"].flag == flag
+
+
+def test_simulated_branch_misses_are_no_breach_if_no_time_goes_to_them(report, run):
+    folder = run(thread(0, {"BRANCH_MISSES": G // 5}))
+    assert report.values(folder).row()["branch_miss_rate"].flag == ""
+
+
+@pytest.mark.parametrize("counts, flag", [
+    ({}, ""), ({"L1D_MISSES": 3 * G, "L2_MISSES": 3 * G}, "high"),
+    ({"SIMD_LOAD_STORES": 0}, "high")])
+def test_missing_once_a_line_is_no_breach(report, run, counts, flag):
+    """Every second access of 32 bytes starts a line. Of 8 bytes, only every eighth does."""
+    row = report.values(run(thread(0, counts))).row()
+    assert row["l1d_miss_rate"].flag == row["l2_miss_rate"].flag == flag
+
+
+def test_a_users_limit_has_no_built_in_excuse(report, run, tmp_path):
+    rules = tmp_path / "rules.yaml"
+    rules.write_text("format: cyclebook-thresholds 1\nextends: default\n"
+                     "rules: {l1d_miss_rate: {above: 20}}\n")
+    assert report.values("--thresholds", rules, run(thread())).row()["l1d_miss_rate"].flag == "high"
 
 
 @pytest.mark.parametrize("own, is_found", [(.02, True), (.28, False)])

@@ -37,7 +37,8 @@ static void write_tables(const struct code_spot *spots, size_t count)
     size_t sizes[2];
     FILE *code = open_memstream(&written.code, &sizes[0]);
     FILE *source = open_memstream(&written.source, &sizes[1]);
-    written.rows = code_tables_write(spots, count, code, source, &written.warnings);
+    written.rows =
+        code_tables_write(spots, count, &(struct code_listing){0}, code, source, &written.warnings);
     fclose(code);
     fclose(source);
     assert_int_equal(written.rows.code, count_rows(written.code));
@@ -84,7 +85,7 @@ TEST(the_whole_loop_is_there_and_little_else)
     assert_true(has_address(address_of("p", "first")) && has_address(address_of("p", "last")));
     assert_false(has_address(address_of("p", "before")) || has_address(address_of("p", "after")));
     assert_in_range(written.rows.code, 103, 120);
-    assert_contains(written.code, ",nop\n");
+    assert_contains(written.code, ",nop,");
 }
 
 TEST(source_is_near_the_hot_line_with_tabs_expanded)
@@ -126,8 +127,10 @@ TEST(unknown_code_keeps_its_address)
     assert_string_equal(written.source, "file,line,text\n");
     write_tables(&(struct code_spot){code_object_open(objects, CODE_OBJECT_ANONYMOUS), 0x7f10, 1},
                  1);
-    assert_string_equal(written.code, "object,address,function,inlined,file,line,instruction\n"
-                                      "[anon],0x7f10,,,,,\n");
+    assert_string_equal(written.code,
+                        "object,address,function,inlined,file,line,instruction,loop,"
+                        "fp_ops,vector_bits,load_bytes,store_bytes,always_runs,stride_bytes\n"
+                        "[anon],0x7f10,,,,,,,,,,,,\n");
 }
 
 TEST(every_sampled_address_is_kept_and_the_rest_is_bounded)

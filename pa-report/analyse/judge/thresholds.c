@@ -16,8 +16,9 @@ struct parsed_rule {
     struct rule rule; /* without its numbers and verdicts */
     struct mark limit;
     struct mark good;
-    const struct formula *when; /* or NULL */
-    unsigned row_kinds;         /* a bit for each */
+    const struct formula *when;   /* or NULL */
+    const struct formula *unless; /* likewise */
+    unsigned row_kinds;           /* a bit for each */
     bool always;
 };
 
@@ -107,6 +108,20 @@ static bool read_row_kinds(const struct node *list, unsigned *kinds, struct erro
     return true;
 }
 
+/* A built-in excuse was not made for a user's limit. */
+static bool read_excuse(struct threshold_file *file, const struct node *unless,
+                        struct parsed_rule *parsed, struct error *error)
+{
+    struct rule *rule = &parsed->rule;
+    if (!unless || (unless->built_in && rule->is_users))
+        return true;
+    parsed->unless = model_parse_formula(file->model, &file->arena, unless, error);
+    if (parsed->unless)
+        rule->condition_text = arena_format(&file->arena, "%s%sunless %s", rule->condition_text,
+                                            *rule->condition_text ? ", " : "", unless->text);
+    return parsed->unless != NULL;
+}
+
 static bool read_rule(struct threshold_file *file, const struct node *node, struct error *error)
 {
     /* So that one file that extends a CPU's rules serves every CPU. */
@@ -116,8 +131,9 @@ static bool read_rule(struct threshold_file *file, const struct node *node, stru
     struct rule *rule = &parsed->rule;
     *rule = (struct rule){.metric = model_expect_metric(file->model, node->key, error), .why = ""};
     if (rule->metric == NO_INDEX ||
-        !node_expect_keys(node, WORDS("above", "below", "good", "when", "always", "rows", "why"),
-                          error) ||
+        !node_expect_keys(
+            node, WORDS("above", "below", "good", "when", "unless", "always", "rows", "why"),
+            error) ||
         !node_read_flag(node, "always", &parsed->always, error) ||
         !node_read_text(node, "why", &rule->why, error) || !read_limit(file, node, parsed, error) ||
         !read_row_kinds(node_get(node, "rows"), &parsed->row_kinds, error) ||
@@ -125,7 +141,7 @@ static bool read_rule(struct threshold_file *file, const struct node *node, stru
         return false;
     if (parsed->always && !parsed->when)
         rule->condition_text = "always";
-    return true;
+    return read_excuse(file, node_get(node, "unless"), parsed, error);
 }
 
 static bool read_file(struct threshold_file *file, const char *name_or_path, struct error *error)
@@ -201,6 +217,11 @@ static bool surely_holds(const struct values *condition, size_t row)
     return !condition->numbers || fabs(condition->numbers[row]) > values_range(condition, row);
 }
 
+static bool may_hold(const struct values *excuse, size_t row)
+{
+    return excuse->numbers && (excuse->numbers[row] != 0 || values_range(excuse, row) > 0);
+}
+
 static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
                        const struct values *common, const struct joined *joined,
                        struct evaluation *evaluation)
@@ -211,13 +232,16 @@ static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
         return;
     struct values own =
         parsed->when ? evaluate_formula(evaluation, parsed->when) : (struct values){0};
+    struct values excuse =
+        parsed->unless ? evaluate_formula(evaluation, parsed->unless) : (struct values){0};
     for (size_t row = 0; row < joined->row_count; row++)
         if (is_present(values->states[row]) && parsed->row_kinds >> joined->rows[row].kind & 1 &&
             row_role(joined, row) == ROLE_WORKER && surely_holds(&own, row) &&
-            (parsed->always || surely_holds(common, row)))
+            !may_hold(&excuse, row) && (parsed->always || surely_holds(common, row)))
             rule->verdicts[row] =
                 (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
     values_free(&own);
+    values_free(&excuse);
 }
 
 bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file *file,

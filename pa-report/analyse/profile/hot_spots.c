@@ -475,13 +475,18 @@ double spot_cpi_range(const struct spot *spot)
     return spot->error > 0 ? spot->cpi * spot->error : NAN;
 }
 
-size_t spot_main_band(const struct hot_spots *spots, const struct spot *spot)
+size_t largest_band(const double *bands, size_t count)
 {
     size_t main = SIZE_MAX;
-    for (size_t b = 0; b < spots->band_count; b++)
-        if (spot->bands[b] > (main == SIZE_MAX ? 0 : spot->bands[main]))
+    for (size_t b = 0; b < count; b++)
+        if (bands[b] > (main == SIZE_MAX ? 0 : bands[main]))
             main = b;
     return main;
+}
+
+size_t spot_main_band(const struct hot_spots *spots, const struct spot *spot)
+{
+    return largest_band(spot->bands, spots->band_count);
 }
 
 void spot_figures(const struct spot *spot, struct spot_figure figures[SPOT_FIGURE_COUNT])

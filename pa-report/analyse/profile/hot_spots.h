@@ -99,6 +99,8 @@ void spot_figures(const struct spot *spot, struct spot_figure figures[SPOT_FIGUR
 /* Half the width of its CPI's error range; NAN if it has none. */
 double spot_cpi_range(const struct spot *spot);
 
+/* SIZE_MAX if none is above 0. */
+size_t largest_band(const double *bands, size_t count);
 /* Among the hot spots' bands, the spot's largest; SIZE_MAX if it has none. */
 size_t spot_main_band(const struct hot_spots *spots, const struct spot *spot);
 

@@ -16,6 +16,7 @@ struct composer composer_of(struct document *document, const struct report *repo
                              .report = report,
                              .analysis = analysis,
                              .hot_regions = report->hot_regions,
+                             .loops = report->loops,
                              .waits = report->waits,
                              .joined = &analysis->joined,
                              .model = analysis->model,

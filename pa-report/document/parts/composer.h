@@ -17,6 +17,7 @@ struct composer {
     const struct report *report; /* before any narrowing to one process */
     const struct analysis *analysis;
     const struct hot_regions *hot_regions;
+    const struct loops *loops;
     const struct waits *waits;
     const struct joined *joined;
     const struct model *model;

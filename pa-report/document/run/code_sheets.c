@@ -148,7 +148,7 @@ static struct cell *add_code_row(const struct composer *composer, struct table *
     if (row->spot) {
         values[0] = number_cell(row->share, 1);
         values[1] = number_cell(row->samples, 0);
-        values[2] = text_cell(describe_main_band(composer, row->spot));
+        values[2] = text_cell(describe_largest_band(composer, row->spot->bands));
     }
     values[3] = text_cell(arena_adopt(composer->arena, shortened_copy(code, LONGEST_LINE)));
     return cells;

@@ -11,7 +11,10 @@ size_t listed_spot_count(const struct composer *composer, size_t region, enum sp
 const char *describe_spot(const struct composer *composer, enum spot_kind kind,
                           const struct spot *spot);
 /* Such as "Load wait 82%", or "". */
-const char *describe_main_band(const struct composer *composer, const struct spot *spot);
+const char *describe_largest_band(const struct composer *composer, const double *bands);
+/* For the Nth of the sampled bands, as a share of a place's time. */
+void add_sampled_band_column(const struct composer *composer, struct table *table, size_t index);
+struct cell sampled_band_cell(double percent);
 
 /* To the row of a site's source line, or of its instruction; NULL if no sheet shows it. */
 const struct link *link_to_source(const struct composer *composer, uint32_t site);

@@ -41,14 +41,14 @@ const char *describe_spot(const struct composer *composer, enum spot_kind kind,
     return arena_format(composer->arena, "%s, unnamed code", object);
 }
 
-const char *describe_main_band(const struct composer *composer, const struct spot *spot)
+const char *describe_largest_band(const struct composer *composer, const double *bands)
 {
-    const size_t band = spot_main_band(composer->hot_regions->items, spot);
+    const size_t band = largest_band(bands, composer->hot_regions->items->band_count);
     if (band == SIZE_MAX)
         return "";
     return arena_format(composer->arena, "%s %.0f%%",
                         composer->model->metrics[composer->model->sampled_bands[band]].title,
-                        spot->bands[band]);
+                        bands[band]);
 }
 
 const char *describe_samples(const struct composer *composer)
@@ -74,6 +74,19 @@ const char *describe_samples(const struct composer *composer)
 static struct cell estimate_cell(double number, uint8_t decimals)
 {
     return based_cell(number, decimals, BASIS_ESTIMATED);
+}
+
+void add_sampled_band_column(const struct composer *composer, struct table *table, size_t index)
+{
+    const uint32_t band = composer->model->sampled_bands[index];
+    struct column *column = table_add_column(table, composer->model->metrics[band].title, "%");
+    column->section = "Its own bands";
+    column->colour = composer->template->colours[band];
+}
+
+struct cell sampled_band_cell(double percent)
+{
+    return percent >= 0.5 ? estimate_cell(percent, 0) : text_cell("");
 }
 
 static struct cell cpi_cell(const struct spot *spot)
@@ -131,7 +144,7 @@ void add_hottest(const struct composer *composer, struct sheet *sheet, size_t re
         *cell++ = number_cell(spot->share_of_selected, 1);
         if (!spots->no_cpi)
             *cell++ = cpi_cell(spot);
-        *cell++ = text_cell(describe_main_band(composer, spot));
+        *cell++ = text_cell(describe_largest_band(composer, spot->bands));
         if (kind != SPOT_OBJECT)
             *cell++ = text_cell(describe_detail(composer, kind, spot));
         if (kind < SPOT_OBJECT)
@@ -178,14 +191,9 @@ static void add_columns(const struct composer *composer, struct table *table,
     table_add_column(table, "Of selected samples", "%")->section = "Share";
     table_add_column(table, "Samples", "count")->section = "Share";
     table_add_column(table, "CPU time", "s")->section = "Share";
-    for (size_t b = 0; b < MAX_SPOT_BANDS; b++) {
-        if (!chosen->bands[b])
-            continue;
-        const uint32_t band = composer->model->sampled_bands[b];
-        struct column *column = table_add_column(table, composer->model->metrics[band].title, "%");
-        column->section = "Its own bands";
-        column->colour = composer->template->colours[band];
-    }
+    for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
+        if (chosen->bands[b])
+            add_sampled_band_column(composer, table, b);
     if (chosen->cpi) {
         table_add_column(table, "CPI", "ratio")->section = "Cost";
         table_add_column(table, "CPI over its object's", "ratio")->section = "Cost";
@@ -215,7 +223,7 @@ static void add_spot(const struct composer *composer, struct table *table,
         estimate_cell(spot->seconds, decimals_for(spots->lists[SPOT_OBJECT].items[0].seconds));
     for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
         if (chosen->bands[b])
-            *cell++ = spot->bands[b] >= 0.5 ? estimate_cell(spot->bands[b], 0) : text_cell("");
+            *cell++ = sampled_band_cell(spot->bands[b]);
     if (chosen->cpi) {
         *cell++ = cpi_cell(spot);
         *cell++ = estimate_cell(spot->relative_cpi, 2);

@@ -1,8 +1,10 @@
-/* A pass's tables beside its counts: samples, executions, code, source text, waits and regions. */
+/* A pass's tables beside its counts: samples, executions, code, loops, source, waits and regions.
+ */
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util/csv_text.h"
 #include "core/util/number.h"
@@ -11,7 +13,17 @@
 #include "pa-report/read/run_folder/stored_table.h"
 
 /* The tables that name a site start with the same columns, and so do those that describe one. */
-enum { OBJECT, ADDRESS, FUNCTION, FILE_NAME, LINE, INLINED, INSTRUCTION, MAX_PLACES = 9 };
+enum { OBJECT, ADDRESS, FUNCTION, FILE_NAME, LINE, INLINED, INSTRUCTION, MAX_PLACES = 14 };
+enum {
+    IN_LOOP = INSTRUCTION + 1,
+    FP_OPS,
+    VECTOR_BITS,
+    LOAD_BYTES,
+    STORE_BYTES,
+    ALWAYS_RUNS,
+    STRIDE
+};
+enum { PARENT = LINE + 1, ENTRIES, THROUGHPUT, LATENCY, NATIVE, FOOTPRINT };
 enum { REGION = 2, THREAD, CPU, TIME, SAMPLES, WEIGHT, BAND };
 enum { EXECUTIONS = LINE + 1 };
 enum {
@@ -41,15 +53,22 @@ static const char *text_at(const struct profile_file *file, const struct csv_rec
     return csv_unguarded(csv_field(row, file->places[place]));
 }
 
-static bool read_site(const struct profile_file *file, const struct csv_record *row, uint32_t *site)
+/* In the row's object. */
+static bool read_site_at(const struct profile_file *file, const struct csv_record *row,
+                         const char *text, uint32_t *site)
 {
     uint64_t address;
-    if (!parse_unsigned(text_at(file, row, ADDRESS), &address))
+    if (!parse_unsigned(text, &address))
         return CSV_FAIL(row, file->error,
                         "'%.60s' is not an address such as 0x11c0; restore the original file",
-                        text_at(file, row, ADDRESS));
+                        text);
     *site = code_map_site(file->code, text_at(file, row, OBJECT), address);
     return true;
+}
+
+static bool read_site(const struct profile_file *file, const struct csv_record *row, uint32_t *site)
+{
+    return read_site_at(file, row, text_at(file, row, ADDRESS), site);
 }
 
 static bool read_described_site(const struct profile_file *file, const struct csv_record *row,
@@ -159,27 +178,6 @@ static bool read_nesting(void *context, const struct csv_record *row)
     return true;
 }
 
-static bool read_code(void *context, const struct csv_record *row)
-{
-    const struct profile_file *file = context;
-    uint32_t site;
-    if (!read_described_site(file, row, &site))
-        return false;
-    file->code->sites[site].inlined = code_map_text(file->code, text_at(file, row, INLINED));
-    file->code->sites[site].instruction =
-        code_map_text(file->code, text_at(file, row, INSTRUCTION));
-    return true;
-}
-
-static bool read_execution(void *context, const struct csv_record *row)
-{
-    const struct profile_file *file = context;
-    struct profile *profile = &file->reader->recording->profile;
-    struct executed_count *execution = APPEND(profile->executions, profile->execution_count);
-    return read_described_site(file, row, &execution->site) &&
-           read_count(file, row, EXECUTIONS, &execution->count);
-}
-
 /* A blank field gives NAN. */
 static bool read_figure(const struct profile_file *file, const struct csv_record *row, size_t place,
                         float *figure)
@@ -191,6 +189,126 @@ static bool read_figure(const struct profile_file *file, const struct csv_record
                         file->headings[place], field);
     *figure = (float)number;
     return true;
+}
+
+/* A blank field gives NO_INDEX. */
+static bool read_loop_at(const struct profile_file *file, const struct csv_record *row,
+                         size_t place, uint32_t *loop)
+{
+    const char *text = text_at(file, row, place);
+    uint32_t header;
+    *loop = NO_INDEX;
+    if (field_is_blank(text))
+        return true;
+    if (!read_site_at(file, row, text, &header))
+        return false;
+    *loop = file->code->sites[header].heads;
+    return (*loop != NO_INDEX && file->code->loops[*loop].depth < DEEPEST_LOOP) ||
+           CSV_FAIL(row, file->error,
+                    "the loop at %.60s is not listed before this row, or lies too deep; restore "
+                    "the original files",
+                    text);
+}
+
+static bool read_entries(const struct profile_file *file, const struct csv_record *row,
+                         struct code_loop *loop)
+{
+    char *list = copy_text(text_at(file, row, ENTRIES));
+    char *rest = NULL;
+    bool sound = true;
+    for (const char *word = strtok_r(list, " ", &rest); sound && word;
+         word = strtok_r(NULL, " ", &rest))
+        sound = loop->entry_count < MOST_LOOP_ENTRIES
+                    ? read_site_at(file, row, word, &loop->entries[loop->entry_count++])
+                    : CSV_FAIL(row, file->error,
+                               "a loop has at most %d entries; restore the original file",
+                               MOST_LOOP_ENTRIES);
+    free(list);
+    return sound;
+}
+
+/* The first rank that lists a loop describes it, and the others add what they measured. */
+static bool read_loop(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    struct code_map *code = file->code;
+    struct code_loop loop = {.function = code_map_text(code, text_at(file, row, FUNCTION)),
+                             .file = code_map_text(code, text_at(file, row, FILE_NAME))};
+    float figures[FOOTPRINT + 1];
+    if (!read_site(file, row, &loop.header) || !read_loop_at(file, row, PARENT, &loop.parent) ||
+        !field_read_index(row, file->places[LINE], "line", false, &loop.line, file->error) ||
+        !read_entries(file, row, &loop))
+        return false;
+    for (size_t place = THROUGHPUT; place <= FOOTPRINT; place++)
+        if (!read_figure(file, row, place, &figures[place]))
+            return false;
+    if (code->sites[loop.header].heads == NO_INDEX) {
+        loop.line = loop.line == NO_INDEX ? 0 : loop.line;
+        loop.depth = loop.parent == NO_INDEX ? 0 : code->loops[loop.parent].depth + 1;
+        code->sites[loop.header].heads = (uint32_t)code->loop_count;
+        *APPEND(code->loops, code->loop_count) = loop;
+    }
+    struct code_loop *known = &code->loops[code->sites[loop.header].heads];
+    known->throughput_cycles = fmaxf(known->throughput_cycles, figures[THROUGHPUT]);
+    known->latency_cycles = fmaxf(known->latency_cycles, figures[LATENCY]);
+    known->footprint_bytes = fmaxf(known->footprint_bytes, figures[FOOTPRINT]);
+    known->native_cycles_sum += fmaxf(0, figures[NATIVE]);
+    known->native_count += figures[NATIVE] > 0;
+    return true;
+}
+
+static bool read_class(const struct profile_file *file, const struct csv_record *row,
+                       uint32_t index)
+{
+    uint32_t loop;
+    uint32_t numbers[ALWAYS_RUNS + 1];
+    float stride;
+    if (!read_loop_at(file, row, IN_LOOP, &loop) || !read_figure(file, row, STRIDE, &stride))
+        return false;
+    for (size_t place = FP_OPS; place <= ALWAYS_RUNS; place++) {
+        if (!field_read_index(row, file->places[place], file->headings[place], false,
+                              &numbers[place], file->error))
+            return false;
+        numbers[place] = numbers[place] == NO_INDEX ? 0 : numbers[place];
+        if (numbers[place] > UINT16_MAX)
+            return CSV_FAIL(row, file->error,
+                            "no instruction has so great a '%s'; restore the original file",
+                            file->headings[place]);
+    }
+    struct site *site = &file->code->sites[index];
+    site->is_classified = true;
+    site->loop = loop == NO_INDEX ? site->loop : loop;
+    site->fp_ops = (uint16_t)numbers[FP_OPS];
+    site->vector_bits = (uint16_t)numbers[VECTOR_BITS];
+    site->load_bytes = (uint16_t)numbers[LOAD_BYTES];
+    site->store_bytes = (uint16_t)numbers[STORE_BYTES];
+    site->always_runs |= numbers[ALWAYS_RUNS] != 0;
+    site->stride_bytes = fmaxf(site->stride_bytes, stride);
+    return true;
+}
+
+/* One rank may tell more of an instruction than another. */
+static bool read_code(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    uint32_t index;
+    if (!read_described_site(file, row, &index))
+        return false;
+    struct site *site = &file->code->sites[index];
+    if (!site->inlined)
+        site->inlined = code_map_text(file->code, text_at(file, row, INLINED));
+    if (!site->instruction)
+        site->instruction = code_map_text(file->code, text_at(file, row, INSTRUCTION));
+    return field_is_blank(text_at(file, row, FP_OPS)) || read_class(file, row, index);
+}
+
+static bool read_execution(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    struct profile *profile = &file->reader->recording->profile;
+    struct executed_count *execution = APPEND(profile->executions, profile->execution_count);
+    return read_described_site(file, row, &execution->site) &&
+           read_count(file, row, EXECUTIONS, &execution->count);
 }
 
 static bool read_burst(void *context, const struct csv_record *row)
@@ -230,23 +348,39 @@ static bool read_source(void *context, const struct csv_record *row)
 static const struct table_kind {
     const char *name;
     bool (*read_row)(void *context, const struct csv_record *row);
+    size_t required_headings; /* older folders lack the others */
     const char *headings[MAX_PLACES + 1];
 } TABLES[] = {
     {"samples",
      read_sample,
+     MAX_PLACES,
      {"object", "address", "region", "thread", "cpu", "time_ns", "samples", "weight_ns", "band"}},
+    {"loops",
+     read_loop,
+     MAX_PLACES,
+     {"object", "address", "function", "file", "line", "parent", "entries", "throughput_cycles",
+      "latency_cycles", "native_cycles", "footprint_bytes"}},
     {"code",
      read_code,
-     {"object", "address", "function", "file", "line", "inlined", "instruction"}},
-    {"executed", read_execution, {"object", "address", "function", "file", "line", "executions"}},
+     IN_LOOP,
+     {"object", "address", "function", "file", "line", "inlined", "instruction", "loop", "fp_ops",
+      "vector_bits", "load_bytes", "store_bytes", "always_runs", "stride_bytes"}},
+    {"executed",
+     read_execution,
+     MAX_PLACES,
+     {"object", "address", "function", "file", "line", "executions"}},
     {"bursts",
      read_burst,
+     BURST_L1D,
      {"object", "address", "region", "executions", "error", "l1d_misses", "l2_misses",
       "memory_bytes", "stride_bytes"}},
-    {"waits", read_wait, {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"}},
-    {"regions", read_marked_region, {"region", "file", "line", "problem"}},
-    {"nesting", read_nesting, {"region", "parent", "elapsed_ns"}},
-    {"source", read_source, {"file", "line", "text"}},
+    {"waits",
+     read_wait,
+     MAX_PLACES,
+     {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"}},
+    {"regions", read_marked_region, MAX_PLACES, {"region", "file", "line", "problem"}},
+    {"nesting", read_nesting, MAX_PLACES, {"region", "parent", "elapsed_ns"}},
+    {"source", read_source, MAX_PLACES, {"file", "line", "text"}},
 };
 
 static bool read_table(struct stored_pass_reader *reader, const struct table_kind *kind)
@@ -257,7 +391,7 @@ static bool read_table(struct stored_pass_reader *reader, const struct table_kin
                                 .headings = kind->headings,
                                 .error = reader->error};
     struct stored_table table = {.headings = kind->headings,
-                                 .required_headings = MAX_PLACES,
+                                 .required_headings = kind->required_headings,
                                  .places = file.places,
                                  .read_row = kind->read_row,
                                  .context = &file};

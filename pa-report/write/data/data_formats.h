@@ -7,7 +7,14 @@
 #include "pa-report/document/comparison/report_set.h"
 #include "pa-report/write/data/csv_fields.h"
 
-enum csv_table { TABLE_VALUES, TABLE_GROUPS, TABLE_FINDINGS, TABLE_HOT_SPOTS, TABLE_WAITS };
+enum csv_table {
+    TABLE_VALUES,
+    TABLE_GROUPS,
+    TABLE_FINDINGS,
+    TABLE_HOT_SPOTS,
+    TABLE_WAITS,
+    TABLE_LOOPS
+};
 extern const char *const csv_table_names[];
 
 bool csv_write_table(const struct report_set *set, enum csv_table table, FILE *file,

@@ -4,9 +4,11 @@
 #include "pa-report/write/data/csv_fields.h"
 #include "pa-report/write/data/data_formats.h"
 #include "pa-report/write/data/findings_data.h"
+#include "pa-report/write/data/loops_data.h"
 #include "pa-report/write/data/value_printer.h"
 
-const char *const csv_table_names[] = {"values", "groups", "findings", "hotspots", "waits", NULL};
+const char *const csv_table_names[] = {"values", "groups", "findings", "hotspots",
+                                       "waits",  "loops",  NULL};
 
 /* The fields before `metric`, which all of a row's lines share. */
 static void write_row_key(struct csv *csv, const struct analysis *analysis, const struct row *key)
@@ -67,12 +69,17 @@ static bool has_same_bands(const struct model *a, const struct model *b)
     return same;
 }
 
-static bool write_hot_spots(const struct report_set *set, struct csv *csv, struct error *error)
+static bool check_bands(const struct report_set *set, struct error *error)
 {
     for (size_t i = 1; i < set->count; i++)
         if (!has_same_bands(set->items[0].analysis->model, set->items[i].analysis->model))
             return FAIL(error, "the runs' models have different sampled bands, so their hot spots "
                                "fit no one table; choose one with --run");
+    return true;
+}
+
+static void write_hot_spots(const struct report_set *set, struct csv *csv)
+{
     bool needs_heading = true;
     for (const struct report *report = set->items; report < set->items + set->count; report++) {
         if (report->hot_regions->count) {
@@ -80,20 +87,25 @@ static bool write_hot_spots(const struct report_set *set, struct csv *csv, struc
             needs_heading = false;
         }
     }
-    return true;
 }
 
 static bool write_table(const struct report_set *set, enum csv_table table, struct csv *csv,
                         struct error *error)
 {
-    if (table == TABLE_HOT_SPOTS)
-        return write_hot_spots(set, csv, error);
+    if ((table == TABLE_HOT_SPOTS || table == TABLE_LOOPS) && !check_bands(set, error))
+        return false;
+    if (table == TABLE_HOT_SPOTS) {
+        write_hot_spots(set, csv);
+        return true;
+    }
     if (table == TABLE_VALUES || table == TABLE_GROUPS)
         text_add(&csv->pending, "run,region,%s,interval,metric,value,unit,basis,flag,error\n",
                  table == TABLE_GROUPS ? "node,group" : "process,thread");
     for (size_t i = 0; i < set->count; i++) {
         if (table == TABLE_WAITS)
             csv_write_waits(set->items[i].analysis, set->items[i].waits, i == 0, csv);
+        else if (table == TABLE_LOOPS)
+            csv_write_loops(set->items[i].analysis, set->items[i].loops, i == 0, csv);
         else if (table == TABLE_FINDINGS)
             csv_write_findings(set->items[i].analysis, set->items[i].selected,
                                set->items[i].hot_regions, i == 0, csv);

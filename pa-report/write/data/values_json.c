@@ -6,6 +6,7 @@
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/write/data/data_formats.h"
 #include "pa-report/write/data/findings_data.h"
+#include "pa-report/write/data/loops_data.h"
 #include "pa-report/write/data/value_printer.h"
 #include "pa-report/write/data/values_json_comparison.h"
 
@@ -220,6 +221,7 @@ static void add_run(struct json *json, const struct report_set *set, size_t run)
     add_rows(json, set, run, printer, true);
     add_waits(json, &analysis->joined, report->waits);
     add_hot_spots(json, analysis->model, report->hot_regions);
+    json_add_loops(json, analysis->model, report->loops);
     json_close(json, "}");
     value_printer_free(printer);
 }

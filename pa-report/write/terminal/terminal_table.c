@@ -17,7 +17,10 @@ static char *cell_words(const struct table *table, size_t row, size_t column)
         return needs_unit ? format_text("%s (%s)", heading->title, heading->unit)
                           : copy_text(heading->title);
     const struct cell *cell = table_cell(table, row, column);
-    return format_text("%s%s", cell_text(cell, buffer),
+    /* No-break spaces, which wrapping leaves alone. */
+    static const char indent[] = "\u00a0\u00a0\u00a0\u00a0\u00a0\u00a0";
+    return format_text("%.*s%s%s", (int)strlen("\u00a0") * cell->depth, indent,
+                       cell_text(cell, buffer),
                        *cell_mark(cell) || cell->kind != CELL_NUMBER ? cell_mark(cell) : " ");
 }
 

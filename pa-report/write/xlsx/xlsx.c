@@ -15,6 +15,7 @@
 const struct budget XLSX_BUDGET = {.room = &FULL_ROOM};
 
 enum { PAPER_A4 = 9, TALLEST_ROW = 545, CODE_CHARACTER_PIXELS = 7, LONGEST_LINK = 100 };
+enum { INDENT_PIXELS = 18 };
 
 void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cell,
                      struct style style)
@@ -68,7 +69,8 @@ size_t xlsx_column_pixels(const struct table *table, size_t column)
         const size_t pixels = table->columns[column].is_code
                                   ? CODE_CHARACTER_PIXELS * display_width(text)
                                   : text_pixels(text) + (cell->good ? text_pixels(" ✓") : 0);
-        widest = pixels > widest ? pixels : widest;
+        const size_t indented = pixels + INDENT_PIXELS * (size_t)cell->depth;
+        widest = indented > widest ? indented : widest;
     }
     return widest;
 }

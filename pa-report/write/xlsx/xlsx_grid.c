@@ -142,6 +142,7 @@ static void write_rows(const struct grid *grid)
         size_t lines = 1;
         for (size_t c = 0; c < table->column_count; c++) {
             const struct cell *cell = table_cell(table, row, c);
+            styles[c].depth = cell->depth;
             styles[c].weight = table->weights[row];
             styles[c].bold = table->columns[c].strong ||
                              (c < table->key_columns && table->weights[row] != WEIGHT_PLAIN);

@@ -1,0 +1,78 @@
+#include "pa-collect/code/loop_table.h"
+
+#include <inttypes.h>
+
+#include "core/util/csv_text.h"
+#include "core/util/names.h"
+
+enum { MOST_ASKED = 32 };
+
+/* Asks its tests, and some of its own instructions, evenly spread. */
+static struct code_line line_of(const struct listed_function *function,
+                                const struct listed_loop *loop)
+{
+    const uint32_t index = (uint32_t)(loop - function->loops);
+    uint64_t addresses[MOST_LOOP_MARKS + MOST_ASKED];
+    size_t count = 0, own = 0;
+    for (; count < loop->tests.count; count++)
+        addresses[count] = loop->tests.addresses[count];
+    for (size_t i = 0; i < function->instruction_count; i++)
+        own += function->instructions[i].loop == index;
+    const size_t every = own / MOST_ASKED + 1;
+    for (size_t i = 0, seen = 0; i < function->instruction_count; i++)
+        if (function->instructions[i].loop == index && seen++ % every == 0)
+            addresses[count++] = function->instructions[i].address;
+    struct code_line line = {0};
+    code_object_loop_line(function->object, addresses, count, loop->tests.count, &line);
+    return line;
+}
+
+static void write_place(FILE *table, const struct listed_function *listed,
+                        const struct listed_loop *loop)
+{
+    const struct code_line line = line_of(listed, loop);
+    struct code_function function = {0};
+    code_object_function(listed->object, loop->header, &function);
+    csv_write_text(table, line.inlined ? line.inlined : function.name ? function.name : "");
+    fputc(',', table);
+    csv_write_text(table, line.file ? line.file : "");
+    fputc(',', table);
+    if (line.file)
+        fprintf(table, "%" PRIu32, line.line);
+}
+
+static void write_measure(FILE *table, float measure)
+{
+    fputc(',', table);
+    if (measure > 0)
+        fprintf(table, "%.4g", measure);
+}
+
+static void write_loop(FILE *table, const struct listed_function *function,
+                       const struct listed_loop *loop)
+{
+    csv_write_text(table, code_object_path(function->object));
+    fprintf(table, ",0x%" PRIx64 ",", loop->header);
+    if (loop->parent != NO_INDEX)
+        fprintf(table, "0x%" PRIx64, function->loops[loop->parent].header);
+    fputc(',', table);
+    write_place(table, function, loop);
+    fputc(',', table);
+    for (size_t i = 0; i < loop->entries.count; i++)
+        fprintf(table, "%s0x%" PRIx64, i ? " " : "", loop->entries.addresses[i]);
+    write_measure(table, loop->measures.throughput_cycles);
+    write_measure(table, loop->measures.latency_cycles);
+    write_measure(table, loop->measures.native_cycles);
+    write_measure(table, loop->measures.footprint_bytes);
+    fputc('\n', table);
+}
+
+void loop_table_write(const struct code_listing *listing, FILE *table)
+{
+    fputs("object,address,parent,function,file,line,entries,throughput_cycles,latency_cycles,"
+          "native_cycles,footprint_bytes\n",
+          table);
+    for (size_t f = 0; f < listing->count; f++)
+        for (size_t i = 0; i < listing->functions[f].loop_count; i++)
+            write_loop(table, &listing->functions[f], &listing->functions[f].loops[i]);
+}
