@@ -50,7 +50,8 @@ void book_counters(struct translator *translator, struct runner *runner, bool is
         struct execution_count count = execution_count_of(cache, i, steps);
         count.group = group;
         cache->blocks->items[count.block].has_run = true;
-        (is_last ? execution_tally_add_last : execution_tally_add)(translator->request.tally, count);
+        (is_last ? execution_tally_add_last : execution_tally_add)(translator->request.tally,
+                                                                   count);
     }
 }
 

@@ -47,7 +47,8 @@ static bool run_leg(struct excursion *excursion, uint64_t *left_ns)
     syscall(SYS_ptrace, RESUME_TO_SKIPPED_CALL, stop->tid, 0, 0);
     excursion->legs++;
     enum stop_state state = STOP_AWAITED;
-    while (excursion->may_work_ahead && clock_now_ns() < start_ns + *left_ns && guest_work_ahead(excursion->guest, stop->tid) &&
+    while (excursion->may_work_ahead && clock_now_ns() < start_ns + *left_ns &&
+           guest_work_ahead(excursion->guest, stop->tid) &&
            (state = brief_stop_poll(stop)) == STOP_AWAITED)
         continue;
     if (state == STOP_AWAITED)
@@ -64,7 +65,8 @@ bool excursion_make(struct excursion *excursion)
 {
     const pid_t tid = excursion->stop->tid;
     const uint64_t end_ns = clock_now_ns() + excursion->longest_ns;
-    struct destination destination = {.address = registers_address(&excursion->registers), .flavour = excursion->flavour};
+    struct destination destination = {.address = registers_address(&excursion->registers),
+                                      .flavour = excursion->flavour};
     for (uint64_t left_ns = excursion->length_ns;
          guest_enter(excursion->guest, tid, destination, &excursion->registers);) {
         if (!run_leg(excursion, &left_ns))

@@ -271,7 +271,8 @@ bool guest_enter(struct guest *guest, pid_t tid, struct destination destination,
 bool guest_work_ahead(struct guest *guest, pid_t tid)
 {
     const size_t first_block = guest->space.cache.blocks->count;
-    if (guest->is_distrusted || guest->space.cache.counter_count > MOST_GUEST_COUNTERS / 2 || !agenda_advance(&guest->agenda))
+    if (guest->is_distrusted || guest->space.cache.counter_count > MOST_GUEST_COUNTERS / 2 ||
+        !agenda_advance(&guest->agenda))
         return false;
     copy_sources(guest, tid, first_block);
     return true;

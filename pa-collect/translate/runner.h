@@ -60,6 +60,11 @@ static inline struct thread_area *area_of(const struct runner *runner)
     return space_area(runner->space, runner->area_address);
 }
 
+static inline bool share_memory(const struct runner *first, const struct runner *second)
+{
+    return first->space && second->space && first->memory_number == second->memory_number;
+}
+
 static inline bool has_housemates(const struct runner *runner)
 {
     return runner->space->admits_forks && runner->space->thread_count > 1;

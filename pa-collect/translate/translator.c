@@ -1,5 +1,5 @@
 /* What to do at each stop of a thread. */
-#include "pa-collect/translate/runner.h"
+#include "pa-collect/translate/visit.h"
 
 #ifdef HAVE_TRANSLATOR
 
@@ -27,17 +27,6 @@ static const char *const causes[] = {
     [UNSUPPORTED_SEGMENT] = "the program uses the gs register, which counting needs",
     [UNSUPPORTED_TRANSFER] = "the program makes a far jump, or a 32-bit system call",
     [UNSUPPORTED_STEPPING] = "the program steps through its own instructions"};
-
-/* One stop of one thread. */
-struct visit {
-    struct translator *translator;
-    struct runner *runner;
-    struct trace_stop *stop;
-    pid_t tid;
-    struct registers registers;
-    bool has_changed;
-    bool is_in_no_call; /* nor about to get a signal, so it can make calls of ours */
-};
 
 struct translator *translator_new(const struct translator_request *request)
 {
@@ -74,87 +63,12 @@ bool translator_has_seen_marks(const struct translator *translator)
     return translator->has_seen_marks;
 }
 
-static bool share_memory(const struct runner *first, const struct runner *second)
-{
-    return first->space && second->space && first->memory_number == second->memory_number;
-}
-
-/* One that comes back from being stuck in the kernel may find the program's own mappings there. */
-static bool is_last_in_space(const struct translator *translator, const struct runner *runner)
-{
-    for (const struct runner *each = translator->runners;
-         each < translator->runners + translator->runner_count; each++)
-        if (each != runner && share_memory(each, runner) && each->course != COURSE_NATIVE)
-            return false;
-    return runner->space && runner->course != COURSE_NATIVE && !runner->thread->ended;
-}
-
-/* The registers are the program's. */
-static void go_native(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    if (visit->is_in_no_call && is_last_in_space(visit->translator, runner))
-        space_vacate(runner->space, visit->tid);
-    runner->course = COURSE_NATIVE;
-    registers_set_area(&visit->registers, 0);
-    visit->has_changed = true;
-}
-
-/* The failure is set. */
-static void give_up(struct visit *visit)
-{
-    visit->translator->has_failed = visit->stop->wants_release = true;
-    go_native(visit);
-}
-
-static void give_up_because(struct visit *visit, const char *cause)
-{
-    error_set(&visit->translator->failure, "%s", cause);
-    give_up(visit);
-}
-
-/* Another thread may have ended the process meanwhile, and then there is nothing to count. */
-static void give_up_unless_killed(struct visit *visit)
-{
-    siginfo_t news;
-    if (ptrace(PTRACE_GETSIGINFO, visit->tid, NULL, &news) == 0 &&
-        news.si_code >> 8 != PTRACE_EVENT_EXIT)
-        give_up(visit);
-    else
-        visit->runner->course = COURSE_NATIVE;
-}
-
-static bool is_in_cache(const struct visit *visit)
-{
-    const struct space *space = visit->runner->space;
-    return space && code_cache_holds(&space->cache, registers_address(&visit->registers));
-}
-
-static struct point step_out(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    visit->has_changed = true;
-    return machine_leave(&runner->space->cache, area_of(runner), &visit->registers);
-}
-
-/* For a thread that may be anywhere, and is not stopped for its own trap. */
-static void leave(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    if (runner->course == COURSE_TO_CALL)
-        book_point(visit->translator, runner, runner->call_point);
-    if (!is_in_cache(visit))
-        return;
-    runner->owes_stop |= machine_has_trapped(&runner->space->cache, &visit->registers);
-    book_point(visit->translator, runner, step_out(visit));
-}
-
 /* The registers are the program's. */
 static void enter(struct visit *visit, bool is_looked_up)
 {
     struct runner *runner = visit->runner;
     if (registers_are_stepping(&visit->registers)) {
-        give_up_because(visit, causes[UNSUPPORTED_STEPPING]);
+        visit_give_up_because(visit, causes[UNSUPPORTED_STEPPING]);
         return;
     }
     struct translator *translator = visit->translator;
@@ -170,7 +84,8 @@ static void enter(struct visit *visit, bool is_looked_up)
     if (runner->flavour == FLAVOUR_LOGGING)
         runner->window_ns += 2 * (clock_now_ns() - start_ns); /* with the trap */
     if (finding == FOUND_NO_ROOM) {
-        give_up_because(visit, "the program has run more code than there is room to translate");
+        visit_give_up_because(visit,
+                              "the program has run more code than there is room to translate");
         return;
     }
     runner->course = finding == FOUND ? COURSE_CACHE : COURSE_TO_FAULT;
@@ -191,7 +106,7 @@ static void move_out(struct visit *visit, const struct trap *trap)
     if (house_apart(visit->translator, visit->runner))
         enter(visit, false);
     else
-        give_up_unless_killed(visit);
+        visit_give_up_unless_killed(visit);
 }
 
 static void review_call(struct visit *visit, const struct trap *trap)
@@ -226,7 +141,7 @@ static void review_call(struct visit *visit, const struct trap *trap)
     case VERDICT_GIVE_UP:
         if (!has_housemates(runner)) /* in case its last thread cannot vacate the space */
             space_shrink(runner->space, visit->tid);
-        give_up(visit);
+        visit_give_up(visit);
         break;
     }
 }
@@ -271,7 +186,7 @@ static void take_trap(struct visit *visit)
     struct runner *runner = visit->runner;
     struct code_cache *cache = &runner->space->cache;
     struct trap trap = cache->traps[area_of(runner)->trap % cache->trap_count];
-    step_out(visit);
+    visit_step_out(visit);
     runner->owes_stop = false; /* a SIGCONT has discarded that one */
     if (trap.reason == TRAP_CALL) {
         review_call(visit, &trap);
@@ -296,7 +211,7 @@ static void take_trap(struct visit *visit)
     else if (trap.argument == UNSUPPORTED_UNKNOWN)
         runner->course = COURSE_TO_FAULT;
     else
-        give_up_because(visit, causes[trap.argument]);
+        visit_give_up_because(visit, causes[trap.argument]);
 }
 
 static void take_call_stop(struct visit *visit)
@@ -318,84 +233,7 @@ static void take_call_stop(struct visit *visit)
     if (runner->space || house_program(visit->translator, runner))
         enter(visit, false);
     else
-        give_up_unless_killed(visit);
-}
-
-/* Whether this is the stop of a trap, and not the program's. */
-static bool is_trap(const struct visit *visit)
-{
-    return !visit->stop->event && visit->stop->signal == SIGSTOP && is_in_cache(visit) &&
-           machine_has_trapped(&visit->runner->space->cache, &visit->registers);
-}
-
-/* Whether a step that we asked for has ended: at a handler, or after one instruction. */
-static bool has_stepped(const struct visit *visit)
-{
-    const enum course course = visit->runner->course;
-    siginfo_t news;
-    return (course == COURSE_TO_HANDLER || course == COURSE_TO_FAULT) && !visit->stop->event &&
-           visit->stop->signal == SIGTRAP &&
-           ptrace(PTRACE_GETSIGINFO, visit->tid, NULL, &news) == 0 && news.si_code > 0 &&
-           news.si_code != SI_KERNEL;
-}
-
-static bool pays_stop(const struct visit *visit)
-{
-    const bool pays =
-        !visit->stop->event && visit->stop->signal == SIGSTOP && visit->runner->owes_stop;
-    visit->runner->owes_stop &= !pays;
-    return pays;
-}
-
-static void end_cut_call(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    cut_call_finish(runner->cut, visit->tid);
-    runner->cut = NULL;
-    runner->course = COURSE_CACHE;
-    registers_read(visit->tid, &visit->registers);
-    registers_jump(&visit->registers, registers_address(&visit->registers));
-    visit->has_changed = true;
-}
-
-/* What is left of a transfer that the stop has cut short. The registers are its own call's after.
- */
-static struct cut_call_part *take_rest(struct visit *visit, size_t *count)
-{
-    struct runner *runner = visit->runner;
-    if (runner->course == COURSE_IN_REST && visit->stop->is_at_call)
-        visit->is_in_no_call &= cut_call_advance(runner->cut, visit->tid);
-    else if (runner->course == COURSE_CACHE && visit->is_in_no_call)
-        runner->cut = cut_call_continue(visit->tid);
-    *count = 0;
-    if (!runner->cut)
-        return NULL;
-    struct cut_call_part *parts =
-        visit->is_in_no_call ? cut_call_list_rest(runner->cut, visit->tid, count) : NULL;
-    end_cut_call(visit);
-    return parts;
-}
-
-static void release(struct visit *visit)
-{
-    struct runner *runner = visit->runner;
-    const bool was_trap = is_trap(visit);
-    const bool was_step = has_stepped(visit);
-    if (was_step && runner->course == COURSE_TO_HANDLER)
-        machine_mend_frame(visit->tid, &visit->registers);
-    if (was_trap || pays_stop(visit) || was_step) {
-        visit->stop->delivered = 0;
-        visit->is_in_no_call = true;
-    }
-    size_t part_count;
-    struct cut_call_part *parts = take_rest(visit, &part_count);
-    leave(visit);
-    runner->owes_stop &= !was_trap;
-    if (part_count > 0)
-        machine_finish_alone(visit->tid, machine_call_place(&runner->space->cache), parts,
-                             part_count, &visit->registers);
-    free(parts);
-    go_native(visit);
+        visit_give_up_unless_killed(visit);
 }
 
 /* The SIGSTOP of the next trap would discard it. Each thread stops for us when one is sent. */
@@ -419,14 +257,15 @@ static void take_interrupt(struct visit *visit)
         if (house_child(visit->translator, runner, &call))
             enter(visit, false);
         else
-            give_up_unless_killed(visit);
+            visit_give_up_unless_killed(visit);
     } else if (visit->stop->signal == SIGTRAP && has_blocked_continue(visit)) {
-        release(visit);
+        visit_release(visit);
         runner->owes_stop = false; /* the SIGCONT came later, and has discarded it */
-        give_up_because(visit, "the program has blocked a SIGCONT, which counting would discard");
+        visit_give_up_because(visit,
+                              "the program has blocked a SIGCONT, which counting would discard");
     } else if (runner->course == COURSE_CACHE && area_of(runner)->gate == GATE_STOP_WANTED &&
                call.number < 0 && visit->stop->signal == SIGTRAP) {
-        leave(visit);
+        visit_leave(visit);
         runner->flavour = FLAVOUR_LOGGING;
         enter(visit, false);
     }
@@ -450,7 +289,7 @@ static void deliver(struct visit *visit)
         return;
     }
     const uint64_t place = registers_address(&visit->registers);
-    leave(visit);
+    visit_leave(visit);
     const uint64_t own_place = registers_address(&visit->registers);
     if (is_fault && (uintptr_t)news.si_addr == place) {
         memcpy(&news.si_addr, &own_place, sizeof own_place);
@@ -459,30 +298,35 @@ static void deliver(struct visit *visit)
     visit->runner->course = COURSE_TO_HANDLER;
 }
 
-static void take_signal(struct visit *visit)
+static void take_step(struct visit *visit)
 {
-    if (is_trap(visit)) {
-        visit->stop->delivered = 0;
-        visit->is_in_no_call = true;
-        take_trap(visit);
-    } else if (pays_stop(visit)) {
-        visit->stop->delivered = 0;
-    } else if (!has_stepped(visit)) {
-        deliver(visit);
-    } else if (visit->runner->course == COURSE_TO_HANDLER) {
-        visit->stop->delivered = 0;
+    if (visit->runner->course == COURSE_TO_HANDLER) {
         machine_mend_frame(visit->tid, &visit->registers);
         enter(visit, false);
     } else if (visit->runner->is_at_unread_code) {
-        visit->stop->delivered = 0;
-        give_up_because(visit, "the program keeps its code from being read, as by PR_SET_DUMPABLE");
+        visit_give_up_because(visit,
+                              "the program keeps its code from being read, as by PR_SET_DUMPABLE");
     } else {
-        visit->stop->delivered = 0;
         error_set(&visit->translator->failure,
                   "the program has an instruction that cannot be decoded, before 0x%" PRIx64
                   "; build it for an older CPU, or Cyclebook with a newer Zydis",
                   registers_address(&visit->registers));
-        give_up(visit);
+        visit_give_up(visit);
+    }
+}
+
+static void take_signal(struct visit *visit)
+{
+    if (visit_is_trap(visit)) {
+        visit_swallow_signal(visit);
+        take_trap(visit);
+    } else if (visit_pays_stop(visit)) {
+        visit_swallow_signal(visit);
+    } else if (visit_has_stepped(visit)) {
+        visit_swallow_signal(visit);
+        take_step(visit);
+    } else {
+        deliver(visit);
     }
 }
 
@@ -501,7 +345,7 @@ static bool mend_cut_call(struct visit *visit)
         runner->course = stop->is_at_call && !has_returned ? COURSE_IN_REST : COURSE_TO_REST;
         return true;
     }
-    end_cut_call(visit);
+    visit_end_cut_call(visit);
     return stop->is_at_call;
 }
 
@@ -519,9 +363,9 @@ static void take_stop(struct visit *visit)
         runner->course = COURSE_IN_CALL;
     }
     if (stop->is_release) {
-        release(visit);
+        visit_release(visit);
     } else if (stop->event == PTRACE_EVENT_EXIT) {
-        leave(visit);
+        visit_leave(visit);
         visit->has_changed = false;
     } else if (runner->course == COURSE_NATIVE) {
         return;
@@ -557,7 +401,7 @@ void translator_steer(struct translator *translator, struct trace_stop *stop)
     if (registers_read(thread->tid, &visit.registers))
         take_stop(&visit);
     else if (errno == 0 && !stop->is_release)
-        give_up_because(&visit, "the program runs 32-bit code");
+        visit_give_up_because(&visit, "the program runs 32-bit code");
     if (visit.has_changed)
         registers_write(thread->tid, &visit.registers);
     stop->resumption = resumptions[visit.runner->course];
