@@ -125,7 +125,7 @@ static void add_site(struct rows *rows, const struct sampled *sampled,
     if (object == NO_INDEX || !is_listed(site))
         return;
     struct code_line line = {0};
-    code_object_line(site->object, site->address, &line);
+    code_object_bare_line(site->object, site->address, &line);
     size_t place = rows->count;
     uint64_t unit;
     if (sampled->site_counts[object] > MOST_LISTED_WHOLE && find_quiet_unit(sampled, site, &unit))
