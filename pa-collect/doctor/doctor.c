@@ -112,8 +112,8 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
     const bool has_exact = facts->ptrace_errno == 0 && !facts->no_decoder;
     const char *measured = !facts->no_counters ? "counted, where the model has the events"
                            : !facts->is_x86    ? "none"
-                           : facts->no_decoder ? "none: the exact pass needs Zydis 4"
-                                               : "none: the exact pass needs ptrace";
+                           : facts->no_decoder ? "none: bursts and the exact pass need Zydis 4"
+                                               : "none: bursts and the exact pass need ptrace";
     fputs("\nA report will hold\n", file);
     write_line(file, "Times", "%s", describe_times(facts));
     write_line(file, "Cycle accounting", "%s", describe_bands(facts, can_sample));
@@ -125,11 +125,11 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
     else
         write_line(file, "Hot spots", "none: sampling needs perf_event_open or ptrace");
     write_line(file, "Instructions, FP", "%s",
-               has_exact && facts->no_counters ? "exact, with --rerun or --exact always"
+               has_exact && facts->no_counters ? "estimated from bursts; exact with --rerun"
                                                : measured);
     write_line(file, "Cache misses", "%s",
                has_exact && facts->no_counters
-                   ? "simulated, in that pass; the last level only with -l detail"
+                   ? "simulated, from short windows of the run"
                    : measured);
     if (facts->is_x86 && !has_exact && !facts->no_counters)
         write_line(file, "Instruction mix", "in part: the exact pass needs %s",

@@ -12,6 +12,8 @@
 
 /* Our mapping is then under 2% of what the program may have. */
 #define LEAST_ADDRESS_SPACE (UINT64_C(4) << 30)
+/* Only a sanitizer reserves this much. Its leak checker traces every thread, and would fail. */
+#define SANITIZERS_KIB (UINT64_C(4) << 30)
 
 enum { STATUS_BYTES = 16384, GET_RSEQ_CONFIGURATION = 0x420f, RSEQ_SECTION_OFFSET = 8 };
 
@@ -46,6 +48,8 @@ const char *fitness_for_memory(pid_t tid)
         return "the program filters its own system calls";
     if (limit.rlim_cur < LEAST_ADDRESS_SPACE)
         return "ulimit -v is under 4 GB, and the program may need all of that";
+    if (number_in(status, "VmSize") >= SANITIZERS_KIB)
+        return "the program is built with a sanitizer";
     if (number_in(status, "VmLck") > number_in(status, "VmSize") / 2)
         return "the program locks its memory, and would lock ours too";
     if (proc_task_inode(tid, "ns/ipc") != proc_task_inode(getpid(), "ns/ipc"))

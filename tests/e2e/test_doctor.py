@@ -37,7 +37,7 @@ def test_without_ptrace_it_says_that_exact_counts_are_lost(collect, pa_collect):
     assert line(collect("--doctor").stdout, "Instructions, FP").startswith("exact")
     text = collect("--doctor", deny="ptrace").stdout
     for label in ("Instructions, FP", "Cache misses"):
-        assert line(text, label) == "none: the exact pass needs ptrace"
+        assert line(text, label) == "none: bursts and the exact pass need ptrace"
     assert "ptrace" in remedies(text)
 
 
