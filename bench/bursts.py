@@ -9,6 +9,7 @@ import argparse
 import csv
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -45,6 +46,7 @@ class Case:
     simulated_part: int = 1  # so little of the work misses as all of it does
     bytes_each: float = 0  # of memory traffic for each unit of size, where that is known
     ranks: int = 0
+    is_interpreted: bool = False
 
     def command(self, part: int = 1) -> list[str]:
         return [*self.words[:-1], self.words[-1] % (self.size // part)]
@@ -60,16 +62,18 @@ def kernel(name: str, size: int, part: int, bytes_each: float = 0) -> Case:
 
 
 FITTED = [kernel("dgemm", 220, 100), kernel("stencil", 1600, 100), kernel("qsort", 48, 24),
-          Case("xz", "other", ["xz", "-T1", "-6", "-kc", "text%d"], 100, 2),
-          Case("gzip", "other", ["gzip", "-9", "-kc", "text%d"], 400, 8),
-          Case("Python", "other", ["/usr/bin/python3", "-c", PYTHON], 18_000_000, 20),
+          Case("xz", "other", ["xz", "-T1", "-6", "--block-size=1500000", "-kc", "text%d"], 100, 5),
+          Case("gzip", "other", ["gzip", "-9", "-kc", "text%d"], 400, 20),
+          Case("Python", "other", ["/usr/bin/python3", "-c", PYTHON], 18_000_000, 30,
+               is_interpreted=True),
           Case("sqlite3", "other", ["sqlite3", ":memory:", SQL], 3_000_000, 4),
           Case("Perl", "other", ["perl", "-e", PERL], 30_000_000, 20)]
 UNSEEN = [kernel("sparse", 900, 20), kernel("triad", 600, 20, 32 * 12e6), kernel("phases", 8, 8),
           Case("bodies, MPI", "numerical", ["./numerics-mpi", "bodies", "%d"], 200, 20, ranks=2),
-          Case("zstd", "other", ["zstd", "-T1", "-17", "-qkc", "text%d"], 100, 2),
-          Case("bzip2", "other", ["bzip2", "-kc", "text%d"], 400, 8),
-          Case("Python, JSON", "other", ["/usr/bin/python3", "-c", JSON], 1600, 10),
+          Case("zstd", "other", ["zstd", "-T1", "-19", "--zstd=wlog=19", "-qkc", "text%d"], 100, 5),
+          Case("bzip2", "other", ["bzip2", "-kc", "text%d"], 400, 20),
+          Case("Python, JSON", "other", ["/usr/bin/python3", "-c", JSON], 1600, 30,
+               is_interpreted=True),
           Case("mawk", "other", ["mawk", AWK], 26_000_000, 20)]
 
 
@@ -80,8 +84,11 @@ def prepare(folder: Path) -> None:
         subprocess.run(["mpicc", "-DWITH_MPI", *build, folder / "numerics-mpi"], check=True)
     headers = b"".join(path.read_bytes() for path in sorted(Path("/usr/include").rglob("*.h"))
                        if path.is_file())
-    for size in (50, 100, 400):
-        (folder / f"text{size}").write_bytes((headers * 8)[:size * 150_000])
+    # Shuffled, so that the start of a file is like the rest.
+    pieces = [headers[start:start + 30_000] for start in range(0, len(headers), 30_000)] * 8
+    random.Random(1).shuffle(pieces)
+    for size in (10, 20, 100, 400):
+        (folder / f"text{size}").write_bytes(b"".join(pieces[:5 * size]))
 
 
 def seconds(command: list[str], folder: Path) -> float:
@@ -125,6 +132,10 @@ def reference(case: Case, folder: Path) -> dict[str, float]:
         collect(case, folder, ["--exact", "always", "--no-sampling", "-l", "detail"],
                 case.simulated_part)
         whole = read_totals(folder)
+        if case.is_interpreted:  # whose start would weigh too much in a part of the work
+            collect(case, folder, ["--exact", "always", "--no-sampling", "-l", "detail"], case.size)
+            for name, count in read_totals(folder).items():
+                whole[name] -= count
         for name in ("L1D_MISSES", "L2_MISSES"):
             exact[name] = whole["SIM_" + name] / whole["EXACT_LOAD_STORES"]
         kept.write_text(json.dumps(exact))

@@ -7,6 +7,8 @@
 #include "core/util/text.h"
 #include "pa-collect/burst/footprint.h"
 
+#define USUAL_IPC 3.0
+
 enum { ROUNDS = 3 };
 
 /* The observations of one source, by unit. */
@@ -251,6 +253,49 @@ static void observe_block(struct evidence *evidence, const struct simulated_bloc
     note_votes(evidence, block->block);
 }
 
+/* Windows start evenly in time, so they fall more often where each instruction takes longer. */
+static double pace_of(const struct observation *first, const struct observation *end)
+{
+    static const double cycles[MISS_COUNT] = {
+        [MISS_L1I] = 8, [MISS_L1D] = 4, [MISS_L2] = 20, [MISS_BRANCH] = 14};
+    double instructions = 0;
+    double stalls = 0;
+    for (const struct observation *seen = first; seen < end; seen++) {
+        instructions += seen->base;
+        for (size_t i = 0; i < MISS_COUNT; i++)
+            stalls += cycles[i] * seen->values[QUANTITY_MISSES + i];
+    }
+    return instructions / (instructions / USUAL_IPC + stalls);
+}
+
+/* Windows are also aimed at new code. Each is weighed so that together they run the units in the
+ * same proportions as the bursts do, and so the phases that share a function too. */
+static void weigh_windows(const struct evidence *evidence, struct observations *all)
+{
+    double *seen_in = allocate(evidence->units.count, sizeof *seen_in);
+    for (size_t round = 0; round <= ROUNDS; round++) {
+        for (size_t unit = 0; unit < evidence->units.count; unit++)
+            seen_in[unit] = 0;
+        for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
+            seen_in[seen->unit] += seen->weight * seen->base;
+        for (struct observation *first = all->items, *end = first; first < all->items + all->count;
+             first = end) {
+            double instructions = 0;
+            double wanted = 0;
+            for (; end < all->items + all->count && end->source == first->source; end++) {
+                instructions += end->base;
+                wanted += end->base * (evidence->unit_totals[end->unit].executions + 1) /
+                          seen_in[end->unit];
+            }
+            const double weight =
+                round == 0 ? pace_of(first, end) : first->weight * wanted / instructions;
+            for (struct observation *seen = first; seen < end; seen++)
+                seen->weight = weight;
+        }
+    }
+    free(seen_in);
+}
+
 static void observe_windows(struct evidence *evidence)
 {
     const struct burst_record *record = evidence->record;
@@ -273,6 +318,7 @@ static void observe_windows(struct evidence *evidence)
             observe_block(evidence, &blocks[i], observation_in(&sorter, unit, pattern),
                           shares[unit]);
     }
+    weigh_windows(evidence, &all);
     rates_add(&evidence->per_instruction, &all);
     evidence->has_misses = all.count > 0;
     free(sorter.places);
@@ -289,14 +335,14 @@ void evidence_gather(struct evidence *evidence)
     make_units(evidence);
     find_presences(evidence);
     observe_bursts(evidence);
-    observe_windows(evidence);
     evidence->unit_totals = allocate(evidence->units.count, sizeof *evidence->unit_totals);
-    for (size_t i = 0; i < evidence->census.site_count; i++) {
-        struct site_evidence *total = &evidence->unit_totals[evidence->units.of_site[i]];
-        total->executions += evidence->sites[i].executions;
+    const uint32_t *unit_of = evidence->units.of_site;
+    for (size_t i = 0; i < evidence->census.site_count; i++)
+        evidence->unit_totals[unit_of[i]].executions += evidence->sites[i].executions;
+    observe_windows(evidence);
+    for (size_t i = 0; i < evidence->census.site_count; i++)
         for (size_t miss = 0; miss < MISS_COUNT; miss++)
-            total->simulated[miss] += evidence->sites[i].simulated[miss];
-    }
+            evidence->unit_totals[unit_of[i]].simulated[miss] += evidence->sites[i].simulated[miss];
 }
 
 void evidence_free(struct evidence *evidence)

@@ -2,6 +2,7 @@
 
 #ifdef HAVE_TRANSLATOR
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@
 
 /* A stream of vectors logs about as many bytes as it reads, and twice that once it is warm. */
 enum { LOG_BYTES_PER_CACHE_BYTE = 2, WORDS_FOR_STRIDES = 1 << 15, REPEATS_OF_COUNTER = 4 };
+enum { MOST_BYTES_FOR_L1 = 4 << 20 };
 
 static void keep_line(void *reader, uint32_t block, uint64_t line)
 {
@@ -117,23 +119,36 @@ static void ignore_count(void *context, struct execution_count count)
     (void)count;
 }
 
-/* Windows are as long as it takes to warm the second level, unless that is too long. */
+/* The log whose first half would fill a cache, if so many misses were in the latest's second. */
+static double bytes_to_fill(const struct burst_record *record, enum cache_kind level,
+                            uint64_t misses)
+{
+    const struct cache_shape *cache = &record->caches[level];
+    return (double)record->window_bytes * (double)cache->bytes / (double)cache->line_bytes /
+           ((double)misses + 1);
+}
+
+/* Windows are as long as it takes to warm both levels, or else the first, within limits. */
 static void fit_window(struct burst_record *record, size_t first_result, size_t words)
 {
     size_t count;
     const struct simulated_block *results = simulator_results(record->simulator, &count);
-    uint64_t misses = 0;
+    uint64_t misses[MISS_COUNT] = {0};
     for (size_t i = first_result; i < count; i++)
-        misses += results[i].misses[MISS_L2];
-    const struct cache_shape *cache = &record->caches[CACHE_L2];
-    const uint64_t lines = cache->bytes / cache->line_bytes;
+        for (size_t miss = 0; miss < MISS_COUNT; miss++)
+            misses[miss] += results[i].misses[miss];
+    const double for_l2 = bytes_to_fill(record, CACHE_L2, misses[MISS_L2]) / 2;
+    const double wanted =
+        for_l2 <= GUEST_LOG_BYTES
+            ? for_l2
+            : fmin(bytes_to_fill(record, CACHE_L1D, misses[MISS_L1D]), MOST_BYTES_FOR_L1);
     if (words * sizeof(uint64_t) < record->window_bytes)
         return;
-    const bool could_fill = misses * (GUEST_LOG_BYTES / 2) > lines / 2 * record->window_bytes;
-    if (misses < lines / 2 && could_fill)
-        record->window_bytes *= 2;
-    else if ((misses > 2 * lines || !could_fill) &&
-             record->window_bytes > LOG_BYTES_PER_CACHE_BYTE * cache->bytes)
+    if (wanted > record->window_bytes)
+        record->window_bytes =
+            (uint32_t)amount_min(GUEST_LOG_BYTES, 2 * (uint64_t)record->window_bytes);
+    else if (2 * wanted < record->window_bytes &&
+             record->window_bytes > LOG_BYTES_PER_CACHE_BYTE * record->caches[CACHE_L2].bytes)
         record->window_bytes /= 2;
 }
 
