@@ -1,10 +1,9 @@
-#include "pa-report/write/data/values_json_comparison.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "pa-report/analyse/compare/changes.h"
 #include "pa-report/analyse/compare/finding_changes.h"
+#include "pa-report/write/data/record.h"
 
 static void add_explanation(struct json *json, const struct comparison *comparison, uint32_t region,
                             size_t run)
