@@ -2,6 +2,7 @@
 import json
 import os
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -9,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import smf
-from costs import helper
+from costs import REPO, helper
 
 SECOND = 10**9
 RATES = {"cycles": 2.8e9, "instructions": 5e9, "branches": 6e8, "branch-misses": 4e6,
@@ -150,6 +151,15 @@ def fapp(path: Path, ranks: int = 1, threads: int = 12, regions: int = 1) -> Non
         for first in range(0, ranks, distinct) for row in rows if first + row.process < ranks])
 
 
+def fapppx(path: Path, regions: int) -> None:
+    """The fixture, with each line of its one region given for many."""
+    path.write_text(re.sub(
+        r'^"loop"(.*\n)("Range".*\n)"loop"(.*\n)',
+        lambda lines: "".join(f'"loop{n}"{lines[1]}' for n in range(regions)) + lines[2]
+        + "".join(f'"loop{n}"{lines[3]}' for n in range(regions)),
+        (REPO / "fixtures/k.csv").read_text(), flags=re.MULTILINE))
+
+
 def perf(path: Path, intervals: int, cpus: int = 0) -> None:
     output = helper("perf_output")
     places = [[f"CPU{cpu}"] for cpu in range(cpus)] or [[]]
@@ -177,6 +187,11 @@ def table(path: Path, ranks: int = 1, threads: int = 4, regions: int = 1, interv
            *map(about, rates.values())]
           for region, rank, thread, end in product(range(regions), range(ranks), range(threads),
                                                    ends))])
+
+
+def table_of_passes(path: Path, passes: int) -> None:
+    write_csv(path, [["pass", "time", "cycles", "instructions"],
+                     *([n, 1, about(2.8e9), about(5e9)] for n in range(passes))])
 
 
 def likwid(path: Path, regions: int = 4, threads: int = 16) -> None:
@@ -225,6 +240,15 @@ def lshwc(path: Path, intervals: int = 60, cpus: int = 8) -> None:
     write_csv(path, records)
 
 
+def his(folder: Path, samples: int) -> None:
+    output = helper("mainframe")
+    folder.mkdir()
+    name = "SYSHIS20250326.000000.000"
+    (folder / f"{name}.CNT").write_text(output.his_counts({0: output.workload("z15", 1e12, 3, 4)}))
+    (folder / f"{name}.SMP.00").write_bytes(output.his_samples(
+        [(8, 1 + n % 16, 0x8000 + 4 * CHANCE.randrange(5000)) for n in range(samples)]))
+
+
 @dataclass
 class Kind:
     usual: int
@@ -241,6 +265,7 @@ KINDS = {
     "fapp-ranks": Kind(4, lambda path, n: fapp(path, ranks=n)),
     "fapp-threads": Kind(12, lambda path, n: fapp(path, threads=n)),
     "fapp-regions": Kind(4, lambda path, n: fapp(path, regions=n)),
+    "fapppx-regions": Kind(10, fapppx),
     "perf-intervals": Kind(600, perf),
     "perf-cpus": Kind(8, lambda path, n: perf(path, 60, n)),
     "perf-runs": Kind(5, perf_runs),
@@ -251,10 +276,12 @@ KINDS = {
     "lshwc-intervals": Kind(60, lambda path, n: lshwc(path, intervals=n)),
     "lshwc-cpus": Kind(8, lambda path, n: lshwc(path, cpus=n)),
     "smf-records": Kind(10_000, lambda path, n: smf.write_dump(path, "z15", n)),
+    "his-samples": Kind(20_000, his),
     "table-ranks": Kind(100, lambda path, n: table(path, ranks=n)),
     "table-threads": Kind(48, lambda path, n: table(path, threads=n)),
     "table-regions": Kind(100, lambda path, n: table(path, regions=n)),
     "table-intervals": Kind(100, lambda path, n: table(path, intervals=n)),
+    "table-passes": Kind(90, table_of_passes),
     "table-events": Kind(100, lambda path, n: table(path, events=n)),
 }
 
