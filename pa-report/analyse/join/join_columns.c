@@ -31,9 +31,9 @@ static size_t column_for(const struct copier *copier, const struct count_column 
                        : source->pmu
                            ? arena_format(&joined->arena, "%s/%s/", source->pmu, source->event)
                            : source->event;
-    for (size_t i = 0; i < pass->column_count; i++)
-        if (same_text(pass->columns[i].name, name))
-            return i;
+    const size_t index = names_add(&pass->column_names, name);
+    if (index < pass->column_count)
+        return index;
     struct pass_column *column = APPEND(pass->columns, pass->column_count);
     *column = (struct pass_column){.name = name,
                                    .event = event,
@@ -44,7 +44,7 @@ static size_t column_for(const struct copier *copier, const struct count_column 
                                    .unit = source->unit,
                                    .is_socket_wide = source->is_socket_wide};
     memset(column->states, ABSENT_NOT_COUNTED, joined->row_count);
-    return pass->column_count - 1;
+    return index;
 }
 
 /* Another PMU's count adds. A file may also hold one count twice, as the cycle counter and by its

@@ -61,6 +61,7 @@ void joined_free(struct joined *joined)
             pass_column_free(&joined->passes[i].columns[c]);
         free(joined->passes[i].recordings);
         free(joined->passes[i].columns);
+        names_free(&joined->passes[i].column_names);
     }
     free(joined->passes);
     free(joined->missing_passes);

@@ -87,6 +87,7 @@ struct pass {
     size_t recording_count;
     struct pass_column *columns;
     size_t column_count;
+    struct names column_names; /* by which the join finds them */
     bool *has_row;
     bool has_all_rows; /* of threads */
     float *coverage;

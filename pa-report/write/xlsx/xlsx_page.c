@@ -138,7 +138,7 @@ static void share_columns(const struct table *table, size_t *spans)
 
 /* `row` is the table's, or SIZE_MAX for the headings. */
 static void write_table_row(struct page *page, const struct table *table, const size_t *spans,
-                            size_t row)
+                            const bool *is_numeric, size_t row)
 {
     size_t lines = 1;
     for (size_t c = 0, first = 0; c < table->column_count; first += spans[c++]) {
@@ -146,7 +146,7 @@ static void write_table_row(struct page *page, const struct table *table, const 
         const struct cell cell = heading ? text_cell(heading) : *table_cell(table, row, c);
         const struct style style = {.look = heading ? LOOK_COLUMN : LOOK_BODY,
                                     .bold = heading != NULL,
-                                    .right = column_is_numeric(table, c),
+                                    .right = is_numeric[c],
                                     .wrap = true};
         write_value(page, span(page, first, spans[c]), &cell, style);
         const size_t room = (spans[c] * COLUMN_PIXELS - CELL_PADDING) * (heading ? 90 : 100) / 100;
@@ -161,9 +161,13 @@ static void write_table(struct page *page, const struct table *table)
 {
     size_t *spans = allocate(table->column_count, sizeof *spans);
     share_columns(table, spans);
-    write_table_row(page, table, spans, SIZE_MAX);
+    bool *is_numeric = allocate(table->column_count, sizeof *is_numeric);
+    for (size_t c = 0; c < table->column_count; c++)
+        is_numeric[c] = column_is_numeric(table, c);
+    write_table_row(page, table, spans, is_numeric, SIZE_MAX);
     for (size_t row = 0; row < table->row_count; row++)
-        write_table_row(page, table, spans, row);
+        write_table_row(page, table, spans, is_numeric, row);
+    free(is_numeric);
     free(spans);
 }
 
