@@ -176,6 +176,7 @@ struct run {
     const char *no_bands;     /* why samples could not be given bands, or NULL */
     const char *no_bursts;    /* why no burst estimated the instructions, or NULL */
     struct read_options options;
+    struct text buffer;         /* for one file after another, while they are read */
     void *gathered;             /* a reader's, until its `finish` */
     struct names process_names; /* by rank, where processes have names, as systems do */
     struct names hosts;       /* those that notes and facts may name, besides the threads' nodes */

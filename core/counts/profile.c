@@ -19,28 +19,7 @@ uint32_t code_map_text(struct code_map *map, const char *text)
     return index;
 }
 
-struct key {
-    char text[32];
-};
-
-/* A letter for each four bits. snprintf() would take a tenth of the time of reading a large job. */
-static char *spell(char *at, uint64_t number)
-{
-    for (; number; number >>= 4)
-        *at++ = (char)('a' + (number & 15));
-    return at;
-}
-
-static struct key make_key(uint32_t text, uint64_t number)
-{
-    struct key key;
-    char *end = spell(key.text, text);
-    *end++ = ' ';
-    *spell(end, number) = '\0';
-    return key;
-}
-
-uint32_t code_map_site(struct code_map *map, const char *object, uint64_t address)
+static uint32_t find_site(struct code_map *map, const char *object, uint64_t address)
 {
     const struct site site = {.address = address,
                               .object = code_map_text(map, object),
@@ -48,39 +27,106 @@ uint32_t code_map_site(struct code_map *map, const char *object, uint64_t addres
                               .heads = NO_INDEX,
                               .stride_bytes = NAN};
     uint32_t count = map->site_keys.count;
-    const uint32_t index = names_add(&map->site_keys, make_key(site.object, address).text);
+    const uint32_t segment =
+        number_set_add(&map->segments, number_pair(site.object, (uint32_t)(address >> 32)));
+    const uint32_t index = number_set_add(&map->site_keys, number_pair(segment, (uint32_t)address));
     if (index == count)
         *APPEND(map->sites, count) = site;
     return index;
+}
+
+/* One rank lists its instructions in nearly the order of another. */
+uint32_t code_map_site(struct code_map *map, const char *object, uint64_t address)
+{
+    const uint32_t next = map->site_keys.last + 1;
+    if (next < map->site_keys.count && map->sites[next].address == address &&
+        same_text(map->texts.items[map->sites[next].object], object))
+        return map->site_keys.last = next;
+    return find_site(map, object, address);
 }
 
 void code_map_add_line(struct code_map *map, const char *file, uint32_t line, const char *text)
 {
     const struct source_line source = {code_map_text(map, file), line, code_map_text(map, text)};
     uint32_t count = map->line_keys.count;
-    if (names_add(&map->line_keys, make_key(source.file, line).text) == count)
+    if (number_set_add(&map->line_keys, number_pair(source.file, line)) == count)
         *APPEND(map->lines, count) = source;
 }
 
 uint32_t code_map_find_line(const struct code_map *map, uint32_t site)
 {
-    return names_find(&map->line_keys, make_key(map->sites[site].file, map->sites[site].line).text);
+    return number_set_find(&map->line_keys,
+                           number_pair(map->sites[site].file, map->sites[site].line));
 }
 
 void code_map_free(struct code_map *map)
 {
     names_free(&map->texts);
-    names_free(&map->site_keys);
-    names_free(&map->line_keys);
+    number_set_free(&map->segments);
+    number_set_free(&map->site_keys);
+    number_set_free(&map->line_keys);
     free(map->sites);
     free(map->lines);
     free(map->loops);
 }
 
+/* Neighbours have like counts, so each is kept as its difference from the last, in LEB128 with the
+ * sign in the lowest bit. That is raised by 1, so that a 0 can announce a site out of turn. */
+enum { LEB128_MORE = 0x80, LONGEST_ENTRY = 1 + 5 + 10 };
+
+static void pack(struct text *bytes, uint64_t value)
+{
+    uint8_t *at = (uint8_t *)bytes->data + bytes->length;
+    for (; value >= LEB128_MORE; value >>= 7)
+        *at++ = (uint8_t)(value | LEB128_MORE);
+    *at++ = (uint8_t)value;
+    bytes->length = (size_t)(at - (uint8_t *)bytes->data);
+}
+
+static uint64_t unpack(const struct text *bytes, size_t *place)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0, byte = LEB128_MORE; byte & LEB128_MORE; shift += 7) {
+        byte = (uint8_t)bytes->data[(*place)++];
+        value |= (uint64_t)(byte % LEB128_MORE) << shift;
+    }
+    return value;
+}
+
+void profile_add_execution(struct profile *profile, uint32_t site, uint64_t count)
+{
+    const uint64_t difference = count - profile->last_execution.count;
+    const uint64_t code = (difference << 1 ^ -(difference >> 63)) + 1;
+    if (profile->executions.length + LONGEST_ENTRY > profile->executions.capacity)
+        text_reserve(&profile->executions, LONGEST_ENTRY);
+    if (site != profile->last_execution.site + 1 || !code) {
+        pack(&profile->executions, 0);
+        pack(&profile->executions, site);
+    }
+    pack(&profile->executions, code);
+    profile->last_execution = (struct executed_count){.count = count, .site = site};
+    profile->execution_count++;
+}
+
+bool profile_next_execution(const struct profile *profile, struct executed_count *execution)
+{
+    const struct text *bytes = &profile->executions;
+    if (execution->end == bytes->length)
+        return false;
+    execution->site++;
+    if (!bytes->data[execution->end]) {
+        execution->end++;
+        execution->site = (uint32_t)unpack(bytes, &execution->end);
+    }
+    const uint64_t code = unpack(bytes, &execution->end) - 1;
+    execution->count += code >> 1 ^ -(code & 1);
+    return true;
+}
+
 void profile_free(struct profile *profile)
 {
     free(profile->samples);
-    free(profile->executions);
+    free(profile->executions.data);
     free(profile->bursts);
     free(profile->waits);
 }

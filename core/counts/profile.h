@@ -6,7 +6,8 @@
 #include <stdbool.h>
 
 #include "core/counts/basis.h"
-#include "core/util/names.h"
+#include "core/util/number_set.h"
+#include "core/util/text.h"
 
 /* One instruction. Its texts are numbers in code_map.texts, where 0 is the empty text. */
 struct site {
@@ -62,9 +63,10 @@ struct source_line {
 /* Shared by all of a run's ranks. Starts as {0}. */
 struct code_map {
     struct names texts;
-    struct names site_keys;
+    struct number_set segments;  /* an object, and the upper half of an address */
+    struct number_set site_keys; /* a segment, and the lower half */
     struct site *sites;
-    struct names line_keys;
+    struct number_set line_keys;
     struct source_line *lines;
     struct code_loop *loops;
     size_t loop_count;
@@ -82,9 +84,11 @@ struct sample {
     uint32_t band; /* a metric's name, in code_map.texts */
 };
 
+/* Also a place in a profile's executions, where {0} is the start. */
 struct executed_count {
     uint64_t count;
     uint32_t site;
+    size_t end; /* of its bytes */
 };
 
 /* What bursts tell of one instruction in one region. NAN is unknown. */
@@ -114,7 +118,8 @@ struct profile {
     struct sample *samples;
     size_t sample_count;
     uint64_t bucket_ns;
-    struct executed_count *executions;
+    struct text executions; /* packed, since each rank has one for each instruction that ran */
+    struct executed_count last_execution;
     size_t execution_count;
     struct burst_count *bursts;
     size_t burst_count;
@@ -130,6 +135,10 @@ void code_map_add_line(struct code_map *map, const char *file, uint32_t line, co
 /* Where the site's source line is in `lines`, or NO_INDEX. */
 uint32_t code_map_find_line(const struct code_map *map, uint32_t site);
 void code_map_free(struct code_map *map);
+
+void profile_add_execution(struct profile *profile, uint32_t site, uint64_t count);
+/* Moves on to the next. False after the last. */
+bool profile_next_execution(const struct profile *profile, struct executed_count *execution);
 void profile_free(struct profile *profile);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "core/util/memory.h"
 
-static bool needs_guard(const char *text)
+bool csv_needs_guard(const char *text)
 {
     text += strspn(text, " ");
     /* A Japanese Excel takes the full-width forms for the same signs. */
@@ -19,7 +19,7 @@ static bool needs_guard(const char *text)
 void csv_append_text(struct text *line, const char *text)
 {
     char *printable = printable_copy(text);
-    char *field = format_text("%s%s", needs_guard(printable) ? "'" : "", printable);
+    char *field = format_text("%s%s", csv_needs_guard(printable) ? "'" : "", printable);
     char *quoted = allocate(2 * strlen(field) + 3, 1);
     csv_write(quoted, 2 * strlen(field) + 2, field, strlen(field));
     text_add_string(line, strpbrk(field, "\",;| ") ? quoted : field);
@@ -35,9 +35,4 @@ void csv_write_text(FILE *file, const char *text)
         csv_append_text(&field, text);
     fputs(field.data ? field.data : text, file);
     free(field.data);
-}
-
-const char *csv_unguarded(const char *field)
-{
-    return field[0] == '\'' && needs_guard(field + 1) ? field + 1 : field;
 }

@@ -10,7 +10,12 @@ void csv_write_text(FILE *file, const char *text);
 /* The same, at the end of a line in memory. */
 void csv_append_text(struct text *line, const char *text);
 
+bool csv_needs_guard(const char *text);
+
 /* Undoes that apostrophe. */
-const char *csv_unguarded(const char *field);
+static inline const char *csv_unguarded(const char *field)
+{
+    return field[0] == '\'' && csv_needs_guard(field + 1) ? field + 1 : field;
+}
 
 #endif

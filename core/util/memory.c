@@ -99,7 +99,7 @@ char *format_text(const char *format, ...)
 void *make_room(void *items, size_t count, size_t size)
 {
     if (needs_room(count))
-        items = reallocate(items, count ? 2 * count : 1, size);
+        items = reallocate(items, count ? 2 * count : 4, size);
     memset((char *)items + count * size, 0, size);
     return items;
 }

@@ -31,10 +31,10 @@ char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
-/* A growing array's capacity is the next power of two, so it need not be stored. */
+/* A growing array's capacity is the next power of two from 4 on, so it need not be stored. */
 static inline bool needs_room(size_t count)
 {
-    return (count & (count - 1)) == 0;
+    return !count || (count >= 4 && (count & (count - 1)) == 0);
 }
 
 /* Makes room for item number `count`, zeroed, in an array that only ever grew this way. */

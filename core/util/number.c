@@ -181,18 +181,11 @@ bool parse_unsigned(const char *text, uint64_t *value)
 {
     const bool hexadecimal = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
     const char *digits = hexadecimal ? text + 2 : text;
-    uint64_t sum = 0;
-    for (const char *at = digits; *at; at++) {
-        const unsigned letter = (unsigned)(*at | ('a' - 'A')) - 'a';
-        const unsigned digit = is_digit(*at) ? (unsigned)(*at - '0') : letter + 10;
-        if ((!is_digit(*at) && (!hexadecimal || letter > 5)) ||
-            __builtin_mul_overflow(sum, hexadecimal ? 16 : 10, &sum) ||
-            __builtin_add_overflow(sum, digit, &sum))
-            return false;
-    }
-    if (*digits)
-        *value = sum;
-    return *digits != '\0';
+    uint64_t sum;
+    if (!*digits || *scan_digits(digits, hexadecimal ? 16 : 10, &sum))
+        return false;
+    *value = sum;
+    return true;
 }
 
 bool parse_real(const char *text, double *value)

@@ -58,6 +58,22 @@ static inline enum count_syntax parse_count(const char *text, uint64_t *count)
 /* Completes "the count 'X' ...". */
 const char *count_syntax_problem(enum count_syntax syntax);
 
+/* Reads digits of base 10 or 16 for as long as they fit, and returns what follows. */
+static inline const char *scan_digits(const char *text, unsigned base, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (;; text++) {
+        const unsigned decimal = (unsigned)*text - '0';
+        const unsigned letter = (unsigned)(*text | ('a' - 'A')) - 'a';
+        const unsigned digit = decimal < 10 ? decimal : letter < 6 ? letter + 10 : base;
+        if (digit >= base || (sum >= UINT64_MAX / 16 && sum > (UINT64_MAX - digit) / base))
+            break;
+        sum = base * sum + digit;
+    }
+    *value = sum;
+    return text;
+}
+
 /* Plain decimal digits, or hexadecimal after 0x. */
 bool parse_unsigned(const char *text, uint64_t *value);
 /* A finite number, and nothing after it. */

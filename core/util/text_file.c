@@ -110,9 +110,10 @@ static bool convert_to_utf8(struct text *bytes, const char *encoding)
 }
 
 /* Files that were joined with cat have a byte-order mark each. DOS ends a file with Ctrl-Z. */
-static void normalise(char *text)
+static void normalise(char *text, size_t length)
 {
-    if (!strchr(text, '\r') && !strchr(text, '\x1a') && !strchr(text, *BYTE_ORDER_MARK))
+    if (!memchr(text, '\r', length) && !memchr(text, *BYTE_ORDER_MARK, length) &&
+        !(length && text[length - 1] == '\x1a'))
         return;
     char *out = text;
     for (const char *in = text; *in && !(*in == '\x1a' && !in[1]);) {
@@ -170,7 +171,7 @@ static enum text_file_status decode(const char *path, struct text *bytes, struct
                   text_line_at(bytes->data, length), encoding);
         return TEXT_FILE_UNREADABLE;
     }
-    normalise(bytes->data);
+    normalise(bytes->data, length);
     return TEXT_FILE_OK;
 }
 

@@ -157,7 +157,7 @@ static void clean_code(struct code_map *code)
     }
     free(cleaner.new_texts);
     names_free(&cleaner.file_names);
-    names_free(&code->line_keys);
+    number_set_free(&code->line_keys);
     code->is_source_withheld = true;
 }
 

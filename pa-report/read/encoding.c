@@ -7,8 +7,8 @@
 
 #include "core/util/memory.h"
 
-/* ICU judges UTF-16 by so many bytes, and gives any bytes at all this confidence. */
-enum { JUDGED_BYTES = 30, IDLE_CONFIDENCE = 10 };
+/* ICU needs few bytes to tell UTF-16, and gives any bytes at all this confidence of being that. */
+enum { JUDGED_BYTES = 10, IDLE_CONFIDENCE = 10 };
 
 static const char *other_encoding;
 

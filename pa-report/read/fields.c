@@ -61,6 +61,12 @@ void note_rounded_counts(struct run *run, const char *path)
              path);
 }
 
+void note_column_left_out(struct run *run, const char *path, const char *name, const char *content)
+{
+    run_note(run, NOTE_WARNING, "%s: '%s' is left out: it holds %s, not counts", path, name,
+             content);
+}
+
 char field_decimal_mark(const struct csv_record *record, const char *field)
 {
     const size_t length = strlen(field);

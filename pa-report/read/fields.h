@@ -21,6 +21,7 @@ bool field_check_count(const struct csv_record *record, size_t expected, struct 
 /* The tools end every line, so a last one without an end is suspect. */
 void note_unended_line(struct run *run, const char *path, size_t line);
 void note_rounded_counts(struct run *run, const char *path);
+void note_column_left_out(struct run *run, const char *path, const char *name, const char *content);
 
 /* The file's decimal mark, if the field needs it to be understood; else 0. */
 char field_decimal_mark(const struct csv_record *record, const char *field);

@@ -322,6 +322,7 @@ bool inputs_read(const char *const *paths, size_t count, struct run *run, struct
         sound = read_path(&intake, paths[i]);
     read_ahead_free(&intake.ahead);
     names_free(&intake.read_paths);
+    free(text_take(&run->buffer));
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         sound = READERS[i]->finish ? READERS[i]->finish(run, sound, error) : sound;
     sound = sound && runs_within_limits(run, error);

@@ -45,13 +45,6 @@ char *trim(char *text, const char *edges)
     return text;
 }
 
-bool take_prefix(const char **text, const char *prefix)
-{
-    const bool found = starts_with(*text, prefix);
-    *text += found ? strlen(prefix) : 0;
-    return found;
-}
-
 bool take_prefix_any_case(const char **text, const char *prefix)
 {
     const bool found = strncasecmp(*text, prefix, strlen(prefix)) == 0;

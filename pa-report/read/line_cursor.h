@@ -36,7 +36,14 @@ static inline const char *skip_blanks(const char *text)
 char *trim(char *text, const char *edges);
 
 /* Each steps over what it names, if *text starts with that. */
-bool take_prefix(const char **text, const char *prefix);
+static inline bool take_prefix(const char **text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    const bool found = strncmp(*text, prefix, length) == 0;
+    *text += found ? length : 0;
+    return found;
+}
+
 bool take_prefix_any_case(const char **text, const char *prefix);
 bool take_small_number(const char **text, uint32_t *number);
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import random
+import re
 import shutil
 import subprocess
 
@@ -196,3 +197,40 @@ def test_cuts_that_look_whole(report):
     assert "cut short" in report.warnings("input")
     values(report, "".join(SAMPLES["run.CNT"].splitlines(keepends=True)[:-2]).encode())
     assert has_words(report.warnings("input"), "last CPU", "cut short")
+
+
+def with_column(text, title, cell):
+    """fapp has a heading for each kind of row."""
+    rows = list(csv.reader(io.StringIO(text)))
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        row + [title if i == 0 or row[0].startswith("LABEL-") else cell(i)]
+        for i, row in enumerate(rows))
+    return output.getvalue()
+
+
+NOTES = {"full": lambda i: "ran again", "sparse": lambda i: "" if i % 2 == 0 else "slow?"}
+
+
+@pytest.mark.parametrize("notes", NOTES)
+@pytest.mark.parametrize("name", ["pa1.csv", "lshwc.csv", "table.csv", "long.csv", "turned.csv"])
+def test_a_column_of_notes_is_no_reason_to_refuse_a_file(report, name, notes):
+    noted = with_column(SAMPLES[name], "Notes", NOTES[notes])
+    assert values(report, noted.encode()) == values(report, SAMPLES[name].encode())
+
+
+@pytest.mark.parametrize("notes", NOTES)
+def test_a_column_of_notes_in_each_file_of_a_run_folder(report, tmp_path, notes):
+    run = shutil.copytree(FROZEN / "run-format-1-tables", tmp_path / "run")
+    expected = report.csv(run)
+    for path in run.glob("*.csv"):
+        path.write_text(with_column(path.read_text(), "Notes", NOTES[notes]))
+    assert report.csv(run) == expected
+    assert "'Notes' is left out" in report.warnings(run)
+
+
+@pytest.mark.parametrize("name", ["pa1.csv", "lshwc.csv"])
+def test_counts_that_were_saved_with_three_decimals(report, name):
+    saved = re.sub(r'(?<=[,"])(\d+)(?="?(,|$))', r"\1.000", SAMPLES[name], flags=re.MULTILINE)
+    assert saved != SAMPLES[name]
+    assert values(report, saved.encode()) == values(report, SAMPLES[name].encode())

@@ -123,10 +123,9 @@ static void start_search(struct spot_finder *finder, struct hot_spots *spots,
 
 static void add_executions(struct spot_finder *finder, const struct profile *profile)
 {
-    for (size_t i = 0; i < profile->execution_count; i++)
-        if (takes_site(finder, profile->executions[i].site))
-            touch(finder, profile->executions[i].site)->instructions +=
-                (double)profile->executions[i].count;
+    for (struct executed_count each = {0}; profile_next_execution(profile, &each);)
+        if (takes_site(finder, each.site))
+            touch(finder, each.site)->instructions += (double)each.count;
 }
 
 /* How many of the selected ranks have each source. */

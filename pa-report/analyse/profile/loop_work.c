@@ -108,8 +108,8 @@ static void add_recording(struct work_finder *finder, const struct recording *re
     finder->executed_ranks += profile->execution_count > 0;
     finder->estimated_ranks += profile->burst_count > 0;
     finder->is_whole = finder->is_whole && profile->is_whole;
-    for (size_t i = 0; i < profile->execution_count; i++)
-        finder->executed[profile->executions[i].site] += (double)profile->executions[i].count;
+    for (struct executed_count each = {0}; profile_next_execution(profile, &each);)
+        finder->executed[each.site] += (double)each.count;
     sort_out_bursts(finder, recording);
     const uint32_t whole = names_find(&recording->regions, WHOLE_PROGRAM);
     for (size_t i = 0; i < profile->sample_count; i++) {

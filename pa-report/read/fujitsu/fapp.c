@@ -1,8 +1,10 @@
 /* The CSV of Fujitsu's `fapp -A -Icpupa -tcsv`, version 2: docs/fapp.md. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "core/util/number.h"
 #include "core/util/number_set.h"
@@ -62,7 +64,8 @@ struct fapp {
     struct recording *recording;
     struct error *error;
     size_t places[KIND_COUNT][MAX_PLACES];
-    size_t field_counts[KIND_COUNT]; /* 0 until the kind's heading is seen */
+    size_t field_counts[KIND_COUNT];  /* 0 until the kind's heading is seen */
+    size_t needed_counts[KIND_COUNT]; /* up to the last field that is read */
     size_t *column_places;
     uint64_t timer_hz;
     struct clock_range *clocks;
@@ -319,12 +322,18 @@ static bool add_columns(struct fapp *fapp, const struct csv_record *heading)
         uint64_t code;
         if (field_is_blank(name) || word_index(name, HEADINGS[COUNTS]) >= 0)
             continue;
+        if (!isdigit((unsigned char)*name)) {
+            run_note(fapp->run, NOTE_WARNING, "%s: '%s' is left out: it is not an event's code",
+                     heading->path, name);
+            continue;
+        }
         if (strncasecmp(name, "0x", 2) != 0 || !parse_unsigned(name, &code))
             return CSV_FAIL(heading, fapp->error,
                             "'%.60s' is not an event code such as 0x80c0; remove the column, or "
                             "restore the original file",
                             name);
         fapp->column_places[recording->column_count] = i;
+        fapp->needed_counts[COUNTS] = MAX(fapp->needed_counts[COUNTS], i + 1);
         recording_add_column(recording, arena_format(&fapp->run->arena, "0x%04" PRIx64, code));
         if (!recording_within_limits(recording, heading->line, fapp->error))
             return false;
@@ -338,8 +347,11 @@ static bool read_heading(struct fapp *fapp, const struct csv_record *record, enu
         return CSV_FAIL(record, fapp->error,
                         "a second table of counts starts here; keep each pass in its own file");
     fapp->field_counts[kind] = record->field_count;
-    return fields_find(record, HEADINGS[kind], MAX_PLACES, fapp->places[kind], fapp->error) &&
-           (kind != COUNTS || add_columns(fapp, record));
+    if (!fields_find(record, HEADINGS[kind], MAX_PLACES, fapp->places[kind], fapp->error))
+        return false;
+    for (size_t i = 0; HEADINGS[kind][i]; i++)
+        fapp->needed_counts[kind] = MAX(fapp->needed_counts[kind], fapp->places[kind][i] + 1);
+    return kind != COUNTS || add_columns(fapp, record);
 }
 
 static bool read_record(struct fapp *fapp, const struct csv_record *record)
@@ -366,7 +378,11 @@ static bool read_record(struct fapp *fapp, const struct csv_record *record)
                         KIND_NAMES[kind]);
     if (kind == COUNTS && record->may_be_cut)
         note_unended_line(fapp->run, record->path, record->line);
-    return (kind == INFO || field_check_count(record, fapp->field_counts[kind], fapp->error)) &&
+    /* A column that somebody added may be empty, and need not have a title in every table. */
+    const bool has_all = record->field_count >= fapp->needed_counts[kind] &&
+                         (kind != COUNTS || record->field_count <= fapp->field_counts[kind]);
+    return (kind == INFO || has_all ||
+            field_check_count(record, fapp->field_counts[kind], fapp->error)) &&
            read_kind[kind](fapp, record);
 }
 

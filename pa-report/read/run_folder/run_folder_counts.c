@@ -1,11 +1,11 @@
 /* A pass's counts file. */
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/util/csv_text.h"
+#include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 #include "pa-report/read/run_folder/stored_table.h"
@@ -47,6 +47,8 @@ static bool is_timing(const char *name)
 /* Where a column's fields are in a row. The errors' may be NO_FIELD. */
 struct column_place {
     size_t count, error, common_error;
+    size_t words;     /* fields that are no number, as in a column of somebody's notes */
+    char *first_word; /* the refusal of the first */
 };
 
 struct counts_file {
@@ -80,7 +82,7 @@ static struct column_place place_of(const struct counts_file *file,
                                     const struct csv_record *heading, size_t place,
                                     const char *name)
 {
-    struct column_place own = {place, NO_FIELD, NO_FIELD};
+    struct column_place own = {.count = place, .error = NO_FIELD, .common_error = NO_FIELD};
     if (file->reader->recording->kind != PASS_SAMPLING)
         return own;
     char *error = format_text(RUN_ERROR_PREFIX "%s", name);
@@ -165,9 +167,7 @@ static bool read_thread(struct counts_file *file, const struct csv_record *recor
         return false;
     thread.role = (enum thread_role)role;
 
-    char key[32];
-    snprintf(key, sizeof key, "%" PRIu32 " %" PRIu32, thread.process, thread.order);
-    *index = names_add(&file->reader->thread_keys, key);
+    *index = number_set_add(&file->reader->thread_keys, number_pair(thread.process, thread.order));
     if (*index == recording->thread_count) {
         thread.name =
             run_text(file->reader->run, csv_unguarded(csv_field(record, file->places[NAME])));
@@ -216,6 +216,43 @@ static bool read_errors(const struct counts_file *file, const struct csv_record 
            read_error(file, record, place.common_error, &error->common);
 }
 
+/* Whether the field that was just refused is a word, which only the whole column can excuse. */
+static bool put_off_word(const struct counts_file *file, const struct csv_record *record,
+                         size_t index)
+{
+    struct recording *recording = file->reader->recording;
+    struct column_place *place = &file->column_places[index];
+    if (recording->columns[index].is_timing ||
+        parse_count(csv_field(record, place->count), &(uint64_t){0}) != COUNT_NOT_A_NUMBER)
+        return false;
+    recording->columns[index].counted[recording->row_count - 1] = false;
+    if (!place->words++)
+        place->first_word = arena_format(&file->reader->run->arena, "%s", file->error->text);
+    return true;
+}
+
+static bool drop_text_columns(const struct counts_file *file)
+{
+    struct recording *recording = file->reader->recording;
+    for (size_t i = recording->column_count; i-- > 0;) {
+        struct count_column *column = &recording->columns[i];
+        const struct column_place *place = &file->column_places[i];
+        if (!place->words)
+            continue;
+        size_t numbers = 0;
+        for (size_t row = 0; row < recording->row_count; row++)
+            numbers += column->counted[row];
+        if (numbers >= place->words)
+            return FAIL(file->error, "%s", place->first_word);
+        note_column_left_out(file->reader->run, recording->path, column->event, "text");
+        free(column->counts);
+        free(column->counted);
+        free(column->errors);
+        memmove(column, column + 1, (--recording->column_count - i) * sizeof *column);
+    }
+    return true;
+}
+
 static bool read_row(void *context, const struct csv_record *record)
 {
     struct counts_file *file = context;
@@ -231,8 +268,9 @@ static bool read_row(void *context, const struct csv_record *record)
     for (size_t i = 0; i < recording->column_count; i++) {
         struct count_column *column = &recording->columns[i];
         const struct column_place place = file->column_places[i];
-        if (!field_read_count(file->reader->run, record, place.count, column->event,
-                              &column->counts[last], &column->counted[last], file->error) ||
+        if (!(field_read_count(file->reader->run, record, place.count, column->event,
+                               &column->counts[last], &column->counted[last], file->error) ||
+              put_off_word(file, record, i)) ||
             (place.error != NO_FIELD && !read_errors(file, record, column, place)))
             return false;
     }
@@ -288,8 +326,10 @@ bool run_folder_read_counts(struct stored_pass_reader *reader, uint64_t rows)
                                .error = reader->error};
     char *path = run_sibling_path(reader->info_path, RUN_COUNTS_SUFFIX);
     const struct stored_table table = {path,        rows,         HEADINGS, REQUIRED_PLACES,
-                                       file.places, read_heading, read_row, &file};
-    const bool sound = stored_table_read(&table, reader->error);
+                                       file.places, read_heading, read_row, &file,
+                                       NULL,        false};
+    const bool sound =
+        stored_table_read(&table, reader->run, reader->error) && drop_text_columns(&file);
     if (sound)
         spread_lives(reader->recording);
     free(file.column_places);

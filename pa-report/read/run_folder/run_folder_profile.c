@@ -1,5 +1,6 @@
 /* A pass's tables beside its counts: samples, executions, code, loops, source, waits and regions.
  */
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -9,6 +10,7 @@
 #include "core/util/csv_text.h"
 #include "core/util/number.h"
 #include "core/util/text.h"
+#include "pa-report/read/line_cursor.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 #include "pa-report/read/run_folder/stored_table.h"
 
@@ -75,10 +77,13 @@ static bool read_described_site(const struct profile_file *file, const struct cs
                                 uint32_t *index)
 {
     uint32_t line;
-    if (!read_site(file, row, index) ||
-        !field_read_index(row, file->places[LINE], "line", false, &line, file->error))
+    if (!read_site(file, row, index))
         return false;
     struct site *site = &file->code->sites[*index];
+    if (site->function && site->line)
+        return true;
+    if (!field_read_index(row, file->places[LINE], "line", false, &line, file->error))
+        return false;
     if (!site->function)
         site->function = code_map_text(file->code, text_at(file, row, FUNCTION));
     if (!site->line && line != NO_INDEX) {
@@ -96,9 +101,7 @@ static bool read_owner(const struct profile_file *file, const struct csv_record 
     uint32_t order;
     if (!field_read_index(row, file->places[THREAD], "thread", true, &order, file->error))
         return false;
-    char key[32];
-    snprintf(key, sizeof key, "%" PRIu32 " %" PRIu32, recording->part, order);
-    *thread = names_find(&file->reader->thread_keys, key);
+    *thread = number_set_find(&file->reader->thread_keys, number_pair(recording->part, order));
     *region = names_find(&recording->regions, text_at(file, row, REGION));
     if (*thread == NO_INDEX || *region == NO_INDEX)
         return CSV_FAIL(row, file->error,
@@ -302,13 +305,38 @@ static bool read_code(void *context, const struct csv_record *row)
     return field_is_blank(text_at(file, row, FP_OPS)) || read_class(file, row, index);
 }
 
+/* Every rank lists much the same instructions in the same order, which is most of a large job's
+ * text. Of a row that starts with the next known one, only the count is news. */
+static size_t skim_execution(void *context, const char *line)
+{
+    const struct profile_file *file = context;
+    struct profile *profile = &file->reader->recording->profile;
+    const uint32_t next = profile->last_execution.site + 1;
+    if (next >= file->code->site_keys.count || file->places[OBJECT] != 0 ||
+        file->places[ADDRESS] != 1 || file->places[EXECUTIONS] != 2)
+        return 0;
+    const struct site *site = &file->code->sites[next];
+    const char *at = line;
+    uint64_t address, count;
+    if (!site->function || !take_prefix(&at, file->code->texts.items[site->object]) ||
+        !starts_with(at, ",0x") || *(at = scan_digits(at + 3, 16, &address)) != ',' ||
+        address != site->address || !isdigit((unsigned char)at[1]) ||
+        *(at = scan_digits(at + 1, 10, &count)) != ',' || !(at = strchr(at, '\n')))
+        return 0;
+    profile_add_execution(profile, next, count);
+    return (size_t)(at + 1 - line);
+}
+
 static bool read_execution(void *context, const struct csv_record *row)
 {
     const struct profile_file *file = context;
     struct profile *profile = &file->reader->recording->profile;
-    struct executed_count *execution = APPEND(profile->executions, profile->execution_count);
-    return read_described_site(file, row, &execution->site) &&
-           read_count(file, row, EXECUTIONS, &execution->count);
+    uint32_t site;
+    uint64_t count = 0;
+    if (!read_described_site(file, row, &site) || !read_count(file, row, EXECUTIONS, &count))
+        return false;
+    profile_add_execution(profile, site, count);
+    return true;
 }
 
 static bool read_burst(void *context, const struct csv_record *row)
@@ -390,19 +418,31 @@ static bool read_table(struct stored_pass_reader *reader, const struct table_kin
                                 .code = &reader->run->code,
                                 .headings = kind->headings,
                                 .error = reader->error};
-    struct stored_table table = {.headings = kind->headings,
-                                 .required_headings = kind->required_headings,
-                                 .places = file.places,
-                                 .read_row = kind->read_row,
-                                 .context = &file};
-    const char *key = arena_format(arena, "rows.%s", kind->name);
+    struct stored_table table = {
+        .headings = kind->headings,
+        .required_headings = kind->required_headings,
+        .places = file.places,
+        .read_row = kind->read_row,
+        .context = &file,
+        .skim_row = kind->read_row == read_execution ? skim_execution : NULL,
+        .has_only_code = kind->read_row == read_execution || kind->read_row == read_sample};
+    char key[32];
+    snprintf(key, sizeof key, "rows.%s", kind->name);
     if (!*run_info_get(reader->info, key))
         return true;
     table.path = arena_adopt(
         arena, run_sibling_path(reader->info_path, arena_format(arena, ".%s.csv", kind->name)));
     return run_info_number(reader->info_path, reader->info, key, &table.expected_rows,
                            reader->error) &&
-           stored_table_read(&table, reader->error);
+           stored_table_read(&table, reader->run, reader->error);
+}
+
+/* A large job has thousands of these arrays, and shrinking them in place would leave holes. */
+static void *fitted(void *array, size_t size)
+{
+    void *copy = size ? memcpy(reallocate(NULL, size, 1), array, size) : NULL;
+    free(array);
+    return copy;
 }
 
 bool run_folder_read_profile(struct stored_pass_reader *reader)
@@ -417,12 +457,8 @@ bool run_folder_read_profile(struct stored_pass_reader *reader)
     for (size_t i = 0; i < COUNT_OF(TABLES); i++)
         if (!read_table(reader, &TABLES[i]))
             return false;
-    /* They grow no more, and a large job has thousands of each. */
-    if (profile->samples)
-        profile->samples =
-            reallocate(profile->samples, profile->sample_count, sizeof *profile->samples);
-    if (profile->executions)
-        profile->executions =
-            reallocate(profile->executions, profile->execution_count, sizeof *profile->executions);
+    profile->samples = fitted(profile->samples, profile->sample_count * sizeof *profile->samples);
+    profile->executions.capacity = profile->executions.length;
+    profile->executions.data = fitted(profile->executions.data, profile->executions.length);
     return true;
 }

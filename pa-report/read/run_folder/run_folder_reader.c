@@ -198,7 +198,7 @@ static bool read_pass(const char *path, const struct run_info *info, struct run 
         .run = run, .recording = recording, .info_path = path, .info = info, .error = error};
     const bool sound = take_turns(&reader) && run_folder_read_counts(&reader, rows) &&
                        run_folder_read_sockets(&reader) && run_folder_read_profile(&reader);
-    names_free(&reader.thread_keys);
+    number_set_free(&reader.thread_keys);
     return sound;
 }
 

@@ -9,7 +9,8 @@ struct stored_pass_reader {
     struct recording *recording;
     const char *info_path;
     const struct run_info *info;
-    struct names thread_keys; /* "PROCESS THREAD", numbered like the recording's threads */
+    struct number_set
+        thread_keys; /* a process and a thread, numbered like the recording's threads */
     struct error *error;
 };
 

@@ -1,5 +1,6 @@
 #include "pa-report/read/run_folder/stored_table.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -13,10 +14,17 @@ static bool read_heading(const struct stored_table *table, const struct csv_reco
 {
     if (!limit_holds(LIMIT_EVENTS, heading->field_count, heading->path, heading->line, error))
         return false;
-    for (size_t i = 0; i < heading->field_count; i++)
-        if (*heading->fields[i] && field_find(heading, heading->fields[i]) != i)
-            return CSV_FAIL(heading, error, "two columns are named '%s'; keep one",
-                            heading->fields[i]);
+    struct names titles = {0};
+    const char *twin = NULL;
+    for (size_t i = 0; !twin && i < heading->field_count; i++) {
+        const uint32_t known = titles.count;
+        char *title = g_ascii_strdown(heading->fields[i], -1);
+        twin = *title && names_add(&titles, title) < known ? heading->fields[i] : NULL;
+        g_free(title);
+    }
+    names_free(&titles);
+    if (twin)
+        return CSV_FAIL(heading, error, "two columns are named '%s'; keep one", twin);
     return fields_find(heading, table->headings, table->required_headings, table->places, error) &&
            (!table->read_heading || table->read_heading(table->context, heading));
 }
@@ -37,7 +45,8 @@ static bool read_records(const struct stored_table *table, struct csv_reader *re
             if ((is_suspect && !field_check_count(&record, field_count, error)) ||
                 !table->read_row(table->context, &record))
                 return false;
-            rows++;
+            rows += 1 + (table->skim_row ? csv_reader_skim(reader, table->skim_row, table->context)
+                                         : 0);
         } else if (field_find(&record, table->headings[0]) != NO_FIELD) {
             field_count = record.field_count;
             if (!read_heading(table, &record, error))
@@ -59,34 +68,36 @@ static bool read_records(const struct stored_table *table, struct csv_reader *re
     return true;
 }
 
-static bool read_file(const char *path, char **text, struct error *error)
+/* Into the run's buffer, since a large job has thousands of large files. */
+static bool read_file(const char *path, struct run *run, struct error *error)
 {
     struct stat status;
+    struct byte_stream stream;
     char *stored = path_as_stored(path);
-    const bool sound =
-        stat(stored, &status) == 0 && S_ISREG(status.st_mode)
-            ? implied_file_check(stored, error) &&
-                  text_file_read(stored, text, error) == TEXT_FILE_OK
-            : FAIL(error, "%s: the file is missing; copy the whole run folder", path);
+    bool sound = stat(stored, &status) == 0 && S_ISREG(status.st_mode)
+                     ? implied_file_check(stored, error) && byte_stream_open(&stream, stored, error)
+                     : FAIL(error, "%s: the file is missing; copy the whole run folder", path);
+    if (sound) {
+        sound = text_stream_refill(&stream, &run->buffer, error) == TEXT_FILE_OK;
+        byte_stream_close(&stream);
+    }
     free(stored);
     return sound;
 }
 
-bool stored_table_read(const struct stored_table *table, struct error *error)
+bool stored_table_read(const struct stored_table *table, struct run *run, struct error *error)
 {
-    char *text;
-    if (!read_file(table->path, &text, error))
+    if (!read_file(table->path, run, error))
         return false;
-    /* pa-collect writes UTF-8, and a name that changed would no longer match across files. */
-    const size_t line = text_line_not_utf8(text);
-    if (line) {
-        free(text);
-        return FAIL(error, "%s:%zu: the text is no longer UTF-8; " ENCODING_ADVICE, table->path,
-                    line);
-    }
-    struct csv_reader *reader = csv_reader_open(table->path, text);
+    const uint32_t known_names = run->code.texts.count;
+    struct csv_reader *reader = csv_reader_open(table->path, run->buffer.data);
     const bool sound = read_records(table, reader, error);
     csv_reader_close(reader);
-    free(text);
-    return sound;
+    if (sound && table->has_only_code && run->code.texts.count == known_names)
+        return true;
+    /* pa-collect writes UTF-8, and a name that changed would no longer match across files. */
+    const size_t line = text_line_not_utf8(run->buffer.data);
+    return line ? FAIL(error, "%s:%zu: the text is no longer UTF-8; " ENCODING_ADVICE, table->path,
+                       line)
+                : sound;
 }

@@ -14,8 +14,10 @@ struct stored_table {
     bool (*read_heading)(void *context, const struct csv_record *heading);
     bool (*read_row)(void *context, const struct csv_record *row);
     void *context;
+    size_t (*skim_row)(void *context, const char *line); /* see csv_reader_skim(); may be NULL */
+    bool has_only_code; /* every name in it goes to the code map, or must be known already */
 };
 
-bool stored_table_read(const struct stored_table *table, struct error *error);
+bool stored_table_read(const struct stored_table *table, struct run *run, struct error *error);
 
 #endif

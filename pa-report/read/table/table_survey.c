@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util/number.h"
+#include "pa-report/read/fields.h"
 #include "pa-report/read/table/table_labels.h"
 
 struct surveyor {
@@ -47,12 +48,6 @@ static void count_value(const struct surveyor *surveyor, const struct table_cell
     tally->words += syntax == COUNT_NOT_A_NUMBER;
 }
 
-static void note_left_out(const struct surveyor *surveyor, const char *name, const char *content)
-{
-    run_note(surveyor->run, NOTE_WARNING, "%s: '%s' is left out: it holds %s, not counts",
-             surveyor->path, name, content);
-}
-
 /* Where each column is a thread, one of mostly text is none. */
 static void find_text_threads(const struct surveyor *surveyor)
 {
@@ -64,7 +59,7 @@ static void find_text_threads(const struct surveyor *surveyor)
     for (uint32_t i = 0; i < titles->count; i++) {
         if (2 * tallies[i].words > tallies[i].values) {
             surveyor->survey->numbers[KEY_THREAD][i] = LABEL_DERIVED;
-            note_left_out(surveyor, titles->items[i], "text");
+            note_column_left_out(surveyor->run, surveyor->path, titles->items[i], "text");
         }
     }
 }
@@ -164,8 +159,8 @@ static void find_other_columns(const struct surveyor *surveyor)
         if (surveyor->survey->is_left_out[i] || 2 * (tally->fractions + words) <= tally->values)
             continue;
         surveyor->survey->is_left_out[i] = true;
-        note_left_out(surveyor, table->names.items[i],
-                      tally->fractions > words ? "fractions" : "text");
+        note_column_left_out(surveyor->run, surveyor->path, table->names.items[i],
+                             tally->fractions > words ? "fractions" : "text");
     }
 }
 
