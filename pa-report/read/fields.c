@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "core/util/number.h"
 #include "core/util/text.h"
 
 size_t field_find(const struct csv_record *heading, const char *name)
@@ -76,15 +75,20 @@ char field_decimal_mark(const struct csv_record *record, const char *field)
     return may_be_open ? csv_decimal_mark(record) : '\0';
 }
 
+enum count_syntax field_parse_count(const struct csv_record *record, const char *field,
+                                    uint64_t *count)
+{
+    return parse_plain_count(field, count)
+               ? COUNT_OK
+               : parse_marked_count(field, field_decimal_mark(record, field), count);
+}
+
 bool field_read_count(struct run *run, const struct csv_record *record, size_t place,
                       const char *name, uint64_t *count, bool *counted, struct error *error)
 {
     const char *field = csv_field(record, place);
     *counted = !field_is_blank(field);
-    if (!*counted || parse_plain_count(field, count))
-        return true;
-    const enum count_syntax syntax =
-        parse_marked_count(field, field_decimal_mark(record, field), count);
+    const enum count_syntax syntax = *counted ? field_parse_count(record, field, count) : COUNT_OK;
     if (syntax == COUNT_ROUNDED)
         note_rounded_counts(run, record->path);
     else if (syntax != COUNT_OK)
@@ -109,10 +113,8 @@ bool field_read_index(const struct csv_record *record, size_t place, const char 
 {
     const char *field = csv_field(record, place);
     uint64_t value = NO_INDEX;
-    const bool is_read =
-        parse_plain_count(field, &value) ||
-        parse_marked_count(field, field_decimal_mark(record, field), &value) == COUNT_OK;
-    if (is_read ? value > INT32_MAX : required || !field_is_blank(field))
+    if ((required || !field_is_blank(field)) &&
+        (field_parse_count(record, field, &value) != COUNT_OK || value > INT32_MAX))
         return CSV_FAIL(
             record, error,
             "'%.60s' under %s is not a whole number from 0 to %d; restore the original file", field,

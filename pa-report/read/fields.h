@@ -4,6 +4,7 @@
 
 #include "core/counts/counts.h"
 #include "core/util/csv_reader.h"
+#include "core/util/number.h"
 
 #define NO_FIELD SIZE_MAX
 
@@ -25,6 +26,8 @@ void note_column_left_out(struct run *run, const char *path, const char *name, c
 
 /* The file's decimal mark, if the field needs it to be understood; else 0. */
 char field_decimal_mark(const struct csv_record *record, const char *field);
+enum count_syntax field_parse_count(const struct csv_record *record, const char *field,
+                                    uint64_t *count);
 
 /* A blank field leaves *counted false. `name` is the column's, for messages. */
 bool field_read_count(struct run *run, const struct csv_record *record, size_t place,

@@ -156,6 +156,11 @@ def test_a_mark_that_the_file_leaves_open_is_refused(report, row, cause):
     assert has_words(message, ":2:", "decimal mark or a digit group", cause)
 
 
+def test_threads_that_were_saved_with_decimals(report):
+    result = read(report, "thread,cycles\n0.000,6000000.000\n1.000,12.000\n")
+    assert result.numbers(1)["cycles"] == 12
+
+
 def test_ratios_with_three_decimals_are_no_counts(report):
     result = read(report, "thread,time,cycles,IPC\n0,2.5,4000,1.234\n")
     assert "'IPC' is left out" in result.messages

@@ -120,14 +120,14 @@ static bool read_info(struct fapp *fapp, const struct csv_record *record)
         return field_read_count(fapp->run, record, fapp->places[INFO][VALUE], name, &fapp->timer_hz,
                                 &counted, fapp->error);
     if (same_text_any_case(name, "Vector length")) {
-        if (parse_count(value, &number) != COUNT_OK || !number || number % 128)
+        if (field_parse_count(record, value, &number) != COUNT_OK || !number || number % 128)
             return CSV_FAIL(record, fapp->error,
                             "the vector length '%s' is not a multiple of 128 bits", value);
         run_info_set(&recording->parameters, "vector_bits", "%" PRIu64, number);
         recording_add_trait(recording, "vector length",
                             run_info_get(&recording->parameters, "vector_bits"), record->line);
     } else if (same_text_any_case(name, "CSV version")) {
-        if (parse_count(value, &number) != COUNT_OK || number != 2)
+        if (field_parse_count(record, value, &number) != COUNT_OK || number != 2)
             run_note(fapp->run, NOTE_WARNING,
                      "fapp's CSV version is %s, and only version 2 has been checked", value);
     } else if (same_text_any_case(name, "Measured time")) {
@@ -210,10 +210,10 @@ static bool read_core(struct fapp *fapp, const struct csv_record *record)
 }
 
 /* The caller frees it. */
-static char *region_name(const char *name, const char *number)
+static char *region_name(const struct csv_record *record, const char *name, const char *number)
 {
     uint64_t value;
-    if (parse_count(number, &value) != COUNT_OK)
+    if (field_parse_count(record, number, &value) != COUNT_OK)
         return field_is_blank(number) ? copy_text(name) : format_text("%s:%s", name, number);
     return value || !*name ? format_text("%s:%" PRIu64, name, value) : copy_text(name);
 }
@@ -230,7 +230,7 @@ static uint32_t read_region(struct fapp *fapp, const struct csv_record *record, 
         last[i].length = 0;
         text_add_bytes(&last[i], fields[i], strlen(fields[i]));
     }
-    char *name = region_name(fields[0], fields[1]);
+    char *name = region_name(record, fields[0], fields[1]);
     fapp->last_region_index = names_add(&fapp->regions, name);
     free(name);
     return fapp->last_region_index;

@@ -143,7 +143,7 @@ static bool read_encodings(struct fapppx *fapppx, const struct csv_record *recor
     for (size_t i = 0; i < FAPPPX_HALF; i++) {
         const size_t slot = fapppx->halves * FAPPPX_HALF + i;
         uint64_t encoding;
-        if (parse_count(record->fields[1 + i], &encoding) != COUNT_OK)
+        if (field_parse_count(record, record->fields[1 + i], &encoding) != COUNT_OK)
             return CSV_FAIL(record, fapppx->error,
                             "'%.60s' is not an event's encoding, so these are no raw counts; %s",
                             record->fields[1 + i], HOW_TO_MAKE);

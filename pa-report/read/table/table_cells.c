@@ -109,8 +109,6 @@ static void add_cell(struct plain_table *table, const struct csv_record *record,
     struct table_cell *cell = APPEND(table->cells, table->cell_count);
     cell->name = name;
     cell->text = parse_plain_count(text, &cell->count) ? NO_INDEX : names_add(&table->texts, text);
-    if (cell->text != NO_INDEX && !table->decimal_marks && table_is_open_number(text))
-        table->decimal_marks = csv_decimal_marks(record);
     table->rows[table->row_count - 1].end_cell = table->cell_count;
 }
 
@@ -208,6 +206,14 @@ static bool read_rows(struct plain_table *table, struct csv_reader *reader,
     return sound && step == CSV_END;
 }
 
+static bool has_open_number(const struct names *texts)
+{
+    for (uint32_t i = 0; i < texts->count; i++)
+        if (table_is_open_number(texts->items[i]))
+            return true;
+    return false;
+}
+
 bool table_parse(const char *path, const char *text, struct plain_table *table, struct error *error)
 {
     char *tabbed = with_tabs(text);
@@ -217,6 +223,10 @@ bool table_parse(const char *path, const char *text, struct plain_table *table, 
                  FAIL(error, "%s:1: the table has no heading", path);
     table->heading_line = sound ? record.line : 1;
     sound = sound && read_rows(table, reader, &record, error);
+    bool is_open = has_open_number(&table->texts);
+    for (size_t key = KEY_PROCESS; key < ROW_KEY_COUNT; key++)
+        is_open = is_open || has_open_number(&table->labels[key]);
+    table->decimal_marks = sound && is_open ? csv_decimal_marks(&record) : NULL;
     csv_reader_close(reader);
     free(tabbed);
     return sound;

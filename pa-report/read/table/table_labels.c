@@ -43,17 +43,18 @@ static bool is_statistic(const char *label)
 }
 
 /* 3, 3.0, "Thread 3" and "cpu3" are all 3. NO_INDEX if it has no number. */
-static uint32_t own_number(const char *label)
+static uint32_t own_number(const char *label, char point)
 {
     uint64_t value;
     while (isalpha((unsigned char)*label) || *label == ' ' || *label == '_')
         label++;
-    return parse_count(label, &value) == COUNT_OK && value <= INT32_MAX ? (uint32_t)value
-                                                                        : NO_INDEX;
+    return parse_marked_count(label, point, &value) == COUNT_OK && value <= INT32_MAX
+               ? (uint32_t)value
+               : NO_INDEX;
 }
 
 /* The first label to claim a number keeps it, and the others follow the highest. */
-bool table_number_labels(const struct names *labels, uint32_t *numbers)
+bool table_number_labels(const struct names *labels, char point, uint32_t *numbers)
 {
     enum { UNNUMBERED = INT32_MAX };
     struct number_set claimed = {0};
@@ -65,7 +66,7 @@ bool table_number_labels(const struct names *labels, uint32_t *numbers)
         } else if (table_is_missing(label) || table_is_total(label)) {
             numbers[i] = LABEL_MISSING;
         } else {
-            const uint32_t number = own_number(label);
+            const uint32_t number = own_number(label, point);
             const uint32_t known = claimed.count;
             const bool is_own = number_set_add(&claimed, number) == known && number != NO_INDEX;
             numbers[i] = is_own ? number : UNNUMBERED;

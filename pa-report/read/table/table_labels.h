@@ -12,7 +12,7 @@
 
 /* Gives each label of a thread or a rank its number, unless that is LABEL_DERIVED already. Returns
  * whether any got one. If none did, the table has only totals, or no such column. */
-bool table_number_labels(const struct names *labels, uint32_t *numbers);
+bool table_number_labels(const struct names *labels, char point, uint32_t *numbers);
 
 /* "Total" and its like. table_is_total() also takes words that may be a region's name. */
 bool table_is_grand_total(const char *label);

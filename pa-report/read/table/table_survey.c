@@ -115,6 +115,8 @@ static bool decide_point(const struct surveyor *surveyor, struct error *error)
     const struct open_cells open = find_open_cells(surveyor);
     const char *count = open.cell[0] ? table->texts.items[open.cell[0]->text] : NULL;
     const char *time = open.cell[1] ? table->texts.items[open.cell[1]->text] : NULL;
+    if (!count && !time)
+        return true;
     if (!*marks && (!count || !time || *strpbrk(count, ".,") != *strpbrk(time, ".,")))
         return true;
     if (!*marks && open.has_ungrouped) {
@@ -186,9 +188,9 @@ bool table_survey(const struct plain_table *table, const char *path, struct aren
     if (table->heading.shape == TABLE_ROW_AN_EVENT)
         find_text_threads(&surveyor);
     survey->has_threads =
-        table_number_labels(&table->labels[KEY_THREAD], survey->numbers[KEY_THREAD]);
-    survey->has_processes =
-        table_number_labels(&table->labels[KEY_PROCESS], survey->numbers[KEY_PROCESS]);
+        table_number_labels(&table->labels[KEY_THREAD], survey->point, survey->numbers[KEY_THREAD]);
+    survey->has_processes = table_number_labels(&table->labels[KEY_PROCESS], survey->point,
+                                                survey->numbers[KEY_PROCESS]);
     find_other_columns(&surveyor);
     return true;
 }
