@@ -34,7 +34,7 @@ def test_it_quotes_this_machine_and_writes_nothing(collect):
 def test_without_ptrace_it_says_that_exact_counts_are_lost(collect, pa_collect):
     need_exact_pass(pa_collect)
     collect.need_no_pmu()
-    assert line(collect("--doctor").stdout, "Instructions, FP").startswith("exact")
+    assert line(collect("--doctor").stdout, "Instructions, FP").startswith("estimated")
     text = collect("--doctor", deny="ptrace").stdout
     for label in ("Instructions, FP", "Cache misses"):
         assert line(text, label) == "none: bursts and the exact pass need ptrace"
