@@ -45,6 +45,19 @@ bool field_check_count(const struct csv_record *record, size_t expected, struct 
     return true;
 }
 
+bool field_is_note(const char *field)
+{
+    return parse_count(field, &(uint64_t){0}) == COUNT_NOT_A_NUMBER;
+}
+
+bool field_check_noted_count(const struct csv_record *record, size_t expected, struct error *error)
+{
+    size_t count = record->field_count;
+    while (count > expected && field_is_note(record->fields[count - 1]))
+        count--;
+    return count == expected || field_check_count(record, expected, error);
+}
+
 void note_unended_line(struct run *run, const char *path, size_t line)
 {
     run_note(run, NOTE_WARNING,

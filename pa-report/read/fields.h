@@ -17,6 +17,11 @@ bool fields_find(const struct csv_record *heading, const char *const *names, siz
 /* Empty, or "-". */
 bool field_is_blank(const char *field);
 
+/* Whether it is blank or no number, as in a column of notes. */
+bool field_is_note(const char *field);
+
+/* Whether the row has that many fields, and after them only notes. */
+bool field_check_noted_count(const struct csv_record *record, size_t expected, struct error *error);
 bool field_check_count(const struct csv_record *record, size_t expected, struct error *error);
 
 /* The tools end every line, so a last one without an end is suspect. */

@@ -202,6 +202,9 @@ def test_cuts_that_look_whole(report):
 def with_column(text, title, cell):
     """fapp has a heading for each kind of row."""
     rows = list(csv.reader(io.StringIO(text)))
+    width = max(map(len, rows))
+    if not rows[0][0].startswith("LABEL-"):
+        rows = [row + [""] * (width - len(row)) for row in rows]
     output = io.StringIO()
     csv.writer(output, lineterminator="\n").writerows(
         row + [title if i == 0 or row[0].startswith("LABEL-") else cell(i)]
@@ -213,18 +216,28 @@ NOTES = {"full": lambda i: "ran again", "sparse": lambda i: "" if i % 2 == 0 els
 
 
 @pytest.mark.parametrize("notes", NOTES)
-@pytest.mark.parametrize("name", ["pa1.csv", "lshwc.csv", "table.csv", "long.csv", "turned.csv"])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name.endswith(".csv")])
 def test_a_column_of_notes_is_no_reason_to_refuse_a_file(report, name, notes):
     noted = with_column(SAMPLES[name], "Notes", NOTES[notes])
     assert values(report, noted.encode()) == values(report, SAMPLES[name].encode())
 
 
+@pytest.mark.parametrize("name, old, new", [
+    ("rank_000000.json", '"name":', '"remarks":"checked", "name":'),
+    ("lshwc.csv", None, "Total,,,9,9,9\n```\n"), ("long.csv", None, "Total,,,,,,99\n"),
+    ("k.csv", None, "Total,,9,9,9\n")])
+def test_remarks_and_totals_change_nothing(report, name, old, new):
+    assert old is None or old in SAMPLES[name]
+    changed = SAMPLES[name].replace(old, new) if old else SAMPLES[name] + new
+    assert values(report, changed.encode()) == values(report, SAMPLES[name].encode())
+
+
 @pytest.mark.parametrize("notes", NOTES)
-def test_a_column_of_notes_in_each_file_of_a_run_folder(report, tmp_path, notes):
+def test_notes_and_a_total_in_each_file_of_a_run_folder(report, tmp_path, notes):
     run = shutil.copytree(FROZEN / "run-format-1-tables", tmp_path / "run")
     expected = report.csv(run)
     for path in run.glob("*.csv"):
-        path.write_text(with_column(path.read_text(), "Notes", NOTES[notes]))
+        path.write_text(with_column(path.read_text(), "Notes", NOTES[notes]) + "Total,,7\n")
     assert report.csv(run) == expected
     assert "'Notes' is left out" in report.warnings(run)
 

@@ -138,7 +138,7 @@ static bool read_encodings(struct fapppx *fapppx, const struct csv_record *recor
     if (fapppx->halves == 2)
         return CSV_FAIL(record, fapppx->error,
                         "a third heading follows this section's title; restore the original file");
-    if (!field_check_count(record, 1 + FAPPPX_HALF, fapppx->error))
+    if (!field_check_noted_count(record, 1 + FAPPPX_HALF, fapppx->error))
         return false;
     for (size_t i = 0; i < FAPPPX_HALF; i++) {
         const size_t slot = fapppx->halves * FAPPPX_HALF + i;
@@ -163,7 +163,7 @@ static bool read_counts(struct fapppx *fapppx, const struct csv_record *record)
 {
     const size_t half = fapppx->halves - 1;
     const size_t value_count = FAPPPX_HALF + half;
-    if (!field_check_count(record, 1 + value_count, fapppx->error))
+    if (!field_check_noted_count(record, 1 + value_count, fapppx->error))
         return false;
     struct fapppx_entry *entry =
         fapppx_find_entry(&fapppx->pass, &fapppx->section, record->fields[0], record->line);
@@ -214,7 +214,8 @@ static void start_pass(struct fapppx *fapppx, const struct csv_record *record, c
 static bool read_record(struct fapppx *fapppx, const struct csv_record *record)
 {
     const char *first = record->fields[0];
-    const char *version = record->field_count == 1 ? after_banner(first) : NULL;
+    const bool is_alone = !*csv_field(record, 1) && !*csv_field(record, 2); /* but for a note */
+    const char *version = is_alone ? after_banner(first) : NULL;
     if (version) { /* a later one follows in files that were joined with cat */
         if (fapppx->recording && !finish_pass(fapppx, record))
             return false;
@@ -223,11 +224,12 @@ static bool read_record(struct fapppx *fapppx, const struct csv_record *record)
     }
     if (!fapppx->recording)
         return true;
-    if (record->field_count == 1 && starts_with(first, SECTION_TITLE))
+    if (is_alone && starts_with(first, SECTION_TITLE))
         return (fapppx->is_checked || check_machine(fapppx, record)) && read_title(fapppx, record);
     if (!fapppx->in_section)
         return read_fact(fapppx, record);
-    if (record->field_count == 1) /* a remark, or a cut row, which the sums show */
+    /* A remark, somebody's total, or a cut row, which the sums show. */
+    if (is_alone || (!*csv_field(record, 1) && same_text_any_case(first, "Total")))
         return true;
     if (same_text_any_case(first, "Range"))
         return read_encodings(fapppx, record);

@@ -126,12 +126,16 @@ static bool read_row(struct lshwc_file *file, const struct csv_record *record,
 static bool read_record(struct lshwc_file *file, const struct csv_record *record,
                         struct heading *heading)
 {
-    const bool is_dated =
-        heading->numbers && isdigit((unsigned char)*csv_field(record, heading->places[DATE]));
+    const bool is_dated = heading->numbers &&
+                          isdigit((unsigned char)*csv_field(record, heading->places[DATE])) &&
+                          *record->fields[0] != '#';
     if (!is_dated && is_heading(record))
         return read_heading(file, record, heading);
-    /* Titles, and lshwc's own messages where its two streams went into one file. */
-    if (!heading->numbers || starts_with(record->fields[0], "lshwc:") || *record->fields[0] == '#')
+    /* Titles, a spreadsheet's total, and lshwc's own messages where its two streams went into one
+     * file. */
+    if (!is_dated &&
+        (!heading->numbers || starts_with_any(record->fields[0], WORDS("lshwc:", "#", "```")) ||
+         same_text_any_case(csv_field(record, heading->places[DATE]), "Total")))
         return true;
     if (record->may_be_cut && record->written_count < heading->field_count) {
         run_note(file->run, NOTE_PARTIAL, "%s:%zu: the last row is cut short, and was left out",

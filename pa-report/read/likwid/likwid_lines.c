@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/csv_reader.h"
-#include "core/util/text.h"
+#include "pa-report/read/fields.h"
 
 /* What CSV, or a spreadsheet that saved it, puts around a line's only value. */
 static const char PADDING[] = " \t,;|\"";
@@ -75,6 +74,11 @@ static void split_csv(struct likwid_line *line)
             *APPEND(line->cells, line->cell_count) =
                 trimmed_copy(&line->arena, record.fields[i], strlen(record.fields[i]), BLANKS);
     csv_reader_close(reader);
+    /* LIKWID pads its rows, so what stands after the padding is somebody's note. */
+    const size_t count = line->cell_count;
+    if (count > 2 && !*line->cells[count - 2] && field_is_note(line->cells[count - 1]))
+        for (line->cell_count--; line->cell_count && !*line->cells[line->cell_count - 1];)
+            line->cell_count--;
 }
 
 static const char *joined_cells(struct likwid_line *line, size_t first, size_t end)
@@ -154,7 +158,9 @@ static enum likwid_line_kind read_banner(struct likwid_line *line)
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *rest = line->text + (*line->text == '"');
         if (take_prefix_any_case(&rest, keys[i])) {
-            line->value = trimmed_copy(&line->arena, rest, strlen(rest), PADDING);
+            const char *padding = strstr(rest, ",,");
+            line->value = trimmed_copy(&line->arena, rest,
+                                       padding ? (size_t)(padding - rest) : strlen(rest), PADDING);
             return (enum likwid_line_kind)(LIKWID_LINE_CPU_NAME + i);
         }
     }

@@ -99,7 +99,9 @@ static bool close_table(struct parser *parser)
 static bool read_cells(const struct parser *parser, size_t first, bool is_count, double *values)
 {
     const struct likwid_line *line = &parser->line;
-    if (line->cell_count != first + parser->block->cpu_count)
+    const size_t count = first + parser->block->cpu_count;
+    if (line->cell_count != count &&
+        (line->is_boxed || line->cell_count != count + 1 || !field_is_note(line->cells[count])))
         return fail_damaged(parser, "this row does not have one value for each CPU of its table");
     for (size_t cpu = 0; cpu < parser->block->cpu_count; cpu++)
         if (!likwid_read_value(parser->file, line->cursor.number, line->cells[first + cpu],
@@ -167,16 +169,17 @@ static bool read_row(struct parser *parser)
            read_cells(parser, 1, false, parser->block->mhz);
 }
 
-/* The heading's columns from `first` on, or NULL if they are not CPUs. */
-static const struct likwid_cpu *read_cpus(const struct parser *parser, size_t first)
+/* The heading's columns from `first` on, or NULL if they are not CPUs. In CSV, one of notes may
+ * follow them. */
+static const struct likwid_cpu *read_cpus(const struct parser *parser, size_t first, size_t *count)
 {
     const struct likwid_line *line = &parser->line;
     struct arena *arena = &parser->file->arena;
     struct likwid_cpu *cpus = arena_allocate(arena, line->cell_count, sizeof *cpus);
-    for (size_t i = first; i < line->cell_count; i++)
-        if (!likwid_parse_cpu(arena, line->cells[i], &cpus[i - first]))
-            return NULL;
-    return line->cell_count > first ? cpus : NULL;
+    *count = 0;
+    while (likwid_parse_cpu(arena, likwid_cell(line, first + *count), &cpus[*count]))
+        ++*count;
+    return *count && first + *count + !line->is_boxed >= line->cell_count ? cpus : NULL;
 }
 
 static bool has_cpus(const struct likwid_block *block, const struct likwid_cpu *cpus, size_t count)
@@ -234,13 +237,14 @@ static bool read_heading(struct parser *parser, enum table_kind kind)
     const bool has_counters = same_text_any_case(likwid_cell(line, 1), "Counter");
     const size_t first = has_counters ? 2 : 1;
     const char *first_column = likwid_cell(line, first);
-    const struct likwid_cpu *cpus = read_cpus(parser, first);
+    size_t count;
+    const struct likwid_cpu *cpus = read_cpus(parser, first, &count);
     if (cpus && kind == TABLE_EVENTS && !has_counters)
         return LIKWID_FAIL(parser->file, line->cursor.number,
                            "this table has no Counter column, as in LIKWID 3, so a core's events "
                            "cannot be told from a socket's; measure with LIKWID 4 or later");
     if (cpus)
-        return open_table(parser, kind, cpus, line->cell_count - first);
+        return open_table(parser, kind, cpus, count);
     if (starts_with(first_column, "GPU "))
         leave_out(parser, "the tables of GPUs are left out, since the report covers CPUs only");
     else if (has_counters && word_index(first_column, WORDS("Sum", "Min", "Max")) < 0)

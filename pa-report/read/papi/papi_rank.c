@@ -2,6 +2,7 @@
 
 #ifdef HAVE_JANSSON
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/count_grid.h"
+#include "pa-report/read/fields.h"
 #include "pa-report/read/imported_passes.h"
 
 /* Outside MPI, PAPI draws a rank at random from a million. */
@@ -155,7 +157,13 @@ static bool add_event(struct papi *papi, const struct entry *entry, const char *
                  key);
         return true;
     }
-    if (!read_number(json_object_get(entry->values, key), &count))
+    const json_t *value = json_object_get(entry->values, key);
+    if (json_is_string(value) && isalpha((unsigned char)*json_string_value(value)) &&
+        papi->definitions && !json_object_get(papi->definitions, key)) {
+        note_column_left_out(run, papi->grid.recording->path, key, "text");
+        return true;
+    }
+    if (!read_number(value, &count))
         return refuse(papi,
                       arena_format(&run->arena, "in region '%.80s', %.80s is not a whole number",
                                    entry->name, key));

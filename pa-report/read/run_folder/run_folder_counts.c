@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "core/util/csv_text.h"
-#include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 #include "pa-report/read/run_folder/stored_table.h"
@@ -222,8 +221,7 @@ static bool put_off_word(const struct counts_file *file, const struct csv_record
 {
     struct recording *recording = file->reader->recording;
     struct column_place *place = &file->column_places[index];
-    if (recording->columns[index].is_timing ||
-        parse_count(csv_field(record, place->count), &(uint64_t){0}) != COUNT_NOT_A_NUMBER)
+    if (recording->columns[index].is_timing || !field_is_note(csv_field(record, place->count)))
         return false;
     recording->columns[index].counted[recording->row_count - 1] = false;
     if (!place->words++)

@@ -39,6 +39,9 @@ static bool read_records(const struct stored_table *table, struct csv_reader *re
     enum csv_step step;
     while ((step = csv_reader_next(reader, &record, error)) == CSV_RECORD) {
         last.line = record.line;
+        if (field_count && rows == table->expected_rows &&
+            same_text_any_case(record.fields[0], "Total"))
+            continue; /* a spreadsheet's, under the last row */
         if (field_count) {
             const bool is_suspect =
                 record.field_count > field_count || record.written_count < field_count;

@@ -137,9 +137,10 @@ static bool add_row(const struct parser *parser, const struct csv_record *record
     const struct table_heading *heading = &table->heading;
     const char *event = csv_field(record, heading->places[KEY_EVENT]);
     const char *unit = csv_field(record, heading->places[KEY_UNIT]);
-    struct table_row row = {.line = record->line,
-                            .is_total = !table_is_key(heading, 0) &&
-                                        table_is_grand_total(record->fields[0])};
+    struct table_row row = {.line = record->line};
+    if (!isdigit((unsigned char)*record->fields[0]) &&
+        (!table_is_key(heading, 0) || (heading->shape != TABLE_ROW_A_THREAD && !*event)))
+        row.is_total = table_is_grand_total(record->fields[0]);
     if ((record->written_count < parser->width || record->field_count > parser->width) &&
         !field_check_count(record, parser->width, error))
         return false;

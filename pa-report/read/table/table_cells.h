@@ -16,7 +16,7 @@ struct table_cell {
 struct table_row {
     uint32_t keys[ROW_KEY_COUNT]; /* in the table's labels, where "" is a key that it lacks */
     uint32_t unit;                /* in the table's units */
-    bool is_total;                /* a column that is no key says so */
+    bool is_total;                /* its first field says so, in place of a key */
     size_t line;
     size_t first_cell;
     size_t end_cell;
