@@ -7,20 +7,28 @@
 
 enum { MOST_ASKED = 32 };
 
-/* Asks its tests, and some of its own instructions, evenly spread. */
+static bool holds(const struct listed_function *function, uint32_t loop, size_t instruction)
+{
+    uint32_t around = function->instructions[instruction].loop;
+    while (around != NO_INDEX && around > loop)
+        around = function->loops[around].parent;
+    return around == loop;
+}
+
+/* Asks its tests, and some of its instructions, evenly spread. */
 static struct code_line line_of(const struct listed_function *function,
                                 const struct listed_loop *loop)
 {
     const uint32_t index = (uint32_t)(loop - function->loops);
     uint64_t addresses[MOST_LOOP_MARKS + MOST_ASKED];
-    size_t count = 0, own = 0;
+    size_t count = 0, all = 0;
     for (; count < loop->tests.count; count++)
         addresses[count] = loop->tests.addresses[count];
     for (size_t i = 0; i < function->instruction_count; i++)
-        own += function->instructions[i].loop == index;
-    const size_t every = own / MOST_ASKED + 1;
+        all += holds(function, index, i);
+    const size_t every = all / MOST_ASKED + 1;
     for (size_t i = 0, seen = 0; i < function->instruction_count; i++)
-        if (function->instructions[i].loop == index && seen++ % every == 0)
+        if (holds(function, index, i) && seen++ % every == 0)
             addresses[count++] = function->instructions[i].address;
     struct code_line line = {0};
     code_object_loop_line(function->object, addresses, count, loop->tests.count, &line);

@@ -116,6 +116,11 @@ def test_a_wide_range_leaves_the_time_and_the_static_facts(report, run):
     assert numbers(inner, "seconds", "least_cycles", "fp_ops", "mflops") == [8, 1.5, None, None]
 
 
+def test_the_samples_rate_replaces_one_from_bursts_that_is_too_uncertain(report, run):
+    inner = loops(report, run(made_up_tables(error=.6, native_cycles=20)))[INNER]
+    assert numbers(inner, "mflops", "mflops_error") == approx([800, 120])
+
+
 def test_a_filter_gives_no_counts_of_other_samples(report, run):
     inner = loops(report, "--exclude", "address=0x28-0x28", run(made_up_tables()))[INNER]
     assert numbers(inner, "seconds", "fp_ops") == [6, None]

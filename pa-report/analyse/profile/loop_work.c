@@ -34,7 +34,8 @@ struct burst_list {
 /* A loop without its inner ones. */
 struct own_part {
     double executed, estimated; /* instructions, by each source */
-    bool has_steady_work;       /* some instruction is known to run in every iteration */
+    double estimated_range;
+    bool has_steady_work; /* some instruction is known to run in every iteration */
     enum source source;
     double scale; /* of the source's counts */
     double error; /* that this adds to them, as a part */
@@ -189,6 +190,7 @@ static void sum_own_parts(const struct work_finder *finder)
         struct own_part *part = &finder->parts[finder->code->sites[site].loop];
         part->executed += finder->executed[site];
         part->estimated += finder->sites[site].estimated;
+        part->estimated_range += finder->sites[site].estimated_range;
         part->has_steady_work |= finder->code->sites[site].always_runs;
     }
 }
@@ -219,19 +221,23 @@ static void choose_source(const struct work_finder *finder, size_t index)
                             (part->estimated > 0 || time->own_seconds == 0);
     const double share =
         finder->whole_seconds[index] > 0 ? time->seconds / finder->whole_seconds[index] : 0;
+    const bool has_pace = native_cycles > 0 && cycles_per_second(finder) > 0;
+    /* Bursts also give the trip count, so they yield only where they are much less certain. */
+    const bool prefers_pace = has_pace && part->has_steady_work &&
+                              part->estimated_range > 2 * NATIVE_ERROR * part->estimated;
     part->scale = 1;
     part->basis = BASIS_ESTIMATED;
     if (has_exact && same_text(finder->spots->region, WHOLE_PROGRAM)) {
         part->source = SOURCE_EXACT;
         part->basis = BASIS_EXACT;
-    } else if (has_bursts) {
+    } else if (has_bursts && !prefers_pace) {
         part->source = SOURCE_BURSTS;
     } else if (has_exact && share >= NEARLY_ALL) {
         part->source = SOURCE_EXACT;
         part->scale = share;
         /* Time elsewhere that no sample happened to fall in. */
         part->error = 1 - share + pow(sampling_error(time), 2);
-    } else if (native_cycles > 0 && cycles_per_second(finder) > 0) {
+    } else if (has_pace) {
         part->source = SOURCE_SAMPLES;
         part->scale = time->own_seconds * cycles_per_second(finder) / native_cycles;
         part->error = NATIVE_ERROR;

@@ -249,7 +249,7 @@ static const char *describe_gaps(const struct layout *layout)
     const struct region_loops *region = composer->loops->regions;
     if (region->spots->request->filters.count)
         return " With a filter, only the samples give a loop's work.";
-    if (has_figure(layout, LOOP_TRIPS))
+    if (region->spots->has_estimates || !region->spots->no_cpi || has_figure(layout, LOOP_TRIPS))
         return region->has_withheld ? " An n/a is too uncertain to act on; a longer run narrows it."
                                     : "";
     if (!rerun_can_add_exact_pass(composer->analysis))

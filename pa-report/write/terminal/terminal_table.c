@@ -5,7 +5,7 @@
 
 #include "core/util/text.h"
 
-enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 16, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
+enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 13, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
 
 static char *cell_words(const struct table *table, size_t row, size_t column)
 {
