@@ -1,8 +1,10 @@
 #include "pa-collect/code/loop_table.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "core/util/csv_text.h"
+#include "core/util/memory.h"
 #include "core/util/names.h"
 
 enum { MOST_ASKED = 32 };
@@ -35,10 +37,24 @@ static struct code_line line_of(const struct listed_function *function,
     return line;
 }
 
-static void write_place(FILE *table, const struct listed_function *listed,
-                        const struct listed_loop *loop)
+/* No loop begins after one inside it. The caller frees them. */
+static struct code_line *find_lines(const struct listed_function *function)
 {
-    const struct code_line line = line_of(listed, loop);
+    struct code_line *lines = allocate(function->loop_count, sizeof *lines);
+    for (size_t i = 0; i < function->loop_count; i++)
+        lines[i] = line_of(function, &function->loops[i]);
+    for (size_t i = function->loop_count; i-- > 0;) {
+        const uint32_t parent = function->loops[i].parent;
+        if (parent != NO_INDEX && lines[parent].file == lines[i].file &&
+            lines[parent].inlined == lines[i].inlined && lines[parent].line > lines[i].line)
+            lines[parent].line = lines[i].line;
+    }
+    return lines;
+}
+
+static void write_place(FILE *table, const struct listed_function *listed,
+                        const struct listed_loop *loop, struct code_line line)
+{
     struct code_function function = {0};
     code_object_function(listed->object, loop->header, &function);
     csv_write_text(table, line.inlined ? line.inlined : function.name ? function.name : "");
@@ -57,14 +73,14 @@ static void write_measure(FILE *table, float measure)
 }
 
 static void write_loop(FILE *table, const struct listed_function *function,
-                       const struct listed_loop *loop)
+                       const struct listed_loop *loop, struct code_line line)
 {
     csv_write_text(table, code_object_path(function->object));
     fprintf(table, ",0x%" PRIx64 ",", loop->header);
     if (loop->parent != NO_INDEX)
         fprintf(table, "0x%" PRIx64, function->loops[loop->parent].header);
     fputc(',', table);
-    write_place(table, function, loop);
+    write_place(table, function, loop, line);
     fputc(',', table);
     for (size_t i = 0; i < loop->entries.count; i++)
         fprintf(table, "%s0x%" PRIx64, i ? " " : "", loop->entries.addresses[i]);
@@ -80,7 +96,11 @@ void loop_table_write(const struct code_listing *listing, FILE *table)
     fputs("object,address,parent,function,file,line,entries,throughput_cycles,latency_cycles,"
           "native_cycles,footprint_bytes\n",
           table);
-    for (size_t f = 0; f < listing->count; f++)
-        for (size_t i = 0; i < listing->functions[f].loop_count; i++)
-            write_loop(table, &listing->functions[f], &listing->functions[f].loops[i]);
+    for (size_t f = 0; f < listing->count; f++) {
+        const struct listed_function *function = &listing->functions[f];
+        struct code_line *lines = find_lines(function);
+        for (size_t i = 0; i < function->loop_count; i++)
+            write_loop(table, function, &function->loops[i], lines[i]);
+        free(lines);
+    }
 }

@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from bursting import G, TRIAD, thread, write_bursts, write_pass
+from reporting import has_words
 
 pytest_plugins = ["reporting"]
 
@@ -64,8 +65,10 @@ def test_a_wide_range_withholds_the_value_and_names_the_command(report, run):
     row = report.values(folder).row()
     assert not {"mflops", "instructions", "l2_miss_rate"} & set(row)
     assert {"simd_rate", "share.mix.fp", "l1d_misses", "l1d_miss_rate"} <= set(row)
-    reason = report.json(folder)["not_available"]["mflops"]
-    assert "too wide" in reason and "--resume --exact always -- ./triad" in reason
+    reasons = report.json(folder)["not_available"]
+    assert has_words(reasons["mflops"], "too wide", "--resume --exact always -- ./triad")
+    assert has_words(reasons["mem_throughput"], "too wide", "-l detail --exact always")
+    assert "mem_peak_gbs" in reasons["mem_busy"]
 
 
 @pytest.mark.parametrize("rows, is_given", [

@@ -77,7 +77,9 @@ static char *describe_impossible(const struct analysis *analysis, const struct f
                              ? model->events[formula->index].missing
                              : "The input does not record it.");
     if (formula->kind == FORMULA_METRIC)
-        return absence_has_values(analysis, formula->index)
+        return absence_has_values(analysis, formula->index) ||
+                       evaluation_summary(analysis->evaluation, formula->index)
+                           ->seen[ABSENT_TOO_UNCERTAIN]
                    ? NULL
                    : absence_reason(analysis, formula->index);
     char *reason = NULL;
@@ -195,14 +197,28 @@ static char *describe_too_short(const struct joined *joined)
     return reason;
 }
 
-char *absence_of_wide_range(const struct analysis *analysis)
+/* What some event of the metric takes beyond a plain exact pass; else NULL. */
+static const char *find_further_need(const struct analysis *analysis, uint32_t metric)
 {
-    char *command = rerun_can_add_exact_pass(analysis)
-                        ? rerun_exact_command(&analysis->joined)
-                        : copy_text("pa-collect -l detail --exact always");
-    char *reason = format_text(
-        "Its error range is too wide to act on. A longer run narrows it, and this counts it: %s",
-        command);
+    const struct model *model = analysis->model;
+    bool *used = allocate(model->event_count, sizeof *used);
+    const char *need = NULL;
+    model_metric_events(model, metric, evaluation_counted_events(analysis->evaluation), used);
+    for (size_t i = 0; i < model->event_count; i++)
+        if (used[i] && model->events[i].pass == PASS_EXACT && model->events[i].missing)
+            need = model->events[i].missing;
+    free(used);
+    return need;
+}
+
+static char *describe_wide_range(const struct analysis *analysis, uint32_t metric)
+{
+    const char *need = find_further_need(analysis, metric);
+    char *command = rerun_can_add_exact_pass(analysis) ? rerun_exact_command(&analysis->joined)
+                                                       : copy_text("pa-collect --exact always");
+    char *reason =
+        format_text("Its error range is too wide to act on; a longer run narrows it. %s%s",
+                    need ? need : "This counts it: ", need ? "" : command);
     free(command);
     return reason;
 }
@@ -216,7 +232,7 @@ char *absence_reason(const struct analysis *analysis, uint32_t index)
         return copy_text(metric->missing);
     const bool *seen = evaluation_summary(analysis->evaluation, index)->seen;
     if (seen[ABSENT_TOO_UNCERTAIN])
-        return absence_of_wide_range(analysis);
+        return describe_wide_range(analysis, index);
     if (seen[ABSENT_TOO_SHORT])
         return describe_too_short(&analysis->joined);
     if (seen[ABSENT_CONDITION])

@@ -14,7 +14,4 @@ char *absence_reason(const struct analysis *analysis, uint32_t index);
 char *absence_pass_would_add(const struct analysis *analysis, const struct event_set *pass,
                              size_t most);
 
-/* Why an estimate was withheld. The caller frees it. */
-char *absence_of_wide_range(const struct analysis *analysis);
-
 #endif

@@ -35,6 +35,7 @@ struct lister {
     const struct code_map *code;
     struct arena *arena;
     struct region_loops *region;
+    const struct values *simulated; /* by figure, from per_instruction() */
     uint32_t job_row;
     double selected_seconds;
     struct loop_time *times; /* these have an item for each of the code map's loops */
@@ -84,24 +85,38 @@ static struct amount ratio(struct amount above, struct amount below)
 }
 
 /* The model's metric of the figure's name; failing that, its count of work. */
-static uint32_t metric_like(const struct lister *lister, enum loop_figure figure)
+static uint32_t metric_like(const struct model *model, enum loop_figure figure)
 {
-    const struct model *model = lister->analysis->model;
     const uint32_t metric = model_find_metric(model, loop_figure_kinds[figure].name);
     return metric == NO_INDEX ? model->roles.work : metric;
 }
 
-/* An instruction's error is that of its executions. The simulation's own shows in the region's. */
-static struct amount simulated(const struct lister *lister, struct amount amount,
-                               enum loop_figure figure)
+/* A simulated figure for each instruction, whose range is the simulation's own: the error of the
+ * number of instructions cancels. */
+static struct values per_instruction(const struct analysis *analysis, enum loop_figure figure)
 {
-    const struct values *region = analysis_metric(lister->analysis, metric_like(lister, figure));
+    struct formula above = {.kind = FORMULA_METRIC, .index = metric_like(analysis->model, figure)};
+    struct formula below = {.kind = FORMULA_METRIC, .index = analysis->model->roles.work};
+    const struct formula quotient = {
+        .kind = FORMULA_DIVIDE, .operands = {&above, &below}, .operand_count = 2};
+    return evaluate_formula(analysis->evaluation, &quotient);
+}
+
+/* An instruction states the error of its executions only. */
+static struct amount with_own_error(const struct lister *lister, struct amount amount,
+                                    enum loop_figure figure)
+{
+    const struct values *region = &lister->simulated[figure];
     const double number = region->numbers[lister->job_row];
-    const double error = region->states[lister->job_row] == ABSENT_TOO_UNCERTAIN ? 1
-                         : number > 0 ? values_range(region, lister->job_row) / number
-                                      : 0;
-    amount.range = fmax(amount.range, error * amount.number);
-    return amount;
+    const double error = number > 0 ? values_range(region, lister->job_row) / number : 0;
+    const struct model *model = lister->analysis->model;
+    amount.range = hypot(amount.range, amount.number * error);
+    /* A zero has no range to show that the simulation saw too little. */
+    return amount.number == 0 &&
+                   range_is_too_wide(model->metrics[metric_like(model, figure)].widest, 1, error,
+                                     NAN)
+               ? UNKNOWN
+               : amount;
 }
 
 /* Iterations overlap where a loop is short or starts its chain anew, and then it beats the chain.
@@ -142,10 +157,11 @@ static void find_figures(const struct lister *lister, uint32_t index, struct loo
         (struct amount){loop_shape_vector_bits(&lister->shapes[index]), 0, BASIS_EXACT};
     figures[LOOP_LOAD_BYTES] = work->totals[WORK_LOAD_BYTES];
     figures[LOOP_STORE_BYTES] = work->totals[WORK_STORE_BYTES];
-    figures[LOOP_L1D_MISSES] = simulated(lister, work->totals[WORK_L1D_MISSES], LOOP_L1D_MISSES);
-    figures[LOOP_L2_MISSES] = simulated(lister, work->totals[WORK_L2_MISSES], LOOP_L2_MISSES);
+    figures[LOOP_L1D_MISSES] =
+        with_own_error(lister, work->totals[WORK_L1D_MISSES], LOOP_L1D_MISSES);
+    figures[LOOP_L2_MISSES] = with_own_error(lister, work->totals[WORK_L2_MISSES], LOOP_L2_MISSES);
     const struct amount bytes =
-        simulated(lister, work->totals[WORK_MEMORY_BYTES], LOOP_MEMORY_BYTES);
+        with_own_error(lister, work->totals[WORK_MEMORY_BYTES], LOOP_MEMORY_BYTES);
     figures[LOOP_MEMORY_BYTES] = bytes;
     figures[LOOP_MEMORY_THROUGHPUT] = ratio(ratio(bytes, seconds), estimate(1e9));
     /* Both are scaled from the same executions, so the greater error will do. */
@@ -161,7 +177,8 @@ static void withhold_wide_ranges(const struct lister *lister, struct loop_line *
 {
     for (enum loop_figure i = 0; i < LOOP_FIGURE_COUNT; i++) {
         struct amount *figure = &line->figures[i];
-        const struct metric *like = &lister->analysis->model->metrics[metric_like(lister, i)];
+        const struct metric *like =
+            &lister->analysis->model->metrics[metric_like(lister->analysis->model, i)];
         const bool is_too_wide =
             range_is_too_wide(like->widest, figure->number, figure->range, NAN);
         lister->region->has_withheld |= is_too_wide;
@@ -267,17 +284,24 @@ struct loops loops_find(const struct analysis *analysis, const bool *selected,
     const struct code_map *code = &analysis->run->code;
     if (!code->loop_count)
         return loops;
+    struct values simulated[LOOP_FIGURE_COUNT] = {0};
+    for (enum loop_figure i = LOOP_L1D_MISSES; i <= LOOP_MEMORY_BYTES; i++)
+        simulated[i] = per_instruction(analysis, i);
     struct work_finder *finder = work_finder_new(analysis, selected);
     for (size_t i = 0; i < hot_regions->count; i++) {
         struct region_loops region = {.spots = &hot_regions->items[i]};
-        list_region(
-            (struct lister){
-                .analysis = analysis, .code = code, .arena = &loops.arena, .region = &region},
-            finder);
+        list_region((struct lister){.analysis = analysis,
+                                    .code = code,
+                                    .simulated = simulated,
+                                    .arena = &loops.arena,
+                                    .region = &region},
+                    finder);
         if (region.count)
             *APPEND(loops.regions, loops.count) = region;
     }
     work_finder_free(finder);
+    for (size_t i = 0; i < LOOP_FIGURE_COUNT; i++)
+        values_free(&simulated[i]);
     return loops;
 }
 

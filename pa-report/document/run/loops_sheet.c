@@ -9,7 +9,7 @@
 #include "pa-report/document/run/hot_spot_sheets.h"
 
 enum { MOST_REGIONS = 12, MOST_LINES = 100 };
-enum { LONGEST_NAME = 60, DEEPEST_INDENT = 6 };
+enum { LONGEST_NAME = 36, DEEPEST_INDENT = 6 };
 
 /* In percent. */
 static const double LEAST_SHARE = 0.3;
