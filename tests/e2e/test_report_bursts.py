@@ -35,6 +35,13 @@ def test_the_common_error_stays_in_a_rate_and_cancels_in_a_ratio(report, run):
     assert (row["simd_fp_rate"].number, row["simd_fp_rate"].error) == (100, 0)
 
 
+def test_a_small_rest_of_the_mix_does_not_take_on_the_errors_of_all_the_parts(report, run):
+    own = {f"MIX_{name}": .3 for name in ("LOAD_SIMD", "FMA_SIMD", "STORE_SIMD", "BRANCH")}
+    rest = report.values(run(thread(0, {"INSTRUCTIONS": 5050 * 10**6}, own=own))
+                         ).row()["share.mix.other"]
+    assert rest.number == approx(100 / 101) and 0 < rest.error < 2
+
+
 def test_errors_of_threads_are_weighted_by_their_counts(report, run):
     folder = run(thread(0, {"FP_OPS": 3 * G}, common=.02), thread(1, {"FP_OPS": G}, common=.1))
     total = report.values(folder).row()["fp_ops"]

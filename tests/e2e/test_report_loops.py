@@ -121,6 +121,13 @@ def test_the_samples_rate_replaces_one_from_bursts_that_is_too_uncertain(report,
     assert numbers(inner, "mflops", "mflops_error") == approx([800, 120])
 
 
+def test_accesses_that_were_not_simulated_are_not_taken_for_hits(report, run):
+    tables = made_up_tables()
+    tables["bursts"] = [{**row, "l1d_misses": "" if row["l1d_misses"] else 0}
+                        for row in tables["bursts"]]
+    assert numbers(loops(report, run(tables))[INNER], "l1d_misses", "mem_bytes") == [None, 128e9]
+
+
 def test_a_filter_gives_no_counts_of_other_samples(report, run):
     inner = loops(report, "--exclude", "address=0x28-0x28", run(made_up_tables()))[INNER]
     assert numbers(inner, "seconds", "fp_ops") == [6, None]

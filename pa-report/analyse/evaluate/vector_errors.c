@@ -201,6 +201,35 @@ static struct deviations *rescale(const struct vector *formula, const struct val
     return weigh(formula, NULL, slopes, row_count);
 }
 
+/* Counters give the rest as a difference, with the errors of both sides. Estimates of a whole and
+ * its parts come from the same instructions, so their rest is a count like the others: it has its
+ * share of the whole's error, and of the variance of the parts. */
+static struct deviations *errors_of_rest(const struct closed_tree *tree, uint32_t rest,
+                                         uint32_t whole, const struct deviations *parts)
+{
+    struct deviations *difference = NULL;
+    deviations_add(&difference, tree->deviations[whole], NULL, 1);
+    deviations_add(&difference, parts, NULL, -1);
+    if (!difference || !difference->is_of_estimates || !tree->closed[rest].states ||
+        !tree->closed[whole].states)
+        return difference;
+    const size_t row_count = difference->row_count;
+    float *shares = allocate(row_count, sizeof *shares);
+    for (size_t row = 0; row < row_count; row++)
+        if (tree->closed[whole].numbers[row] > 0)
+            shares[row] =
+                (float)(tree->closed[rest].numbers[row] / tree->closed[whole].numbers[row]);
+    struct deviations *own = NULL;
+    deviations_add(&own, tree->deviations[whole], shares, 0);
+    float *scatter = deviations_amounts(&own, SOURCE_UNRELATED, row_count);
+    for (size_t row = 0; row < row_count; row++)
+        scatter[row] += sqrtf(shares[row]) * (float)deviations_range(difference, row);
+    own->is_of_estimates = true;
+    deviations_drop(difference);
+    free(shares);
+    return own;
+}
+
 static void close_family(const struct closed_tree *tree, uint32_t parent)
 {
     const struct model *model = tree->model;
@@ -219,10 +248,8 @@ static void close_family(const struct closed_tree *tree, uint32_t parent)
     }
     for (uint32_t i = 0; i < model->metric_count; i++) {
         const struct metric *rest = &model->metrics[i];
-        if (rest->tree == tree->tree && rest->parent == parent && rest->is_rest) {
-            deviations_add(&tree->deviations[i], tree->deviations[whole], NULL, 1);
-            deviations_add(&tree->deviations[i], children, NULL, -1);
-        }
+        if (rest->tree == tree->tree && rest->parent == parent && rest->is_rest)
+            tree->deviations[i] = errors_of_rest(tree, i, whole, children);
     }
     deviations_drop(children);
 }

@@ -22,7 +22,7 @@ struct site_counts {
     double estimated, estimated_range;
     double simulated[WORK_KIND_COUNT];
     double stride_bytes;
-    bool is_simulated[WORK_KIND_COUNT];
+    double watched[WORK_KIND_COUNT]; /* the executions that this stands for */
     bool has_stride;
 };
 
@@ -45,6 +45,7 @@ struct own_part {
 struct total {
     struct amount amount;
     double known_seconds;
+    double accesses, unwatched_accesses; /* of a loop's own part, for a simulated total */
     bool is_known;
 };
 
@@ -68,19 +69,20 @@ struct work_finder {
     struct site_work *site_work;
 };
 
-static void add_simulated(struct site_counts *site, enum work_kind kind, float amount)
+static void add_simulated(struct site_counts *site, enum work_kind kind, float amount,
+                          double executions)
 {
     site->simulated[kind] += isnan(amount) ? 0 : amount;
-    site->is_simulated[kind] |= !isnan(amount);
+    site->watched[kind] += isnan(amount) ? 0 : executions;
 }
 
 static void add_burst(struct site_counts *site, const struct burst_count *burst)
 {
     site->estimated += burst->executions;
     site->estimated_range += burst->executions * burst->error;
-    add_simulated(site, WORK_L1D_MISSES, burst->l1d_misses);
-    add_simulated(site, WORK_L2_MISSES, burst->l2_misses);
-    add_simulated(site, WORK_MEMORY_BYTES, burst->memory_bytes);
+    add_simulated(site, WORK_L1D_MISSES, burst->l1d_misses, burst->executions);
+    add_simulated(site, WORK_L2_MISSES, burst->l2_misses, burst->executions);
+    add_simulated(site, WORK_MEMORY_BYTES, burst->memory_bytes, burst->executions);
     site->has_stride |= !isnan(burst->stride_bytes);
     site->stride_bytes = fmax(site->stride_bytes, fabsf(burst->stride_bytes));
 }
@@ -282,11 +284,25 @@ static void add_site(const struct work_finder *finder, uint32_t index, struct am
     add_total(&totals[WORK_FP_OPS], executions, site->fp_ops);
     add_total(&totals[WORK_LOAD_BYTES], executions, site->load_bytes);
     add_total(&totals[WORK_STORE_BYTES], executions, site->store_bytes);
-    const double error = counts->estimated > 0 ? counts->estimated_range / counts->estimated : 0;
-    for (size_t kind = 0; !finder->spots->request->filters.count && kind < WORK_KIND_COUNT; kind++)
-        if (counts->is_simulated[kind])
-            add_total(&totals[kind], (struct amount){1, error, BASIS_SIMULATED},
-                      counts->simulated[kind]);
+    if (finder->spots->request->filters.count || counts->estimated <= 0)
+        return;
+    const struct amount one = {1, counts->estimated_range / counts->estimated, BASIS_SIMULATED};
+    for (size_t kind = WORK_L1D_MISSES; kind < WORK_KIND_COUNT; kind++) {
+        if (counts->watched[kind] > 0)
+            add_total(&totals[kind], one, counts->simulated[kind]);
+        if (site->load_bytes || site->store_bytes) {
+            totals[kind].accesses += counts->estimated;
+            totals[kind].unwatched_accesses += counts->estimated - counts->watched[kind];
+        }
+    }
+}
+
+/* The part of a loop's own work that a total covers. */
+static double known_part(const struct total *total)
+{
+    if (!total->is_known)
+        return 0;
+    return total->accesses > 0 ? 1 - total->unwatched_accesses / total->accesses : 1;
 }
 
 /* Parts whose work is unknown are taken to be like the rest, as long as they are small. All that
@@ -314,13 +330,13 @@ static void sum_totals(const struct work_finder *finder)
         const struct amount executions = executions_of(finder, &finder->parts[site->loop], index);
         finder->site_work[index] = (struct site_work){
             executions.number, counts->has_stride ? counts->stride_bytes : site->stride_bytes,
-            counts->is_simulated[WORK_L1D_MISSES]};
+            counts->watched[WORK_L1D_MISSES] > 0};
         add_site(finder, index, executions, totals[site->loop]);
     }
     for (size_t i = 0; i < code->loop_count; i++)
         for (size_t kind = 0; kind < WORK_KIND_COUNT; kind++)
             totals[i][kind].known_seconds =
-                totals[i][kind].is_known ? finder->times[i].own_seconds : 0;
+                known_part(&totals[i][kind]) * finder->times[i].own_seconds;
     for (size_t i = code->loop_count; i-- > 0;) {
         const uint32_t parent = code->loops[i].parent;
         for (size_t kind = 0; kind < WORK_KIND_COUNT; kind++) {

@@ -24,7 +24,7 @@ enum work_kind {
     WORK_FP_OPS,
     WORK_LOAD_BYTES,
     WORK_STORE_BYTES,
-    WORK_L1D_MISSES,
+    WORK_L1D_MISSES, /* from here on they are simulated */
     WORK_L2_MISSES,
     WORK_MEMORY_BYTES,
     WORK_KIND_COUNT

@@ -139,9 +139,16 @@ void flow_number(const struct flow *flow, const struct cell *cell, struct box bo
         return;
     pen = flow_dress(flow, cell, box, pen);
     box.height = flow_row_height(flow);
-    const char *text = brief ? brief_text(cell, buffer) : cell_text(cell, buffer);
     const double end = box.x + box.width - (cell->good ? 2 : 1) * MARK_ROOM * pen.size;
     canvas_text(flow->canvas, cell_mark(cell), end, box.y + box.height / 2, box.width, pen);
     pen.anchor = 1;
-    flow_text_whole(flow, text, end, box.y + box.height / 2, end - box.x - 1.5, pen);
+    const double room = end - box.x - 1.5;
+    const char *text = brief ? brief_text(cell, buffer) : cell_text(cell, buffer);
+    /* Better no range than print too small to read. */
+    if (cell->range > 0 && canvas_width(flow->canvas, text, pen) > 1.2 * room) {
+        struct cell bare = *cell;
+        bare.range = 0;
+        text = brief ? brief_text(&bare, buffer) : cell_text(&bare, buffer);
+    }
+    flow_text_whole(flow, text, end, box.y + box.height / 2, room, pen);
 }
