@@ -1,4 +1,5 @@
-# `make bench` runs every executable bench/*.py. See docs/performance.md.
+# `make bench` runs every executable bench/*.py. BENCHES, BENCH_ONLY and BENCH_SCALES choose
+# among them. See docs/performance.md.
 
 BENCH_PYTHON ?= $(shell scripts/find-python pandas xlsxwriter)
 BENCHES      ?= $(sort $(shell find bench -maxdepth 1 -name '*.py' -perm -u+x))

@@ -76,11 +76,14 @@ def runs(scratch: Path) -> Iterator[Figure]:
 
 
 def readers(scratch: Path) -> Iterator[Figure]:
-    """The text report is the cheapest output, but its time includes the analysis."""
+    """Asked for a model that does not exist, pa-report stops once it has read its input."""
     inputs = {name: made(kind, size, scratch) for name, kind, size in [
         ("fapp", "fapp-ranks", 400), ("a table", "table-ranks", 40_000),
         ("perf", "perf-cpus", 800), ("lshwc", "lshwc-intervals", 6000)]}
-    costs = timed({f"text, {megabytes(path):.0f} MB of {name}": report(path, scratch / "out.txt")
+    timed({f"text, {megabytes(path):.0f} MB of {name}": report(path, scratch / "out.txt")
+           for name, path in inputs.items()}, scratch)
+    costs = timed({f"only reading {name}": ["sh", "-c", '"$@" 2>&1 | grep -q absent.yaml', "sh",
+                                            PA_REPORT, "--model", "absent.yaml", path]
                    for name, path in inputs.items()}, scratch)
     each_mb = {name: cost.cpu_seconds / megabytes(path)
                for (name, path), cost in zip(inputs.items(), costs)}
