@@ -102,9 +102,11 @@ class RunFolder:
                 for (region, share), thread in product(self.shares().items(),
                                                        range(self.threads)))]}
         if kind == "exact":
-            return {"executed": ["object address function file line executions".split(), *(
-                [self.PROGRAM, *self.place(n), about(4e5)]
-                for n in range(max(self.hot, self.EXECUTED)))]}
+            places = list(map(self.place, range(max(self.hot, self.EXECUTED))))
+            blocks = [about(4e5) for _ in places[::8]]  # basic blocks
+            return {"executed": ["object address executions file line function".split(), *(
+                [self.PROGRAM, address, blocks[n // 8], file, line, function]
+                for n, (address, function, file, line) in enumerate(places))]}
         places = [self.place(n) for n in range(0 if rank else self.hot)]
         return {"samples": self.samples(),
                 "code": ["object address function file line inlined instruction".split(),
