@@ -42,6 +42,14 @@ bool encoding_set_other(const char *name, struct error *error)
 
 size_t text_line_not_utf8(const char *text)
 {
-    const char *end;
-    return g_utf8_validate(text, -1, &end) ? 0 : text_line_at(text, (size_t)(end - text));
+    /* GLib goes a byte at a time, and nearly all input is ASCII. */
+    const char *end = text;
+    uint64_t words[4];
+    for (size_t left = strlen(text); left >= sizeof words;
+         left -= sizeof words, end += sizeof words) {
+        memcpy(words, end, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080))
+            break;
+    }
+    return g_utf8_validate(end, -1, &end) ? 0 : text_line_at(text, (size_t)(end - text));
 }

@@ -36,12 +36,12 @@ void heap_return_large_blocks(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
     mallopt(M_TRIM_THRESHOLD, 8 << 20); /* what stays is not seen as headroom */
+    /* A thread's own arena would take 64 MB of addresses, and keep what is freed from the rest. */
+    mallopt(M_ARENA_MAX, 1);
     /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
     mallopt(M_MXFAST, 0);
     if (is_unlimited(RLIMIT_AS) && is_unlimited(RLIMIT_DATA))
         start_with_huge_pages();
-    else
-        mallopt(M_ARENA_MAX, 1); /* a thread's own would take 64 MB of addresses */
 #endif
 }
 
