@@ -63,7 +63,7 @@ def run_folder(scratch: Path) -> Iterator[Figure]:
     split, ours = timed({
         f"libcsv, 4,096 ranks, {megabytes(folder):.0f} MB": libcsv(folder, scratch),
         "workbook, with samples and exact counts": report(folder, scratch / "out.xlsx")}, scratch)
-    yield Figure("the run folder over libcsv", ours.seconds / split.seconds, 1)
+    yield Figure("the run folder over libcsv", ours.seconds / split.seconds, 0.6)
     yield Figure("MB for the run folder", ours.megabytes, 400)
 
 
@@ -109,7 +109,7 @@ def main(scratch: Path) -> bool:
     for row in (fapp_job, run_folder, runs, readers, data):
         for figure in row(scratch) if is_chosen(row.__name__.replace("_", "-")) else ():
             is_within &= figure.is_within()
-            print(f"{figure.name}: {figure.value:.1f}, "
+            print(f"{figure.name}: {figure.value:.3g}, "
                   f"{'meets' if figure.is_within() else 'MISSES'} {figure.limit}", flush=True)
     return is_within
 
