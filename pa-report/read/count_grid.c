@@ -73,7 +73,7 @@ bool column_add(struct count_column *column, size_t row, long double count)
 }
 
 struct interval_sum {
-    long double count;
+    uint64_t count;
     double length;  /* of the intervals that are not idle */
     double counted; /* of those with a count */
     double covered; /* of the time in which the counter ran */
@@ -92,7 +92,7 @@ static struct interval_row describe_interval(const struct recording *recording, 
     for (size_t i = 0; i < recording->column_count; i++) {
         const struct count_column *column = &recording->columns[i];
         if (column->counted[row] && i == elapsed)
-            interval.length = fmax(1, (double)column->counts[row]);
+            interval.length = column->counts[row] ? (double)column->counts[row] : 1;
         else if (column->counted[row] || (column->coverage && column->coverage[row] < 1))
             interval.is_idle = false;
     }
@@ -103,6 +103,7 @@ static bool sum_column(const struct recording *recording, struct count_column *c
                        const struct interval_row *intervals, size_t given_rows)
 {
     struct interval_sum *sums = allocate(recording->row_count - given_rows, sizeof *sums);
+    bool fits = true;
     for (size_t row = 0; row < given_rows; row++) {
         const struct interval_row *interval = &intervals[row];
         if (interval->whole == SIZE_MAX || (interval->is_idle && !column->counted[row]))
@@ -111,15 +112,14 @@ static bool sum_column(const struct recording *recording, struct count_column *c
         sum->length += interval->length;
         if (!column->counted[row])
             continue;
-        sum->count += (long double)column->counts[row];
+        fits &= !__builtin_add_overflow(sum->count, column->counts[row], &sum->count);
         sum->counted += interval->length;
         sum->covered += interval->length * (column->coverage ? column->coverage[row] : 1);
     }
-    bool fits = true;
     for (size_t row = given_rows; fits && row < recording->row_count; row++) {
         const struct interval_sum *sum = &sums[row - given_rows];
         if (sum->counted > 0)
-            fits = column_add(column, row, sum->count * (sum->length / sum->counted));
+            fits = column_add(column, row, (long double)sum->count * (sum->length / sum->counted));
         if (sum->counted > 0 && sum->covered < sum->length)
             column_set_scaled(recording, column, row, (float)(sum->covered / sum->length));
     }
@@ -135,14 +135,18 @@ bool grid_sum_intervals(struct count_grid *grid, struct error *error)
         return true;
     const uint32_t elapsed = names_find(&grid->columns, ELAPSED_EVENT "\n");
     struct interval_row *intervals = allocate(given_rows, sizeof *intervals);
+    size_t *wholes = allocate(grid->series.count, sizeof *wholes); /* their rows, from 1 */
     for (size_t row = 0; row < given_rows; row++) {
         const struct recorded_row key = recording->rows[row];
-        const size_t whole = key.interval_ns ? grid_row(grid, recording->regions.items[key.region],
-                                                        key.thread, 0, key.line)
-                                             : row;
+        size_t *whole = &wholes[(uint32_t)grid->rows.keys[row]];
+        if (key.interval_ns && !*whole)
+            *whole =
+                1 + grid_row(grid, grid->regions.items[grid->series.keys[whole - wholes] >> 32],
+                             key.thread, 0, key.line);
         intervals[row] = describe_interval(recording, row, elapsed);
-        intervals[row].whole = whole >= given_rows ? whole : SIZE_MAX;
+        intervals[row].whole = key.interval_ns && *whole > given_rows ? *whole - 1 : SIZE_MAX;
     }
+    free(wholes);
     bool sound = true;
     for (size_t i = 0; sound && i < recording->column_count; i++)
         if (!sum_column(recording, &recording->columns[i], intervals, given_rows))

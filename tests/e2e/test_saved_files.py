@@ -142,6 +142,16 @@ def test_a_run_folder_after_gzip_r(report, tmp_path, name):
     assert str(report.json(run)).replace(".gz", "") == str(expected)
 
 
+@pytest.mark.parametrize("change", [str.upper, str.lower, str.swapcase])
+def test_a_run_folder_whose_headings_changed_their_case(report, tmp_path, change):
+    run = shutil.copytree(FROZEN / "run-format-1-tables", tmp_path / "run")
+    assert "letter case" not in report.warnings(run)
+    for path in run.glob("*.counts.csv"):
+        heading, rows = path.read_text().split("\n", 1)
+        path.write_text(f"{change(heading)}\n{rows}")
+    assert "letter case was changed" in report.warnings(run)
+
+
 def test_an_info_file_with_its_columns_turned(report, tmp_path):
     run = write_run(tmp_path / "run", job(), [PASSES[1]])
     expected = report.csv(run)

@@ -440,17 +440,21 @@ static bool convert_times(const struct fapp *fapp)
     struct recording *recording = fapp->recording;
     struct count_column *mhz = &recording->columns[COLUMN_MHZ];
     uint64_t *elapsed = recording->columns[COLUMN_ELAPSED].counts;
+    size_t range = 0;
     for (size_t row = 0; row < recording->row_count; row++) {
         if (!ticks_to_nanoseconds(&elapsed[row], fapp->timer_hz))
             return FAIL(fapp->error,
                         "%s:%" PRIu32 ": CNTVCT comes to centuries; restore the original file",
                         recording->path, recording->rows[row].line);
         const uint32_t process = recording->threads[recording->rows[row].thread].process;
-        for (size_t i = 0; i < fapp->clock_count; i++) {
-            if (process >= fapp->clocks[i].first && process <= fapp->clocks[i].last) {
-                mhz->counts[row] = fapp->clocks[i].mhz;
+        /* Processes come in the order of their ranges, so the search goes on from the last. */
+        for (size_t tried = 0; tried < fapp->clock_count; tried++) {
+            if (process >= fapp->clocks[range].first && process <= fapp->clocks[range].last) {
+                mhz->counts[row] = fapp->clocks[range].mhz;
                 mhz->counted[row] = true;
+                break;
             }
+            range = (range + 1) % fapp->clock_count;
         }
     }
     return true;

@@ -145,13 +145,13 @@ static bool was_used(const struct perf_series_list *list, const char *pmu)
 
 static bool is_twin(const struct perf_series *a, const struct perf_series *b, enum perf_state state)
 {
-    return a->event.is_core_type && b->event.is_core_type && b->sample->line.state == state &&
+    return b->event.is_core_type && b->sample->line.state == state &&
            same_text(a->event.name, b->event.name);
 }
 
 bool perf_lacks_a_core_type(const struct perf_series_list *list, const struct perf_series *series)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; series->event.is_core_type && i < list->count; i++)
         if (is_twin(series, &list->items[i], PERF_NOT_SUPPORTED) &&
             was_used(list, list->items[i].event.pmu))
             return true;
@@ -161,7 +161,7 @@ bool perf_lacks_a_core_type(const struct perf_series_list *list, const struct pe
 bool perf_counted_on_a_core_type(const struct perf_series_list *list,
                                  const struct perf_series *series)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; series->event.is_core_type && i < list->count; i++)
         if (is_twin(series, &list->items[i], PERF_COUNTED))
             return true;
     return false;

@@ -6,11 +6,6 @@
 #include "core/util/input_limits.h"
 #include "core/util/number_set.h"
 
-static bool same_name(const struct perf_series *a, const struct perf_series *b)
-{
-    return a->sample->event == b->sample->event;
-}
-
 /* The members of a group run for the same time. */
 static bool ran_together(const struct perf_series *a, const struct perf_series *b)
 {
@@ -25,9 +20,7 @@ static size_t find_group_start(const struct perf_series *items, size_t first, si
 {
     if (index > first && !ran_together(&items[index - 1], &items[index]))
         return index;
-    size_t twin = index;
-    for (size_t i = first; i < index; i++)
-        twin = same_name(&items[i], &items[index]) ? i : twin;
+    const size_t twin = items[index].last_twin >= first ? items[index].last_twin : index;
     for (size_t head = index; head > twin; head--)
         if (items[head].sample->line.has_metric)
             return head;
@@ -37,9 +30,8 @@ static size_t find_group_start(const struct perf_series *items, size_t first, si
 static bool has_twin(const struct perf_series_list *list, size_t first, size_t end)
 {
     for (size_t i = first; i < end; i++)
-        for (size_t other = 0; other < first; other++)
-            if (same_name(&list->items[i], &list->items[other]))
-                return true;
+        if (list->items[i].first_twin < first)
+            return true;
     return false;
 }
 
@@ -78,6 +70,12 @@ void perf_series_find(struct perf_series_list *list, struct perf_block *block)
                 (struct perf_series){.printed = printed,
                                      .event = perf_event_parse(&list->arena, printed),
                                      .sample = count};
+            /* A repeat follows the one before it. */
+            struct perf_series *added = &list->items[count->series];
+            added->first_twin = number_set_find(&keys, number_pair(0, count->event));
+            added->last_twin =
+                count->repeat ? number_set_find(&keys, number_pair(count->repeat - 1, count->event))
+                              : count->series;
         }
         struct perf_series *series = &list->items[count->series];
         if (series->sample->line.state != PERF_COUNTED && count->line.state == PERF_COUNTED)

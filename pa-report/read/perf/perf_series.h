@@ -11,6 +11,9 @@ struct perf_series {
     struct perf_event event;
     const struct perf_count *sample; /* its first with a value, else its first */
     bool has_fractions;
+    size_t first_twin; /* the first series of this name, and the last before this; else its own
+                          place */
+    size_t last_twin;
     uint32_t group;
 };
 

@@ -93,6 +93,19 @@ static struct column_place place_of(const struct counts_file *file,
     return own;
 }
 
+/* Small letters tell a time or a system count from an event, so they must be as they were written.
+ */
+static void note_changed_case(const struct counts_file *file, const struct csv_record *heading)
+{
+    const char *sampled = csv_field(heading, field_find(heading, RUN_SAMPLED_EVENT));
+    if (!same_text(heading->fields[file->places[REGION]], HEADINGS[REGION]) ||
+        (*sampled && !same_text(sampled, RUN_SAMPLED_EVENT)))
+        run_note(file->reader->run, NOTE_WARNING,
+                 "%s: the heading's letter case was changed, so some times and events may be taken "
+                 "for each other; use the original file if you have it",
+                 heading->path);
+}
+
 static bool read_heading(void *context, const struct csv_record *heading)
 {
     struct counts_file *file = context;
@@ -102,6 +115,7 @@ static bool read_heading(void *context, const struct csv_record *heading)
         !fields_find(heading, WORDS("elapsed_ns"), 1, &time_place, file->error))
         return false;
     recording->line = (uint32_t)heading->line;
+    note_changed_case(file, heading);
     const bool is_whole =
         !same_text(run_info_get(file->reader->info, "parameter.sampled_whole"), "0");
     file->column_places = allocate(heading->field_count, sizeof *file->column_places);

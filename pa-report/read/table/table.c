@@ -130,7 +130,7 @@ static bool find_row(struct builder *builder, size_t *place)
     const char *region = label_of(builder, KEY_REGION);
     *place =
         grid_row(&builder->grid, *region && !table_is_grand_total(region) ? region : WHOLE_PROGRAM,
-                 thread, (uint64_t)round(end * 1e9), row->line);
+                 thread, (uint64_t)llround(end * 1e9), row->line);
     return grid_check_size(&builder->grid, builder->table->cell_count, row->line, builder->error);
 }
 
@@ -140,8 +140,6 @@ static bool find_column(struct builder *builder, const struct table_cell *cell,
     const struct plain_table *table = builder->table;
     const struct recording *recording = builder->grid.recording;
     struct table_quantity quantity;
-    if (known->recording == recording && known->unit == builder->row->unit)
-        return true;
     if (!table_quantity_of(&builder->arena, table->names.items[cell->name],
                            table->units.items[builder->row->unit], &quantity))
         return refuse(builder, cell, "has an unknown unit of time; write s, ms, us or ns");
@@ -154,7 +152,8 @@ static bool find_column(struct builder *builder, const struct table_cell *cell,
 static bool add_cell(struct builder *builder, const struct table_cell *cell, size_t row)
 {
     struct known_quantity *known = &builder->known[cell->name];
-    if (!find_column(builder, cell, known))
+    if ((known->recording != builder->grid.recording || known->unit != builder->row->unit) &&
+        !find_column(builder, cell, known))
         return false;
     struct count_column *column = &builder->grid.recording->columns[known->column];
     const bool is_time = known->nanoseconds > 0;

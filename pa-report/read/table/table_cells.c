@@ -106,9 +106,12 @@ static void add_cell(struct plain_table *table, const struct csv_record *record,
                      size_t place)
 {
     const char *text = csv_field(record, place);
-    struct table_cell *cell = APPEND(table->cells, table->cell_count);
-    cell->name = name;
-    cell->text = parse_plain_count(text, &cell->count) ? NO_INDEX : names_add(&table->texts, text);
+    struct table_cell cell = {.name = name, .text = NO_INDEX};
+    if (!parse_plain_count(text, &cell.count))
+        cell.text = names_add(&table->texts, text);
+    if (needs_room(table->cell_count))
+        table->cells = make_room(table->cells, table->cell_count, sizeof cell);
+    table->cells[table->cell_count++] = cell;
     table->rows[table->row_count - 1].end_cell = table->cell_count;
 }
 
