@@ -15,6 +15,11 @@ uint32_t model_find_metric(const struct model *model, const char *name)
     return names_find(&model->storage->metric_names, name);
 }
 
+const char *spoken_unit(const char *unit)
+{
+    return word_index(unit, WORDS("count", "ratio")) < 0 ? unit : "";
+}
+
 uint32_t model_find_parameter(const struct model *model, const char *name)
 {
     return names_find(&model->storage->parameter_names, name);

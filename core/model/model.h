@@ -262,6 +262,9 @@ bool model_metric_events(const struct model *model, uint32_t index, const bool *
 bool model_formula_events(const struct model *model, const struct formula *formula,
                           const bool *available, bool *used);
 
+/* A unit as it follows a number: "" for a count or a ratio. */
+const char *spoken_unit(const char *unit);
+
 /* The word for a value of a metric that has classes; "" if it has none for this value. */
 const char *metric_class(const struct metric *metric, double value);
 

@@ -96,6 +96,13 @@ char *format_text(const char *format, ...)
     return text;
 }
 
+void free_pointer_at(const void *address)
+{
+    void *pointer;
+    memcpy(&pointer, address, sizeof pointer);
+    free(pointer);
+}
+
 void *make_room(void *items, size_t count, size_t size)
 {
     if (needs_room(count))

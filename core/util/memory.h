@@ -31,6 +31,12 @@ char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *format_text_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
+/* Before a local variable: `release` gets its address when it goes out of scope. */
+#define AUTO(release) __attribute__((cleanup(release)))
+/* Before a local pointer: it is freed then. */
+#define AUTO_FREE AUTO(free_pointer_at)
+void free_pointer_at(const void *address);
+
 /* A growing array's capacity is the next power of two from 4 on, so it need not be stored. */
 static inline bool needs_room(size_t count)
 {

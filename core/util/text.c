@@ -51,6 +51,31 @@ void text_add_shell_word(struct text *text, const char *word)
     text_add(text, "'");
 }
 
+bool brief_list_add(struct brief_list *list, const char *format, ...)
+{
+    if (list->count++ >= list->most)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *item = format_text_list(format, arguments);
+    va_end(arguments);
+    text_add_item(&list->text, list->separator, item);
+    return true;
+}
+
+char *brief_list_take(struct brief_list *list)
+{
+    if (list->count > list->most)
+        text_add(&list->text, "%sand %zu more", *list->separator == ',' ? " " : list->separator,
+                 list->count - list->most);
+    return text_take(&list->text);
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+}
+
 char *text_take(struct text *text)
 {
     char *data = text->data ? text->data : copy_text("");

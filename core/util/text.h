@@ -42,6 +42,25 @@ void text_add_item(struct text *text, const char *separator, const char *item);
 void text_add_shell_word(struct text *text, const char *word);
 /* Hands the string over, never NULL, and leaves `text` empty. */
 char *text_take(struct text *text);
+void text_free(struct text *text);
+
+/* Joins items, but names only the first few, as in "a, b and 3 more". */
+struct brief_list {
+    const char *separator;
+    size_t most;
+    size_t count;
+    struct text text;
+};
+#define BRIEF_LIST(between, named)                                                                 \
+    {                                                                                              \
+        .separator = (between), .most = (named)                                                    \
+    }
+
+/* Counts the item, and returns whether it is named; then more may be added to `text`. */
+bool brief_list_add(struct brief_list *list, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Hands the string over, never NULL. */
+char *brief_list_take(struct brief_list *list);
+
 /* Writes the text out and empties it, if it has at least `least` bytes. TEXT_BLOCK makes for few
  * system calls. */
 void text_flush(struct text *text, FILE *file, size_t least);

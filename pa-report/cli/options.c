@@ -61,65 +61,32 @@ static const char HELP[] =
     "Exit status: 0 done; 1 bad input, failure, or a run that --check cannot judge; 2 usage;\n"
     "3 --check failed.\n";
 
+/* What getopt_long() returns for the options that take more than storing. */
 enum {
     FORMAT = 256,
     TABLE,
-    ANONYMOUS,
-    COMPARE_RUNS,
-    CHECK,
-    MARGIN,
-    CHART,
     LIST_CHARTS,
-    RUN,
-    REGION,
     PROCESS,
-    SET,
-    MODEL,
-    THRESHOLDS,
-    TEMPLATE,
-    SAME_JOB,
     PER,
-    HEX,
     ENCODING,
-    EXCLUSIVE,
     INCLUDE,
     EXCLUDE,
     ADDRESS_UNIT,
     LIST_MODELS,
     LINT_MODEL,
-    VERSION
+    VERSION,
+    FIRST_STORED
 };
 
-static const struct option LONG_OPTIONS[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"format", required_argument, NULL, FORMAT},
-    {"table", required_argument, NULL, TABLE},
-    {"anonymous", no_argument, NULL, ANONYMOUS},
-    {"compare", no_argument, NULL, COMPARE_RUNS},
-    {"check", no_argument, NULL, CHECK},
-    {"margin", required_argument, NULL, MARGIN},
-    {"chart", required_argument, NULL, CHART},
-    {"list-charts", no_argument, NULL, LIST_CHARTS},
-    {"run", required_argument, NULL, RUN},
-    {"region", required_argument, NULL, REGION},
-    {"process", required_argument, NULL, PROCESS},
-    {"set", required_argument, NULL, SET},
-    {"model", required_argument, NULL, MODEL},
-    {"thresholds", required_argument, NULL, THRESHOLDS},
-    {"template", required_argument, NULL, TEMPLATE},
-    {"same-job", no_argument, NULL, SAME_JOB},
-    {"per", required_argument, NULL, PER},
-    {"hex", no_argument, NULL, HEX},
-    {"encoding", required_argument, NULL, ENCODING},
-    {"exclusive", no_argument, NULL, EXCLUSIVE},
-    {"include", required_argument, NULL, INCLUDE},
-    {"exclude", required_argument, NULL, EXCLUDE},
-    {"address-unit", required_argument, NULL, ADDRESS_UNIT},
-    {"list-models", no_argument, NULL, LIST_MODELS},
-    {"lint-model", required_argument, NULL, LINT_MODEL},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, VERSION},
-    {NULL, 0, NULL, 0},
+/* It has a `code`, or says where it is stored. */
+struct option_rule {
+    const char *name;
+    int code;
+    bool has_value;
+    bool *flag;
+    const char **text;
+    const char ***list;
+    size_t *count;
 };
 
 static bool choose(const char *option, const char *word, const char *const *words, int *index,
@@ -151,13 +118,13 @@ static bool add_output(struct options *options, const char *path, const char *fo
     return true;
 }
 
-static bool unknown_option(const char *argument, struct error *error)
+static bool unknown_option(const struct option *known, const char *argument, struct error *error)
 {
     if (optopt && optopt < FORMAT)
         return FAIL(error, "there is no option -%c", optopt);
     char *name = format_text("%.*s", (int)strcspn(argument, "="), argument + strspn(argument, "-"));
     struct suggestion suggestion = {.word = name};
-    for (const struct option *option = LONG_OPTIONS; option->name; option++)
+    for (const struct option *option = known; option->name; option++)
         suggestion_consider(&suggestion, option->name);
     error_set(error, "there is no option %s", argument);
     if (suggestion.best)
@@ -186,8 +153,18 @@ static bool read_period(const char *word, struct read_options *reading, struct e
     return reading->has_period;
 }
 
-static bool take_option(struct options *options, int option, const char *argument,
-                        struct error *error)
+static void store(const struct option_rule *rule)
+{
+    if (rule->flag)
+        *rule->flag = true;
+    else if (rule->text)
+        *rule->text = optarg;
+    else
+        *APPEND(*rule->list, *rule->count) = optarg;
+}
+
+static bool take_option(struct options *options, int option, const struct option *known,
+                        const char *argument, struct error *error)
 {
     int index;
     switch (option) {
@@ -201,45 +178,11 @@ static bool take_option(struct options *options, int option, const char *argumen
             return false;
         options->table = (enum csv_table)index;
         return true;
-    case ANONYMOUS:
-        options->reading.is_anonymous = true;
-        return true;
-    case COMPARE_RUNS:
-        options->runs.compare = true;
-        return true;
-    case CHECK:
-        options->check = true;
-        return true;
-    case MARGIN:
-        *APPEND(options->margins, options->margin_count) = optarg;
-        return true;
-    case CHART:
-        *APPEND(options->charts, options->chart_count) = optarg;
-        return true;
     case LIST_CHARTS:
         APPEND(options->outputs, options->output_count)->format = FORMAT_CHART_LIST;
         return true;
-    case RUN:
-        *APPEND(options->runs.picks, options->runs.pick_count) = optarg;
-        return true;
-    case REGION:
-        *APPEND(options->selection.region_patterns, options->selection.pattern_count) = optarg;
-        return true;
     case PROCESS:
         return selection_add_ranks(&options->selection, optarg, error);
-    case SET:
-        *APPEND(options->settings, options->request.setting_count) = optarg;
-        options->request.settings = options->settings;
-        return true;
-    case MODEL:
-        options->request.model = optarg;
-        return true;
-    case THRESHOLDS:
-        options->request.thresholds = optarg;
-        return true;
-    case TEMPLATE:
-        options->template = optarg;
-        return true;
     case INCLUDE:
     case EXCLUDE:
         return sample_filters_add(&options->spots.filters, optarg, option == EXCLUDE, error);
@@ -247,21 +190,12 @@ static bool take_option(struct options *options, int option, const char *argumen
         return read_address_unit(optarg, &options->spots.address_unit, error);
     case PER:
         return read_period(optarg, &options->reading, error);
-    case HEX:
-        options->reading.is_hexadecimal = true;
-        return true;
     case ENCODING:
         return encoding_set_other(optarg, error);
-    case EXCLUSIVE:
-        options->request.exclusive = true;
-        return true;
-    case SAME_JOB:
-        options->request.same_job = true;
-        return true;
     case ':':
         return FAIL(error, "%s needs a value", argument);
     default:
-        return unknown_option(argument, error);
+        return unknown_option(known, argument, error);
     }
 }
 
@@ -303,7 +237,42 @@ static bool finish_options(struct options *options, struct error *error)
 enum options_result options_parse(struct options *options, int argc, char **argv,
                                   struct error *error)
 {
-    for (int option; (option = getopt_long(argc, argv, ":o:h", LONG_OPTIONS, NULL)) != -1;) {
+    const struct option_rule rules[] = {
+        {"output", 'o', .has_value = true},
+        {"format", FORMAT, .has_value = true},
+        {"table", TABLE, .has_value = true},
+        {"anonymous", .flag = &options->reading.is_anonymous},
+        {"compare", .flag = &options->runs.compare},
+        {"check", .flag = &options->check},
+        {"margin", .list = &options->margins, .count = &options->margin_count},
+        {"chart", .list = &options->charts, .count = &options->chart_count},
+        {"list-charts", .code = LIST_CHARTS},
+        {"run", .list = &options->runs.picks, .count = &options->runs.pick_count},
+        {"region", .list = &options->selection.region_patterns,
+         .count = &options->selection.pattern_count},
+        {"process", PROCESS, .has_value = true},
+        {"set", .list = &options->request.settings, .count = &options->request.setting_count},
+        {"model", .text = &options->request.model},
+        {"thresholds", .text = &options->request.thresholds},
+        {"template", .text = &options->template},
+        {"same-job", .flag = &options->request.same_job},
+        {"per", PER, .has_value = true},
+        {"hex", .flag = &options->reading.is_hexadecimal},
+        {"encoding", ENCODING, .has_value = true},
+        {"exclusive", .flag = &options->request.exclusive},
+        {"include", INCLUDE, .has_value = true},
+        {"exclude", EXCLUDE, .has_value = true},
+        {"address-unit", ADDRESS_UNIT, .has_value = true},
+        {"list-models", .code = LIST_MODELS},
+        {"lint-model", LINT_MODEL, .has_value = true},
+        {"help", .code = 'h'},
+        {"version", .code = VERSION}};
+    struct option known[COUNT_OF(rules) + 1] = {{0}};
+    for (int i = 0; i < (int)COUNT_OF(rules); i++)
+        known[i] =
+            (struct option){rules[i].name, rules[i].has_value || rules[i].text || rules[i].list,
+                            NULL, rules[i].code ? rules[i].code : FIRST_STORED + i};
+    for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
         if (option == 'h' || option == VERSION) {
             fputs(option == 'h' ? HELP : "pa-report (Cyclebook) " CYCLEBOOK_VERSION "\n", stdout);
             return OPTIONS_ANSWERED;
@@ -313,7 +282,9 @@ enum options_result options_parse(struct options *options, int argc, char **argv
                                           : lint_model(optarg, stdout, error))
                        ? OPTIONS_ANSWERED
                        : OPTIONS_FAILED;
-        if (!take_option(options, option, argv[optind - 1], error))
+        if (option >= FIRST_STORED)
+            store(&rules[option - FIRST_STORED]);
+        else if (!take_option(options, option, known, argv[optind - 1], error))
             return OPTIONS_BAD;
     }
     options->inputs = (const char *const *)argv + optind;
@@ -325,7 +296,7 @@ void options_free(struct options *options)
 {
     free(options->outputs);
     free(options->charts);
-    free(options->settings);
+    free(options->request.settings);
     free(options->margins);
     free(options->runs.picks);
     free(options->spots.filters.items);

@@ -14,7 +14,6 @@ struct options {
     size_t output_count;
     const char **charts;
     size_t chart_count;
-    const char **settings;
     struct run_request runs;
     struct read_options reading;
     struct analysis_request request;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/model/model.h"
 #include "core/util/decimal.h"
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
@@ -42,9 +43,14 @@ struct table *document_new_table(struct document *document)
 struct table *document_new_titled_table(struct document *document, const char *const *titles)
 {
     struct table *table = document_new_table(document);
+    table_add_titles(table, titles);
+    return table;
+}
+
+void table_add_titles(struct table *table, const char *const *titles)
+{
     for (; *titles; titles++)
         table_add_column(table, *titles, "");
-    return table;
 }
 
 struct column *table_add_column(struct table *table, const char *title, const char *unit)
@@ -62,6 +68,14 @@ struct cell *table_add_row(struct table *table, enum row_weight weight)
     return table_cell(table, table->row_count - 1, 0);
 }
 
+struct cell *table_add_texts(struct table *table, const char *const *texts)
+{
+    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+    for (size_t i = 0; texts[i]; i++)
+        cells[i] = text_cell(texts[i]);
+    return cells;
+}
+
 struct cell *table_cell(const struct table *table, size_t row, size_t column)
 {
     return &table->cells[row * table->column_count + column];
@@ -70,6 +84,29 @@ struct cell *table_cell(const struct table *table, size_t row, size_t column)
 void sheet_add_text(struct sheet *sheet, enum block_kind kind, const char *text)
 {
     *APPEND(sheet->blocks, sheet->block_count) = (struct block){.kind = kind, .text = text};
+}
+
+void sheet_add_format(struct arena *arena, struct sheet *sheet, enum block_kind kind,
+                      const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    sheet_add_text(sheet, kind, arena_adopt(arena, format_text_list(format, arguments)));
+    va_end(arguments);
+}
+
+void sheet_add_headed_table(struct sheet *sheet, const char *heading, struct table *table)
+{
+    if (!table->row_count)
+        return;
+    sheet_add_text(sheet, BLOCK_HEADING, heading);
+    sheet_add_table(sheet, BLOCK_TABLE, table);
+}
+
+void sheet_set_region(struct sheet *sheet, size_t first, const char *region)
+{
+    for (; first < sheet->block_count; first++)
+        sheet->blocks[first].region = region;
 }
 
 void sheet_add_table(struct sheet *sheet, enum block_kind kind, struct table *table)
@@ -184,6 +221,11 @@ char *table_column_heading(const struct table *table, size_t column)
     char *heading = notes.length ? format_text("%s (%s)", title, notes.data) : copy_text(title);
     free(notes.data);
     return heading;
+}
+
+char *title_with_unit(const char *title, const char *unit)
+{
+    return *spoken_unit(unit) ? format_text("%s (%s)", title, unit) : copy_text(title);
 }
 
 const char *cell_mark(const struct cell *cell)

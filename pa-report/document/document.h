@@ -208,13 +208,23 @@ void document_free(struct document *document);
 struct table *document_new_table(struct document *document);
 /* With a column for each of the NULL-terminated titles, and no units. */
 struct table *document_new_titled_table(struct document *document, const char *const *titles);
+/* Adds such columns. */
+void table_add_titles(struct table *table, const char *const *titles);
 /* Add every column before the first row. */
 struct column *table_add_column(struct table *table, const char *title, const char *unit);
 /* Returns its cells, which are empty, and valid until the next row is added. */
 struct cell *table_add_row(struct table *table, enum row_weight weight);
+/* A plain row that starts with these texts. */
+struct cell *table_add_texts(struct table *table, const char *const *texts);
 struct cell *table_cell(const struct table *table, size_t row, size_t column);
 
 void sheet_add_text(struct sheet *sheet, enum block_kind kind, const char *text);
+void sheet_add_format(struct arena *arena, struct sheet *sheet, enum block_kind kind,
+                      const char *format, ...) PRINTF_LIKE(4, 5);
+/* Adds neither if the table has no row. */
+void sheet_add_headed_table(struct sheet *sheet, const char *heading, struct table *table);
+/* Says which region the blocks from `first` on are about. */
+void sheet_set_region(struct sheet *sheet, size_t first, const char *region);
 void sheet_add_table(struct sheet *sheet, enum block_kind kind, struct table *table);
 void sheet_add_finding(struct sheet *sheet, const char *title, struct table *table);
 void sheet_add_chart(struct sheet *sheet, struct chart *chart);
@@ -263,6 +273,9 @@ bool column_is_numeric(const struct table *table, size_t column);
 /* "Title (unit, basis)", with the basis where it is shared and not `measured`. The caller frees it.
  */
 char *table_column_heading(const struct table *table, size_t column);
+
+/* "Title (unit)", unless it is a count or a ratio. The caller frees it. */
+char *title_with_unit(const char *title, const char *unit);
 
 /* What follows a value so that colour is not its only mark: "!", "✓" or "". */
 const char *cell_mark(const struct cell *cell);

@@ -30,8 +30,8 @@ static void list_rank(const struct comparison *comparison, uint32_t region, size
     if (region == NO_INDEX || !comparison_shares(comparison, region, run))
         return;
     const uint32_t like =
-        find_process_row(baseline, comparison_standing(comparison, region, 0)->region,
-                         analysis->joined.rows[row].process);
+        analysis_process_row(baseline, comparison_standing(comparison, region, 0)->region,
+                             analysis->joined.rows[row].process);
     if (like == NO_INDEX)
         return;
     const struct values *before = analysis_metric(baseline, baseline->model->roles.time);

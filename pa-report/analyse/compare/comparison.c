@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/util/order.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 
@@ -47,17 +46,6 @@ static bool is_in_a_later_run(const struct comparison *comparison, const char *r
                                &comparison->runs[run].analysis->joined.regions, region) != NO_INDEX)
             return true;
     return false;
-}
-
-/* A region's processes and their threads are in the order of their ranks, after its other rows. */
-uint32_t find_process_row(const struct analysis *analysis, uint32_t region, uint32_t rank)
-{
-    const struct row *rows = &analysis->joined.rows[analysis->job_rows[region]];
-    const size_t count = analysis_region_end(analysis, region) - analysis->job_rows[region];
-    const size_t at = LOWER_BOUND(i, count,
-                                  (rows[i].kind != ROW_PROCESS && rows[i].kind != ROW_THREAD) ||
-                                      rows[i].process < rank);
-    return at < count && rows[at].process == rank ? rows[at].process_row : NO_INDEX;
 }
 
 /* The caller frees it. */
@@ -122,7 +110,7 @@ static void list_named_processes(struct comparison *comparison, size_t run)
     const struct analysis *analysis = comparison->runs[run].analysis;
     for (uint32_t rank = 0; rank < analysis->joined.process_names->count; rank++)
         for (uint32_t region = 0; region < analysis->joined.regions.count; region++)
-            add_subject(comparison, run, find_process_row(analysis, region, rank));
+            add_subject(comparison, run, analysis_process_row(analysis, region, rank));
 }
 
 static bool leaves_out_a_named_process(const struct compared_run *run)
@@ -187,7 +175,7 @@ static uint32_t find_subject_row(const struct analysis *analysis, uint32_t regio
     if (region == NO_INDEX || !process)
         return region == NO_INDEX ? NO_INDEX : analysis->job_rows[region];
     const uint32_t rank = names_find(analysis->joined.process_names, process);
-    return rank == NO_INDEX ? NO_INDEX : find_process_row(analysis, region, rank);
+    return rank == NO_INDEX ? NO_INDEX : analysis_process_row(analysis, region, rank);
 }
 
 static struct standing measure(const struct analysis *analysis,

@@ -75,7 +75,4 @@ bool comparison_has_alone(const struct comparison *comparison, uint32_t region, 
                           size_t other_run);
 const char *comparison_label(const struct comparison *comparison, size_t run);
 
-/* NO_INDEX if the process has no row in the region. */
-uint32_t find_process_row(const struct analysis *analysis, uint32_t region, uint32_t rank);
-
 #endif

@@ -21,7 +21,7 @@ void gate_add_line(struct gate *gate, enum gate_outcome outcome, const char *for
 
 const char *gate_amount(struct gate *gate, const struct metric *metric, double number)
 {
-    const char *unit = word_index(metric->unit, WORDS("count", "ratio")) < 0 ? metric->unit : "";
+    const char *unit = spoken_unit(metric->unit);
     return arena_format(&gate->arena, fabs(number) >= 1000 ? "%.0f%s%s" : "%.4g%s%s", number,
                         *unit && !same_text(unit, "%") ? " " : "", unit);
 }

@@ -1,9 +1,9 @@
 #include "pa-report/analyse/findings/code_patterns.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+
+#include "core/util/number_set.h"
 
 enum match { MATCH_UNTRIED, MATCH_NO, MATCH_YES };
 
@@ -19,7 +19,8 @@ static uint32_t text_looked_at(const struct site *site, enum term_kind kind)
 static void average_over_lines(const struct code_map *code, float *weights)
 {
     const uint32_t count = code->site_keys.count;
-    struct names keys = {0};
+    struct number_set keys = {0};
+    AUTO(number_set_free) struct number_set parts = {0};
     uint32_t *lines = allocate(count, sizeof *lines);
     float *sums = allocate(count, sizeof *sums);
     float *members = allocate(count, sizeof *members);
@@ -27,17 +28,16 @@ static void average_over_lines(const struct code_map *code, float *weights)
         const struct site *site = &code->sites[i];
         if (isnan(weights[i]))
             continue;
-        char key[48];
-        snprintf(key, sizeof key, "%" PRIx32 " %" PRIx32 " %" PRIx32 " %" PRIx32, site->object,
-                 site->function, site->file, site->line);
-        lines[i] = names_add(&keys, key);
+        lines[i] = number_set_add(
+            &keys, number_pair(number_set_add(&parts, number_pair(site->object, site->function)),
+                               number_set_add(&parts, number_pair(site->file, site->line))));
         sums[lines[i]] += weights[i];
         members[lines[i]]++;
     }
     for (uint32_t i = 0; i < count; i++)
         if (!isnan(weights[i]))
             weights[i] = sums[lines[i]] / members[lines[i]];
-    names_free(&keys);
+    number_set_free(&keys);
     free(lines);
     free(sums);
     free(members);

@@ -252,20 +252,16 @@ char *absence_pass_would_add(const struct analysis *analysis, const struct event
 {
     const struct model *model = analysis->model;
     const bool *counted = evaluation_counted_events(analysis->evaluation);
-    struct text titles = {0};
-    size_t count = 0;
+    struct brief_list titles = BRIEF_LIST("; ", most);
     for (uint32_t i = 0; i < model->metric_count; i++) {
         const struct metric *metric = &model->metrics[i];
         if (metric->internal || !metric->formula || model_metric_events(model, i, counted, NULL))
             continue;
         bool *lacking = lacking_events(analysis, i);
-        if (lacking && supply(pass, lacking) && ++count <= most)
-            text_add_item(&titles, "; ", metric->title);
+        if (lacking && supply(pass, lacking))
+            brief_list_add(&titles, "%s", metric->title);
         free(lacking);
     }
-    if (count > most)
-        text_add(&titles, "; and %zu more", count - most);
-    if (!count)
-        text_add(&titles, "no metric, only another measurement");
-    return text_take(&titles);
+    return titles.count ? brief_list_take(&titles)
+                        : copy_text("no metric, only another measurement");
 }

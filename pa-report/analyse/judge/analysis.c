@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/util/number.h"
+#include "core/util/order.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/analyse/evaluate/rotation.h"
@@ -14,7 +15,7 @@
 #include "pa-report/analyse/judge/quality.h"
 
 static void set_parameter(struct analysis *analysis, uint32_t index, double value,
-                          const char *source)
+                          enum parameter_source source)
 {
     analysis->model->parameters[index].value = value;
     analysis->model->parameters[index].has_value = true;
@@ -36,7 +37,7 @@ static void apply_source(struct analysis *analysis, const struct count_source *s
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         const uint32_t index = model_find_parameter(analysis->model, views[i].name);
         if (views[i].is_stated && index != NO_INDEX)
-            set_parameter(analysis, index, views[i].value, "input");
+            set_parameter(analysis, index, views[i].value, FROM_INPUT);
     }
 }
 
@@ -54,7 +55,7 @@ static bool apply_stated_parameters(struct analysis *analysis, const struct reco
                 "%s:1: this pass's parameter %s is '%s', not a number; restore the original files",
                 recording->path, stated->keys.items[i], stated->values[i]);
         if (index != NO_INDEX)
-            set_parameter(analysis, index, value, "input");
+            set_parameter(analysis, index, value, FROM_INPUT);
     }
     return true;
 }
@@ -62,8 +63,6 @@ static bool apply_stated_parameters(struct analysis *analysis, const struct reco
 /* Where passes or ranks disagree, the first wins. */
 static bool apply_input_parameters(struct analysis *analysis, struct error *error)
 {
-    for (size_t i = 0; i < analysis->model->parameter_count; i++)
-        analysis->parameter_sources[i] = "model";
     for (size_t p = analysis->joined.pass_count; p-- > 0;)
         for (size_t r = analysis->joined.passes[p].recording_count; r-- > 0;)
             if (!apply_stated_parameters(analysis, analysis->joined.passes[p].recordings[r], error))
@@ -97,7 +96,7 @@ static bool apply_setting(struct analysis *analysis, const char *setting, struct
     const uint32_t index = model_find_parameter(analysis->model, name);
     if (index == NO_INDEX)
         return no_such_parameter(analysis->model, name, error);
-    set_parameter(analysis, index, value, "--set");
+    set_parameter(analysis, index, value, FROM_SETTING);
     return true;
 }
 
@@ -165,7 +164,7 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
         return ANALYSIS_FAILED;
     rotation_prepare(&analysis->joined, model);
     heap_reuse_large_blocks();
-    analysis->parameter_sources = allocate(model->parameter_count, sizeof(char *));
+    analysis->parameter_sources = allocate(model->parameter_count, sizeof(enum parameter_source));
     if (!apply_input_parameters(analysis, error))
         return ANALYSIS_FAILED;
     for (size_t i = 0; i < request->setting_count; i++)
@@ -229,6 +228,17 @@ size_t analysis_row_end(const struct analysis *analysis, uint32_t row)
            joined->rows[end].kind == ROW_THREAD)
         end += joined->rows[end].span;
     return end;
+}
+
+/* A region's processes and their threads are in the order of their ranks, after its other rows. */
+uint32_t analysis_process_row(const struct analysis *analysis, uint32_t region, uint32_t rank)
+{
+    const struct row *rows = &analysis->joined.rows[analysis->job_rows[region]];
+    const size_t count = analysis_region_end(analysis, region) - analysis->job_rows[region];
+    const size_t at = LOWER_BOUND(i, count,
+                                  (rows[i].kind != ROW_PROCESS && rows[i].kind != ROW_THREAD) ||
+                                      rows[i].process < rank);
+    return at < count && rows[at].process == rank ? rows[at].process_row : NO_INDEX;
 }
 
 uint32_t analysis_thread_row(const struct analysis *analysis, uint32_t region, uint32_t thread)

@@ -5,9 +5,9 @@
 #include "pa-report/analyse/judge/rulebooks.h"
 
 struct analysis_request {
-    const char *model;           /* NULL: the one that the input names or matches */
-    const char *thresholds;      /* NULL: the model's */
-    const char *const *settings; /* NAME=VALUE */
+    const char *model;      /* NULL: the one that the input names or matches */
+    const char *thresholds; /* NULL: the model's */
+    const char **settings;  /* NAME=VALUE */
     size_t setting_count;
     bool exclusive;
     bool same_job; /* the user vouches that imported passes belong together */
@@ -20,6 +20,8 @@ struct pass_figures {
     double work;
 };
 
+enum parameter_source { FROM_MODEL, FROM_INPUT, FROM_SETTING };
+
 struct analysis {
     struct run *run;
     struct model *model;
@@ -29,9 +31,9 @@ struct analysis {
     struct pass_figures *pass_figures; /* [region * pass_count + pass] */
     uint32_t *job_rows;                /* for each region */
     uint32_t *regions_by_time;         /* longest first */
-    const char **parameter_sources;    /* for each parameter: "model", "input" or "--set" */
-    bool is_exclusive;                 /* each region's figures leave out the regions inside it */
-    bool *unsupported_events;          /* for each event: the input's machine cannot count it */
+    enum parameter_source *parameter_sources;
+    bool is_exclusive;        /* each region's figures leave out the regions inside it */
+    bool *unsupported_events; /* for each event: the input's machine cannot count it */
 };
 
 enum analysis_result { ANALYSIS_DONE, ANALYSIS_FAILED, ANALYSIS_BAD_SETTING };
@@ -46,6 +48,8 @@ void analysis_free(struct analysis *analysis);
 const struct values *analysis_metric(const struct analysis *analysis, uint32_t metric);
 /* NAN where it is absent. */
 double analysis_value(const struct analysis *analysis, uint32_t metric, size_t row);
+/* NO_INDEX if the process has no row in the region. */
+uint32_t analysis_process_row(const struct analysis *analysis, uint32_t region, uint32_t rank);
 /* NO_INDEX if the thread has no row in the region. */
 uint32_t analysis_thread_row(const struct analysis *analysis, uint32_t region, uint32_t thread);
 /* The row after the last of a region. */

@@ -197,26 +197,22 @@ static void note_multiplexing(const struct analysis *analysis)
 {
     enum { MOST_NAMED = 4 };
     const struct joined *joined = &analysis->joined;
-    struct text passes = {0};
-    size_t count = 0;
+    struct brief_list passes = BRIEF_LIST(", ", MOST_NAMED);
     double lowest = 100;
     for (size_t p = joined->rotation.group_count; p < joined->pass_count; p++) {
         const double coverage =
             quality_lowest_coverage(joined, &joined->passes[p], 0, joined->whole_row_count);
         lowest = fmin(lowest, coverage);
-        if (coverage < 100 && ++count <= MOST_NAMED)
-            text_add(&passes, "%s%s", count > 1 ? ", " : "pass ", joined->passes[p].name);
+        if (coverage < 100)
+            brief_list_add(&passes, "%s%s", passes.count ? "" : "pass ", joined->passes[p].name);
     }
-    if (count > MOST_NAMED)
-        text_add(&passes, " and %zu more", count - MOST_NAMED);
-    const bool is_in_all = count == joined->pass_count;
-    if (count)
+    AUTO_FREE char *names = brief_list_take(&passes);
+    const bool is_in_all = passes.count == joined->pass_count;
+    if (passes.count)
         run_note(analysis->run, NOTE_WARNING,
                  "%s%sthe counters ran for as little as %.1f%% of a thread's time, so those "
                  "counts are scaled",
-                 is_in_all ? "" : passes.data, is_in_all ? "" : ": ",
-                 floor(10 * lowest + 1e-4) / 10);
-    free(passes.data);
+                 is_in_all ? "" : names, is_in_all ? "" : ": ", floor(10 * lowest + 1e-4) / 10);
 }
 
 static void note_socket_counts(const struct analysis *analysis)
@@ -268,22 +264,20 @@ static void note_caution(const struct analysis *analysis, const struct caution *
     enum { MOST_REGIONS = 5 };
     const struct joined *joined = &analysis->joined;
     struct values holds = evaluate_formula(analysis->evaluation, caution->when);
-    struct names regions = {0};
-    for (size_t row = 0; row < joined->whole_row_count; row++)
-        if (joined->rows[row].kind == ROW_PROCESS && holds.numbers[row] != 0)
-            names_add(&regions, joined->regions.items[joined->rows[row].region]);
-    struct text where = {0};
-    for (uint32_t i = 0; i < regions.count && i < MOST_REGIONS; i++)
-        text_add(&where, "%s'%s'", i ? ", " : "", regions.items[i]);
-    if (regions.count > MOST_REGIONS)
-        text_add(&where, " and %" PRIu32 " more", regions.count - MOST_REGIONS);
-    if (regions.count == joined->regions.count && names_find(&regions, WHOLE_PROGRAM) != NO_INDEX)
+    struct brief_list regions = BRIEF_LIST(", ", MOST_REGIONS);
+    for (size_t row = 0; row < joined->whole_row_count; row++) {
+        if (joined->rows[row].kind != ROW_PROCESS || holds.numbers[row] == 0)
+            continue;
+        brief_list_add(&regions, "'%s'", joined->regions.items[joined->rows[row].region]);
+        row = analysis_region_end(analysis, joined->rows[row].region) - 1;
+    }
+    AUTO_FREE char *where = brief_list_take(&regions);
+    if (regions.count == joined->regions.count &&
+        names_find(&joined->regions, WHOLE_PROGRAM) != NO_INDEX)
         run_note(analysis->run, NOTE_WARNING, "%s", caution->text);
     else if (regions.count)
         run_note(analysis->run, NOTE_WARNING, "%s %s: %s",
-                 regions.count > 1 ? "each of the regions" : "region", where.data, caution->text);
-    free(where.data);
-    names_free(&regions);
+                 regions.count > 1 ? "each of the regions" : "region", where, caution->text);
     values_free(&holds);
 }
 

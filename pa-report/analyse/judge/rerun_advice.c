@@ -75,8 +75,7 @@ static char *name_regions(const struct analysis *analysis,
                           bool (*holds)(const struct rotation *, size_t))
 {
     const struct joined *joined = &analysis->joined;
-    struct text names = {0};
-    uint32_t count = 0;
+    struct brief_list regions = BRIEF_LIST(", ", MOST_NAMED_REGIONS);
     for (uint32_t i = 0; i < joined->regions.count; i++) {
         const uint32_t region = analysis->regions_by_time[i];
         const size_t end = analysis_region_end(analysis, region);
@@ -84,14 +83,11 @@ static char *name_regions(const struct analysis *analysis,
         while (row < end &&
                !(joined->rows[row].kind == ROW_PROCESS && holds(&joined->rotation, row)))
             row++;
-        if (row < end && count++ < MOST_NAMED_REGIONS)
-            text_add(&names, "%s'%s'", count > 1 ? ", " : "", joined->regions.items[region]);
+        if (row < end)
+            brief_list_add(&regions, "'%s'", joined->regions.items[region]);
     }
-    if (count > MOST_NAMED_REGIONS)
-        text_add(&names, " and %" PRIu32 " more", count - MOST_NAMED_REGIONS);
-    char *phrase = count ? format_text("region%s %s", count > 1 ? "s" : "", names.data) : NULL;
-    free(names.data);
-    return phrase;
+    AUTO_FREE char *names = brief_list_take(&regions);
+    return regions.count ? format_text("region%s %s", regions.count > 1 ? "s" : "", names) : NULL;
 }
 
 static bool is_short(const struct rotation *rotation, size_t row)

@@ -1,6 +1,5 @@
 #include "pa-report/analyse/profile/waits.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,27 +13,29 @@ const char *const wait_figure_names[] = {"calls",
                                          "share_of_time",
                                          NULL};
 
-struct finder {
+struct wait_finder {
     const struct analysis *analysis;
     const bool *selected;
     struct waits waits;
-    struct names keys;
+    struct number_set sizes;
+    struct number_set calls; /* a kind, a routine and a size */
+    struct number_set keys;  /* a row and a call */
 };
 
-static bool is_listed(const struct finder *finder, size_t row)
+static bool is_listed(const struct wait_finder *finder, size_t row)
 {
     const struct row *key = &finder->analysis->joined.rows[row];
     return finder->selected[row] && key->kind != ROW_GROUP && key->interval_ns == 0;
 }
 
 /* `bytes` is UINT64_MAX where there is no message. */
-static struct wait_line *find_line(struct finder *finder, uint32_t row, enum wait_kind kind,
+static struct wait_line *find_line(struct wait_finder *finder, uint32_t row, enum wait_kind kind,
                                    uint32_t routine, uint64_t bytes)
 {
-    char key[64];
-    snprintf(key, sizeof key, "%" PRIx32 " %d %" PRIx32 " %" PRIx64, row, (int)kind, routine,
-             bytes);
-    const uint32_t index = names_add(&finder->keys, key);
+    const uint32_t size = number_set_add(&finder->sizes, bytes);
+    const uint32_t call =
+        number_set_add(&finder->calls, number_pair(routine, size * WAIT_KIND_COUNT + kind));
+    const uint32_t index = number_set_add(&finder->keys, number_pair(row, call));
     if (index == finder->waits.count)
         *APPEND(finder->waits.lines, finder->waits.count) = (struct wait_line){
             .row = row,
@@ -45,7 +46,7 @@ static struct wait_line *find_line(struct finder *finder, uint32_t row, enum wai
     return &finder->waits.lines[index];
 }
 
-static void add_totals(struct finder *finder, enum wait_kind kind)
+static void add_totals(struct wait_finder *finder, enum wait_kind kind)
 {
     const struct analysis *analysis = finder->analysis;
     const struct wait_metrics *metrics = &analysis->model->waits[kind];
@@ -59,7 +60,7 @@ static void add_totals(struct finder *finder, enum wait_kind kind)
     }
 }
 
-static void add_routines(struct finder *finder, const struct recording *recording,
+static void add_routines(struct wait_finder *finder, const struct recording *recording,
                          const uint32_t *thread_map)
 {
     const struct joined *joined = &finder->analysis->joined;
@@ -137,7 +138,7 @@ static int in_order(const void *left, const void *right)
 
 struct waits waits_find(const struct analysis *analysis, const bool *selected)
 {
-    struct finder finder = {.analysis = analysis, .selected = selected};
+    struct wait_finder finder = {.analysis = analysis, .selected = selected};
     const struct pass *first = &analysis->joined.passes[0];
     if (!recording_is_own(first->recordings[0]))
         return finder.waits;
@@ -151,6 +152,8 @@ struct waits waits_find(const struct analysis *analysis, const bool *selected)
     free(callers_time);
     if (finder.waits.count)
         qsort(finder.waits.lines, finder.waits.count, sizeof *finder.waits.lines, in_order);
-    names_free(&finder.keys);
+    number_set_free(&finder.sizes);
+    number_set_free(&finder.calls);
+    number_set_free(&finder.keys);
     return finder.waits;
 }

@@ -30,10 +30,8 @@ static void list_metrics(struct changes *changes, size_t run)
 
 static void add_columns(const struct changes *changes)
 {
-    static const char *const keys[] = {"Region", "Topic", "Metric", "Unit"};
     struct table *table = changes->table;
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        table_add_column(table, keys[i], "");
+    table_add_titles(table, WORDS("Region", "Topic", "Metric", "Unit"));
     table->key_columns = table->column_count;
     for (size_t run = 0; run < changes->run_count; run++)
         table_add_column(table, brief_label(changes->comparer, run), "")->section = "Value";

@@ -6,18 +6,11 @@
 
 enum { FOCUS = 0, MOST_FIGURE_COLUMNS = 7 };
 
-static const char *metric_heading(const struct comparer *comparer, const struct metric *metric)
-{
-    if (!*metric->unit || word_index(metric->unit, WORDS("count", "ratio")) >= 0)
-        return metric->title;
-    return arena_format(comparer->arena, "%s (%s)", metric->title, metric->unit);
-}
-
 static void add_figure_row(const struct comparer *comparer, struct table *table, uint32_t region,
                            const struct metric *metric)
 {
     struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
-    *cell++ = text_cell(metric_heading(comparer, metric));
+    *cell++ = text_cell(arena_adopt(comparer->arena, title_with_unit(metric->title, metric->unit)));
     for (size_t run = 0; run < comparer->run_count; run++)
         *cell++ = value_cell(comparer, region, run, metric->name);
     if (table->column_count > 1 + comparer->run_count) {
@@ -76,8 +69,7 @@ static void add_figures_by_run(const struct comparer *comparer, struct sheet *sh
                 (region != FOCUS && repeats_its_part(comparer->comparison, region)) ||
                 wanted++ >= comparer->budget->room->rows)
                 continue;
-            struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-            cells[0] = text_cell(describe_region(comparer, region));
+            struct cell *cells = table_add_texts(table, WORDS(describe_region(comparer, region)));
             cells[keys - 1] = text_cell(brief_label(comparer, run));
             for (size_t c = keys; c < table->column_count; c++)
                 cells[c] = value_cell(comparer, region, run, metrics[c - keys]->name);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/util/text.h"
 #include "pa-report/analyse/compare/finding_changes.h"
 #include "pa-report/document/comparison/comparer.h"
 
@@ -36,9 +37,7 @@ void add_changed_findings(const struct comparer *comparer, struct sheet *sheet)
     struct table *table = document_new_table(comparer->document);
     if (comparer->run_count > 2)
         table_add_column(table, "Run", "");
-    table_add_column(table, "Finding", "");
-    table_add_column(table, "Region", "");
-    table_add_column(table, "It is", "");
+    table_add_titles(table, WORDS("Finding", "Region", "It is"));
     table_add_column(table, "At stake before", model->metrics[model->roles.time].unit);
     table_add_column(table, "After", model->metrics[model->roles.time].unit);
     size_t wanted = 0;

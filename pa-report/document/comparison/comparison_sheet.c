@@ -20,40 +20,29 @@ static void add_warnings(const struct comparer *comparer, struct sheet *sheet, b
         if (!partial && wanted == 1)
             sheet_add_text(sheet, BLOCK_HEADING, "How far to trust it");
         char *runs = shared_note_runs(comparer->set, &notes[i]);
-        sheet_add_text(sheet, BLOCK_WARNING,
-                       arena_format(comparer->arena, "%s %s: %s.", partial ? "Partial, in" : "In",
-                                    runs, note->text));
+        sheet_add_format(comparer->arena, sheet, BLOCK_WARNING, "%s %s: %s.",
+                         partial ? "Partial, in" : "In", runs, note->text);
         free(runs);
     }
     free(notes);
     if (wanted > MOST_WARNINGS)
-        sheet_add_text(sheet, BLOCK_TEXT,
-                       arena_format(comparer->arena,
-                                    "The runs' own reports have %zu more warnings.",
-                                    wanted - MOST_WARNINGS));
+        sheet_add_format(comparer->arena, sheet, BLOCK_TEXT,
+                         "The runs' own reports have %zu more warnings.", wanted - MOST_WARNINGS);
 }
 
-/* The regions that run `own` has and run `other` lacks. Returns how many. */
-static size_t list_unshared(const struct comparer *comparer, size_t own, size_t other,
-                            struct text *text)
+/* The regions that run `own` has and run `other` lacks. */
+static void list_unshared(const struct comparer *comparer, size_t own, size_t other,
+                          struct text *text)
 {
     const struct comparison *comparison = comparer->comparison;
-    size_t count = 0;
-    for (uint32_t region = 0; region < comparison->regions.count; region++) {
-        if (!comparison_has_alone(comparison, region, own, other))
-            continue;
-        if (!count)
-            text_add(text, "%sOnly in %s, not in %s: ", text->length ? " " : "",
-                     short_label(comparer, own), short_label(comparer, other));
-        if (count++ < MOST_LISTED_REGIONS)
-            text_add(text, "%s%s", count > 1 ? ", " : "",
-                     short_name(comparer, comparison->regions.items[region]));
-    }
-    if (count > MOST_LISTED_REGIONS)
-        text_add(text, " and %zu more", count - MOST_LISTED_REGIONS);
-    if (count)
-        text_add(text, ".");
-    return count;
+    struct brief_list regions = BRIEF_LIST(", ", MOST_LISTED_REGIONS);
+    for (uint32_t region = 0; region < comparison->regions.count; region++)
+        if (comparison_has_alone(comparison, region, own, other))
+            brief_list_add(&regions, "%s", short_name(comparer, comparison->regions.items[region]));
+    AUTO_FREE char *names = brief_list_take(&regions);
+    if (regions.count)
+        text_add(text, "%sOnly in %s, not in %s: %s.", text->length ? " " : "",
+                 short_label(comparer, own), short_label(comparer, other), names);
 }
 
 static void add_unshared_regions(const struct comparer *comparer, struct sheet *sheet)
@@ -73,16 +62,13 @@ static void add_unshared_regions(const struct comparer *comparer, struct sheet *
 
 static void add_runs(const struct comparer *comparer, struct sheet *sheet)
 {
-    static const char *const titles[] = {"Run", "Model", "Processes", "Passes", "Started", "Input"};
-    struct table *table = document_new_table(comparer->document);
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        table_add_column(table, titles[i], "");
+    struct table *table = document_new_titled_table(
+        comparer->document, WORDS("Run", "Model", "Processes", "Passes", "Started", "Input"));
     for (size_t run = 0; run < comparer->run_count && run < MOST_LISTED_RUNS; run++) {
         const struct composer *composer = &comparer->composers[run];
         const struct recording *first = composer->joined->passes[0].recordings[0];
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(comparison_label(comparer->comparison, run));
-        cells[1] = text_cell(composer->model->title);
+        struct cell *cells = table_add_texts(
+            table, WORDS(comparison_label(comparer->comparison, run), composer->model->title));
         cells[2] = number_cell((double)composer->joined->process_count, 0);
         cells[3] = number_cell((double)composer->joined->pass_count, 0);
         cells[4] = text_cell(first->started);

@@ -10,14 +10,12 @@ enum { FOCUS = 0 };
 void add_titled_table(const struct comparer *comparer, struct sheet *sheet, const char *heading,
                       struct table *table, size_t wanted_rows)
 {
-    if (!table->row_count)
-        return;
-    sheet_add_text(sheet, BLOCK_HEADING,
-                   wanted_rows > table->row_count
-                       ? arena_format(comparer->arena, "%s: the first %zu of %zu", heading,
-                                      table->row_count, wanted_rows)
-                       : heading);
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_headed_table(sheet,
+                           wanted_rows > table->row_count
+                               ? arena_format(comparer->arena, "%s: the first %zu of %zu", heading,
+                                              table->row_count, wanted_rows)
+                               : heading,
+                           table);
 }
 
 static bool shows_speedups(const struct comparer *comparer)
@@ -43,8 +41,7 @@ static struct speed_columns add_speed_columns(const struct comparer *comparer, s
         columns.has_clocks = columns.has_clocks || !isnan(own->speedup_at_equal_clock);
     }
     const struct model *model = comparer->composers[0].model;
-    table_add_column(table, "Region", "");
-    table_add_column(table, "Run", "");
+    table_add_titles(table, WORDS("Region", "Run"));
     add_metric_column(&comparer->composers[0], table, model->roles.time);
     if (!shows_speedups(comparer))
         return columns;

@@ -137,11 +137,10 @@ static void add_answer(const struct comparer *comparer, struct sheet *sheet, siz
     const struct standing *own = comparison_standing(comparer->comparison, FOCUS, run);
     if (isnan(own->speedup)) {
         const bool in_baseline = !(comparison_standing(comparer->comparison, FOCUS, 0)->time > 0);
-        sheet_add_text(sheet, BLOCK_LEAD,
-                       arena_format(comparer->arena, "%s has no time in %s, so %s has no speed-up.",
-                                    describe_region(comparer, FOCUS),
-                                    short_label(comparer, in_baseline ? 0 : run),
-                                    in_baseline ? short_label(comparer, run) : "it"));
+        sheet_add_format(
+            comparer->arena, sheet, BLOCK_LEAD, "%s has no time in %s, so %s has no speed-up.",
+            describe_region(comparer, FOCUS), short_label(comparer, in_baseline ? 0 : run),
+            in_baseline ? short_label(comparer, run) : "it");
         return;
     }
     sheet_add_text(sheet, BLOCK_LEAD, describe_speed(comparer, run));
@@ -178,18 +177,17 @@ static void add_first_figure(const struct comparer *comparer, struct sheet *shee
         const struct change change = changes_find(comparer->comparison, FOCUS, last, metric->name);
         if (isnan(change.percent) || (change_range(&change) > 0 && !change_is_sure(&change)))
             continue;
-        const char *unit = word_index(metric->unit, WORDS("count", "ratio")) < 0
+        const char *unit = *spoken_unit(metric->unit)
                                ? arena_format(comparer->arena, "%s in", metric->unit)
                                : "in";
-        sheet_add_text(
-            sheet, BLOCK_LEAD,
-            arena_format(
-                comparer->arena, "%s: %s is %s %s, against %s %s, a change of %+.1f%%.",
-                describe_region(comparer, FOCUS), metric->title,
-                amount_text(comparer, value_cell(comparer, FOCUS, last, metric->name), unit),
-                short_label(comparer, last),
-                amount_text(comparer, value_cell(comparer, FOCUS, 0, metric->name), unit),
-                short_label(comparer, 0), change.percent));
+        sheet_add_format(
+            comparer->arena, sheet, BLOCK_LEAD,
+            "%s: %s is %s %s, against %s %s, a change of %+.1f%%.",
+            describe_region(comparer, FOCUS), metric->title,
+            amount_text(comparer, value_cell(comparer, FOCUS, last, metric->name), unit),
+            short_label(comparer, last),
+            amount_text(comparer, value_cell(comparer, FOCUS, 0, metric->name), unit),
+            short_label(comparer, 0), change.percent);
         return;
     }
 }
@@ -197,12 +195,10 @@ static void add_first_figure(const struct comparer *comparer, struct sheet *shee
 void add_comparison_lead(const struct comparer *comparer, struct sheet *sheet)
 {
     if (comparer->comparison->kind == COMPARISON_SIDE_BY_SIDE)
-        sheet_add_text(
-            sheet, BLOCK_LEAD,
-            arena_format(comparer->arena,
+        sheet_add_format(comparer->arena, sheet, BLOCK_LEAD,
                          "%zu runs are shown side by side. --run N gives the Nth in full, and "
                          "--compare makes the first a baseline.",
-                         comparer->run_count));
+                         comparer->run_count);
     else if (!focus_is_shared(comparer))
         sheet_add_text(sheet, BLOCK_LEAD,
                        "No other run has a region of the baseline's, so there is nothing to "

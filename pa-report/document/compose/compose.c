@@ -6,7 +6,7 @@
 #include "pa-report/document/parts/places.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 #include "pa-report/document/run/loops_sheet.h"
-#include "pa-report/document/run/views.h"
+#include "pa-report/document/run/sheets.h"
 #include "pa-report/document/survey/survey.h"
 
 /* People mark the regions that they tune, so the longest of those is in focus. */
@@ -69,8 +69,6 @@ static bool has_waits(const struct composer *composer, const struct sheet_plan *
     return composer->waits->count > 0;
 }
 
-typedef void sheet_composer(struct composer *, const struct sheet_plan *, struct sheet *);
-
 /* The summary has the hottest lines and waits; the views of all ranks add nothing for one. */
 enum sheet_use { PRINTED, REFERENCE };
 
@@ -78,7 +76,7 @@ enum sheet_use { PRINTED, REFERENCE };
 static const struct sheet_maker {
     enum sheet_kind kind;
     enum sheet_use use;
-    bool (*has_content)(const struct composer *, const struct sheet_plan *); /* NULL: always */
+    sheet_test *has_content; /* NULL: always */
     sheet_composer *compose;
     sheet_composer *compose_survey; /* NULL: the same */
 } MAKERS[] = {

@@ -56,12 +56,6 @@ struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t
     return cell;
 }
 
-/* A ratio needs no unit after it, nor a count. */
-static const char *spoken_unit(const struct metric *metric)
-{
-    return same_text(metric->unit, "ratio") || same_text(metric->unit, "count") ? "" : metric->unit;
-}
-
 struct column *add_metric_column(const struct composer *composer, struct table *table,
                                  uint32_t metric)
 {
@@ -79,20 +73,53 @@ const char *metric_text(const struct composer *composer, uint32_t metric, size_t
     const char *range = cell_range_text(&cell, range_buffer);
     cell.range = 0;
     const char *unit =
-        cell.kind == CELL_NUMBER ? spoken_unit(&composer->model->metrics[metric]) : "";
+        cell.kind == CELL_NUMBER ? spoken_unit(composer->model->metrics[metric].unit) : "";
     const char *number = cell_text(&cell, buffer);
     const bool is_rough = number[0] == '~'; /* in running text, that reads as a minus */
     return arena_format(composer->arena, "%s%s%s%s%s", is_rough ? "about " : "", number + is_rough,
                         *unit && !same_text(unit, "%") ? " " : "", unit, range);
 }
 
+void add_tiles(const struct composer *composer, struct sheet *sheet,
+               const struct metric_list *headline, size_t row, enum basis weakest)
+{
+    struct table *tiles = document_new_table(composer->document);
+    uint32_t metrics[MOST_TILES];
+    size_t count = 0;
+    for (size_t i = 0; i < headline->count && count < MOST_TILES; i++) {
+        if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <= weakest) {
+            metrics[count++] = headline->metrics[i];
+            add_metric_column(composer, tiles, headline->metrics[i]);
+        }
+    }
+    if (!count)
+        return;
+    struct cell *cells = table_add_row(tiles, WEIGHT_PLAIN);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = metric_cell(composer, metrics[i], row, NAN);
+    sheet_add_table(sheet, BLOCK_TILES, tiles);
+}
+
+void place_metrics(const struct composer *composer, const struct sheet *sheet, const uint32_t *rows,
+                   const uint32_t *metrics)
+{
+    const struct table *table = sheet->grid;
+    uint32_t *positions =
+        arena_allocate(composer->arena, composer->joined->row_count, sizeof *positions);
+    for (uint32_t i = 0; i < table->row_count; i++)
+        positions[rows[i]] = i + 1;
+    for (size_t c = table->key_columns; c < table->column_count; c++, metrics++)
+        if (!composer->placements[*metrics].sheet)
+            composer->placements[*metrics] = (struct placement){sheet, c, positions};
+}
+
 const struct link *link_to(const struct composer *composer, uint32_t metric, size_t row)
 {
     const struct placement *placement = &composer->placements[metric];
-    if (!placement->sheet || placement->positions[row] == NO_INDEX)
+    if (!placement->sheet || !placement->positions[row])
         return NULL;
     struct link *link = arena_allocate(composer->arena, 1, sizeof *link);
-    *link = (struct link){placement->sheet, placement->positions[row], placement->column};
+    *link = (struct link){placement->sheet, placement->positions[row] - 1, placement->column};
     return link;
 }
 
@@ -153,8 +180,7 @@ struct cell *add_keyed_row(const struct composer *composer, struct table *table,
 {
     const struct row *key = &composer->joined->rows[row];
     if (key->interval_ns) {
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(region_name(composer, key->region));
+        struct cell *cells = table_add_texts(table, WORDS(region_name(composer, key->region)));
         char time[CLOCK_TIME_SIZE];
         cells[1] = row_clock_time(composer->joined, key, time)
                        ? text_cell(arena_format(composer->arena, "%s", time))

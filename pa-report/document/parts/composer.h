@@ -8,7 +8,7 @@
 struct placement {
     const struct sheet *sheet;
     size_t column;
-    const uint32_t *positions; /* for each row of the run: its row in the table, or NO_INDEX */
+    const uint32_t *positions; /* for each row of the run: its row in the table from 1, or 0 */
 };
 
 struct composer {
@@ -35,6 +35,10 @@ struct composer {
         *line_links; /* for each of the code map's lines and sites; either may be NULL */
     const struct link **site_links;
 };
+
+typedef void sheet_composer(struct composer *, const struct sheet_plan *, struct sheet *);
+/* Whether the run has anything for the sheet. */
+typedef bool sheet_test(const struct composer *, const struct sheet_plan *);
 
 /* Enough to make cells and charts. */
 struct composer composer_of(struct document *document, const struct report *report,
@@ -75,6 +79,13 @@ const char *shortened(const struct composer *composer, const char *text, size_t 
 const char *as_sentence(const struct composer *composer, const char *text);
 /* For each parameter, whether a figure that the template shows has it in its formula. */
 const bool *shown_parameters(const struct composer *composer);
+/* The first few of the metrics that the row has, with a basis no weaker than `weakest`. */
+enum { MOST_TILES = 6 };
+void add_tiles(const struct composer *composer, struct sheet *sheet,
+               const struct metric_list *headline, size_t row, enum basis weakest);
+/* For link_to(): the sheet's grid has these rows of the run, and these metrics after its keys. */
+void place_metrics(const struct composer *composer, const struct sheet *sheet, const uint32_t *rows,
+                   const uint32_t *metrics);
 /* Region, process and thread. */
 void add_key_columns(const struct composer *composer, struct table *table);
 struct cell *add_keyed_row(const struct composer *composer, struct table *table, size_t row);
@@ -82,32 +93,5 @@ struct cell *add_keyed_row(const struct composer *composer, struct table *table,
 /* charts.c. Adds those of the sheet's charts that have something to draw. */
 void add_charts(const struct composer *composer, const struct sheet_plan *plan, struct sheet *sheet,
                 uint32_t region);
-
-/* waits_sheet.c. The costliest routines of the region in focus, if any matters. */
-void add_longest_waits(const struct composer *composer, struct sheet *sheet);
-
-/* One for each kind of sheet. */
-void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *plan,
-                           struct sheet *sheet);
-void compose_summary_sheet(struct composer *composer, const struct sheet_plan *plan,
-                           struct sheet *sheet);
-void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan *plan,
-                              struct sheet *sheet);
-void compose_quality_sheet(struct composer *composer, const struct sheet_plan *plan,
-                           struct sheet *sheet);
-void compose_counters_sheet(struct composer *composer, const struct sheet_plan *plan,
-                            struct sheet *sheet);
-void compose_definitions_sheet(struct composer *composer, const struct sheet_plan *plan,
-                               struct sheet *sheet);
-
-void compose_hot_spots_sheet(struct composer *composer, const struct sheet_plan *plan,
-                             struct sheet *sheet);
-void compose_source_sheet(struct composer *composer, const struct sheet_plan *plan,
-                          struct sheet *sheet);
-void compose_disassembly_sheet(struct composer *composer, const struct sheet_plan *plan,
-                               struct sheet *sheet);
-
-void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,
-                         struct sheet *sheet);
 
 #endif

@@ -1,30 +1,32 @@
-#include "pa-report/document/run/breaches.h"
-
+/* The Summary's table of breaches. */
 #include <math.h>
 
-struct tally {
+#include "core/util/text.h"
+#include "pa-report/document/run/sheets.h"
+
+struct breach_count {
     size_t judged;
     size_t breached;
     size_t worst;
 };
 
 static void count_breaches(const struct composer *composer, const struct rule *rule,
-                           uint32_t region, struct tally tallies[ROW_GROUP + 1])
+                           uint32_t region, struct breach_count counts[ROW_GROUP + 1])
 {
     const double *numbers = analysis_metric(composer->analysis, rule->metric)->numbers;
     const double sign = rule->direction == BREACH_ABOVE ? 1 : -1;
     for (size_t row = composer->analysis->job_rows[region];
          row < analysis_region_end(composer->analysis, region); row++) {
         const struct row *key = &composer->joined->rows[row];
-        struct tally *tally = &tallies[key->kind];
+        struct breach_count *count = &counts[key->kind];
         /* Only some sheets show core groups; elsewhere a group is just a set of threads. */
         if (!composer->selected[row] ||
             (key->kind == ROW_GROUP && !composer->template->by_group[rule->metric]))
             continue;
-        tally->judged += row_role(composer->joined, row) == ROLE_WORKER;
+        count->judged += row_role(composer->joined, row) == ROLE_WORKER;
         if (rule->verdicts[row] == VERDICT_BREACH &&
-            (!tally->breached++ || sign * numbers[row] > sign * numbers[tally->worst]))
-            tally->worst = row;
+            (!count->breached++ || sign * numbers[row] > sign * numbers[count->worst]))
+            count->worst = row;
     }
 }
 
@@ -34,18 +36,18 @@ static bool add_breach(const struct composer *composer, struct table *table,
 {
     static const enum row_kind widest_first[] = {ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
     static const char *const plurals[] = {"threads", "processes", "jobs", "groups"};
-    struct tally tallies[ROW_GROUP + 1] = {{0}};
-    count_breaches(composer, rule, region, tallies);
+    struct breach_count counts[ROW_GROUP + 1] = {{0}};
+    count_breaches(composer, rule, region, counts);
     size_t i = 0;
-    while (i < COUNT_OF(widest_first) && !tallies[widest_first[i]].breached)
+    while (i < COUNT_OF(widest_first) && !counts[widest_first[i]].breached)
         i++;
     if (i == COUNT_OF(widest_first) || table->row_count == most)
         return i < COUNT_OF(widest_first);
-    const size_t row = tallies[widest_first[i]].worst;
-    const enum row_kind extent = tallies[ROW_THREAD].breached ? ROW_THREAD : widest_first[i];
+    const size_t row = counts[widest_first[i]].worst;
+    const enum row_kind extent = counts[ROW_THREAD].breached ? ROW_THREAD : widest_first[i];
     const struct metric *metric = &composer->model->metrics[rule->metric];
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(arena_format(composer->arena, "%s (%s)", metric->title, metric->unit));
+    struct cell *cells = table_add_texts(
+        table, WORDS(arena_format(composer->arena, "%s (%s)", metric->title, metric->unit)));
     cells[0].link = link_to(composer, rule->metric, row);
     cells[1] = metric_cell(composer, rule->metric, row, NAN);
     cells[2] =
@@ -53,9 +55,9 @@ static bool add_breach(const struct composer *composer, struct table *table,
                                rule->direction == BREACH_ABOVE ? "above" : "below", rule->limit));
     cells[3] = text_cell(region_name(composer, region));
     cells[4] =
-        text_cell(tallies[extent].judged > 1
-                      ? arena_format(composer->arena, "%zu of %zu %s", tallies[extent].breached,
-                                     tallies[extent].judged, plurals[extent])
+        text_cell(counts[extent].judged > 1
+                      ? arena_format(composer->arena, "%zu of %zu %s", counts[extent].breached,
+                                     counts[extent].judged, plurals[extent])
                       : "");
     cells[5] = text_cell(describe_row(composer, row));
     cells[6] = text_cell(rule->why);

@@ -125,8 +125,7 @@ static void start_sheet(const struct composer *composer, struct sheet *sheet,
     struct table *table = sheet->grid = document_new_table(composer->document);
     sheet->subtitle = arena_format(composer->arena, "%s Rows with %.0f%% or more are marked.",
                                    describe_samples(composer), MARKED_SHARE);
-    for (; *keys; keys++)
-        table_add_column(table, *keys, "");
+    table_add_titles(table, keys);
     table->key_columns = table->column_count;
     table_add_column(table, "Share", "%");
     table_add_column(table, "Samples", "count");
@@ -150,7 +149,7 @@ static struct cell *add_code_row(const struct composer *composer, struct table *
         values[1] = number_cell(row->samples, 0);
         values[2] = text_cell(describe_largest_band(composer, row->spot->bands));
     }
-    values[3] = text_cell(arena_adopt(composer->arena, shortened_copy(code, LONGEST_LINE)));
+    values[3] = text_cell(shortened(composer, code, LONGEST_LINE));
     return cells;
 }
 
@@ -216,8 +215,7 @@ void compose_disassembly_sheet(struct composer *composer, const struct sheet_pla
                                   .index = i};
     choose_rows(composer, &excerpt, SPOT_INSTRUCTION);
     start_sheet(composer, sheet, WORDS("Object", "Address"), "Instruction");
-    table_add_column(sheet->grid, "Line", "");
-    table_add_column(sheet->grid, "Function", "");
+    table_add_titles(sheet->grid, WORDS("Line", "Function"));
     composer->site_links =
         arena_allocate(composer->arena, code->site_keys.count, sizeof(struct link *));
     for (size_t i = 0; i < excerpt.count; i++) {
@@ -235,8 +233,7 @@ void compose_disassembly_sheet(struct composer *composer, const struct sheet_pla
         last[0].link = excerpt.rows[i].share >= MARKED_SHARE
                            ? link_to_source(composer, excerpt.rows[i].index)
                            : NULL;
-        last[1] = text_cell(arena_adopt(
-            composer->arena, shortened_copy(code->texts.items[site->function], LONGEST_NAME)));
+        last[1] = text_cell(shortened(composer, code->texts.items[site->function], LONGEST_NAME));
         composer->site_links[excerpt.rows[i].index] = link_to_last_row(composer, sheet);
     }
     explain_if_empty(sheet,

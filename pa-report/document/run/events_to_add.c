@@ -137,22 +137,11 @@ void events_to_add_note(const struct analysis *analysis, const struct template *
 
 static const char *list_titles(const struct composer *composer, const struct wish *wish)
 {
-    struct text titles = {0};
-    size_t count = 0;
+    struct brief_list titles = BRIEF_LIST("; ", MOST_TITLES);
     for (size_t i = 0; i < wish->model->metric_count; i++)
-        if (wish->metrics[i] && ++count <= MOST_TITLES)
-            text_add_item(&titles, "; ", wish->model->metrics[i].title);
-    if (count > MOST_TITLES)
-        text_add(&titles, "; and %zu more", count - MOST_TITLES);
-    return arena_adopt(composer->arena, text_take(&titles));
-}
-
-static void add_row(struct table *table, const char *sheet, const char *gain, const char *command)
-{
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(sheet);
-    cells[1] = text_cell(gain);
-    cells[2] = text_cell(command);
+        if (wish->metrics[i])
+            brief_list_add(&titles, "%s", wish->model->metrics[i].title);
+    return arena_adopt(composer->arena, brief_list_take(&titles));
 }
 
 void events_to_add_blocks(const struct composer *composer, struct sheet *sheet)
@@ -166,11 +155,13 @@ void events_to_add_blocks(const struct composer *composer, struct sheet *sheet)
         const struct sheet_plan *plan = &composer->template->sheets[i];
         const struct wish wish = new_wish(&adviser);
         if (wish_for_sheet(&adviser, plan, &wish))
-            add_row(table, plan->name, list_titles(composer, &wish),
-                    arena_adopt(composer->arena, adviser.tool->command(&wish)));
+            table_add_texts(table,
+                            WORDS(plan->name, list_titles(composer, &wish),
+                                  arena_adopt(composer->arena, adviser.tool->command(&wish))));
     }
-    add_row(table, "All", "Every sheet that the machine allows, with waits and hot spots.",
-            arena_adopt(composer->arena, collect_command(adviser.recording)));
+    table_add_texts(table,
+                    WORDS("All", "Every sheet that the machine allows, with waits and hot spots.",
+                          arena_adopt(composer->arena, collect_command(adviser.recording))));
     sheet_add_text(sheet, BLOCK_HEADING,
                    "Events to add; report on the old and the new files together");
     sheet_add_table(sheet, BLOCK_TABLE, table);

@@ -1,5 +1,4 @@
-#include "pa-report/document/run/finding_blocks.h"
-
+/* The findings that open the Summary. */
 #include <math.h>
 
 #include "core/util/text.h"
@@ -51,10 +50,7 @@ static const char *place_text(const struct composer *composer, const struct find
 /* Returns the cells after the label. */
 static struct cell *add_row(struct table *card, const char *label, const char *text)
 {
-    struct cell *cells = table_add_row(card, WEIGHT_PLAIN);
-    cells[0] = text_cell(label);
-    cells[1] = text_cell(text);
-    return cells + 1;
+    return table_add_texts(card, WORDS(label, text)) + 1;
 }
 
 static void add_place(const struct composer *composer, const struct finding *finding,
@@ -136,22 +132,20 @@ static void add_merged(const struct composer *composer, const struct findings *f
                        uint32_t leader, struct table *card)
 {
     const struct finding *first = &findings->items[leader];
-    struct text text = {0};
-    size_t count = 0;
+    struct brief_list list = BRIEF_LIST("; ", MOST_MERGED_NAMED);
     for (size_t i = 0; i < first->merged_count; i++) {
         const struct finding *other = &findings->items[first->first_merged + i];
-        if (!finding_adds_news(first, other) || count++ >= MOST_MERGED_NAMED)
+        if (!finding_adds_news(first, other) ||
+            !brief_list_add(&list, "%s",
+                            other->rule == first->rule ? "The same" : other->rule->title))
             continue;
-        text_add_item(&text, "; ", other->rule == first->rule ? "The same" : other->rule->title);
         if (other->row != first->row)
-            text_add(&text, " in %s", place_text(composer, other));
+            text_add(&list.text, " in %s", place_text(composer, other));
         if (!isnan(other->stake))
-            text_add(&text, " (%s)", stake_text(composer, other));
+            text_add(&list.text, " (%s)", stake_text(composer, other));
     }
-    if (count > MOST_MERGED_NAMED)
-        text_add(&text, "; and %zu more", count - MOST_MERGED_NAMED);
-    if (count)
-        add_row(card, "Also", arena_adopt(composer->arena, text_take(&text)));
+    if (list.count)
+        add_row(card, "Also", arena_adopt(composer->arena, brief_list_take(&list)));
 }
 
 static void add_card(const struct composer *composer, const struct findings *findings,
@@ -203,14 +197,12 @@ void add_findings(const struct composer *composer, struct sheet *sheet)
     for (uint32_t rank = 0; rank < findings.ranked_count && rank < MOST_FINDINGS_SHOWN; rank++)
         add_card(composer, &findings, rank, sheet);
     if (findings.ranked_count > MOST_FINDINGS_SHOWN)
-        sheet_add_text(sheet, BLOCK_TEXT,
-                       arena_format(composer->arena,
-                                    "--table findings --format csv lists all %zu findings.",
-                                    findings.ranked_count));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                         "--table findings --format csv lists all %zu findings.",
+                         findings.ranked_count);
     if (findings.unselected_inner)
-        sheet_add_text(
-            sheet, BLOCK_TEXT,
-            arena_format(composer->arena, "--region hides the findings of %zu inner region%s.",
-                         findings.unselected_inner, findings.unselected_inner == 1 ? "" : "s"));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                         "--region hides the findings of %zu inner region%s.",
+                         findings.unselected_inner, findings.unselected_inner == 1 ? "" : "s");
     findings_free(&findings);
 }

@@ -6,7 +6,7 @@
 #include "core/util/order.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/outliers.h"
-#include "pa-report/document/run/views.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_REGIONS = 6, MOST_ROWS = 64, MOST_COLUMNS = 64, MOST_OUTLIERS = 12 };
 
@@ -127,8 +127,7 @@ static void add_map(struct mapper *mapper, uint32_t region, const struct spread 
     mapper->is_binned = mapper->is_binned || ranks.size > 1;
     const size_t first_row = table->row_count;
     for (size_t bin = 0; bin < bin_count(&ranks); bin++) {
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(region_name(mapper->composer, region));
+        struct cell *cells = table_add_texts(table, WORDS(region_name(mapper->composer, region)));
         const char *name = process_name(mapper->composer->joined, ranks.numbers[bin * ranks.size]);
         cells[1] = text_cell(name && ranks.size == 1 ? name : bin_name(mapper, &ranks, bin));
     }
@@ -173,8 +172,7 @@ static void add_outlier_table(const struct mapper *mapper, const struct spread *
     table_add_column(table, "From the median", "%");
     for (size_t i = 0; i < spread->outlier_count && i < MOST_OUTLIERS; i++) {
         const struct outlier *outlier = &spread->outliers[i];
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(name_outlier(composer, outlier));
+        struct cell *cells = table_add_texts(table, WORDS(name_outlier(composer, outlier)));
         cells[1] = amount_cell(spread, outlier->mean);
         cells[2] = amount_cell(spread, 100 * outlier->distance / spread->median);
         cells[2].decimals = 0;
@@ -210,8 +208,7 @@ static void add_columns(struct mapper *mapper, const struct spread *spreads, siz
     for (size_t r = 0; r < count; r++)
         for (size_t i = 0; i < spreads[r].member_count; i++)
             *APPEND(mapper->threads.numbers, mapper->threads.count) = spreads[r].members[i].thread;
-    table_add_column(table, "Region", "");
-    table_add_column(table, "Process", "");
+    table_add_titles(table, WORDS("Region", "Process"));
     table->key_columns = table->column_count;
     if (!mapper->threads.count)
         return;
@@ -242,8 +239,7 @@ void compose_heat_map_sheet(struct composer *composer, const struct sheet_plan *
         add_map(&mapper, regions[i], &spreads[i]);
         const size_t first = sheet->block_count;
         add_outliers(&mapper, regions[i], &spreads[i]);
-        for (size_t b = first; b < sheet->block_count; b++)
-            sheet->blocks[b].region = region_name(composer, regions[i]);
+        sheet_set_region(sheet, first, region_name(composer, regions[i]));
         spread_free(&spreads[i]);
     }
     free(mapper.threads.numbers);

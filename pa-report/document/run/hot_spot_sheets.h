@@ -2,7 +2,7 @@
 #ifndef REPORT_DOCUMENT_RUN_HOT_SPOT_SHEETS_H
 #define REPORT_DOCUMENT_RUN_HOT_SPOT_SHEETS_H
 
-#include "pa-report/document/parts/composer.h"
+#include "pa-report/document/run/sheets.h"
 
 /* How many of a kind's hottest spots a sheet lists for the Nth hot region; 0 past the first few. */
 size_t listed_spot_count(const struct composer *composer, size_t region, enum spot_kind kind);

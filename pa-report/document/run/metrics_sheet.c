@@ -1,11 +1,11 @@
 /* A sheet with a row for each process and thread, and a column for each metric. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/document/parts/places.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_CHARTED_REGIONS = 6 };
 
@@ -14,7 +14,6 @@ struct grid {
     struct sheet *sheet;
     uint32_t *rows;
     size_t row_count;
-    uint32_t *positions;
     uint32_t *metrics; /* for each column after the keys */
     size_t metric_count;
 };
@@ -40,9 +39,6 @@ static void add_column(struct grid *grid, const char *section, uint32_t index)
     const struct metric *metric = &composer->model->metrics[index];
     const struct metric *node =
         metric->share_of == NO_INDEX ? metric : &composer->model->metrics[metric->share_of];
-    if (!composer->placements[index].sheet && !composer->joined->rows[grid->rows[0]].interval_ns)
-        composer->placements[index] =
-            (struct placement){grid->sheet, grid->sheet->grid->column_count, grid->positions};
     struct column *column = add_metric_column(composer, grid->sheet->grid, index);
     column->section = section;
     column->strong = node->tree != NO_INDEX && node->parent == NO_INDEX;
@@ -77,7 +73,6 @@ static void fill_rows(const struct grid *grid)
     const struct row *keys = grid->composer->joined->rows;
     for (size_t i = 0, first = 0; i < grid->row_count; i++) {
         add_keyed_row(grid->composer, grid->sheet->grid, grid->rows[i]);
-        grid->positions[grid->rows[i]] = (uint32_t)i;
         if (i + 1 == grid->row_count ||
             keys[grid->rows[i + 1]].region != keys[grid->rows[i]].region) {
             fill_region(grid, first, i + 1);
@@ -110,16 +105,14 @@ static void name_slowest(const struct composer *composer, struct sheet *sheet, u
     const double cost = fmax(0, most - analysis_value(analysis, roles->busy, job));
     struct cell saving = metric_cell(composer, roles->busy, job, most);
     saving.number = cost;
-    sheet_add_text(
-        sheet, BLOCK_TEXT,
-        arena_format(composer->arena,
+    sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
                      "Region %s: the slowest is %s, busy for %s against a mean of %s. An "
                      "even spread would save up to %s %s, or %.1f%% of the region's time.",
                      region_name(composer, region), describe_row(composer, slowest),
                      metric_text(composer, roles->busy, slowest),
                      metric_text(composer, roles->busy, job), cell_text(&saving, buffer),
                      composer->model->metrics[roles->busy].unit,
-                     100 * cost / analysis_value(analysis, roles->time, job)));
+                     100 * cost / analysis_value(analysis, roles->time, job));
 }
 
 static void add_outline_row(const struct composer *composer, struct table *table, uint32_t node,
@@ -143,11 +136,12 @@ static void add_outline(const struct composer *composer, struct sheet *sheet, ui
     const uint32_t row = total_row(composer, region);
     const uint32_t total = model->trees[tree].total;
     struct table *table = document_new_table(composer->document);
-    char *name = shortened_copy(region_name(composer, region), 30);
-    table_add_column(table, arena_format(composer->arena, "Region %s, all threads", name), "");
+    table_add_column(table,
+                     arena_format(composer->arena, "Region %s, all threads",
+                                  shortened(composer, region_name(composer, region), 30)),
+                     "");
     table_add_column(table, "Share", "%");
     add_metric_column(composer, table, total);
-    free(name);
     double share = 0;
     for (size_t i = 0; i < model->metric_count; i++) {
         const uint32_t node = composer->template->order[i];
@@ -182,8 +176,7 @@ static void add_side_blocks(const struct composer *composer, const struct sheet_
         add_charts(composer, plan, sheet, composer->regions[i]);
         if (plan->outline != NO_INDEX)
             add_outline(composer, sheet, plan->outline, composer->regions[i]);
-        for (size_t b = first; b < sheet->block_count; b++)
-            sheet->blocks[b].region = region_name(composer, composer->regions[i]);
+        sheet_set_region(sheet, first, region_name(composer, composer->regions[i]));
     }
 }
 
@@ -213,9 +206,6 @@ void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *p
     grid.rows = plan->shows_intervals
                     ? list_interval_rows(composer, &grid.row_count)
                     : list_shown_rows(composer, plan->shows_groups, &grid.row_count);
-    grid.positions =
-        arena_allocate(composer->arena, composer->joined->row_count, sizeof *grid.positions);
-    memset(grid.positions, 0xff, composer->joined->row_count * sizeof *grid.positions);
     sheet->grid = document_new_table(composer->document);
     if (plan->shows_intervals) {
         table_add_column(sheet->grid, "Region", "");
@@ -234,8 +224,10 @@ void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *p
         return;
     }
     fill_rows(&grid);
-    if (!plan->shows_intervals)
+    if (!plan->shows_intervals) {
         set_places(composer, sheet->grid, grid.rows);
+        place_metrics(composer, sheet, grid.rows, grid.metrics);
+    }
     add_side_blocks(composer, plan, sheet);
     if (has_weak_values(sheet->grid))
         sheet->subtitle = arena_format(

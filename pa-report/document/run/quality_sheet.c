@@ -9,16 +9,9 @@
 #include "pa-report/analyse/judge/quality.h"
 #include "pa-report/analyse/judge/rerun_advice.h"
 #include "pa-report/document/run/events_to_add.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_PASS_TABLES = 3, MOST_LISTED = 50, NAMES_PER_ROW = 16 };
-
-static void finish_table(struct sheet *sheet, const char *heading, struct table *table)
-{
-    if (!table->row_count)
-        return;
-    sheet_add_text(sheet, BLOCK_HEADING, heading);
-    sheet_add_table(sheet, BLOCK_TABLE, table);
-}
 
 static void add_notes(const struct composer *composer, struct sheet *sheet)
 {
@@ -40,9 +33,8 @@ static void add_notes(const struct composer *composer, struct sheet *sheet)
         if (run->notes[i].kind == NOTE_REMARK)
             sheet_add_text(sheet, BLOCK_TEXT, as_sentence(composer, run->notes[i].text));
     if (*composer->model->verified)
-        sheet_add_text(sheet, BLOCK_TEXT,
-                       arena_format(composer->arena, "Model %s: %s", composer->model->name,
-                                    composer->model->verified));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT, "Model %s: %s", composer->model->name,
+                         composer->model->verified);
 }
 
 /* The columns that a region's table of passes has. */
@@ -108,13 +100,12 @@ static void add_passes(const struct composer *composer, struct sheet *sheet, uin
         add_metric_column(composer, table, roles->work);
     if (has.coverage)
         table_add_column(table, has.drift ? "Least coverage" : "Coverage", "%");
-    table_add_column(table, "Started", "");
-    table_add_column(table, "File", "");
+    table_add_titles(table, WORDS("Started", "File"));
     for (size_t p = 0; p < composer->joined->pass_count; p++)
         add_pass_row(composer, table, has, region, p);
-    finish_table(sheet,
-                 arena_format(composer->arena, "Passes: region %s", region_name(composer, region)),
-                 table);
+    sheet_add_headed_table(
+        sheet, arena_format(composer->arena, "Passes: region %s", region_name(composer, region)),
+        table);
 }
 
 static void add_missing_passes(const struct composer *composer, struct sheet *sheet)
@@ -122,12 +113,12 @@ static void add_missing_passes(const struct composer *composer, struct sheet *sh
     struct table *table = document_new_titled_table(composer->document, WORDS("Pass", "Would add"));
     for (size_t i = 0; i < composer->joined->missing_pass_count; i++) {
         const struct event_set *pass = &composer->joined->missing_passes[i];
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(pass->name);
-        cells[1] = text_cell(arena_adopt(
-            composer->arena, absence_pass_would_add(composer->analysis, pass, SIZE_MAX)));
+        table_add_texts(
+            table, WORDS(pass->name,
+                         arena_adopt(composer->arena,
+                                     absence_pass_would_add(composer->analysis, pass, SIZE_MAX))));
     }
-    finish_table(sheet, "Missing passes", table);
+    sheet_add_headed_table(sheet, "Missing passes", table);
 }
 
 static void add_residuals(const struct composer *composer, struct sheet *sheet)
@@ -143,15 +134,15 @@ static void add_residuals(const struct composer *composer, struct sheet *sheet)
                 quality_worst_residual(composer->analysis, &model->trees[t], composer->regions[i]);
             if (isnan(worst.percent))
                 continue;
-            struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-            cells[0] = text_cell(region_name(composer, composer->regions[i]));
-            cells[1] = text_cell(model->metrics[model->trees[t].residual].title);
-            cells[2] = text_cell(worst.percent > 0 ? describe_row(composer, worst.row) : "none");
+            struct cell *cells = table_add_texts(
+                table, WORDS(region_name(composer, composer->regions[i]),
+                             model->metrics[model->trees[t].residual].title,
+                             worst.percent > 0 ? describe_row(composer, worst.row) : "none"));
             cells[3] = number_cell(worst.percent, 3);
             cells[4] = text_cell(model->metrics[model->trees[t].residual].about);
         }
     }
-    finish_table(sheet, "Residuals", table);
+    sheet_add_headed_table(sheet, "Residuals", table);
 }
 
 static void add_absent_threads(const struct composer *composer, struct sheet *sheet)
@@ -163,21 +154,19 @@ static void add_absent_threads(const struct composer *composer, struct sheet *sh
         if (composer->joined->rows[row].kind != ROW_THREAD || !composer->selected[row])
             continue;
         char *passes = quality_passes_lacking(composer->joined, row);
-        if (*passes && ++total <= MOST_LISTED) {
-            struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-            cells[0] = text_cell(region_name(composer, composer->joined->rows[row].region));
-            cells[1] = text_cell(describe_row(composer, row));
-            cells[2] = text_cell(arena_format(composer->arena, "%s", passes));
-        }
+        if (*passes && ++total <= MOST_LISTED)
+            table_add_texts(table, WORDS(region_name(composer, composer->joined->rows[row].region),
+                                         describe_row(composer, row),
+                                         arena_format(composer->arena, "%s", passes)));
         free(passes);
     }
-    finish_table(sheet,
-                 total > MOST_LISTED
-                     ? arena_format(composer->arena,
-                                    "Threads that some passes lack: the first %d of %zu",
-                                    MOST_LISTED, total)
-                     : "Threads that some passes lack",
-                 table);
+    sheet_add_headed_table(sheet,
+                           total > MOST_LISTED
+                               ? arena_format(composer->arena,
+                                              "Threads that some passes lack: the first %d of %zu",
+                                              MOST_LISTED, total)
+                               : "Threads that some passes lack",
+                           table);
 }
 
 /* Lists the metrics whose item in `reasons` is `wanted`. */
@@ -196,9 +185,8 @@ static void add_reason_rows(const struct composer *composer, struct table *table
             count++;
         }
         if (names.length && (last || count == NAMES_PER_ROW)) {
-            struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-            cells[0] = text_cell(arena_adopt(composer->arena, text_take(&names)));
-            cells[1] = text_cell(arena_format(composer->arena, "%s", reason));
+            table_add_texts(table, WORDS(arena_adopt(composer->arena, text_take(&names)),
+                                         arena_format(composer->arena, "%s", reason)));
             reason = "The same.";
             count = 0;
         }
@@ -225,9 +213,9 @@ static void add_absences(const struct composer *composer, struct sheet *sheet, b
     struct table *table = document_new_titled_table(composer->document, WORDS("Metrics", "Why"));
     for (uint32_t i = 0; i < known.count; i++)
         add_reason_rows(composer, table, known.items[i], reasons, i);
-    finish_table(sheet,
-                 throughout ? "n/a throughout, and left out of the sheets" : "n/a on some rows",
-                 table);
+    sheet_add_headed_table(
+        sheet, throughout ? "n/a throughout, and left out of the sheets" : "n/a on some rows",
+        table);
     names_free(&known);
     free(reasons);
 }
@@ -241,19 +229,20 @@ static void add_parameters(const struct composer *composer, struct sheet *sheet)
         if (used && !used[i])
             continue;
         const struct parameter *parameter = &composer->model->parameters[i];
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(parameter->name);
+        struct cell *cells = table_add_texts(table, WORDS(parameter->name));
         cells[1] = parameter->has_value
                        ? number_cell(parameter->value, parameter->value == floor(parameter->value)
                                                            ? 0
                                                            : decimals_for(parameter->value / 10))
                        : text_cell("");
         cells[2] = text_cell(parameter->unit);
-        cells[3] =
-            text_cell(parameter->has_value ? composer->analysis->parameter_sources[i] : "not set");
+        cells[3] = text_cell(
+            parameter->has_value
+                ? WORDS("model", "input", "--set")[composer->analysis->parameter_sources[i]]
+                : "not set");
         cells[4] = text_cell(parameter->about);
     }
-    finish_table(sheet, "Parameters, which --set NAME=VALUE changes", table);
+    sheet_add_headed_table(sheet, "Parameters, which --set NAME=VALUE changes", table);
 }
 
 static void add_details(const struct composer *composer, struct sheet *sheet)
@@ -272,7 +261,7 @@ static void add_details(const struct composer *composer, struct sheet *sheet)
             cells[2] = text_cell(i == 0 ? "docs/run-folder.md explains these keys." : "");
         }
     }
-    finish_table(sheet, "Sampling, lost samples and calibration", table);
+    sheet_add_headed_table(sheet, "Sampling, lost samples and calibration", table);
 }
 
 void compose_quality_sheet(struct composer *composer, const struct sheet_plan *plan,

@@ -5,7 +5,7 @@
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
 #include "pa-report/document/parts/notable_ranks.h"
-#include "pa-report/document/run/views.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_REGIONS = 6, MOST_POINTS = 101 };
 
@@ -73,8 +73,7 @@ static void add_spreads(const struct composer *composer, const struct sheet_plan
     table_add_column(table, "Over the ranks", "");
     for (size_t i = 0; i < COUNT_OF(QUANTILES); i++)
         table_add_column(table, QUANTILES[i].title, "");
-    table_add_column(table, "Least on", "");
-    table_add_column(table, "Greatest on", "");
+    table_add_titles(table, WORDS("Least on", "Greatest on"));
     for (size_t i = 0; i < plan->headline.count; i++)
         add_spread(composer, table, region, plan->headline.metrics[i]);
     if (table->row_count)
@@ -124,8 +123,7 @@ static void add_notable(const struct composer *composer, struct table *table, co
 {
     const struct model_roles *roles = &composer->model->roles;
     const struct joined *joined = composer->joined;
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(what);
+    struct cell *cells = table_add_texts(table, WORDS(what));
     cells[1] = rank_cell(composer, roles->time, row);
     cells[2] = text_cell(joined->groups[joined->threads[joined->rows[row + 1].item].group].node);
     cells[3] = figure_cell(composer, roles->time, row, NAN);
@@ -136,10 +134,8 @@ static void add_notables(const struct composer *composer, struct sheet *sheet,
                          const struct notable_ranks *ranks)
 {
     static const char *const names[] = {"Slowest", "Median", "Fastest"};
-    struct table *table = document_new_table(composer->document);
-    table_add_column(table, "Ranks to look at", "");
-    table_add_column(table, "Rank", "");
-    table_add_column(table, "Node", "");
+    struct table *table =
+        document_new_titled_table(composer->document, WORDS("Ranks to look at", "Rank", "Node"));
     add_metric_column(composer, table, composer->model->roles.time);
     add_metric_column(composer, table, composer->model->roles.busy);
     for (size_t i = 0; i < TYPICAL_RANK_COUNT; i++)
@@ -157,10 +153,9 @@ void compose_ranks_sheet(struct composer *composer, const struct sheet_plan *pla
         const struct notable_ranks ranks = find_notable_ranks(composer, region);
         if (!ranks.rank_count)
             continue;
-        sheet_add_text(sheet, BLOCK_HEADING,
-                       arena_format(composer->arena, "Region %s: %zu rank%s",
-                                    region_name(composer, region), ranks.rank_count,
-                                    ranks.rank_count == 1 ? "" : "s"));
+        sheet_add_format(composer->arena, sheet, BLOCK_HEADING, "Region %s: %zu rank%s",
+                         region_name(composer, region), ranks.rank_count,
+                         ranks.rank_count == 1 ? "" : "s");
         add_notables(composer, sheet, &ranks);
         add_spreads(composer, plan, sheet, region);
         add_chart(composer, sheet, region);

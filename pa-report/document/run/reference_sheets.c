@@ -9,7 +9,7 @@
 #include "pa-report/analyse/evaluate/side_task.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/quality.h"
-#include "pa-report/document/parts/composer.h"
+#include "pa-report/document/run/sheets.h"
 
 /* A sheet has 16,384 columns. With many rows it gets fewer, since a million cells take 200 MB. */
 enum { MOST_COLUMNS = 16384, FEWEST_COLUMNS = 2000, MOST_CELLS = 4000000 };
@@ -48,8 +48,7 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
         const struct rule *rule = &thresholds->rules[i];
         const struct metric *metric = &composer->model->metrics[rule->metric];
         double plain;
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(metric->title);
+        struct cell *cells = table_add_texts(table, WORDS(metric->title));
         cells[0].link =
             link_to(composer, rule->metric, slowest_process_row(composer, composer->regions[0]));
         cells[1] = text_cell(rule->direction == BREACH_ABOVE ? "above" : "below");
@@ -198,8 +197,7 @@ static void mark_steps(const struct model *model, const struct formula *formula,
 static void define_metric(const struct composer *composer, struct table *table, uint32_t index)
 {
     const struct metric *metric = &composer->model->metrics[index];
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(metric->name);
+    struct cell *cells = table_add_texts(table, WORDS(metric->name));
     cells[0].link = link_to(composer, index, slowest_process_row(composer, composer->regions[0]));
     cells[1] = text_cell(metric->internal ? "" : metric->title);
     cells[2] = text_cell(metric->unit);
@@ -213,8 +211,7 @@ static void define_metric(const struct composer *composer, struct table *table, 
 static void define_event(const struct composer *composer, struct table *table,
                          const struct event *event)
 {
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(event->name);
+    struct cell *cells = table_add_texts(table, WORDS(event->name));
     cells[2] = text_cell(event->unit);
     cells[3] = text_cell(event->scope == SCOPE_GROUP
                              ? arena_format(composer->arena, "%s It counts for the whole %s.",

@@ -3,7 +3,7 @@
 
 #include "core/util/text.h"
 #include "pa-report/document/run/loops_sheet.h"
-#include "pa-report/document/run/views.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_CHARTS = 8, MOST_ROWS = 100, MOST_LOOPS = 8, ROOF_COLOUR = 0x3a3f47 };
 

@@ -7,12 +7,9 @@
 #include "pa-report/analyse/evaluate/rotation.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/rerun_advice.h"
-#include "pa-report/document/run/breaches.h"
-#include "pa-report/document/run/finding_blocks.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 
 enum {
-    MOST_TILES = 6,
     MOST_NAMED_BANDS = 3,
     MOST_WARNINGS = 4,
     MOST_LEADING_WARNINGS = 2,
@@ -166,41 +163,17 @@ static const char *compose_lead(const struct composer *composer, const struct sh
     return arena_adopt(composer->arena, text_take(&lead));
 }
 
-static void add_tiles(const struct composer *composer, const struct metric_list *headline,
-                      struct sheet *sheet)
-{
-    const uint32_t row = total_row(composer, composer->regions[0]);
-    struct table *tiles = document_new_table(composer->document);
-    uint32_t metrics[MOST_TILES];
-    size_t count = 0;
-    for (size_t i = 0; i < headline->count && count < MOST_TILES; i++) {
-        /* A simulation is too rough for a headline. */
-        if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <
-            BASIS_SIMULATED) {
-            metrics[count++] = headline->metrics[i];
-            add_metric_column(composer, tiles, headline->metrics[i]);
-        }
-    }
-    if (!count)
-        return;
-    struct cell *cells = table_add_row(tiles, WEIGHT_PLAIN);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = metric_cell(composer, metrics[i], row, NAN);
-    sheet_add_table(sheet, BLOCK_TILES, tiles);
-}
-
 static void add_scaling(const struct composer *composer, struct sheet *sheet)
 {
     const struct joined *joined = composer->joined;
     const uint32_t row = total_row(composer, composer->regions[0]);
     if (joined->rotation.group_count < 2 || joined->rotation.is_short[row])
         return;
-    sheet_add_text(sheet, BLOCK_TEXT,
-                   arena_format(composer->arena,
-                                "Counts are scaled: %zu groups of counters took turns, with a "
-                                "coverage of %.0f%% and an error of about %.0f%%.",
-                                joined->rotation.group_count, 100 * rotation_coverage(joined, row),
-                                ceil(100.0 * joined->rotation.errors[row])));
+    sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                     "Counts are scaled: %zu groups of counters took turns, with a "
+                     "coverage of %.0f%% and an error of about %.0f%%.",
+                     joined->rotation.group_count, 100 * rotation_coverage(joined, row),
+                     ceil(100.0 * joined->rotation.errors[row]));
 }
 
 static size_t count_notes(const struct run *run, enum note_kind kind)
@@ -227,32 +200,25 @@ static void add_warnings(const struct composer *composer, struct sheet *sheet)
         }
     }
     if (warnings > MOST_WARNINGS)
-        sheet_add_text(sheet, BLOCK_TEXT,
-                       arena_format(composer->arena, "The Quality sheet has %zu more warnings.",
-                                    warnings - MOST_WARNINGS));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                         "The Quality sheet has %zu more warnings.", warnings - MOST_WARNINGS);
     struct text missing = {0};
     for (size_t i = 0; i < joined->missing_pass_count; i++)
         text_add_item(&missing, ", ", joined->missing_passes[i].name);
     if (missing.length)
-        sheet_add_text(
-            sheet, BLOCK_TEXT,
-            arena_format(composer->arena,
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
                          "Missing passes: %s. The Quality sheet says what each would add.",
-                         missing.data));
+                         missing.data);
     free(missing.data);
     if (run->no_counters)
-        sheet_add_text(
-            sheet, BLOCK_TEXT,
-            arena_format(
-                composer->arena,
-                "No counter was read: %s. Any bands of user code are estimated from samples.",
-                run->no_counters));
+        sheet_add_format(
+            composer->arena, sheet, BLOCK_TEXT,
+            "No counter was read: %s. Any bands of user code are estimated from samples.",
+            run->no_counters);
     for (size_t i = 0; advice && i < run->note_count; i++)
         if (run->notes[i].kind == NOTE_ADVICE)
-            sheet_add_text(sheet, BLOCK_TEXT,
-                           arena_format(composer->arena, "%c%s",
-                                        toupper((unsigned char)run->notes[i].text[0]),
-                                        run->notes[i].text + 1));
+            sheet_add_format(composer->arena, sheet, BLOCK_TEXT, "%c%s",
+                             toupper((unsigned char)run->notes[i].text[0]), run->notes[i].text + 1);
 }
 
 static void add_breaches(const struct composer *composer, const struct breaches *breaches,
@@ -260,15 +226,12 @@ static void add_breaches(const struct composer *composer, const struct breaches 
 {
     if (!breaches->total)
         return;
-    sheet_add_text(sheet, BLOCK_HEADING, "Threshold breaches");
-    sheet_add_table(sheet, BLOCK_TABLE, breaches->table);
+    sheet_add_headed_table(sheet, "Threshold breaches", breaches->table);
     if (breaches->total > breaches->table->row_count)
-        sheet_add_text(
-            sheet, BLOCK_TEXT,
-            arena_format(
-                composer->arena,
-                "%zu more are pink in the workbook's sheets, and flagged in the CSV output.",
-                breaches->total - breaches->table->row_count));
+        sheet_add_format(
+            composer->arena, sheet, BLOCK_TEXT,
+            "%zu more are pink in the workbook's sheets, and flagged in the CSV output.",
+            breaches->total - breaches->table->row_count);
 }
 
 static void add_regions(const struct composer *composer, const struct metric_list *wanted,
@@ -293,8 +256,7 @@ static void add_regions(const struct composer *composer, const struct metric_lis
         const uint32_t region = analysis->regions_by_time[i];
         if (!composer->selected[analysis->job_rows[region]])
             continue;
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(region_name(composer, region));
+        struct cell *cells = table_add_texts(table, WORDS(region_name(composer, region)));
         cells[0].link = link_to(composer, composer->model->roles.time, total_row(composer, region));
         for (size_t c = 1; c < figures_end; c++)
             cells[c] = metric_cell(composer, metrics[c - 1], total_row(composer, region), NAN);
@@ -302,44 +264,37 @@ static void add_regions(const struct composer *composer, const struct metric_lis
             cells[figures_end] = text_cell(base_name(
                 run_info_get(&analysis->run->region_places, region_name(composer, region))));
     }
-    sheet_add_text(sheet, BLOCK_HEADING,
-                   composer->region_count > most
-                       ? arena_format(composer->arena, "Time by region: the longest %zu of %zu",
-                                      most, composer->region_count)
-                       : "Time by region");
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_headed_table(sheet,
+                           composer->region_count > most
+                               ? arena_format(composer->arena,
+                                              "Time by region: the longest %zu of %zu", most,
+                                              composer->region_count)
+                               : "Time by region",
+                           table);
 }
 
 static const char *describe_nodes(const struct composer *composer)
 {
-    struct names nodes = {0};
-    struct text text = {0};
-    for (size_t i = 0; i < composer->joined->group_count; i++)
-        if (*composer->joined->groups[i].node)
-            names_add(&nodes, composer->joined->groups[i].node);
-    for (uint32_t i = 0; i < nodes.count && i < MOST_NODES; i++)
-        text_add_item(&text, ", ", nodes.items[i]);
-    if (nodes.count > MOST_NODES)
-        text_add(&text, " and %u more", (unsigned)(nodes.count - MOST_NODES));
-    names_free(&nodes);
-    return arena_adopt(composer->arena, text_take(&text));
+    AUTO(names_free) struct names nodes = {0};
+    struct brief_list list = BRIEF_LIST(", ", MOST_NODES);
+    for (size_t i = 0; i < composer->joined->group_count; i++) {
+        const char *node = composer->joined->groups[i].node;
+        if (*node && names_add(&nodes, node) == list.count)
+            brief_list_add(&list, "%s", node);
+    }
+    return arena_adopt(composer->arena, brief_list_take(&list));
 }
 
 static void add_fact(struct table *table, const char *name, const char *value)
 {
-    if (!*value)
-        return;
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(name);
-    cells[1] = text_cell(value);
+    if (*value)
+        table_add_texts(table, WORDS(name, value));
 }
 
 static void add_facts(const struct composer *composer, struct sheet *sheet)
 {
     const struct recording *first = composer->joined->passes[0].recordings[0];
-    struct table *table = document_new_table(composer->document);
-    table_add_column(table, "Item", "");
-    table_add_column(table, "This run", "");
+    struct table *table = document_new_titled_table(composer->document, WORDS("Item", "This run"));
     for (uint32_t i = 0; i < first->facts.keys.count; i++)
         add_fact(table, first->facts.keys.items[i], first->facts.values[i]);
     add_fact(table, "Started", first->started);
@@ -348,8 +303,7 @@ static void add_facts(const struct composer *composer, struct sheet *sheet)
     add_fact(
         table, "Model",
         arena_format(composer->arena, "%s (%s)", composer->model->title, composer->model->name));
-    sheet_add_text(sheet, BLOCK_HEADING, "What ran, and where");
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_headed_table(sheet, "What ran, and where", table);
 }
 
 void compose_summary_sheet(struct composer *composer, const struct sheet_plan *plan,
@@ -370,14 +324,16 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
                                        warnings, warnings == 1 ? "" : "s");
     for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_LEADING_WARNINGS; i++) {
         if (run->notes[i].is_partial) {
-            sheet_add_text(sheet, BLOCK_WARNING,
-                           arena_format(composer->arena, "Partial: %s.", run->notes[i].text));
+            sheet_add_format(composer->arena, sheet, BLOCK_WARNING, "Partial: %s.",
+                             run->notes[i].text);
             shown++;
         }
     }
     sheet_add_text(sheet, BLOCK_LEAD, compose_lead(composer, plan, &breaches));
     add_findings(composer, sheet);
-    add_tiles(composer, &plan->headline, sheet);
+    /* A simulation is too rough for a headline. */
+    add_tiles(composer, sheet, &plan->headline, total_row(composer, composer->regions[0]),
+              BASIS_ESTIMATED);
     add_scaling(composer, sheet);
     add_charts(composer, plan, sheet, composer->regions[0]);
     add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_LINES);
@@ -389,13 +345,11 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
         return;
     add_warnings(composer, sheet);
     if (composer->rows_left_out)
-        sheet_add_text(
-            sheet, BLOCK_WARNING,
-            arena_format(composer->arena,
+        sheet_add_format(composer->arena, sheet, BLOCK_WARNING,
                          "%zu rows are left out of the sheets, to stay within the budget of %zu. "
                          "They show the longest regions, and of many ranks the slowest, the "
                          "median, the fastest and the outliers; totals still cover everything. "
                          "Choose others with --region and --process; --format csv gives all.",
-                         composer->rows_left_out, composer->template->row_budget));
+                         composer->rows_left_out, composer->template->row_budget);
     add_facts(composer, sheet);
 }

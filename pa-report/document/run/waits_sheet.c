@@ -3,7 +3,7 @@
 
 #include "core/util/text.h"
 #include "pa-report/analyse/profile/waits.h"
-#include "pa-report/document/parts/composer.h"
+#include "pa-report/document/run/sheets.h"
 
 enum { MOST_SUMMARY_LINES = 3, NOTABLE_PERCENT = 5 };
 
@@ -28,17 +28,15 @@ static const struct {
 
 static void add_factor(struct table *table, const char *title, const char *name, double value)
 {
-    struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-    cells[0] = text_cell(title);
+    struct cell *cells = table_add_texts(table, WORDS(title));
     cells[1] = number_cell(value, 2);
     cells[1].defines = name;
 }
 
 static void add_factors(const struct composer *composer, struct sheet *sheet)
 {
-    struct table *table = document_new_table(composer->document);
-    table_add_column(table, "What if (edit these)", "");
-    table_add_column(table, "Times faster", "");
+    struct table *table = document_new_titled_table(composer->document,
+                                                    WORDS("What if (edit these)", "Times faster"));
     add_factor(table, "Computing, and all else", "compute_faster", FASTER_COMPUTE);
     add_factor(table, "The row's waits", "waits_faster", FASTER_WAITS);
     sheet_add_table(sheet, BLOCK_TABLE, table);
@@ -115,15 +113,6 @@ static void add_line(const struct composer *composer, struct table *table,
         add_what_if(cells + 3 + WAIT_FIGURE_COUNT, line->figures[WAIT_SHARE_OF_TIME]);
 }
 
-/* A kind with no calls, or not measured, is said once for the region. */
-static bool is_worth_a_line(const struct composer *composer, const struct wait_line *line,
-                            bool brief)
-{
-    const struct row *key = &composer->joined->rows[line->row];
-    const bool is_total = line->row == total_row(composer, key->region);
-    return is_total || (!brief && composer->shown[line->row] && line->figures[WAIT_CALLS] > 0);
-}
-
 void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,
                          struct sheet *sheet)
 {
@@ -133,13 +122,22 @@ void compose_waits_sheet(struct composer *composer, const struct sheet_plan *pla
     struct table *table = document_new_table(composer->document);
     size_t left_out = 0;
     add_columns(composer, table, brief);
+    AUTO_FREE size_t *starts = allocate(composer->joined->regions.count, sizeof *starts);
+    for (size_t i = waits->count; i-- > 0;)
+        starts[composer->joined->rows[waits->lines[i].row].region] = i;
     for (size_t r = 0; r < composer->region_count; r++) {
-        for (size_t i = 0; i < waits->count; i++) {
-            if (composer->joined->rows[waits->lines[i].row].region != composer->regions[r] ||
-                !is_worth_a_line(composer, &waits->lines[i], brief))
+        const uint32_t region = composer->regions[r];
+        const uint32_t total = total_row(composer, region);
+        for (size_t i = starts[region];
+             i < waits->count && composer->joined->rows[waits->lines[i].row].region == region;
+             i++) {
+            const struct wait_line *line = &waits->lines[i];
+            /* A kind with no calls, or not measured, is said once for the region. */
+            if (line->row != total &&
+                (brief || !composer->shown[line->row] || !(line->figures[WAIT_CALLS] > 0)))
                 continue;
             if (table->row_count < most)
-                add_line(composer, table, &waits->lines[i], brief);
+                add_line(composer, table, line, brief);
             else
                 left_out++;
         }
@@ -176,13 +174,9 @@ void add_longest_waits(const struct composer *composer, struct sheet *sheet)
         if (!longest)
             break;
         previous = longest->figures[WAIT_SHARE];
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(describe_routine(composer, longest));
+        struct cell *cells = table_add_texts(table, WORDS(describe_routine(composer, longest)));
         cells[1] = number_cell(longest->figures[WAIT_CALLS], 0);
         cells[2] = number_cell(previous, 1);
     }
-    if (!table->row_count)
-        return;
-    sheet_add_text(sheet, BLOCK_HEADING, "The longest waits");
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_headed_table(sheet, "The longest waits", table);
 }

@@ -32,15 +32,13 @@ void add_survey_charts(const struct composer *composer, const struct subjects *s
                        const struct sheet_plan *plan, struct sheet *sheet);
 
 /* survey_sheets.c */
-bool survey_sheet_has_content(const struct composer *composer, const struct sheet_plan *plan);
-void compose_survey_sheet(struct composer *composer, const struct sheet_plan *plan,
-                          struct sheet *sheet);
+sheet_test survey_sheet_has_content;
+sheet_composer compose_survey_sheet;
 /* A row for each subject and one for the job; NULL if none of the metrics has a value. */
 struct table *survey_overview(const struct composer *composer, const struct subjects *subjects,
                               struct metric_list metrics);
 
 /* survey_summary.c */
-void compose_survey_summary(struct composer *composer, const struct sheet_plan *plan,
-                            struct sheet *sheet);
+sheet_composer compose_survey_summary;
 
 #endif

@@ -1,7 +1,6 @@
 /* A survey's tables: a row for each subject, or for each of its intervals or threads. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "pa-report/document/survey/survey.h"
 
@@ -175,20 +174,6 @@ bool survey_sheet_has_content(const struct composer *composer, const struct shee
     return grid.metric_count || sheet.block_count;
 }
 
-static void place_metrics(const struct survey_grid *grid, const struct sheet *sheet)
-{
-    const struct composer *composer = grid->composer;
-    const size_t count = composer->joined->row_count;
-    uint32_t *positions = arena_allocate(composer->arena, count, sizeof *positions);
-    memset(positions, 0xff, count * sizeof *positions);
-    for (uint32_t i = 0; i < grid->row_count; i++)
-        positions[grid->rows[i]] = i;
-    for (size_t i = 0; i < grid->metric_count; i++)
-        if (!composer->placements[grid->metrics[i]].sheet)
-            composer->placements[grid->metrics[i]] =
-                (struct placement){sheet, sheet->grid->key_columns + i, positions};
-}
-
 void compose_survey_sheet(struct composer *composer, const struct sheet_plan *plan,
                           struct sheet *sheet)
 {
@@ -196,7 +181,7 @@ void compose_survey_sheet(struct composer *composer, const struct sheet_plan *pl
     struct survey_grid grid = {.composer = composer, .plan = plan, .subjects = &subjects};
     sheet->grid = compose_table(&grid);
     if (sheet->grid && !plan->shows_intervals)
-        place_metrics(&grid, sheet);
+        place_metrics(composer, sheet, grid.rows, grid.metrics);
     if (sheet->grid && grid.left_out)
         sheet->subtitle = arena_format(composer->arena,
                                        "The last %zu rows are left out; --per, --process and "

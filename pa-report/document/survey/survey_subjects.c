@@ -9,7 +9,7 @@ const char *survey_process_name(const struct composer *composer, uint32_t rank)
     if (name)
         return name;
     return composer->joined->process_count == 1
-               ? arena_adopt(composer->arena, shortened_copy(composer->analysis->run->label, 24))
+               ? shortened(composer, composer->analysis->run->label, 24)
                : arena_format(composer->arena, "%" PRIu32, rank);
 }
 
@@ -30,8 +30,7 @@ static bool is_whole_program(const struct composer *composer, const struct row *
 static void add_subject(const struct composer *composer, struct subjects *subjects, uint32_t row,
                         bool is_sum)
 {
-    const struct joined *joined = composer->joined;
-    const struct row *key = &joined->rows[row];
+    const struct row *key = &composer->joined->rows[row];
     struct subject *subject = APPEND(subjects->items, subjects->count);
     *subject = (struct subject){survey_process_name(composer, key->process), row, is_sum, NULL, 0};
     if (!is_whole_program(composer, key)) {
@@ -39,10 +38,6 @@ static void add_subject(const struct composer *composer, struct subjects *subjec
                                      region_name(composer, key->region));
         subjects->has_regions = true;
     }
-    for (size_t part = joined->whole_row_count; part < joined->row_count; part++)
-        if (joined->rows[part].whole_row == row && composer->selected[part])
-            *APPEND(subject->intervals, subject->interval_count) = (uint32_t)part;
-    arena_adopt(composer->arena, subject->intervals);
 }
 
 /* The whole of a process with one region would only repeat it. */
@@ -50,17 +45,34 @@ static void add_process(const struct composer *composer, struct subjects *subjec
 {
     const size_t before = subjects->count;
     uint32_t whole = NO_INDEX;
-    for (uint32_t row = 0; row < composer->joined->whole_row_count; row++) {
-        const struct row *key = &composer->joined->rows[row];
-        if (key->kind != ROW_PROCESS || key->process != rank || !composer->selected[row])
+    for (uint32_t region = 0; region < composer->joined->regions.count; region++) {
+        const uint32_t row = analysis_process_row(composer->analysis, region, rank);
+        if (row == NO_INDEX || !composer->selected[row])
             continue;
-        if (is_whole_program(composer, key))
+        if (is_whole_program(composer, &composer->joined->rows[row]))
             whole = row;
         else
             add_subject(composer, subjects, row, false);
     }
     if (whole != NO_INDEX && subjects->count != before + 1)
         add_subject(composer, subjects, whole, subjects->count > before);
+}
+
+static void add_intervals(const struct composer *composer, const struct subjects *subjects)
+{
+    const struct joined *joined = composer->joined;
+    AUTO_FREE uint32_t *owners = allocate(joined->whole_row_count, sizeof *owners); /* from 1 */
+    for (uint32_t i = 0; i < subjects->count; i++)
+        owners[subjects->items[i].row] = i + 1;
+    for (size_t row = joined->whole_row_count; row < joined->row_count; row++) {
+        const uint32_t whole = joined->rows[row].whole_row;
+        if (whole == NO_INDEX || !owners[whole] || !composer->selected[row])
+            continue;
+        struct subject *subject = &subjects->items[owners[whole] - 1];
+        *APPEND(subject->intervals, subject->interval_count) = (uint32_t)row;
+    }
+    for (size_t i = 0; i < subjects->count; i++)
+        arena_adopt(composer->arena, subjects->items[i].intervals);
 }
 
 struct subjects survey_subjects(const struct composer *composer)
@@ -70,6 +82,7 @@ struct subjects survey_subjects(const struct composer *composer)
     for (size_t i = 0; i < joined->thread_count; i++)
         if (i == 0 || joined->threads[i].process != joined->threads[i - 1].process)
             add_process(composer, &subjects, joined->threads[i].process);
+    add_intervals(composer, &subjects);
     arena_adopt(composer->arena, subjects.items);
     return subjects;
 }

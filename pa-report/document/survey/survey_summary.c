@@ -8,7 +8,7 @@
 #include "pa-report/document/run/hot_spot_sheets.h"
 #include "pa-report/document/survey/survey.h"
 
-enum { MOST_TILES = 6, MOST_WARNINGS = 6, MOST_HOT_FUNCTIONS = 5 };
+enum { MOST_WARNINGS = 6, MOST_HOT_FUNCTIONS = 5 };
 
 static const struct subject *find_busiest(const struct composer *composer,
                                           const struct subjects *subjects)
@@ -47,8 +47,6 @@ static void add_headline(const struct composer *composer, const struct subjects 
                          const struct metric_list *headline, struct sheet *sheet)
 {
     const struct subject *subject = find_busiest(composer, subjects);
-    struct table *tiles = document_new_table(composer->document);
-    uint32_t metrics[MOST_TILES];
     size_t count = 0;
     struct text lead = {0};
     text_add(&lead, "%s%s", subject->name, subjects->count > 1 ? " does the most work, and" : "");
@@ -57,7 +55,7 @@ static void add_headline(const struct composer *composer, const struct subjects 
         const uint32_t metric = headline->metrics[i];
         if (isnan(analysis_value(composer->analysis, metric, subject->row)))
             continue;
-        add_metric_column(composer, tiles, metrics[count++] = metric);
+        count++;
         if (composer->model->metrics[metric].classes)
             add_class(composer, subject, metric, &lead);
     }
@@ -65,12 +63,7 @@ static void add_headline(const struct composer *composer, const struct subjects 
     sheet_add_text(sheet, BLOCK_LEAD,
                    count ? text
                          : "These counters give none of the main figures; Quality says why.");
-    if (!count)
-        return;
-    struct cell *cells = table_add_row(tiles, WEIGHT_PLAIN);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = metric_cell(composer, metrics[i], subject->row, NAN);
-    sheet_add_table(sheet, BLOCK_TILES, tiles);
+    add_tiles(composer, sheet, headline, subject->row, BASIS_SIMULATED);
 }
 
 /* Such as "rni_factor=2.9, tlb_factor=1". */
@@ -81,7 +74,7 @@ static const char *describe_parameters(const struct composer *composer)
     for (size_t i = 0; i < composer->model->parameter_count; i++) {
         const struct parameter *parameter = &composer->model->parameters[i];
         if (used[i] && parameter->has_value &&
-            !same_text(composer->analysis->parameter_sources[i], "input"))
+            composer->analysis->parameter_sources[i] != FROM_INPUT)
             text_add(&text, "%s%s=%g", text.length ? ", " : "", parameter->name, parameter->value);
     }
     return arena_adopt(composer->arena, text_take(&text));
@@ -90,18 +83,11 @@ static const char *describe_parameters(const struct composer *composer)
 static void add_facts(const struct composer *composer, struct sheet *sheet)
 {
     const struct run_info *facts = &composer->joined->passes[0].recordings[0]->facts;
-    struct table *table = document_new_table(composer->document);
-    table_add_column(table, "Item", "");
-    table_add_column(table, "This report", "");
-    for (uint32_t i = 0; i < facts->keys.count; i++) {
-        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
-        cells[0] = text_cell(facts->keys.items[i]);
-        cells[1] = text_cell(facts->values[i]);
-    }
-    if (!table->row_count)
-        return;
-    sheet_add_text(sheet, BLOCK_HEADING, "What was read");
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    struct table *table =
+        document_new_titled_table(composer->document, WORDS("Item", "This report"));
+    for (uint32_t i = 0; i < facts->keys.count; i++)
+        table_add_texts(table, WORDS(facts->keys.items[i], facts->values[i]));
+    sheet_add_headed_table(sheet, "What was read", table);
 }
 
 /* Those that make the figures partial, or else the others. */
@@ -120,9 +106,8 @@ static void add_warnings(const struct composer *composer, struct sheet *sheet, b
                                : as_sentence(composer, note->text));
     }
     if (count > MOST_WARNINGS)
-        sheet_add_text(sheet, BLOCK_TEXT,
-                       arena_format(composer->arena, "The Quality sheet has %zu more warnings.",
-                                    count - MOST_WARNINGS));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                         "The Quality sheet has %zu more warnings.", count - MOST_WARNINGS);
 }
 
 static void add_overview(const struct composer *composer, const struct subjects *subjects,
@@ -134,8 +119,7 @@ static void add_overview(const struct composer *composer, const struct subjects 
         return;
     for (size_t i = table->key_columns + ALWAYS_SHOWN; i < table->column_count; i++)
         table->columns[i].optional = true;
-    sheet_add_text(sheet, BLOCK_HEADING, "Over the whole time");
-    sheet_add_table(sheet, BLOCK_TABLE, table);
+    sheet_add_headed_table(sheet, "Over the whole time", table);
 }
 
 void compose_survey_summary(struct composer *composer, const struct sheet_plan *plan,
@@ -151,9 +135,8 @@ void compose_survey_summary(struct composer *composer, const struct sheet_plan *
     add_headline(composer, &subjects, &plan->headline, sheet);
     add_overview(composer, &subjects, plan, sheet);
     if (*parameters)
-        sheet_add_text(
-            sheet, BLOCK_TEXT,
-            arena_format(composer->arena, "Factors, which --set changes: %s.", parameters));
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT, "Factors, which --set changes: %s.",
+                         parameters);
     if (!composer->budget->has_one_sheet)
         add_warnings(composer, sheet, false);
     add_survey_charts(composer, &subjects, plan, sheet);

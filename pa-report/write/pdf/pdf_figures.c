@@ -26,9 +26,7 @@ static void draw_label(const struct printer *printer, size_t index, struct box b
 {
     const struct flow *flow = printer->flow;
     const struct column *column = &printer->table->columns[index];
-    const bool needs_unit = *column->unit && word_index(column->unit, WORDS("count", "ratio")) < 0;
-    char *label =
-        needs_unit ? format_text("%s (%s)", column->title, column->unit) : copy_text(column->title);
+    char *label = title_with_unit(column->title, column->unit);
     const double size = flow->fit.size;
     double x = box.x + size * (0.4 + (in_tree ? 0.6 * column->depth : 0));
     if (column->colour != NO_COLOUR) {

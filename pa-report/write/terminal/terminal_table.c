@@ -11,11 +11,8 @@ static char *cell_words(const struct table *table, size_t row, size_t column)
 {
     char buffer[CELL_TEXT_SIZE];
     const struct column *heading = &table->columns[column];
-    const bool needs_unit =
-        *heading->unit && word_index(heading->unit, WORDS("count", "ratio")) < 0;
     if (row == table->row_count) /* without its basis, which each number shows */
-        return needs_unit ? format_text("%s (%s)", heading->title, heading->unit)
-                          : copy_text(heading->title);
+        return title_with_unit(heading->title, heading->unit);
     const struct cell *cell = table_cell(table, row, column);
     /* No-break spaces, which wrapping leaves alone. */
     static const char indent[] = "\u00a0\u00a0\u00a0\u00a0\u00a0\u00a0";
