@@ -1,6 +1,4 @@
 /* pa-report: read, analyse, write. */
-#include <stdlib.h>
-
 #include "core/util/output_file.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/gate.h"
@@ -19,9 +17,8 @@ enum { MOST_MISSING_PASS_LINES = 3 };
 /* `run` is NULL unless the line must say which of several it is about. */
 static void say(const char *label, const char *run, const char *text)
 {
-    char *printable = printable_copy(text);
+    AUTO_FREE char *printable = printable_copy(text);
     fprintf(stderr, "pa-report: %s%s%s%s\n", label, run ? run : "", run ? ": " : "", printable);
-    free(printable);
 }
 
 static bool lacks_many_passes(const struct report *report)
@@ -32,18 +29,16 @@ static bool lacks_many_passes(const struct report *report)
 static void print_notes(const struct report_set *set)
 {
     size_t count;
-    struct shared_note *notes = report_set_notes(set, &count);
+    AUTO_FREE struct shared_note *notes = report_set_notes(set, &count);
     for (size_t i = 0; i < count; i++) {
         const struct shared_note *shared = &notes[i];
         const enum note_kind kind = shared->note->kind;
         if (kind != NOTE_WARNING && (kind != NOTE_MISSING_PASS || lacks_many_passes(shared->first)))
             continue;
-        char *runs = shared_note_runs(set, shared);
+        AUTO_FREE char *runs = shared_note_runs(set, shared);
         say(kind == NOTE_WARNING ? "warning: " : "", set->count > 1 ? runs : NULL,
             shared->note->text);
-        free(runs);
     }
-    free(notes);
 }
 
 static void print_gaps(const struct report *report, const char *run)
@@ -54,12 +49,11 @@ static void print_gaps(const struct report *report, const char *run)
             "the filters select no sample; --table hotspots without them shows what there is");
     if (!lacks_many_passes(report))
         return;
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     for (size_t i = 0; i < joined->missing_pass_count; i++)
         text_add_item(&names, ", ", joined->missing_passes[i].name);
     text_add(&names, "; the Quality sheet says what each would add");
     say("missing passes: ", run, names.data);
-    free(names.data);
 }
 
 /* The first run's stands for all. */
@@ -137,7 +131,7 @@ static enum exit_status print_gate(const struct gate *gate, struct error *error)
 static enum exit_status deliver(struct options *options, const struct report_set *set,
                                 struct error *error)
 {
-    struct gate gate = {0};
+    AUTO(gate_free) struct gate gate = {0};
     enum exit_status status = EXIT_DONE;
     if (options->check && !run_gate(&gate, options, set, error))
         status = EXIT_USAGE;
@@ -145,7 +139,6 @@ static enum exit_status deliver(struct options *options, const struct report_set
         status = EXIT_BAD_INPUT;
     else if (options->check)
         status = print_gate(&gate, error);
-    gate_free(&gate);
     return status;
 }
 
@@ -160,8 +153,8 @@ static bool reads_standard_input(const struct options *options)
 
 static enum exit_status run_report(struct options *options, struct error *error)
 {
-    struct runs runs = {0};
-    struct reports reports = {0};
+    AUTO(runs_free) struct runs runs = {0};
+    AUTO(reports_free) struct reports reports = {0};
     enum exit_status status = EXIT_BAD_INPUT;
     status_line_say("reading");
     if (!reads_standard_input(options))
@@ -178,8 +171,6 @@ static enum exit_status run_report(struct options *options, struct error *error)
             status = deliver(options, &reports.set, error);
     }
     status_line_end();
-    reports_free(&reports);
-    runs_free(&runs);
     return status;
 }
 
@@ -189,7 +180,7 @@ int main(int argc, char **argv)
     output_file_remove_on_signal();
     heap_return_large_blocks();
     text_file_use_finder(encoding_find);
-    struct options options = {0};
+    AUTO(options_free) struct options options = {0};
     struct error error;
     const enum options_result parsed = options_parse(&options, argc, argv, &error);
     const enum exit_status status = parsed == OPTIONS_RUN      ? run_report(&options, &error)
@@ -200,6 +191,5 @@ int main(int argc, char **argv)
         say("", NULL, error.text);
     if (parsed == OPTIONS_BAD)
         fputs("Try 'pa-report --help'.\n", stderr);
-    options_free(&options);
     return (int)status;
 }

@@ -12,10 +12,8 @@
 static uint32_t add_folder_of(struct names *folders, const char *path)
 {
     const char *name = base_name(path);
-    char *folder = format_text("%.*s", (int)(name - path) - (name > path), path);
-    const uint32_t number = names_add(folders, folder);
-    free(folder);
-    return number;
+    AUTO_FREE char *folder = format_text("%.*s", (int)(name - path) - (name > path), path);
+    return names_add(folders, folder);
 }
 
 static void gather_names(struct private_names *names, const struct run *run)
@@ -90,7 +88,7 @@ static void clean_recording(const struct private_names *names, struct run *run,
 /* Files of one name in two folders must stay two files, so a folder keeps a number. */
 static void clean_input_paths(const struct runs *runs)
 {
-    struct names folders = {0};
+    AUTO(names_free) struct names folders = {0};
     for (size_t i = 0; i < runs->count; i++)
         for (size_t r = 0; r < runs->picked[i]->recording_count; r++)
             add_folder_of(&folders, runs->picked[i]->recordings[r]->path);
@@ -104,7 +102,6 @@ static void clean_input_paths(const struct runs *runs)
                                        add_folder_of(&folders, *path) + 1, base_name(*path));
         }
     }
-    names_free(&folders);
 }
 
 struct code_cleaner {
@@ -136,9 +133,8 @@ static void clean_function(struct code_map *code, uint32_t *text)
     const char *name = code->texts.items[*text];
     if (!strchr(name, '/') || strstr(name, "operator/"))
         return;
-    char *cleaned = anonymous_paths(name);
+    AUTO_FREE char *cleaned = anonymous_paths(name);
     *text = code_map_text(code, cleaned);
-    free(cleaned);
 }
 
 static void clean_code(struct code_map *code)
@@ -178,9 +174,8 @@ static void rename_systems(const struct private_names *names, struct names *syst
     struct names renamed = {0};
     for (uint32_t i = 0; i < systems->count; i++) {
         const char *host = find_host(&names->hosts, systems->items[i]);
-        char *alias = host ? anonymous_host(names, host) : copy_text(systems->items[i]);
+        AUTO_FREE char *alias = host ? anonymous_host(names, host) : copy_text(systems->items[i]);
         names_add(&renamed, alias);
-        free(alias);
     }
     names_free(systems);
     *systems = renamed;

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/secrets/secrets.h"
@@ -113,8 +112,6 @@ static const char *end_before_advice(const char *text)
 
 char *anonymous_text(const struct private_names *names, const char *text)
 {
-    char *replaced = replace_names(names, text, end_before_advice(text));
-    char *kept = anonymous_paths(replaced);
-    free(replaced);
-    return kept;
+    AUTO_FREE char *replaced = replace_names(names, text, end_before_advice(text));
+    return anonymous_paths(replaced);
 }

@@ -95,11 +95,10 @@ static bool choose(const char *option, const char *word, const char *const *word
     *index = word_index(word, words);
     if (*index >= 0)
         return true;
-    struct text choices = {0};
+    AUTO(text_free) struct text choices = {0};
     for (size_t i = 0; words[i]; i++)
         text_add_item(&choices, words[i + 1] ? ", " : " or ", words[i]);
     error_set(error, "%s must be %s, not '%s'", option, choices.data, word);
-    free(choices.data);
     return false;
 }
 
@@ -122,14 +121,14 @@ static bool unknown_option(const struct option *known, const char *argument, str
 {
     if (optopt && optopt < FORMAT)
         return FAIL(error, "there is no option -%c", optopt);
-    char *name = format_text("%.*s", (int)strcspn(argument, "="), argument + strspn(argument, "-"));
+    AUTO_FREE char *name =
+        format_text("%.*s", (int)strcspn(argument, "="), argument + strspn(argument, "-"));
     struct suggestion suggestion = {.word = name};
     for (const struct option *option = known; option->name; option++)
         suggestion_consider(&suggestion, option->name);
     error_set(error, "there is no option %s", argument);
     if (suggestion.best)
         error_set(error, "%s; did you mean --%s?", error->text, suggestion.best);
-    free(name);
     return false;
 }
 

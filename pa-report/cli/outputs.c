@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,7 +50,7 @@ static bool write_picture(const struct document *document, const struct output *
 static bool write_document(const struct report_set *set, const struct output *output, FILE *stream,
                            const char *stream_path, struct error *error)
 {
-    struct document document = {0};
+    AUTO(document_free) struct document document = {0};
     compose_document(&document, set, BUDGETS[output->format], wanted_sheet(output));
     bool written = true;
     if (!document.sheet_count)
@@ -69,7 +68,6 @@ static bool write_document(const struct report_set *set, const struct output *ou
         picture_list_charts(&document, stream);
     else
         written = write_picture(&document, output, stream, error);
-    document_free(&document);
     return written;
 }
 
@@ -121,7 +119,7 @@ static bool stage(const struct report_set *set, const struct output *output,
 static bool write_files(const struct report_set *set, const struct output *outputs, size_t count,
                         struct error *error)
 {
-    struct output_file **files = allocate(count, sizeof(struct output_file *));
+    AUTO_FREE struct output_file **files = allocate(count, sizeof(struct output_file *));
     bool sound = true;
     for (size_t i = 0; sound && i < count; i++)
         sound = !outputs[i].path || stage(set, &outputs[i], &files[i], error);
@@ -134,7 +132,6 @@ static bool write_files(const struct report_set *set, const struct output *outpu
         else
             output_file_discard(files[i]);
     }
-    free(files);
     return sound;
 }
 

@@ -47,20 +47,17 @@ static bool *apply_items(const struct selection *whole, const bool *kept,
 static bool item_matches(const struct selection *whole, size_t item, const struct joined *joined,
                          struct error *error)
 {
-    bool *kept = allocate(count_items(whole), sizeof *kept);
+    AUTO_FREE bool *kept = allocate(count_items(whole), sizeof *kept);
     kept[item] = true;
-    bool *rows = apply_items(whole, kept, joined, error);
-    const bool matches = rows != NULL;
-    free(rows);
-    free(kept);
-    return matches;
+    AUTO_FREE bool *rows = apply_items(whole, kept, joined, error);
+    return rows != NULL;
 }
 
 /* Applies those items that match in this run, and marks them. NULL if that selects nothing. */
 static bool *select_what_matches(const struct selection *whole, const struct joined *joined,
                                  bool *matched)
 {
-    bool *kept = allocate(count_items(whole), sizeof *kept);
+    AUTO_FREE bool *kept = allocate(count_items(whole), sizeof *kept);
     bool has_regions = !whole->pattern_count;
     bool has_processes = count_items(whole) == whole->pattern_count;
     struct error ignored;
@@ -69,9 +66,7 @@ static bool *select_what_matches(const struct selection *whole, const struct joi
         matched[i] = matched[i] || kept[i];
         *(i < whole->pattern_count ? &has_regions : &has_processes) |= kept[i];
     }
-    bool *rows = has_regions && has_processes ? apply_items(whole, kept, joined, &ignored) : NULL;
-    free(kept);
-    return rows;
+    return has_regions && has_processes ? apply_items(whole, kept, joined, &ignored) : NULL;
 }
 
 /* Each item must match in some run, but need not in all. The error is of the first run. */
@@ -81,7 +76,7 @@ static bool select_rows(const struct reports *reports, const struct selection *s
     const struct joined *first = &reports->parts[0].analysis.joined;
     if (reports->part_count == 1)
         return (reports->parts[0].selected = selection_apply(selection, first, error)) != NULL;
-    bool *matched = allocate(count_items(selection), sizeof *matched);
+    AUTO_FREE bool *matched = allocate(count_items(selection), sizeof *matched);
     bool sound = false;
     for (size_t i = 0; i < reports->part_count; i++) {
         struct report_parts *parts = &reports->parts[i];
@@ -92,7 +87,6 @@ static bool select_rows(const struct reports *reports, const struct selection *s
         free(selection_apply(selection, first, error));
     for (size_t i = 0; sound && i < count_items(selection); i++)
         sound = matched[i] || item_matches(selection, i, first, error);
-    free(matched);
     return sound;
 }
 
@@ -180,7 +174,7 @@ static bool compare_runs(struct reports *reports, const struct options *options,
         run_note(set->items[1].analysis->run, NOTE_WARNING,
                  "it looks like another pass of the baseline's run; --compare takes each input for "
                  "a whole run, so give each run's folder");
-    struct compared_run *runs = allocate(set->count, sizeof *runs);
+    AUTO_FREE struct compared_run *runs = allocate(set->count, sizeof *runs);
     bool of_speed = true;
     for (size_t i = 0; i < set->count; i++) {
         runs[i] = (struct compared_run){set->items[i].analysis, set->items[i].selected,
@@ -192,7 +186,6 @@ static bool compare_runs(struct reports *reports, const struct options *options,
                                      !options->runs.compare ? COMPARISON_SIDE_BY_SIDE
                                      : of_speed             ? COMPARISON_OF_SPEED
                                                             : COMPARISON_OF_FIGURES);
-    free(runs);
     return true;
 }
 

@@ -54,9 +54,9 @@ static const char *label_from_path(const struct found_runs *found, const struct 
 
 static void make_labels_distinct(const struct found_runs *found)
 {
-    struct names names = {0};
-    struct names shared = {0};
-    struct names taken = {0};
+    AUTO(names_free) struct names names = {0};
+    AUTO(names_free) struct names shared = {0};
+    AUTO(names_free) struct names taken = {0};
     for (size_t i = 0; i < found->count; i++) {
         const uint32_t known = names.count;
         if (names_add(&names, found->items[i].name) != known)
@@ -72,9 +72,6 @@ static void make_labels_distinct(const struct found_runs *found)
             run->label = arena_format(&run->arena, "%s#%zu", label, copy);
         names_add(&taken, run->label);
     }
-    names_free(&names);
-    names_free(&shared);
-    names_free(&taken);
 }
 
 static void pick(struct runs *runs, struct found_run *found)
@@ -113,12 +110,11 @@ static bool apply_pick(struct runs *runs, const struct found_runs *found, const 
     }
     if (any || pick_places(runs, found, wanted))
         return true;
-    struct text labels = {0};
+    AUTO(text_free) struct text labels = {0};
     for (size_t i = 0; i < found->count && i <= MOST_LISTED; i++)
         text_add_item(&labels, ", ", i < MOST_LISTED ? found->items[i].run->label : "...");
     error_set(error, "--run %s: no run matches; give a place from 1 to %zu, or a label: %s", wanted,
               found->count, labels.data);
-    free(labels.data);
     return false;
 }
 

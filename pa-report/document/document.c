@@ -129,7 +129,7 @@ void sheet_add_chart(struct sheet *sheet, struct chart *chart)
 const struct chart **document_charts(const struct document *document, size_t *count)
 {
     const struct chart **charts = NULL;
-    struct names seen = {0};
+    AUTO(names_free) struct names seen = {0};
     *count = 0;
     for (size_t s = 0; s < document->sheet_count; s++) {
         for (size_t b = 0; b < document->sheets[s].block_count; b++) {
@@ -140,7 +140,6 @@ const struct chart **document_charts(const struct document *document, size_t *co
             charts[(*count)++] = chart;
         }
     }
-    names_free(&seen);
     return charts;
 }
 
@@ -148,9 +147,9 @@ const struct chart *document_find_chart(const struct document *document, const c
                                         struct error *error)
 {
     size_t count;
-    const struct chart **charts = document_charts(document, &count);
+    AUTO_FREE const struct chart **charts = document_charts(document, &count);
     const struct chart *found = NULL;
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     for (size_t i = 0; !found && i < count; i++) {
         found = !name || same_text(name, chart_name(charts[i])) ? charts[i] : NULL;
         text_add_item(&names, ", ", chart_name(charts[i]));
@@ -160,8 +159,6 @@ const struct chart *document_find_chart(const struct document *document, const c
                          "template a chart");
     else if (!found)
         error_set(error, "this report has no chart '%s'; it has %s", name, names.data);
-    free(names.data);
-    free(charts);
     return found;
 }
 
@@ -213,14 +210,12 @@ char *table_column_heading(const struct table *table, size_t column)
 {
     const int basis = table_column_basis(table, column);
     const char *title = table->columns[column].title;
-    struct text notes = {0};
+    AUTO(text_free) struct text notes = {0};
     if (*table->columns[column].unit)
         text_add_item(&notes, ", ", table->columns[column].unit);
     if (basis >= 0 && basis != BASIS_MEASURED)
         text_add_item(&notes, ", ", basis_names[basis]);
-    char *heading = notes.length ? format_text("%s (%s)", title, notes.data) : copy_text(title);
-    free(notes.data);
-    return heading;
+    return notes.length ? format_text("%s (%s)", title, notes.data) : copy_text(title);
 }
 
 char *title_with_unit(const char *title, const char *unit)

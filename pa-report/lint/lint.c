@@ -1,7 +1,5 @@
 #include "pa-report/lint/lint.h"
 
-#include <stdlib.h>
-
 #include "core/util/builtin_files.h"
 #include "core/util/memory.h"
 #include "core/util/text.h"
@@ -10,14 +8,11 @@ void lint_fault(struct lint *lint, const char *name, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *fault = format_text_list(format, arguments);
+    AUTO_FREE char *fault = format_text_list(format, arguments);
     va_end(arguments);
-    char *line = format_text("%s: %s: %s", lint->source, name, fault);
-    char *printable = printable_copy(line);
+    AUTO_FREE char *line = format_text("%s: %s: %s", lint->source, name, fault);
+    AUTO_FREE char *printable = printable_copy(line);
     fprintf(lint->file, "%s\n", printable);
-    free(printable);
-    free(line);
-    free(fault);
     lint->fault_count++;
 }
 

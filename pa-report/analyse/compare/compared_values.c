@@ -1,7 +1,6 @@
 #include "pa-report/analyse/compare/compared_values.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/changes.h"
@@ -54,10 +53,9 @@ static void list_standing(const struct comparison *comparison, uint32_t region, 
         const struct change change = changes_find(comparison, region, run, model->metrics[i].name);
         if (isnan(change.difference))
             continue;
-        char *name = format_text("change.%s", model->metrics[i].name);
+        AUTO_FREE char *name = format_text("change.%s", model->metrics[i].name);
         give(taker, name, model->metrics[i].unit, change.difference, change.basis,
              change_range(&change));
-        free(name);
     }
 }
 

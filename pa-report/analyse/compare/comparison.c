@@ -71,10 +71,8 @@ uint32_t comparison_region_of_row(const struct comparison *comparison, size_t ru
     const struct compared_subject subject = subject_of_row(comparison, run, row);
     if (joined->rows[row].kind != ROW_JOB && !subject.process)
         return NO_INDEX;
-    char *name = subject_name(subject);
-    const uint32_t region = names_find(&comparison->regions, name);
-    free(name);
-    return region;
+    AUTO_FREE char *name = subject_name(subject);
+    return names_find(&comparison->regions, name);
 }
 
 static void add_subject(struct comparison *comparison, size_t run, uint32_t row)
@@ -82,10 +80,9 @@ static void add_subject(struct comparison *comparison, size_t run, uint32_t row)
     if (row == NO_INDEX || !comparison->runs[run].selected[row])
         return;
     const struct compared_subject subject = subject_of_row(comparison, run, row);
-    char *name = subject_name(subject);
+    AUTO_FREE char *name = subject_name(subject);
     if (names_add(&comparison->regions, name) == comparison->subject_count)
         *APPEND(comparison->subjects, comparison->subject_count) = subject;
-    free(name);
 }
 
 enum region_round { ROUND_FOCUS, ROUND_SHARED, ROUND_ANY };
@@ -125,11 +122,11 @@ static bool leaves_out_a_named_process(const struct compared_run *run)
 
 static void pair_regions(struct comparison *comparison)
 {
-    const struct names **regions = allocate(comparison->run_count, sizeof(struct names *));
+    AUTO_FREE const struct names **regions =
+        allocate(comparison->run_count, sizeof(struct names *));
     for (size_t run = 0; run < comparison->run_count; run++)
         regions[run] = &comparison->runs[run].analysis->joined.regions;
     region_aliases_find(&comparison->aliases, regions, comparison->run_count);
-    free(regions);
 }
 
 /* Whoever chooses some systems means those, and not their sum with the others. */

@@ -79,12 +79,11 @@ static void add_leaders(struct fates *fates, size_t side)
         counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis);
     /* Also those that are merged into another, which have not gone. */
     const struct findings *others = &comparison->findings[other_side];
-    struct names keys = {0};
-    size_t *places = allocate(others->count, sizeof *places);
+    AUTO(names_free) struct names keys = {0};
+    AUTO_FREE size_t *places = allocate(others->count, sizeof *places);
     for (size_t i = others->count; i-- > 0;) {
-        char *key = key_of(comparison, &others->items[i]);
+        AUTO_FREE char *key = key_of(comparison, &others->items[i]);
         places[names_add(&keys, key)] = i;
-        free(key);
     }
     for (const struct finding *item = own->items; item < own->items + own->ranked_count; item++) {
         const uint32_t region = names_find(&comparison->regions,
@@ -102,8 +101,6 @@ static void add_leaders(struct fates *fates, size_t side)
         *APPEND(fates->items, fates->count) =
             (struct finding_change){fate, side ? like : item, side ? item : like};
     }
-    names_free(&keys);
-    free(places);
 }
 
 struct finding_change *finding_changes_find(const struct comparison *comparison, size_t run,

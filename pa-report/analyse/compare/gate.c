@@ -133,7 +133,7 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
         names_run ? arena_format(&gate->arena, "%s: ", analysis->run->label) : ""};
     if (gate_check_whole(gate, analysis))
         check_passes_are_there(&inspection);
-    struct text unjudged = {0};
+    AUTO(text_free) struct text unjudged = {0};
     const size_t judged_before = gate->judged;
     bool any_value = false;
     for (size_t i = 0; i < analysis->thresholds.rule_count; i++) {
@@ -142,11 +142,10 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
         if (check_rule(&inspection, rule)) {
             any_value = true;
         } else if (rule->is_users) {
-            char *reason = absence_reason(analysis, rule->metric);
+            AUTO_FREE char *reason = absence_reason(analysis, rule->metric);
             gate_add_line(gate, GATE_FAULT, "cannot check: %s%s has a limit but no value. %s",
                           inspection.prefix, name,
                           reason ? reason : "The selected rows have none.");
-            free(reason);
         } else {
             text_add_item(&unjudged, ", ", name);
         }
@@ -171,5 +170,4 @@ void gate_check_thresholds(struct gate *gate, const struct compared_run *run, co
     else if (unjudged.length)
         gate_add_line(gate, GATE_REMARK, "not checked, for want of a value: %s%s",
                       inspection.prefix, unjudged.data);
-    free(unjudged.data);
 }

@@ -1,6 +1,5 @@
 /* The gate of --compare --check. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/util/number.h"
@@ -83,13 +82,12 @@ static void report_absence(const struct trial *trial, uint32_t region, const str
                       comparison_label(trial->comparison, trial->run));
         return;
     }
-    char *reason = reading->metric
-                       ? absence_reason(trial->comparison->runs[run].analysis, reading->index)
-                       : copy_text("Its model has no such metric.");
+    AUTO_FREE char *reason =
+        reading->metric ? absence_reason(trial->comparison->runs[run].analysis, reading->index)
+                        : copy_text("Its model has no such metric.");
     gate_add_line(trial->gate, outcome, "%s: region '%s': %s has no value in %s. %s", lead, name,
                   trial->margin->metric, comparison_label(trial->comparison, run),
                   reason ? reason : "It does not apply to a whole job.");
-    free(reason);
 }
 
 /* What may excuse a regression. It fails the gate all the same: the margin is the user's. */

@@ -1,6 +1,5 @@
 /* Whether a run's figures are fit for the gate to judge. */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "pa-report/analyse/compare/gate.h"
 #include "pa-report/analyse/judge/other_work.h"
@@ -66,15 +65,13 @@ static bool counts_any(const struct pass *pass, const bool *events)
 static bool needs_pass(const struct analysis *analysis, uint32_t metric, size_t pass)
 {
     const struct pass *first = &analysis->joined.passes[0];
-    bool *events = allocate(analysis->model->event_count, sizeof *events);
+    AUTO_FREE bool *events = allocate(analysis->model->event_count, sizeof *events);
     model_metric_events(analysis->model, metric, evaluation_counted_events(analysis->evaluation),
                         events);
     for (size_t i = 0; pass && i < first->column_count; i++)
         if (first->columns[i].event != NO_INDEX)
             events[first->columns[i].event] = false;
-    const bool is_needed = counts_any(&analysis->joined.passes[pass], events);
-    free(events);
-    return is_needed;
+    return counts_any(&analysis->joined.passes[pass], events);
 }
 
 bool gate_check_work(struct gate *gate, const struct analysis *analysis, uint32_t metric,

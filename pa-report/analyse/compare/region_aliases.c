@@ -1,6 +1,5 @@
 #include "pa-report/analyse/compare/region_aliases.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/counts/counts.h"
@@ -32,39 +31,34 @@ static bool stands_in(const char *plain, const char *numbered, const struct name
 /* The plain names that several numbered ones have. */
 static struct names find_ambiguous(const struct names *all)
 {
-    struct names seen = {0};
+    AUTO(names_free) struct names seen = {0};
     struct names ambiguous = {0};
     for (uint32_t i = 0; i < all->count; i++) {
-        char *plain = plain_name(all->items[i]);
+        AUTO_FREE char *plain = plain_name(all->items[i]);
         const uint32_t known = seen.count;
         if (plain && names_add(&seen, plain) < known)
             names_add(&ambiguous, plain);
-        free(plain);
     }
-    names_free(&seen);
     return ambiguous;
 }
 
 void region_aliases_find(struct region_aliases *aliases, const struct names *const *regions,
                          size_t run_count)
 {
-    struct names all = {0};
+    AUTO(names_free) struct names all = {0};
     for (size_t run = 0; run < run_count; run++)
         for (uint32_t i = 0; i < regions[run]->count; i++)
             names_add(&all, regions[run]->items[i]);
-    struct names ambiguous = find_ambiguous(&all);
+    AUTO(names_free) struct names ambiguous = find_ambiguous(&all);
     for (uint32_t i = 0; i < all.count; i++) {
-        char *plain = plain_name(all.items[i]);
+        AUTO_FREE char *plain = plain_name(all.items[i]);
         if (plain && !same_text(plain, WHOLE_PROGRAM) &&
             names_find(&ambiguous, plain) == NO_INDEX &&
             stands_in(plain, all.items[i], regions, run_count)) {
             names_add(&aliases->plain, plain);
             names_add(&aliases->numbered, all.items[i]);
         }
-        free(plain);
     }
-    names_free(&ambiguous);
-    names_free(&all);
 }
 
 void region_aliases_free(struct region_aliases *aliases)

@@ -1,7 +1,6 @@
 #include "pa-report/analyse/evaluate/across_rows.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "pa-report/analyse/evaluate/rotation.h"
 
@@ -18,7 +17,7 @@ static struct values merged_values(const struct joined *joined)
 static struct values size_values(const struct joined *joined, enum row_size size)
 {
     struct values values = values_new(joined->row_count, 0, BASIS_EXACT);
-    bool *seen = allocate(joined->row_count, sizeof *seen);
+    AUTO_FREE bool *seen = allocate(joined->row_count, sizeof *seen);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         if (size == SIZE_PROCESSES)
@@ -35,7 +34,6 @@ static struct values size_values(const struct joined *joined, enum row_size size
     }
     for (size_t row = 0; size == SIZE_PROCESSES && row < joined->row_count; row++)
         values.numbers[row] = values.numbers[joined->rows[row].job_row];
-    free(seen);
     return values;
 }
 

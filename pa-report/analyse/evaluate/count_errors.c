@@ -1,7 +1,6 @@
 #include "pa-report/analyse/evaluate/count_errors.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Some threads' estimates, summed. Their errors are not taken to cancel. */
 struct total {
@@ -55,7 +54,7 @@ struct vector *vector_of_estimates(const struct joined *joined, const struct mod
                                    const struct pass *pass, const struct pass_column *column)
 {
     const struct pass_column *times = find_sampled_time(model, pass);
-    struct total *totals = allocate(joined->row_count, sizeof *totals);
+    AUTO_FREE struct total *totals = allocate(joined->row_count, sizeof *totals);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         if (key->kind == ROW_PROCESS && !pass->has_row[row])
@@ -83,7 +82,6 @@ struct vector *vector_of_estimates(const struct joined *joined, const struct mod
         common[row] = (float)total->common;
         own[row] = (float)(total->own + values.numbers[row] - total->count);
     }
-    free(totals);
     return vector_with(vector_of(values, joined->row_count), deviations);
 }
 

@@ -216,8 +216,9 @@ static void evaluate_tree(struct evaluation *evaluation, uint32_t index)
     const struct tree *tree = &model->trees[index];
     const size_t row_count = evaluation->joined->row_count;
     struct values *nodes = allocate(model->metric_count, sizeof *nodes);
-    struct vector **ranged = allocate(model->metric_count, sizeof(struct vector *));
-    struct deviations **errors = allocate(model->metric_count, sizeof(struct deviations *));
+    AUTO_FREE struct vector **ranged = allocate(model->metric_count, sizeof(struct vector *));
+    AUTO_FREE struct deviations **errors =
+        allocate(model->metric_count, sizeof(struct deviations *));
     struct vector *total = vector_of_metric(evaluation, tree->total);
     errors[tree->total] = deviations_keep(total->deviations);
     nodes[tree->total] = vector_take_values(total, row_count);
@@ -237,8 +238,6 @@ static void evaluate_tree(struct evaluation *evaluation, uint32_t index)
         vector_drop(ranged[i]);
     }
     values_free(&nodes[tree->total]);
-    free(errors);
-    free(ranged);
     free(nodes);
 }
 

@@ -92,7 +92,7 @@ static void score_passes(struct context *context)
     const struct evaluation *evaluation = context->evaluation;
     /* It sees all groups, which are the first passes, or none. */
     const size_t groups = evaluation->first_pass ? 0 : evaluation->joined->rotation.group_count;
-    uint64_t *holdings = allocate(groups, sizeof *holdings);
+    AUTO_FREE uint64_t *holdings = allocate(groups, sizeof *holdings);
     uint32_t turn_takers = 0;
     for (uint32_t event = 0; event < evaluation->model->event_count; event++) {
         bool takes_turns = false;
@@ -114,7 +114,6 @@ static void score_passes(struct context *context)
             if (holdings[other] == holdings[p])
                 context->pools[p] = hash_bytes(context->pools[p], &other, sizeof other);
     }
-    free(holdings);
 }
 
 static struct context context_for(struct evaluation *evaluation, const struct formula *formula)
@@ -174,7 +173,8 @@ static struct vector *pooled_vector(const struct context *context, size_t pass, 
                                     enum event_scope scope)
 {
     const struct joined *joined = context->evaluation->joined;
-    struct group_column *sources = allocate(joined->rotation.group_count, sizeof *sources);
+    AUTO_FREE struct group_column *sources =
+        allocate(joined->rotation.group_count, sizeof *sources);
     size_t count = 0;
     for (size_t p = 0; p < joined->rotation.group_count; p++)
         if (context->pools[p] == context->pools[pass] && column_of(context->evaluation, p, event))
@@ -185,7 +185,6 @@ static struct vector *pooled_vector(const struct context *context, size_t pass, 
     struct deviations *errors = event == context->evaluation->model->cycles_event
                                     ? NULL
                                     : errors_of_turns(joined, sources, count, &values);
-    free(sources);
     return vector_with(vector_of(values, context->row_count), errors);
 }
 

@@ -1,7 +1,6 @@
 #include "pa-report/analyse/evaluate/rotation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 
@@ -118,7 +117,7 @@ static void judge_thread(const struct preparer *preparer, size_t row)
 static void add_up_threads(const struct joined *joined)
 {
     const struct rotation *rotation = &joined->rotation;
-    double *short_weights = allocate(joined->row_count, sizeof *short_weights);
+    AUTO_FREE double *short_weights = allocate(joined->row_count, sizeof *short_weights);
     for (size_t row = 0; row < joined->row_count; row++) {
         if (joined->rows[row].kind != ROW_THREAD)
             continue;
@@ -141,7 +140,6 @@ static void add_up_threads(const struct joined *joined)
         for (size_t g = 0; g < rotation->group_count; g++)
             joined->passes[g].coverage[row] /= rotation->weights[row];
     }
-    free(short_weights);
 }
 
 static size_t count_groups(const struct joined *joined, const struct model *model)

@@ -238,7 +238,7 @@ static void mean_over_threads(const struct closer *closer, const struct values *
                               struct values *means)
 {
     const struct joined *joined = closer->joined;
-    struct tally *tallies = reallocate(NULL, joined->row_count, sizeof *tallies);
+    AUTO_FREE struct tally *tallies = reallocate(NULL, joined->row_count, sizeof *tallies);
     for (size_t row = 0; row < joined->row_count; row += joined->rows[row].span)
         tallies[row] = EMPTY_TALLY;
     for (size_t row = 0; row < joined->row_count; row += joined->rows[row].span) {
@@ -263,7 +263,6 @@ static void mean_over_threads(const struct closer *closer, const struct values *
                                  ? weaker(sum.state, BASIS_ESTIMATED)
                                  : sum.state;
     }
-    free(tallies);
 }
 
 static void close_means(const struct closer *closer)

@@ -121,8 +121,8 @@ static struct values values_of_sockets(const struct joined *joined, const struct
                                        const struct pass_column *column)
 {
     struct values values = values_new(joined->row_count, 0, ABSENT_NOT_COUNTED);
-    uint32_t *members = allocate(joined->row_count, sizeof *members);
-    bool *is_shared = allocate(joined->row_count, sizeof *is_shared);
+    AUTO_FREE uint32_t *members = allocate(joined->row_count, sizeof *members);
+    AUTO_FREE bool *is_shared = allocate(joined->row_count, sizeof *is_shared);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         const uint8_t state = column->states[row];
@@ -144,8 +144,6 @@ static struct values values_of_sockets(const struct joined *joined, const struct
     }
     weaken_incomplete_totals(joined, pass, &values);
     clear_absent(&values, joined->row_count);
-    free(is_shared);
-    free(members);
     return values;
 }
 
@@ -168,7 +166,7 @@ static bool *find_socket_readers(const struct joined *joined, const struct model
 struct values values_of_sockets_read(const struct joined *joined, const struct model *model)
 {
     struct values values = values_new(joined->row_count, 0, ABSENT_NOT_IN_PASS);
-    bool *reads = find_socket_readers(joined, model);
+    AUTO_FREE bool *reads = find_socket_readers(joined, model);
     for (size_t row = 0; row < joined->row_count; row++) {
         if (joined->rows[row].kind != ROW_THREAD || !reads[row])
             continue;
@@ -177,7 +175,6 @@ struct values values_of_sockets_read(const struct joined *joined, const struct m
         values.numbers[row] = is_one;
         values.states[row] = is_one ? (uint8_t)BASIS_EXACT : (uint8_t)ABSENT_NOT_APPLICABLE;
     }
-    free(reads);
     values_aggregate(joined, &values, AGGREGATE_SUM, MEMBERS_ALL);
     return values;
 }
@@ -218,14 +215,14 @@ static bool sum_whole_counts(const struct joined *joined, const struct pass *pas
 /* Replaces the totals of a core group's event with the mean of the threads that could read it. */
 static void take_once_for_each_group(const struct joined *joined, struct values *values)
 {
-    bool *has_read = allocate(joined->row_count, sizeof *has_read);
+    AUTO_FREE bool *has_read = allocate(joined->row_count, sizeof *has_read);
     for (size_t row = 0; row < joined->row_count; row++) {
         has_read[row] = joined->rows[row].kind == ROW_THREAD && is_present(values->states[row]) &&
                         row_role(joined, row) != ROLE_HELPER;
         if (joined->rows[row].kind != ROW_THREAD)
             values->numbers[row] = 0;
     }
-    uint32_t *readers = count_readers(joined, has_read);
+    AUTO_FREE uint32_t *readers = count_readers(joined, has_read);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         if (!has_read[row])
@@ -235,8 +232,6 @@ static void take_once_for_each_group(const struct joined *joined, struct values 
         values->numbers[key->group_row] += values->numbers[row] / readers[key->group_row];
     }
     clear_absent(values, joined->row_count);
-    free(readers);
-    free(has_read);
 }
 
 struct values values_of_turns(const struct joined *joined, const struct group_column *sources,
@@ -261,8 +256,9 @@ struct values values_of_counts(const struct joined *joined, const struct pass *p
     if (scope == SCOPE_SOCKET)
         return values_of_sockets(joined, pass, column);
     values = values_new(joined->row_count, 0, ABSENT_NOT_IN_PASS);
-    uint32_t *members = allocate(joined->row_count, sizeof *members);
-    uint32_t *readers = scope == SCOPE_GROUP ? count_readers(joined, pass->has_row) : NULL;
+    AUTO_FREE uint32_t *members = allocate(joined->row_count, sizeof *members);
+    AUTO_FREE uint32_t *readers =
+        scope == SCOPE_GROUP ? count_readers(joined, pass->has_row) : NULL;
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         const uint8_t state = column->states[row];
@@ -284,8 +280,6 @@ struct values values_of_counts(const struct joined *joined, const struct pass *p
     weaken_incomplete_totals(joined, pass, &values);
     withhold_doubtful_totals(joined, column, &values);
     clear_absent(&values, joined->row_count);
-    free(readers);
-    free(members);
     return values;
 }
 
@@ -375,7 +369,7 @@ static struct short_part *weigh_short_threads(const struct joined *joined,
 static void scale_over_short_threads(const struct joined *joined, struct values *values,
                                      uint32_t *members, enum aggregate aggregate, enum members who)
 {
-    struct short_part *parts = weigh_short_threads(joined, values, who);
+    AUTO_FREE struct short_part *parts = weigh_short_threads(joined, values, who);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct short_part *part = &parts[row];
         if (!part->short_count)
@@ -389,13 +383,12 @@ static void scale_over_short_threads(const struct joined *joined, struct values 
             members[row] += part->short_count;
         }
     }
-    free(parts);
 }
 
 void values_aggregate(const struct joined *joined, struct values *values, enum aggregate aggregate,
                       enum members who)
 {
-    uint32_t *members = allocate(joined->row_count, sizeof *members);
+    AUTO_FREE uint32_t *members = allocate(joined->row_count, sizeof *members);
     for (size_t row = 0; row < joined->row_count; row += joined->rows[row].span) {
         if (joined->rows[row].kind != ROW_THREAD) { /* it comes before its threads */
             values->numbers[row] = 0;
@@ -413,7 +406,6 @@ void values_aggregate(const struct joined *joined, struct values *values, enum a
             values->states[joined->rows[row].job_row] = ABSENT_NOT_IN_PASS;
     }
     clear_absent(values, joined->row_count);
-    free(members);
 }
 
 static float coverage_of(const struct pass *pass, const struct pass_column *only, size_t row)

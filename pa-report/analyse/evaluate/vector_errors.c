@@ -140,13 +140,12 @@ struct deviations *errors_of_aggregate(const struct joined *joined, const struct
     struct deviations *result = NULL;
     for (size_t i = 0; vector->deviations && i < vector->deviations->count; i++) {
         const struct deviation *item = &vector->deviations->items[i];
-        struct values values = as_values(vector, item->amounts);
+        AUTO(values_free) struct values values = as_values(vector, item->amounts);
         values_aggregate(joined, &values, aggregate, who);
         float *amounts = deviations_amounts(&result, item->source, joined->row_count);
         for (size_t row = 0; row < joined->row_count; row++)
             amounts[row] = (float)values.numbers[row];
         result->is_of_estimates = is_of_estimates(vector);
-        values_free(&values);
     }
     return result;
 }
@@ -157,7 +156,7 @@ struct deviations *errors_across_rows(const struct joined *joined, enum formula_
 {
     if (!vector->deviations)
         return NULL;
-    struct values ranges = as_values(vector, NULL);
+    AUTO(values_free) struct values ranges = as_values(vector, NULL);
     across_rows_apply(joined, kind, &ranges);
     float *slopes = allocate(2 * joined->row_count, sizeof *slopes);
     for (size_t row = 0; row < joined->row_count; row++) {
@@ -168,7 +167,6 @@ struct deviations *errors_across_rows(const struct joined *joined, enum formula_
     float *others = deviations_amounts(&sum, SOURCE_UNRELATED, joined->row_count);
     for (size_t row = 0; row < joined->row_count; row++)
         others[row] += (float)ranges.numbers[row];
-    values_free(&ranges);
     return sum;
 }
 

@@ -1,7 +1,6 @@
 #include "pa-report/analyse/findings/code_patterns.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/number_set.h"
 
@@ -19,11 +18,11 @@ static uint32_t text_looked_at(const struct site *site, enum term_kind kind)
 static void average_over_lines(const struct code_map *code, float *weights)
 {
     const uint32_t count = code->site_keys.count;
-    struct number_set keys = {0};
+    AUTO(number_set_free) struct number_set keys = {0};
     AUTO(number_set_free) struct number_set parts = {0};
-    uint32_t *lines = allocate(count, sizeof *lines);
-    float *sums = allocate(count, sizeof *sums);
-    float *members = allocate(count, sizeof *members);
+    AUTO_FREE uint32_t *lines = allocate(count, sizeof *lines);
+    AUTO_FREE float *sums = allocate(count, sizeof *sums);
+    AUTO_FREE float *members = allocate(count, sizeof *members);
     for (uint32_t i = 0; i < count; i++) {
         const struct site *site = &code->sites[i];
         if (isnan(weights[i]))
@@ -37,16 +36,12 @@ static void average_over_lines(const struct code_map *code, float *weights)
     for (uint32_t i = 0; i < count; i++)
         if (!isnan(weights[i]))
             weights[i] = sums[lines[i]] / members[lines[i]];
-    number_set_free(&keys);
-    free(lines);
-    free(sums);
-    free(members);
 }
 
 float *code_pattern_weights(const struct code_map *code, const struct term *term)
 {
     float *weights = allocate(code->site_keys.count, sizeof *weights);
-    uint8_t *matches = allocate(code->texts.count, sizeof *matches);
+    AUTO_FREE uint8_t *matches = allocate(code->texts.count, sizeof *matches);
     for (uint32_t i = 0; i < code->site_keys.count; i++) {
         const uint32_t text = text_looked_at(&code->sites[i], term->kind);
         if (text && matches[text] == MATCH_UNTRIED)
@@ -55,7 +50,6 @@ float *code_pattern_weights(const struct code_map *code, const struct term *term
                                 : MATCH_NO;
         weights[i] = text ? (float)(matches[text] == MATCH_YES) : NAN;
     }
-    free(matches);
     if (term->kind == TERM_MIX)
         average_over_lines(code, weights);
     return weights;

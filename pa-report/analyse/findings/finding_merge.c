@@ -43,9 +43,9 @@ static bool is_about_code(const struct finding *finding, bool unmarked)
 static void merge_symptoms(struct findings *findings)
 {
     struct finding *items = findings->items;
-    struct number_set rows = {0};
-    uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each row */
-    uint32_t *nexts = allocate(findings->count, sizeof *nexts);   /* on the same row */
+    AUTO(number_set_free) struct number_set rows = {0};
+    AUTO_FREE uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each row */
+    AUTO_FREE uint32_t *nexts = allocate(findings->count, sizeof *nexts);   /* on the same row */
     for (uint32_t i = (uint32_t)findings->count; i-- > 0;) {
         const uint32_t known = rows.count;
         const uint32_t row = number_set_add(&rows, items[i].row);
@@ -60,17 +60,14 @@ static void merge_symptoms(struct findings *findings)
                     items[cause].rule->covers[items[i].rule->index] &&
                     !(items[cause].stake < LEAST_EXPLAINED * items[i].stake))
                     items[i].leader = cause;
-    number_set_free(&rows);
-    free(firsts);
-    free(nexts);
 }
 
 /* A fault of the measurement is mended once. Regions of unknown nesting may be the same code. */
 static void merge_repeats(struct findings *findings)
 {
     struct finding *items = findings->items;
-    struct number_set rules = {0};
-    uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each rule */
+    AUTO(number_set_free) struct number_set rules = {0};
+    AUTO_FREE uint32_t *firsts = allocate(findings->count, sizeof *firsts); /* for each rule */
     for (uint32_t i = 0; i < findings->count; i++) {
         if (!stands_alone(&items[i]) || is_about_code(&items[i], true))
             continue;
@@ -82,8 +79,6 @@ static void merge_repeats(struct findings *findings)
                  items[firsts[rule]].may_nest)
             items[i].leader = firsts[rule];
     }
-    number_set_free(&rules);
-    free(firsts);
 }
 
 /* People mark the code that they tune, so the rest must not crowd it out. Returns the one finding
@@ -124,7 +119,7 @@ static void put_in_order(struct findings *findings, const uint32_t *ranks)
 {
     const struct finding *items = findings->items;
     struct finding *ordered = allocate(findings->count, sizeof *ordered);
-    uint32_t *leaders = allocate(findings->count, sizeof *leaders);
+    AUTO_FREE uint32_t *leaders = allocate(findings->count, sizeof *leaders);
     for (uint32_t i = 0; i < findings->count; i++) {
         for (leaders[i] = i; !stands_alone(&items[leaders[i]]);)
             leaders[i] = items[leaders[i]].leader;
@@ -144,7 +139,6 @@ static void put_in_order(struct findings *findings, const uint32_t *ranks)
         merged->leader = ranks[leaders[i]];
     }
     free(findings->items);
-    free(leaders);
     findings->items = ordered;
 }
 
@@ -155,7 +149,6 @@ void findings_merge_and_rank(struct findings *findings)
     qsort(findings->items, findings->count, sizeof *findings->items, heaviest_first);
     merge_symptoms(findings);
     merge_repeats(findings);
-    uint32_t *ranks = rank_leaders(findings, merge_unmarked_code(findings));
+    AUTO_FREE uint32_t *ranks = rank_leaders(findings, merge_unmarked_code(findings));
     put_in_order(findings, ranks);
-    free(ranks);
 }

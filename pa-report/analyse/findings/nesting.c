@@ -76,10 +76,9 @@ struct nesting *nesting_new(const struct analysis *analysis)
             *APPEND(nesting->nodes[whole].children, nesting->nodes[whole].child_count) =
                 (struct child_region){region, 1};
     }
-    uint32_t *stack = allocate(count, sizeof *stack);
+    AUTO_FREE uint32_t *stack = allocate(count, sizeof *stack);
     for (uint32_t i = 0, ordered = 0; i < count; i++)
         order_from(nesting, analysis->regions_by_time[i], stack, &ordered);
-    free(stack);
     return nesting;
 }
 

@@ -44,7 +44,7 @@ static void add_thread_regions(struct names *found, const struct recording *reco
 
 static void collect_regions(struct joined *joined)
 {
-    struct names found = {0};
+    AUTO(names_free) struct names found = {0};
     for (size_t p = 0; p < joined->pass_count; p++)
         for (size_t r = 0; r < joined->passes[p].recording_count; r++)
             if (!joined->passes[p].are_twins[r])
@@ -53,7 +53,6 @@ static void collect_regions(struct joined *joined)
         qsort(found.items, found.count, sizeof *found.items, by_region_name);
     for (uint32_t i = 0; i < found.count; i++)
         names_add(&joined->regions, found.items[i]);
-    names_free(&found);
 }
 
 static int by_region_and_end(const void *left, const void *right)
@@ -221,16 +220,14 @@ static void measure_spans(const struct joined *joined)
 
 static void lay_out(struct joiner *joiner)
 {
-    uint32_t *group_rows = allocate(joiner->joined->group_count, sizeof *group_rows);
-    uint32_t *peers = allocate(joiner->joined->group_count, sizeof *peers);
+    AUTO_FREE uint32_t *group_rows = allocate(joiner->joined->group_count, sizeof *group_rows);
+    AUTO_FREE uint32_t *peers = allocate(joiner->joined->group_count, sizeof *peers);
     joiner->rows = allocate(joiner->key_count, sizeof *joiner->rows);
     for (size_t first = 0, end = 0; first < joiner->key_count; first = end) {
         while (end < joiner->key_count && joiner->keys[end] >> 32 == joiner->keys[first] >> 32)
             end++;
         lay_out_region(joiner, first, end, group_rows, peers);
     }
-    free(group_rows);
-    free(peers);
 }
 
 /* The row of a process that has only a total, or NO_INDEX. Keys are by region, then by process. */
@@ -351,7 +348,7 @@ static bool check_same_shape(const struct joiner *joiner, const struct pass *pas
     for (size_t row = 0; !recording->pass && row < joined->row_count; row++) {
         if (pass->has_row[row] == first->has_row[row])
             continue;
-        char *who = row_description(joined, joiner->model, row);
+        AUTO_FREE char *who = row_description(joined, joiner->model, row);
         error_set(joiner->error,
                   "%s:%" PRIu32
                   ": this pass is from a different job than %s, or one of them is cut "
@@ -359,7 +356,6 @@ static bool check_same_shape(const struct joiner *joiner, const struct pass *pas
                   recording->path, recording->line, first->recordings[0]->path,
                   pass->has_row[row] ? "only this one" : "only the other", who,
                   joined->regions.items[joined->rows[row].region]);
-        free(who);
         return false;
     }
     return true;

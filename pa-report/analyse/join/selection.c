@@ -20,10 +20,9 @@ bool selection_add_ranks(struct selection *selection, const char *list, struct e
 {
     for (const char *at = list;; at++) {
         if (*at && !strchr("0123456789-, ", *at)) {
-            char *name = format_text("%.*s", (int)strcspn(at, ","), at);
+            AUTO_FREE char *name = format_text("%.*s", (int)strcspn(at, ","), at);
             names_add(&selection->process_names, name);
             at += strlen(name);
-            free(name);
             if (!*at)
                 return true;
             continue;
@@ -63,12 +62,11 @@ static bool select_regions(const struct selection *selection, const struct names
                 any = wanted[i] = true;
         if (any)
             continue;
-        struct text names = {0};
+        AUTO(text_free) struct text names = {0};
         for (uint32_t i = 0; i < regions->count && i <= MOST_LISTED; i++)
             text_add_item(&names, ", ", i < MOST_LISTED ? regions->items[i] : "...");
         error_set(error, "--region %s: no region matches; the run has %s",
                   selection->region_patterns[p], names.data);
-        free(names.data);
         return false;
     }
     return true;

@@ -121,7 +121,7 @@ static uint32_t identify_by_place(struct matcher *matcher, const struct recordin
  */
 static bool *find_unique_numbers(const struct sighting *threads, size_t count)
 {
-    struct matcher seen = {0};
+    AUTO(matcher_free) struct matcher seen = {0};
     bool *unique = allocate(count, sizeof *unique);
     for (uint32_t i = 0; i < count; i++) {
         if (threads[i].thread->omp == NO_INDEX)
@@ -131,7 +131,6 @@ static bool *find_unique_numbers(const struct sighting *threads, size_t count)
         *first = *first == NO_INDEX ? i : *first;
         unique[*first] = *first == i;
     }
-    matcher_free(&seen);
     return unique;
 }
 
@@ -140,7 +139,7 @@ static struct sighting *list_threads(const struct recording *recording, uint32_t
                                      size_t *count)
 {
     struct sighting *sorted = allocate(recording->thread_count, sizeof *sorted);
-    bool *has_counts = allocate(recording->thread_count, sizeof *has_counts);
+    AUTO_FREE bool *has_counts = allocate(recording->thread_count, sizeof *has_counts);
     for (size_t i = 0; i < recording->row_count; i++)
         if (recording->rows[i].thread != NO_INDEX)
             has_counts[recording->rows[i].thread] = true;
@@ -148,7 +147,6 @@ static struct sighting *list_threads(const struct recording *recording, uint32_t
     for (uint32_t i = 0; i < recording->thread_count; i++)
         if (has_counts[i])
             sorted[(*count)++] = (struct sighting){&recording->threads[i], pass, i, NULL};
-    free(has_counts);
     qsort(sorted, *count, sizeof *sorted, by_creation);
     return sorted;
 }
@@ -158,8 +156,8 @@ static void match_recording(struct matcher *matcher, const struct recording *rec
                             uint32_t pass, uint32_t *identities)
 {
     size_t count;
-    struct sighting *sorted = list_threads(recording, pass, &count);
-    bool *has_number = find_unique_numbers(sorted, count);
+    AUTO_FREE struct sighting *sorted = list_threads(recording, pass, &count);
+    AUTO_FREE bool *has_number = find_unique_numbers(sorted, count);
     memset(identities, 0xff, recording->thread_count * sizeof *identities);
     for (size_t i = 0; i < count; i++) {
         const struct recorded_thread *thread = sorted[i].thread;
@@ -187,18 +185,15 @@ static void match_recording(struct matcher *matcher, const struct recording *rec
             *owner_of(matcher, BY_OPENMP_NUMBER, thread->process, thread->omp, 0) =
                 identities[sorted[i].index];
     }
-    free(has_number);
-    free(sorted);
 }
 
 static uint32_t find_group(struct joined *joined, struct names *keys,
                            const struct recorded_thread *thread)
 {
-    char *key = thread->group == NO_INDEX
-                    ? format_text("process %" PRIu32, thread->process)
-                    : format_text("%" PRIu32 " %s", thread->group, thread->node);
+    AUTO_FREE char *key = thread->group == NO_INDEX
+                              ? format_text("process %" PRIu32, thread->process)
+                              : format_text("%" PRIu32 " %s", thread->group, thread->node);
     const uint32_t group = names_add(keys, key);
-    free(key);
     if (group == joined->group_count)
         *APPEND(joined->groups, joined->group_count) =
             (struct core_group){thread->node, thread->group};
@@ -209,7 +204,7 @@ static uint32_t find_group(struct joined *joined, struct names *keys,
 static uint32_t *number_threads(struct joined *joined, struct matcher *matcher)
 {
     uint32_t *places = allocate(matcher->count, sizeof *places);
-    struct names group_keys = {0};
+    AUTO(names_free) struct names group_keys = {0};
     uint32_t next = 0;
     if (matcher->count)
         qsort(matcher->first, matcher->count, sizeof *matcher->first, by_number);
@@ -226,7 +221,6 @@ static uint32_t *number_threads(struct joined *joined, struct matcher *matcher)
             thread->process, next++, group, thread->role, thread->name, thread->kind};
         places[matcher->first[i].index] = i;
     }
-    names_free(&group_keys);
     return places;
 }
 
@@ -295,18 +289,16 @@ static void renumber(const struct pass *pass, const uint32_t *places)
 
 void threads_match(struct joined *joined, struct run *run, const struct model *model)
 {
-    struct matcher matcher = {0};
+    AUTO(matcher_free) struct matcher matcher = {0};
     for (uint32_t p = 0; p < joined->pass_count; p++) {
         matcher.reads_groups = reads_groups(model, joined->passes[p].recordings[0]);
         match_pass(&matcher, joined, p);
     }
-    uint32_t *places = number_threads(joined, &matcher);
+    AUTO_FREE uint32_t *places = number_threads(joined, &matcher);
     for (size_t p = 0; p < joined->pass_count; p++)
         renumber(&joined->passes[p], places);
     if (matcher.moved)
         run_note(run, NOTE_WARNING,
                  "threads ran in different core groups from pass to pass, so figures for a core "
                  "group are unreliable; bind the threads, as with pa-collect --bind");
-    free(places);
-    matcher_free(&matcher);
 }

@@ -17,14 +17,13 @@ static bool *lacking_events(const struct analysis *analysis, uint32_t metric)
 {
     const struct model *model = analysis->model;
     const bool *counted = evaluation_counted_events(analysis->evaluation);
-    bool *available = allocate(model->event_count, sizeof *available);
+    AUTO_FREE bool *available = allocate(model->event_count, sizeof *available);
     bool *lacking = allocate(model->event_count, sizeof *lacking);
     for (size_t i = 0; i < model->event_count; i++)
         available[i] = counted[i] || model->events[i].type != EVENT_SYSTEM;
     const bool possible = model_metric_events(model, metric, available, lacking);
     for (size_t i = 0; i < model->event_count; i++)
         lacking[i] = lacking[i] && !counted[i];
-    free(available);
     if (possible)
         return lacking;
     free(lacking);
@@ -44,8 +43,8 @@ static bool supply(const struct event_set *pass, bool *lacking)
 
 static char *describe_lacking(const struct analysis *analysis, bool *lacking)
 {
-    struct text passes = {0};
-    struct text events = {0};
+    AUTO(text_free) struct text passes = {0};
+    AUTO(text_free) struct text events = {0};
     for (size_t i = 0; i < analysis->joined.missing_pass_count; i++)
         if (supply(&analysis->joined.missing_passes[i], lacking))
             text_add_item(&passes, " and ", analysis->joined.missing_passes[i].name);
@@ -60,8 +59,6 @@ static char *describe_lacking(const struct analysis *analysis, bool *lacking)
         reason = format_text("Needs events that were not counted: %s.", events.data);
     else if (passes.length)
         reason = format_text("Needs the missing pass %s.", passes.data);
-    free(passes.data);
-    free(events.data);
     return reason;
 }
 
@@ -92,13 +89,11 @@ static char *describe_exact_rerun(const struct analysis *analysis)
 {
     if (!rerun_can_add_exact_pass(analysis))
         return NULL;
-    char *command = rerun_exact_command(&analysis->joined);
+    AUTO_FREE char *command = rerun_exact_command(&analysis->joined);
     const char *no_bursts = analysis->run->no_bursts;
-    char *reason = format_text("%s%s%sNeeds the exact pass, which runs the program again: %s",
-                               no_bursts ? "No bursts ran: " : "", no_bursts ? no_bursts : "",
-                               no_bursts ? ". " : "", command);
-    free(command);
-    return reason;
+    return format_text("%s%s%sNeeds the exact pass, which runs the program again: %s",
+                       no_bursts ? "No bursts ran: " : "", no_bursts ? no_bursts : "",
+                       no_bursts ? ". " : "", command);
 }
 
 /* An event that the metric needs of the pass and lacks; by choice one that says why. */
@@ -109,8 +104,8 @@ static const struct event *find_lacking_event(const struct analysis *analysis, u
     const bool *counted = evaluation_counted_events(analysis->evaluation);
     if (model_metric_events(model, metric, counted, NULL))
         return NULL;
-    bool *available = allocate(model->event_count, sizeof *available);
-    bool *needed = allocate(model->event_count, sizeof *needed);
+    AUTO_FREE bool *available = allocate(model->event_count, sizeof *available);
+    AUTO_FREE bool *needed = allocate(model->event_count, sizeof *needed);
     for (size_t i = 0; i < model->event_count; i++)
         available[i] = counted[i] || model->events[i].pass == kind;
     const struct event *lacking = NULL;
@@ -118,8 +113,6 @@ static const struct event *find_lacking_event(const struct analysis *analysis, u
         for (size_t i = 0; i < model->event_count; i++)
             if (needed[i] && !counted[i] && (!lacking || model->events[i].missing))
                 lacking = &model->events[i];
-    free(available);
-    free(needed);
     return lacking;
 }
 
@@ -189,37 +182,34 @@ static char *describe_uncounted(const struct analysis *analysis, uint32_t index)
 
 static char *describe_too_short(const struct joined *joined)
 {
-    char *command = rerun_command(joined);
-    char *reason = format_text("The counters ran too briefly: a thread needs about %.2g s of CPU "
-                               "time for all groups to take turns. This measures it: %s",
-                               rotation_shortest_seconds(joined), command);
-    free(command);
-    return reason;
+    AUTO_FREE char *command = rerun_command(joined);
+    return format_text("The counters ran too briefly: a thread needs about %.2g s of CPU "
+                       "time for all groups to take turns. This measures it: %s",
+                       rotation_shortest_seconds(joined), command);
 }
 
 /* What some event of the metric takes beyond a plain exact pass; else NULL. */
 static const char *find_further_need(const struct analysis *analysis, uint32_t metric)
 {
     const struct model *model = analysis->model;
-    bool *used = allocate(model->event_count, sizeof *used);
+    AUTO_FREE bool *used = allocate(model->event_count, sizeof *used);
     const char *need = NULL;
     model_metric_events(model, metric, evaluation_counted_events(analysis->evaluation), used);
     for (size_t i = 0; i < model->event_count; i++)
         if (used[i] && model->events[i].pass == PASS_EXACT && model->events[i].missing)
             need = model->events[i].missing;
-    free(used);
     return need;
 }
 
 static char *describe_wide_range(const struct analysis *analysis, uint32_t metric)
 {
     const char *need = find_further_need(analysis, metric);
-    char *command = rerun_can_add_exact_pass(analysis) ? rerun_exact_command(&analysis->joined)
-                                                       : copy_text("pa-collect --exact always");
+    AUTO_FREE char *command = rerun_can_add_exact_pass(analysis)
+                                  ? rerun_exact_command(&analysis->joined)
+                                  : copy_text("pa-collect --exact always");
     char *reason =
         format_text("Its error range is too wide to act on; a longer run narrows it. %s%s",
                     need ? need : "This counts it: ", need ? "" : command);
-    free(command);
     return reason;
 }
 
@@ -257,10 +247,9 @@ char *absence_pass_would_add(const struct analysis *analysis, const struct event
         const struct metric *metric = &model->metrics[i];
         if (metric->internal || !metric->formula || model_metric_events(model, i, counted, NULL))
             continue;
-        bool *lacking = lacking_events(analysis, i);
+        AUTO_FREE bool *lacking = lacking_events(analysis, i);
         if (lacking && supply(pass, lacking))
             brief_list_add(&titles, "%s", metric->title);
-        free(lacking);
     }
     return titles.count ? brief_list_take(&titles)
                         : copy_text("no metric, only another measurement");

@@ -72,7 +72,7 @@ static bool apply_input_parameters(struct analysis *analysis, struct error *erro
 
 static bool no_such_parameter(const struct model *model, const char *name, struct error *error)
 {
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     struct suggestion suggestion = {.word = name};
     text_add_bytes(&names, "", 0);
     for (size_t i = 0; i < model->parameter_count; i++) {
@@ -81,7 +81,6 @@ static bool no_such_parameter(const struct model *model, const char *name, struc
     }
     error_set(error, "--set %s: the parameters of model '%s' are %s", name, model->name,
               names.data);
-    free(names.data);
     return suggestion_append(&suggestion, error);
 }
 
@@ -117,7 +116,7 @@ static void index_regions(struct analysis *analysis)
     const struct joined *joined = &analysis->joined;
     const uint32_t count = joined->regions.count;
     const struct values *times = analysis_metric(analysis, analysis->model->roles.time);
-    struct timed_region *timed = allocate(count, sizeof *timed);
+    AUTO_FREE struct timed_region *timed = allocate(count, sizeof *timed);
     analysis->job_rows = allocate(count, sizeof *analysis->job_rows);
     analysis->regions_by_time = allocate(count, sizeof *analysis->regions_by_time);
     for (uint32_t row = 0; row < joined->whole_row_count; row++) {
@@ -130,7 +129,6 @@ static void index_regions(struct analysis *analysis)
     qsort(timed, count, sizeof *timed, longest_first);
     for (uint32_t i = 0; i < count; i++)
         analysis->regions_by_time[i] = timed[i].region;
-    free(timed);
 }
 
 static bool *find_unsupported_events(const struct analysis *analysis)

@@ -84,10 +84,9 @@ struct listing *listing_new(const struct analysis *analysis)
                                .values = analysis_metric(analysis, i),
                                .rule = thresholds_find(&analysis->thresholds, i),
                                .classified = model->metrics[i].classes ? &model->metrics[i] : NULL};
-    struct names seen = {0};
+    AUTO(names_free) struct names seen = {0};
     for (size_t p = 0; p < analysis->joined.pass_count; p++)
         add_counts(listing, model, &analysis->joined.passes[p], &seen);
-    names_free(&seen);
     return listing;
 }
 

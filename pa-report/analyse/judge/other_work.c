@@ -102,7 +102,7 @@ static int by_rank_and_pass(const void *left, const void *right)
 
 void other_work_mark(struct run *run)
 {
-    struct recording **own = allocate(run->recording_count, sizeof(struct recording *));
+    AUTO_FREE struct recording **own = allocate(run->recording_count, sizeof(struct recording *));
     size_t count = 0;
     for (size_t i = 0; i < run->recording_count; i++)
         if (recording_is_own(run->recordings[i]) && run->recordings[i]->status == PASS_COMPLETE)
@@ -113,7 +113,6 @@ void other_work_mark(struct run *run)
             end++;
         mark_rank(run, own + first, end - first);
     }
-    free(own);
 }
 
 /* Counters that took turns within one run saw the same work, whatever they were scaled to. */

@@ -40,7 +40,7 @@ static void find_members(struct spread *spread, const struct analysis *analysis,
 static void mark_sides(struct spread *spread)
 {
     const size_t count = spread->member_count;
-    double *numbers = allocate(count, sizeof *numbers);
+    AUTO_FREE double *numbers = allocate(count, sizeof *numbers);
     spread->lowest = spread->highest = spread->members[0].value;
     for (size_t i = 0; i < count; i++) {
         numbers[i] = spread->members[i].value;
@@ -53,7 +53,6 @@ static void mark_sides(struct spread *spread)
     const double reach =
         fmax(DEVIATIONS * DEVIATION_PER_MEDIAN_DISTANCE * median_of(numbers, count),
              fmax(LEAST_OF_MEDIAN * fabs(spread->median), LEAST_OF_HIGHEST * spread->highest));
-    free(numbers);
     for (struct member *member = spread->members; member < spread->members + count; member++)
         member->side =
             (member->value > spread->median + reach) - (member->value < spread->median - reach);
@@ -94,8 +93,8 @@ static bool is_worth_naming(const struct tally *tally)
 static void name_sets(struct spread *spread, enum outlier_scope scope, bool *named)
 {
     struct sets sets = {0};
-    struct tally *tallies = allocate(spread->member_count, sizeof *tallies);
-    uint32_t *set_ids = allocate(spread->member_count, sizeof *set_ids);
+    AUTO_FREE struct tally *tallies = allocate(spread->member_count, sizeof *tallies);
+    AUTO_FREE uint32_t *set_ids = allocate(spread->member_count, sizeof *set_ids);
     for (size_t i = 0; i < spread->member_count; i++) {
         const struct member *member = &spread->members[i];
         struct tally *tally = &tallies[set_ids[i] = set_of(&sets, member, scope)];
@@ -118,8 +117,6 @@ static void name_sets(struct spread *spread, enum outlier_scope scope, bool *nam
         outlier->mean /= (double)outlier->member_count;
         outlier->distance = outlier->mean - spread->median;
     }
-    free(set_ids);
-    free(tallies);
     names_free(&sets.nodes);
     number_set_free(&sets.numbers);
 }
@@ -142,13 +139,12 @@ struct spread spread_find(const struct analysis *analysis, const bool *selected,
     if (!spread.member_count)
         return spread;
     mark_sides(&spread);
-    bool *named = allocate(spread.member_count, sizeof *named);
+    AUTO_FREE bool *named = allocate(spread.member_count, sizeof *named);
     bool has_outliers = false;
     for (size_t i = 0; i < spread.member_count; i++)
         has_outliers = has_outliers || spread.members[i].side;
     for (enum outlier_scope scope = OUTLIER_NODE; has_outliers && scope <= OUTLIER_ALONE; scope++)
         name_sets(&spread, scope, named);
-    free(named);
     if (spread.outlier_count)
         qsort(spread.outliers, spread.outlier_count, sizeof *spread.outliers, worst_first);
     return spread;

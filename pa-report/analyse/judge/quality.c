@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/absence.h"
@@ -89,14 +88,13 @@ static void note_residual(const struct analysis *analysis, const struct tree *tr
     const bool took_turns = rotation->group_count > 1;
     if (worst.percent <= RESIDUAL_LIMIT + (took_turns ? 100 * rotation->errors[worst.row] : 0))
         return;
-    char *who = row_description(&analysis->joined, analysis->model, worst.row);
+    AUTO_FREE char *who = row_description(&analysis->joined, analysis->model, worst.row);
     run_note(analysis->run, NOTE_WARNING,
              "region '%s': on %s, %s overshoot by %.0f%% of its %s (%s)",
              analysis->joined.regions.items[analysis->joined.rows[worst.row].region], who,
              is_one_run(&analysis->joined) ? "the counts" : "counts from different passes",
              worst.percent, analysis->model->metrics[tree->total].name,
              analysis->model->metrics[tree->residual].name);
-    free(who);
 }
 
 /* The exact pass says itself why it leaves out a region. */
@@ -132,14 +130,12 @@ static void note_absent_threads(const struct analysis *analysis)
     }
     if (!count)
         return;
-    char *who = row_description(joined, analysis->model, example);
-    char *passes = quality_passes_lacking(joined, example);
+    AUTO_FREE char *who = row_description(joined, analysis->model, example);
+    AUTO_FREE char *passes = quality_passes_lacking(joined, example);
     run_note(analysis->run, NOTE_WARNING,
              "%s is missing from pass %s in region '%s', and is n/a there%s", who, passes,
              joined->regions.items[joined->rows[example].region],
              count > 1 ? "; the Quality sheet lists the others" : "");
-    free(who);
-    free(passes);
 }
 
 /* A rank that only some passes lack has rows, and is listed with its threads. */
@@ -150,7 +146,7 @@ static void note_lost_ranks(const struct analysis *analysis)
     const uint32_t expected = joined->passes[0].recordings[0]->part_count;
     if (expected <= joined->process_count)
         return;
-    struct text ranks = {0};
+    AUTO(text_free) struct text ranks = {0};
     size_t named = 0;
     size_t thread = 0;
     for (uint32_t rank = 0; rank < expected && named < MOST_NAMED; rank++) {
@@ -163,7 +159,6 @@ static void note_lost_ranks(const struct analysis *analysis)
              "no pass has rank %s%s, so the job's figures cover %zu of its %" PRIu32 " ranks",
              ranks.data, expected - joined->process_count > named ? " and more" : "",
              joined->process_count, expected);
-    free(ranks.data);
 }
 
 double quality_lowest_coverage(const struct joined *joined, const struct pass *pass, size_t first,
@@ -228,8 +223,8 @@ static void note_socket_counts(const struct analysis *analysis)
 
 static void note_unsupported(struct run *run)
 {
-    struct names seen = {0};
-    struct text events = {0};
+    AUTO(names_free) struct names seen = {0};
+    AUTO(text_free) struct text events = {0};
     for (size_t r = 0; r < run->recording_count; r++) {
         for (size_t i = 0; i < run->recordings[r]->column_count; i++) {
             const struct count_column *column = &run->recordings[r]->columns[i];
@@ -244,18 +239,15 @@ static void note_unsupported(struct run *run)
     if (events.length)
         run_note(run, NOTE_WARNING, "not supported on that machine: %s%s%s", events.data,
                  run->no_counters ? "; " : "", run->no_counters ? run->no_counters : "");
-    names_free(&seen);
-    free(events.data);
 }
 
 static void note_missing_passes(const struct analysis *analysis)
 {
     const struct joined *joined = &analysis->joined;
     for (size_t i = 0; i < joined->missing_pass_count; i++) {
-        char *gain = absence_pass_would_add(analysis, &joined->missing_passes[i], 4);
+        AUTO_FREE char *gain = absence_pass_would_add(analysis, &joined->missing_passes[i], 4);
         run_note(analysis->run, NOTE_MISSING_PASS, "pass %s is missing; it would add %s",
                  joined->missing_passes[i].name, gain);
-        free(gain);
     }
 }
 
@@ -263,7 +255,7 @@ static void note_caution(const struct analysis *analysis, const struct caution *
 {
     enum { MOST_REGIONS = 5 };
     const struct joined *joined = &analysis->joined;
-    struct values holds = evaluate_formula(analysis->evaluation, caution->when);
+    AUTO(values_free) struct values holds = evaluate_formula(analysis->evaluation, caution->when);
     struct brief_list regions = BRIEF_LIST(", ", MOST_REGIONS);
     for (size_t row = 0; row < joined->whole_row_count; row++) {
         if (joined->rows[row].kind != ROW_PROCESS || holds.numbers[row] == 0)
@@ -278,7 +270,6 @@ static void note_caution(const struct analysis *analysis, const struct caution *
     else if (regions.count)
         run_note(analysis->run, NOTE_WARNING, "%s %s: %s",
                  regions.count > 1 ? "each of the regions" : "region", where, caution->text);
-    values_free(&holds);
 }
 
 static void note_roles(const struct analysis *analysis)

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/util/text.h"
@@ -53,12 +52,11 @@ static char *folder_of(const struct recording *recording)
 char *rerun_exact_command(const struct joined *joined)
 {
     const struct recording *recording = first_recording(joined);
-    char *folder = folder_of(recording);
+    AUTO_FREE char *folder = folder_of(recording);
     struct text text = {0};
     text_add(&text, "pa-collect -o ");
     text_add_shell_word(&text, folder);
     text_add(&text, " --resume --exact always");
-    free(folder);
     return end_command(&text, recording);
 }
 
@@ -134,8 +132,8 @@ static void warn_of_shortness(const struct analysis *analysis, const char *where
 static void note_turns(const struct analysis *analysis)
 {
     const struct joined *joined = &analysis->joined;
-    char *short_regions = name_regions(analysis, is_short);
-    char *uncertain_regions = name_regions(analysis, is_uncertain);
+    AUTO_FREE char *short_regions = name_regions(analysis, is_short);
+    AUTO_FREE char *uncertain_regions = name_regions(analysis, is_uncertain);
     const bool has_short_intervals = are_most_intervals_short(joined);
     if (short_regions)
         warn_of_shortness(analysis, short_regions);
@@ -151,8 +149,6 @@ static void note_turns(const struct analysis *analysis)
                  "to measure %s, with a run of the program for each pass: %s",
                  uncertain_regions ? "the scaled counts" : "what was too short to count",
                  (char *)arena_adopt(&analysis->run->arena, rerun_command(joined)));
-    free(short_regions);
-    free(uncertain_regions);
 }
 
 /* Any lesser gap has the command beside its n/a. */

@@ -191,10 +191,9 @@ static bool evaluate_mark(struct evaluation *evaluation, struct mark mark, doubl
     *number = NAN;
     if (!mark.formula)
         return true;
-    struct values values = evaluate_formula(evaluation, mark.formula);
+    AUTO(values_free) struct values values = evaluate_formula(evaluation, mark.formula);
     const bool known = is_present(values.states[0]);
     *number = values.numbers[0];
-    values_free(&values);
     return known || NODE_FAIL(mark.text, error,
                               "this limit divides by zero or uses a parameter with no value; give "
                               "one with --set NAME=VALUE");
@@ -230,8 +229,10 @@ static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
     rule->verdicts = allocate(joined->row_count, sizeof *rule->verdicts);
     if (!evaluation_summary(evaluation, rule->metric)->has_values)
         return;
+    AUTO(values_free)
     struct values own =
         parsed->when ? evaluate_formula(evaluation, parsed->when) : (struct values){0};
+    AUTO(values_free)
     struct values excuse =
         parsed->unless ? evaluate_formula(evaluation, parsed->unless) : (struct values){0};
     for (size_t row = 0; row < joined->row_count; row++)
@@ -240,8 +241,6 @@ static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
             !may_hold(&excuse, row) && (parsed->always || surely_holds(common, row)))
             rule->verdicts[row] =
                 (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
-    values_free(&own);
-    values_free(&excuse);
 }
 
 bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file *file,
@@ -251,6 +250,7 @@ bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file
     *thresholds = (struct thresholds){file->name, file->condition_text,
                                       allocate(file->rule_count, sizeof *thresholds->rules),
                                       file->rule_count, &file->findings};
+    AUTO(values_free)
     struct values common =
         file->when ? evaluate_formula(evaluation, file->when) : (struct values){0};
     bool sound = true;
@@ -262,7 +262,6 @@ bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file
         if (sound)
             judge_rows(rule, &file->rules[i], &common, joined, evaluation);
     }
-    values_free(&common);
     return sound;
 }
 

@@ -174,7 +174,7 @@ static void add_passes(struct spot_finder *finder, const bool *selected, bool wi
     const struct joined *joined = &analysis->joined;
     struct hot_spots *spots = finder->spots;
     const uint32_t job = analysis->job_rows[spots->region_index];
-    struct number_set taken = {0};
+    AUTO(number_set_free) struct number_set taken = {0};
     for (size_t row = job, end = analysis_row_end(analysis, job); row < end; row++)
         if (joined->rows[row].kind == ROW_THREAD && (!selected || selected[row]))
             number_set_add(&taken, joined->rows[row].process);
@@ -200,7 +200,6 @@ static void add_passes(struct spot_finder *finder, const bool *selected, bool wi
     for (size_t i = 0; !spots->no_cpi && !spots->has_estimates && i < finder->profiled_count; i++)
         if (number_set_add(&taken, finder->profiled[i]->part) < taken_count)
             add_executions(finder, &finder->profiled[i]->profile);
-    number_set_free(&taken);
 }
 
 /* The same for the sites of one spot. Sites with no line stay apart by function. */
@@ -281,8 +280,8 @@ static int hottest_first(const void *left, const void *right)
 static void sum_by(const struct spot_finder *finder, enum spot_kind kind)
 {
     struct spot_list *list = &finder->spots->lists[kind];
-    struct number_set keys = {0};
-    struct number_set parts = {0};
+    AUTO(number_set_free) struct number_set keys = {0};
+    AUTO(number_set_free) struct number_set parts = {0};
     /* First the sites with samples, which make the spots; then those that only add instructions. */
     for (size_t turn = 0; turn < 2 * finder->touched_count; turn++) {
         const bool makes_spots = turn < finder->touched_count;
@@ -305,8 +304,6 @@ static void sum_by(const struct spot_finder *finder, enum spot_kind kind)
         for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
             spot->bands[b] += total->bands[b];
     }
-    number_set_free(&keys);
-    number_set_free(&parts);
     for (size_t i = 0; i < list->count; i++)
         describe_spot(finder, kind, &list->items[i]);
     if (list->count)

@@ -46,13 +46,12 @@ static bool parse_range(char *text, struct sample_filter *filter)
 
 static bool add_ranges(struct sample_filters *filters, struct sample_filter filter)
 {
-    char *list = copy_text(filter.pattern);
+    AUTO_FREE char *list = copy_text(filter.pattern);
     bool valid = true;
     for (char *rest = list; valid && rest;) {
         valid = parse_range(strsep(&rest, ","), &filter);
         *APPEND(filters->items, filters->count) = filter;
     }
-    free(list);
     return valid;
 }
 
@@ -84,14 +83,13 @@ bool sample_filters_add(struct sample_filters *filters, const char *text, bool e
 /* A function matches without its parameters too, and without its module, class or namespace. */
 static bool name_matches(const char *pattern, const char *name)
 {
-    char *plain = format_text("%.*s", (int)strcspn(name, "("), name);
+    AUTO_FREE char *plain = format_text("%.*s", (int)strcspn(name, "("), name);
     const char *last = strrchr(plain, ':') ? strrchr(plain, ':') + 1 : plain;
     const char *const spellings[] = {name, plain, last};
     bool matches = false;
     for (size_t i = 0; *name && i < COUNT_OF(spellings); i++)
         matches =
             matches || same_text(pattern, spellings[i]) || fnmatch(pattern, spellings[i], 0) == 0;
-    free(plain);
     return matches;
 }
 

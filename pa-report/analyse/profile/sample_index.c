@@ -23,7 +23,8 @@ static void add_recording(struct sample_index *index, const struct recording *re
                           const uint32_t *thread_map)
 {
     const struct profile *profile = &recording->profile;
-    size_t *latest = allocate(recording->regions.count, sizeof *latest); /* ranges, from 1 */
+    AUTO_FREE size_t *latest =
+        allocate(recording->regions.count, sizeof *latest); /* ranges, from 1 */
     for (size_t i = 0; i < profile->sample_count; i++) {
         const struct sample *sample = &profile->samples[i];
         if (latest[sample->region] && extend(&index->ranges[latest[sample->region] - 1], sample))
@@ -38,7 +39,6 @@ static void add_recording(struct sample_index *index, const struct recording *re
             (struct sample_range){sample, 1, 1, row, profile->bucket_ns};
         latest[sample->region] = index->range_count;
     }
-    free(latest);
 }
 
 /* A counting sort, which keeps a row's ranges in order. */

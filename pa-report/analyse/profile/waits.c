@@ -146,10 +146,9 @@ struct waits waits_find(const struct analysis *analysis, const bool *selected)
         add_totals(&finder, kind);
     for (size_t r = 0; r < first->recording_count; r++)
         add_routines(&finder, first->recordings[r], first->thread_maps[r]);
-    double *callers_time = time_of_mpi_callers(analysis);
+    AUTO_FREE double *callers_time = time_of_mpi_callers(analysis);
     for (size_t i = 0; i < finder.waits.count; i++)
         derive(analysis, callers_time, &finder.waits.lines[i]);
-    free(callers_time);
     if (finder.waits.count)
         qsort(finder.waits.lines, finder.waits.count, sizeof *finder.waits.lines, in_order);
     number_set_free(&finder.sizes);

@@ -1,6 +1,5 @@
 /* The table of findings that went or came. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/finding_changes.h"
@@ -43,11 +42,11 @@ void add_changed_findings(const struct comparer *comparer, struct sheet *sheet)
     size_t wanted = 0;
     for (size_t run = 1; run < comparer->run_count; run++) {
         size_t count;
-        struct finding_change *changes = finding_changes_find(comparer->comparison, run, &count);
+        AUTO_FREE struct finding_change *changes =
+            finding_changes_find(comparer->comparison, run, &count);
         for (size_t i = 0; i < count; i++)
             if (wanted++ < most)
                 add_row(comparer, table, run, &changes[i]);
-        free(changes);
     }
     add_titled_table(comparer, sheet, "Findings that went or came", table, wanted);
 }

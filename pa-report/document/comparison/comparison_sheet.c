@@ -1,6 +1,5 @@
 /* The first page of a document of several runs. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/document/comparison/comparer.h"
@@ -12,19 +11,17 @@ static void add_warnings(const struct comparer *comparer, struct sheet *sheet, b
 {
     size_t count;
     size_t wanted = 0;
-    struct shared_note *notes = report_set_notes(comparer->set, &count);
+    AUTO_FREE struct shared_note *notes = report_set_notes(comparer->set, &count);
     for (size_t i = 0; i < count; i++) {
         const struct note *note = notes[i].note;
         if (note->kind != NOTE_WARNING || note->is_partial != partial || wanted++ >= MOST_WARNINGS)
             continue;
         if (!partial && wanted == 1)
             sheet_add_text(sheet, BLOCK_HEADING, "How far to trust it");
-        char *runs = shared_note_runs(comparer->set, &notes[i]);
+        AUTO_FREE char *runs = shared_note_runs(comparer->set, &notes[i]);
         sheet_add_format(comparer->arena, sheet, BLOCK_WARNING, "%s %s: %s.",
                          partial ? "Partial, in" : "In", runs, note->text);
-        free(runs);
     }
-    free(notes);
     if (wanted > MOST_WARNINGS)
         sheet_add_format(comparer->arena, sheet, BLOCK_TEXT,
                          "The runs' own reports have %zu more warnings.", wanted - MOST_WARNINGS);

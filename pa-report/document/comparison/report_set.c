@@ -1,11 +1,9 @@
 #include "pa-report/document/comparison/report_set.h"
 
-#include <stdlib.h>
-
 struct shared_note *report_set_notes(const struct report_set *set, size_t *count)
 {
     struct shared_note *notes = NULL;
-    struct names texts = {0};
+    AUTO(names_free) struct names texts = {0};
     *count = 0;
     for (const struct report *report = set->items; report < set->items + set->count; report++) {
         const struct run *run = report->analysis->run;
@@ -17,7 +15,6 @@ struct shared_note *report_set_notes(const struct report_set *set, size_t *count
                 notes[index].run_count++;
         }
     }
-    names_free(&texts);
     return notes;
 }
 

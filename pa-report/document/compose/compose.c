@@ -127,7 +127,7 @@ static void compose_run(struct document *document, const struct report *report,
     document->sheets =
         arena_allocate(&document->arena, template->sheet_count, sizeof *document->sheets);
     order_regions(&composer);
-    struct focus focus = {0};
+    AUTO(focus_free) struct focus focus = {0};
     if (budget->has_one_process && !template->is_survey)
         narrow_to_focus(&composer, &focus);
     choose_shown_rows(&composer);
@@ -154,7 +154,6 @@ static void compose_run(struct document *document, const struct report *report,
             }
     if (budget->has_place_details)
         add_place_details(&composer);
-    focus_free(&focus);
 }
 
 void compose_document(struct document *document, const struct report_set *set,

@@ -161,13 +161,12 @@ static void merge_thin_series(const struct chart_builder *builder)
 static const char *axis_title(const struct composer *composer, const char *title, const char *unit,
                               enum basis basis)
 {
-    struct text notes = {0};
+    AUTO(text_free) struct text notes = {0};
     if (*unit && !(composer->template->is_survey && same_text(unit, "ratio")))
         text_add(&notes, "%s", unit);
     if (basis > BASIS_MEASURED)
         text_add(&notes, "%spartly %s", notes.length ? ", " : "", basis_names[basis]);
     title = notes.length ? arena_format(composer->arena, "%s (%s)", title, notes.data) : title;
-    free(notes.data);
     return title;
 }
 

@@ -70,7 +70,7 @@ static void choose_members(struct chart_builder *builder, uint32_t region)
     const struct row *keys = composer->joined->rows;
     const size_t most = composer->budget->room->bars;
     uint32_t total = composer->analysis->job_rows[region];
-    uint32_t *rows =
+    AUTO_FREE uint32_t *rows =
         allocate(analysis_region_end(composer->analysis, region) - total, sizeof *rows);
     size_t count =
         builder->plan->bars == BARS_THREADS ? find_members(composer, total, ROW_THREAD, rows) : 0;
@@ -101,7 +101,6 @@ static void choose_members(struct chart_builder *builder, uint32_t region)
         chart_add_row(builder, total, "mean");
     for (size_t i = 0; i < count; i++)
         add_bar(builder, rows[i], keys[total].kind == ROW_JOB && count != 1);
-    free(rows);
 }
 
 /* The job's rows in the region's intervals; every Nth, where there are more than `most`. */

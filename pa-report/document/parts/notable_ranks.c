@@ -1,7 +1,5 @@
 #include "pa-report/document/parts/notable_ranks.h"
 
-#include <stdlib.h>
-
 #include "pa-report/analyse/judge/outliers.h"
 
 uint32_t *list_ranks_by(const struct composer *composer, uint32_t region, uint32_t metric,
@@ -22,6 +20,7 @@ uint32_t *list_ranks_by(const struct composer *composer, uint32_t region, uint32
 static void add_outliers(const struct composer *composer, uint32_t region, uint32_t metric,
                          size_t most, struct notable_ranks *ranks)
 {
+    AUTO(spread_free)
     struct spread spread = spread_find(composer->analysis, composer->selected, region, metric);
     for (size_t i = 0; i < spread.outlier_count && ranks->outlier_count < most; i++) {
         const uint32_t row = composer->joined->rows[spread.outliers[i].first->row].process_row;
@@ -32,20 +31,18 @@ static void add_outliers(const struct composer *composer, uint32_t region, uint3
         if (is_new)
             ranks->outliers[ranks->outlier_count++] = row;
     }
-    spread_free(&spread);
 }
 
 struct notable_ranks find_notable_ranks(const struct composer *composer, uint32_t region)
 {
     const struct model_roles *roles = &composer->model->roles;
     struct notable_ranks ranks = {0};
-    uint32_t *rows = list_ranks_by(composer, region, roles->time, &ranks.rank_count);
+    AUTO_FREE uint32_t *rows = list_ranks_by(composer, region, roles->time, &ranks.rank_count);
     if (ranks.rank_count) {
         ranks.typical[RANK_SLOWEST] = rows[0];
         ranks.typical[RANK_MEDIAN] = rows[ranks.rank_count / 2];
         ranks.typical[RANK_FASTEST] = rows[ranks.rank_count - 1];
     }
-    free(rows);
     /* Ranks that wait for one another all take the same time, and only their busy times differ. */
     add_outliers(composer, region, roles->busy, MOST_OUTLYING_RANKS - 2, &ranks);
     add_outliers(composer, region, roles->time, MOST_OUTLYING_RANKS, &ranks);

@@ -19,13 +19,12 @@ static int highest_first(const void *left, const void *right)
 void sort_rows_by(const struct composer *composer, uint32_t metric, uint32_t *rows, size_t count)
 {
     const struct values *values = analysis_metric(composer->analysis, metric);
-    struct ranked_row *ranked = allocate(count, sizeof *ranked);
+    AUTO_FREE struct ranked_row *ranked = allocate(count, sizeof *ranked);
     for (size_t i = 0; i < count; i++)
         ranked[i] = (struct ranked_row){values->numbers[rows[i]], rows[i]};
     qsort(ranked, count, sizeof *ranked, highest_first);
     for (size_t i = 0; i < count; i++)
         rows[i] = ranked[i].row;
-    free(ranked);
 }
 
 uint32_t slowest_process_row(const struct composer *composer, uint32_t region)
@@ -96,7 +95,7 @@ static size_t process_end(const struct joined *joined, size_t process_row)
 static void show_remaining_threads(struct row_budget *budget, size_t first, size_t end)
 {
     struct composer *composer = budget->composer;
-    uint32_t *processes = allocate(end - first, sizeof *processes);
+    AUTO_FREE uint32_t *processes = allocate(end - first, sizeof *processes);
     size_t count = 0;
     for (size_t row = first; row < end && budget->left; row++)
         if (composer->joined->rows[row].kind == ROW_PROCESS && composer->shown[row])
@@ -107,7 +106,6 @@ static void show_remaining_threads(struct row_budget *budget, size_t first, size
         if (i == 0 || last - processes[i] - 1 <= budget->left)
             show_slowest(budget, processes[i], last, ROW_THREAD, SIZE_MAX);
     }
-    free(processes);
 }
 
 static void show_process(struct row_budget *budget, uint32_t row, size_t most_threads)

@@ -17,7 +17,7 @@ bool table_is_of_one_process(const struct table *table)
 
 double figures_least_interest(const struct document *document, size_t count)
 {
-    double *interests = NULL;
+    AUTO_FREE double *interests = NULL;
     size_t total = 0;
     for (size_t s = 0; s < document->sheet_count; s++) {
         const struct table *table = document->sheets[s].grid;
@@ -30,9 +30,7 @@ double figures_least_interest(const struct document *document, size_t count)
     }
     if (total)
         qsort(interests, total, sizeof *interests, compare_reals);
-    const double least = count < total ? interests[total - 1 - count] : 0;
-    free(interests);
-    return least;
+    return count < total ? interests[total - 1 - count] : 0;
 }
 
 static bool has_value(const struct cell *cell)

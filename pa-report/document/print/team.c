@@ -48,7 +48,7 @@ struct team team_of(const struct table *table)
 {
     struct team team = {.table = table, .time_unit = "s"};
     size_t *threads = allocate(table->row_count, sizeof *threads);
-    bool *chosen = allocate(table->row_count, sizeof *chosen);
+    AUTO_FREE bool *chosen = allocate(table->row_count, sizeof *chosen);
     size_t count = 0;
     for (size_t row = 0; row < table->row_count; row++) {
         team.process = table->places[row].kind == PLACE_PROCESS ? row : team.process;
@@ -69,7 +69,6 @@ struct team team_of(const struct table *table)
     for (size_t row = 0; row < table->row_count && team.shown_count < MOST_THREAD_COLUMNS; row++)
         if (team.has_extremes ? chosen[row] : is_thread(table, row))
             team.shown[team.shown_count++] = row;
-    free(chosen);
     free(threads);
     return team;
 }

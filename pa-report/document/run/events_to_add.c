@@ -1,7 +1,5 @@
 #include "pa-report/document/run/events_to_add.h"
 
-#include <stdlib.h>
-
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/document/run/tool_commands.h"
@@ -69,7 +67,7 @@ static bool wish_for(const struct adviser *adviser, uint32_t index, const struct
     if (model->metrics[index].share_of != NO_INDEX ||
         (!adviser->tool->can_count && !model->metrics[index].likwid_groups))
         return false;
-    bool *used = allocate(model->event_count, sizeof *used);
+    AUTO_FREE bool *used = allocate(model->event_count, sizeof *used);
     const bool possible = find_events(adviser, index, used);
     bool gains = false;
     for (size_t i = 0; possible && i < model->event_count; i++)
@@ -80,7 +78,6 @@ static bool wish_for(const struct adviser *adviser, uint32_t index, const struct
     /* Shares are of the cycles of their own run, and a hybrid CPU's formulas name only parts. */
     wish->events[model->cycles_event] |= gains;
     wish->metrics[index] |= gains;
-    free(used);
     return gains;
 }
 
@@ -117,7 +114,7 @@ void events_to_add_note(const struct analysis *analysis, const struct template *
     if (!start(&adviser, analysis))
         return;
     const struct wish wish = new_wish(&adviser);
-    struct text sheets = {0};
+    AUTO(text_free) struct text sheets = {0};
     for (size_t i = 0; i < template->sheet_count; i++)
         if (wish_for_sheet(&adviser, &template->sheets[i], &wish))
             text_add_item(&sheets, ", ", template->sheets[i].name);
@@ -131,7 +128,6 @@ void events_to_add_note(const struct analysis *analysis, const struct template *
     run_note(analysis->run, NOTE_ADVICE,
              "for every sheet that this machine allows, with or without counters: %s",
              (char *)arena_adopt(&adviser.arena, collect_command(adviser.recording)));
-    free(sheets.data);
     arena_free(&adviser.arena);
 }
 

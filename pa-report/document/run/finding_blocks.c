@@ -184,6 +184,7 @@ static const char *heading_text(const struct composer *composer, const struct fi
 
 void add_findings(const struct composer *composer, struct sheet *sheet)
 {
+    AUTO(findings_free)
     struct findings findings =
         findings_find_within(composer->analysis, composer->report->selected, composer->hot_regions,
                              composer->budget->has_one_process ? composer->regions[0] : NO_INDEX);
@@ -204,5 +205,4 @@ void add_findings(const struct composer *composer, struct sheet *sheet)
         sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
                          "--region hides the findings of %zu inner region%s.",
                          findings.unselected_inner, findings.unselected_inner == 1 ? "" : "s");
-    findings_free(&findings);
 }

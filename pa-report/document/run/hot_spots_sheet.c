@@ -274,6 +274,7 @@ enum { MOST_LINES_OF_A_PLACE = 12 };
 
 static void add_lines(const struct composer *composer, struct place *place)
 {
+    AUTO(hot_regions_free)
     struct hot_regions lines =
         hot_lines_find(composer->hot_regions->finder, composer->selected, place->id);
     struct composer narrowed = *composer;
@@ -285,7 +286,6 @@ static void add_lines(const struct composer *composer, struct place *place)
     else
         details = NULL;
     place->details = details;
-    hot_regions_free(&lines);
 }
 
 void add_place_details(const struct composer *composer)

@@ -1,6 +1,5 @@
 /* How far the figures can be trusted: passes, drift, residuals, and what is n/a and why. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/number.h"
 #include "core/util/text.h"
@@ -153,12 +152,11 @@ static void add_absent_threads(const struct composer *composer, struct sheet *sh
     for (size_t row = 0; row < composer->joined->whole_row_count; row++) {
         if (composer->joined->rows[row].kind != ROW_THREAD || !composer->selected[row])
             continue;
-        char *passes = quality_passes_lacking(composer->joined, row);
+        AUTO_FREE char *passes = quality_passes_lacking(composer->joined, row);
         if (*passes && ++total <= MOST_LISTED)
             table_add_texts(table, WORDS(region_name(composer, composer->joined->rows[row].region),
                                          describe_row(composer, row),
                                          arena_format(composer->arena, "%s", passes)));
-        free(passes);
     }
     sheet_add_headed_table(sheet,
                            total > MOST_LISTED
@@ -174,7 +172,7 @@ static void add_reason_rows(const struct composer *composer, struct table *table
                             const char *reason, const uint32_t *reasons, uint32_t wanted)
 {
     struct text names = {0};
-    struct names listed = {0};
+    AUTO(names_free) struct names listed = {0};
     size_t count = 0;
     for (size_t i = 0; i <= composer->model->metric_count; i++) {
         const bool last = i == composer->model->metric_count;
@@ -191,24 +189,22 @@ static void add_reason_rows(const struct composer *composer, struct table *table
             count = 0;
         }
     }
-    names_free(&listed);
 }
 
 static void add_absences(const struct composer *composer, struct sheet *sheet, bool throughout)
 {
     const struct model *model = composer->model;
-    struct names known = {0};
-    uint32_t *reasons = allocate(model->metric_count, sizeof *reasons);
+    AUTO(names_free) struct names known = {0};
+    AUTO_FREE uint32_t *reasons = allocate(model->metric_count, sizeof *reasons);
     for (uint32_t i = 0; i < model->metric_count; i++) {
         const struct metric *metric = &model->metrics[i];
         const bool is_wanted = !composer->template->is_survey || composer->template->is_shown[i];
-        char *reason = !is_wanted || metric->internal || metric->share_of != NO_INDEX ||
-                               metric->is_rest ||
-                               absence_has_values(composer->analysis, i) == throughout
-                           ? NULL
-                           : absence_reason(composer->analysis, i);
+        AUTO_FREE char *reason = !is_wanted || metric->internal || metric->share_of != NO_INDEX ||
+                                         metric->is_rest ||
+                                         absence_has_values(composer->analysis, i) == throughout
+                                     ? NULL
+                                     : absence_reason(composer->analysis, i);
         reasons[i] = reason ? names_add(&known, reason) : NO_INDEX;
-        free(reason);
     }
     struct table *table = document_new_titled_table(composer->document, WORDS("Metrics", "Why"));
     for (uint32_t i = 0; i < known.count; i++)
@@ -216,8 +212,6 @@ static void add_absences(const struct composer *composer, struct sheet *sheet, b
     sheet_add_headed_table(
         sheet, throughout ? "n/a throughout, and left out of the sheets" : "n/a on some rows",
         table);
-    names_free(&known);
-    free(reasons);
 }
 
 static void add_parameters(const struct composer *composer, struct sheet *sheet)

@@ -1,6 +1,5 @@
 /* How a job's figures are spread over its ranks. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
@@ -50,7 +49,7 @@ static void add_spread(const struct composer *composer, struct table *table, uin
                        uint32_t metric)
 {
     size_t count;
-    uint32_t *rows = list_ranks_by(composer, region, metric, &count);
+    AUTO_FREE uint32_t *rows = list_ranks_by(composer, region, metric, &count);
     const double greatest = count ? analysis_value(composer->analysis, metric, rows[0]) : 0;
     if (greatest > 0) {
         const struct metric *definition = &composer->model->metrics[metric];
@@ -63,7 +62,6 @@ static void add_spread(const struct composer *composer, struct table *table, uin
         *cell++ = rank_cell(composer, metric, rows[count - 1]);
         *cell = rank_cell(composer, metric, rows[0]);
     }
-    free(rows);
 }
 
 static void add_spreads(const struct composer *composer, const struct sheet_plan *plan,
@@ -84,7 +82,7 @@ static void add_curve(const struct composer *composer, struct chart *chart, uint
                       uint32_t metric)
 {
     size_t count;
-    uint32_t *rows = list_ranks_by(composer, region, metric, &count);
+    AUTO_FREE uint32_t *rows = list_ranks_by(composer, region, metric, &count);
     struct trace trace = {composer->model->metrics[metric].title, series_colour(chart->trace_count),
                           TRACE_LINE,
                           arena_allocate(composer->arena, MOST_POINTS, sizeof(struct point)),
@@ -97,7 +95,6 @@ static void add_curve(const struct composer *composer, struct chart *chart, uint
     }
     if (count > 1)
         chart->traces[chart->trace_count++] = trace;
-    free(rows);
 }
 
 static void add_chart(const struct composer *composer, struct sheet *sheet, uint32_t region)

@@ -1,7 +1,6 @@
 /* The sheets that people look things up in: thresholds, raw counts and definitions. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "core/util/number.h"
@@ -171,14 +170,13 @@ void compose_counters_sheet(struct composer *composer, const struct sheet_plan *
 static const char *events_of(const struct composer *composer, uint32_t metric)
 {
     const struct model *model = composer->model;
-    bool *used = allocate(model->event_count, sizeof *used);
+    AUTO_FREE bool *used = allocate(model->event_count, sizeof *used);
     struct text names = {0};
     model_metric_events(model, metric, evaluation_counted_events(composer->analysis->evaluation),
                         used);
     for (size_t i = 0; i < model->event_count; i++)
         if (used[i])
             text_add_item(&names, ", ", model->events[i].name);
-    free(used);
     return arena_adopt(composer->arena, text_take(&names));
 }
 
@@ -231,7 +229,7 @@ void compose_definitions_sheet(struct composer *composer, const struct sheet_pla
         start_grid(composer, sheet, WORDS("Name", "Title", "Unit", "Meaning", "Formula", "Events"));
     sheet->subtitle = "The metrics of this report, the steps in their formulas, and the events. "
                       "share.NAME is NAME in percent of its tree's total.";
-    bool *defined = allocate(model->metric_count, sizeof *defined);
+    AUTO_FREE bool *defined = allocate(model->metric_count, sizeof *defined);
     for (size_t i = 0; i < model->metric_count; i++) {
         const uint32_t index = composer->template->order[i];
         const struct metric *metric = &model->metrics[index];
@@ -248,5 +246,4 @@ void compose_definitions_sheet(struct composer *composer, const struct sheet_pla
     for (size_t i = 0; i < model->event_count; i++)
         if (evaluation_counted_events(composer->analysis->evaluation)[i])
             define_event(composer, table, &model->events[i]);
-    free(defined);
 }

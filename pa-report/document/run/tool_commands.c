@@ -11,13 +11,12 @@
 static void add_program(struct text *text, const struct recording *recording)
 {
     const char *command = recording->command;
-    char *words = copy_text(*command ? command : "PROGRAM");
+    AUTO_FREE char *words = copy_text(*command ? command : "PROGRAM");
     char *rest = NULL;
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         text_add(text, " ");
         text_add_shell_word(text, word);
     }
-    free(words);
 }
 
 char *collect_command(const struct recording *recording)
@@ -43,9 +42,8 @@ static const char *generic_perf_name(const struct event *event)
         "L1-icache-load-misses", "LLC-load-misses", "dTLB-load-misses");
     const char *found = NULL;
     for (; !found && *names; names++) {
-        char *spelling = event_spelling(*names);
+        AUTO_FREE char *spelling = event_spelling(*names);
         found = same_text(spelling, event->name) ? *names : NULL;
-        free(spelling);
     }
     return found;
 }
@@ -71,13 +69,12 @@ static void add_perf_event(struct text *text, const struct wish *wish, size_t in
 {
     const struct event *event = &wish->model->events[index];
     const bool user_only = wish->recording->source.kernel != KERNEL_COUNTED;
-    char *name = perf_name(wish->model, event);
+    AUTO_FREE char *name = perf_name(wish->model, event);
     if (event->core_type || strchr(name, ','))
         text_add(text, "%s/%s/%s", event->core_type ? event->core_type : "cpu", name,
                  user_only ? "u" : "");
     else
         text_add(text, "%s%s", name, user_only ? ":u" : "");
-    free(name);
 }
 
 /* Returns whether the event leads others. */
@@ -111,7 +108,7 @@ static char *perf_command(const struct wish *wish)
                                           [THREAD_UNNAMED] = ""};
     const struct recording *recording = wish->recording;
     const enum thread_kind kind = recording->threads[0].kind;
-    struct text list = {0};
+    AUTO(text_free) struct text list = {0};
     text_add(&list, "task-clock");
     for (uint32_t i = 0; i < wish->model->event_count; i++) {
         if (!add_perf_group(&list, wish, i) && wish->events[i] &&
@@ -124,7 +121,6 @@ static char *perf_command(const struct wish *wish)
     text_add(&text, "perf stat -o more.txt%s%s -e ", recording->source.counts_idle ? " -a" : "",
              layouts[kind]);
     text_add_shell_word(&text, list.data);
-    free(list.data);
     if (kind != THREAD_OF_PROGRAM) {
         text_add(&text, " --");
         add_program(&text, recording);
@@ -192,13 +188,13 @@ static void add_likwid_call(struct text *text, const struct recording *recording
 /* Groups take turns only in a program without markers, so each gets a run. */
 static char *likwid_command(const struct wish *wish)
 {
-    struct names groups = {0};
+    AUTO(names_free) struct names groups = {0};
     for (size_t i = 0; i < wish->model->metric_count; i++) {
-        char *words = copy_text(wish->metrics[i] ? wish->model->metrics[i].likwid_groups : "");
+        AUTO_FREE char *words =
+            copy_text(wish->metrics[i] ? wish->model->metrics[i].likwid_groups : "");
         char *rest = NULL;
         for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
             names_add(&groups, word);
-        free(words);
     }
     struct text text = {0};
     if (groups.count == 1) {
@@ -211,7 +207,6 @@ static char *likwid_command(const struct wish *wish)
         add_likwid_call(&text, wish->recording, "$g");
         text_add(&text, "; done");
     }
-    names_free(&groups);
     return text_take(&text);
 }
 

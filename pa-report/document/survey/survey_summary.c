@@ -1,6 +1,5 @@
 /* A survey's first sheet: the busiest subject, all of them side by side, and what was read. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/model/formula.h"
 #include "core/util/text.h"
@@ -26,7 +25,7 @@ static void add_class(const struct composer *composer, const struct subject *sub
                       uint32_t index, struct text *lead)
 {
     const struct metric *metric = &composer->model->metrics[index];
-    struct text tally = {0};
+    AUTO(text_free) struct text tally = {0};
     size_t kinds = 0;
     for (size_t value = 0; value < metric->class_count; value++) {
         size_t count = 0;
@@ -40,7 +39,6 @@ static void add_class(const struct composer *composer, const struct subject *sub
     if (kinds > 1)
         text_add(lead, " over the whole time; by interval it is %s", tally.data);
     text_add(lead, ".");
-    free(tally.data);
 }
 
 static void add_headline(const struct composer *composer, const struct subjects *subjects,

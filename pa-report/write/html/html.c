@@ -1,8 +1,6 @@
 /* The page is the document as data, and the style and scripts of web/, which show it. */
 #include "pa-report/write/html/html.h"
 
-#include <stdlib.h>
-
 #include "core/util/builtin_files.h"
 #include "core/util/text.h"
 
@@ -12,14 +10,13 @@ const struct budget HTML_BUDGET = {.room = &FULL_ROOM, .has_place_details = true
 
 static void write_escaped(FILE *file, const char *text)
 {
-    char *printable = printable_copy(text);
+    AUTO_FREE char *printable = printable_copy(text);
     for (const char *at = printable; *at; at++) {
         if (*at == '<' || *at == '>' || *at == '&')
             fprintf(file, "&#%d;", *at);
         else
             fputc(*at, file);
     }
-    free(printable);
 }
 
 static void write_files(FILE *file, const char *ending)

@@ -212,18 +212,16 @@ static void add_bars(struct json *json, const struct chart *chart)
 
 static void add_picture(struct page *page, const struct chart *chart)
 {
-    char *svg = NULL;
+    AUTO_FREE char *svg = NULL;
     size_t size = 0;
     FILE *memory = must_exist(open_memstream(&svg, &size));
     page->failed = !picture_write_bare_svg(chart, memory, page->error) || page->failed;
     if (ferror(memory) || fclose(memory) != 0)
         memory_exhausted();
     char *encoded = g_base64_encode((const unsigned char *)svg, size);
-    char *address = format_text("data:image/svg+xml;base64,%s", encoded);
+    AUTO_FREE char *address = format_text("data:image/svg+xml;base64,%s", encoded);
     json_add_text(page->json, "picture", address);
-    free(address);
     g_free(encoded);
-    free(svg);
 }
 
 static void add_chart(struct page *page, const struct chart *chart)

@@ -159,7 +159,7 @@ static void finish_pages(struct layout *layout)
     struct flow *flow = &layout->flow;
     if (!flow->page)
         fill_second_page(layout);
-    char *notes = notes_of(layout);
+    AUTO_FREE char *notes = notes_of(layout);
     struct box box = {PAGE_MARGIN, 0, TEXT_WIDTH, TEXT_BOTTOM - flow->last_bottom};
     const struct pen pen = {.size = NOTE_SIZE, .colour = INK};
     if (flow->page < PAGE_COUNT)
@@ -172,7 +172,6 @@ static void finish_pages(struct layout *layout)
     box.y = TEXT_BOTTOM + 6 - canvas_paragraph_height(flow->canvas, notes, box, pen);
     canvas_paragraph(flow->canvas, notes, box, pen);
     draw_foot(flow->canvas, PAGE_COUNT - 1);
-    free(notes);
 }
 
 /* Returns whether it fits. With `splits`, the first sheet has the first page to itself. */
@@ -237,10 +236,9 @@ bool pdf_write(const struct document *document, FILE *file, struct error *error)
 {
     cairo_surface_t *surface =
         cairo_pdf_surface_create_for_stream(canvas_write_bytes, file, PAGE_WIDTH, PAGE_HEIGHT);
-    char *title = printable_copy(document->title);
+    AUTO_FREE char *title = printable_copy(document->title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Cyclebook");
-    free(title);
     struct canvas *canvas = canvas_open(surface);
     const struct fit fit = find_fit(canvas, document);
     lay_out(canvas, document, fit, lay_out(canvas, document, fit, true, false), true);

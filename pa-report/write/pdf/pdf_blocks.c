@@ -1,6 +1,5 @@
 /* A sheet's blocks on paper. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/write/pdf/pdf_flow.h"
@@ -15,8 +14,8 @@ static void draw_tiles(struct flow *flow, const struct table *tiles)
     for (size_t i = 0; i < tiles->column_count; i++) {
         const struct cell *cell = table_cell(tiles, 0, i);
         const struct box box = {strip.x + pitch * (double)i, strip.y, pitch - size / 2, 4.3 * size};
-        char *name = table_column_heading(tiles, i);
-        char *value = format_text("%s%s", cell_text(cell, buffer), cell_mark(cell));
+        AUTO_FREE char *name = table_column_heading(tiles, i);
+        AUTO_FREE char *value = format_text("%s%s", cell_text(cell, buffer), cell_mark(cell));
         canvas_fill(flow->canvas, PANEL, box);
         const struct pen pen =
             flow_dress(flow, cell, box, (struct pen){1.9 * size, ACCENT, FACE_BOLD, .anchor = 0.5});
@@ -24,8 +23,6 @@ static void draw_tiles(struct flow *flow, const struct table *tiles)
                         (struct pen){size, MUTED_INK, .anchor = 0.5});
         flow_text_whole(flow, value, box.x + box.width / 2, box.y + 2.8 * size, box.width - size,
                         pen);
-        free(value);
-        free(name);
     }
 }
 
@@ -34,14 +31,13 @@ static void draw_chart(struct flow *flow, const struct chart *chart)
     const double size = flow->fit.size;
     const double height =
         fmin(PAGE_HEIGHT / 2, fmax(flow->fit.chart_height, plot_least_height(chart, size)));
-    char *caption = chart_caption(chart);
+    AUTO_FREE char *caption = chart_caption(chart);
     if (flow->heading)
         flow_need(flow, height + 3 * size);
     if (flow->heading)
         flow_take(flow, 0);
     flow->heading = caption;
     plot_draw(flow->canvas, chart, flow_take(flow, height), size);
-    free(caption);
 }
 
 static double draw_finding_rows(const struct flow *flow, const struct table *table, struct box box)
@@ -50,7 +46,7 @@ static double draw_finding_rows(const struct flow *flow, const struct table *tab
     const double label_width = 7 * flow->fit.size;
     const double top = box.y;
     for (size_t row = 0; row < table->row_count; row++) {
-        char *text = finding_row_text(table, row);
+        AUTO_FREE char *text = finding_row_text(table, row);
         canvas_paragraph(flow->canvas, cell_text(table_cell(table, row, 0), buffer),
                          (struct box){box.x, box.y, label_width, 0},
                          flow_pen(flow, MUTED_INK, FACE_PLAIN));
@@ -58,7 +54,6 @@ static double draw_finding_rows(const struct flow *flow, const struct table *tab
             flow->canvas, text,
             (struct box){box.x + label_width, box.y, box.width - label_width, PAGE_HEIGHT / 8},
             flow_pen(flow, INK, FACE_PLAIN));
-        free(text);
     }
     return box.y - top;
 }
@@ -88,7 +83,7 @@ static bool draw_as_facts(struct flow *flow, const struct table *table)
     char buffers[2][CELL_TEXT_SIZE];
     if (table->column_count != 2 || column_is_numeric(table, 0) || column_is_numeric(table, 1))
         return false;
-    struct text facts = {0};
+    AUTO(text_free) struct text facts = {0};
     for (size_t row = 0; row < table->row_count; row++)
         text_add(&facts, "%s%s: %s%s", row ? "   ·   " : "",
                  cell_text(table_cell(table, row, 0), buffers[0]),
@@ -97,7 +92,6 @@ static bool draw_as_facts(struct flow *flow, const struct table *table)
     const bool fits = facts.length && facts.length <= LONGEST;
     if (fits)
         flow_paragraph(flow, facts.data, flow_pen(flow, INK, FACE_PLAIN), NO_COLOUR);
-    free(facts.data);
     return fits;
 }
 

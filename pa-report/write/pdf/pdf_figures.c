@@ -26,7 +26,7 @@ static void draw_label(const struct printer *printer, size_t index, struct box b
 {
     const struct flow *flow = printer->flow;
     const struct column *column = &printer->table->columns[index];
-    char *label = title_with_unit(column->title, column->unit);
+    AUTO_FREE char *label = title_with_unit(column->title, column->unit);
     const double size = flow->fit.size;
     double x = box.x + size * (0.4 + (in_tree ? 0.6 * column->depth : 0));
     if (column->colour != NO_COLOUR) {
@@ -36,7 +36,6 @@ static void draw_label(const struct printer *printer, size_t index, struct box b
     }
     canvas_text(flow->canvas, label, x, box.y + box.height / 2, box.x + box.width - x,
                 flow_pen(flow, INK, column->strong ? FACE_BOLD : FACE_PLAIN));
-    free(label);
 }
 
 static size_t value_columns(const struct printer *printer)

@@ -1,7 +1,6 @@
 #include "pa-report/write/pdf/pdf_flow.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "pa-report/document/palette.h"
@@ -76,10 +75,9 @@ void flow_remark(struct flow *flow, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_text_list(format, arguments);
+    AUTO_FREE char *text = format_text_list(format, arguments);
     va_end(arguments);
     flow_paragraph(flow, text, flow_pen(flow, MUTED_INK, FACE_PLAIN), NO_COLOUR);
-    free(text);
 }
 
 struct pen flow_dress(const struct flow *flow, const struct cell *cell, struct box box,
@@ -124,11 +122,10 @@ void flow_text_whole(const struct flow *flow, const char *text, double x, double
                      struct pen pen)
 {
     /* In small print, ~ looks like a minus. */
-    char *shown = format_text("%s%s", *text == '~' ? "≈" : "", text + (*text == '~'));
+    AUTO_FREE char *shown = format_text("%s%s", *text == '~' ? "≈" : "", text + (*text == '~'));
     const double width = canvas_width(flow->canvas, shown, pen);
     pen.size *= width > room && room > 0 ? room / width : 1;
     canvas_text(flow->canvas, shown, x, y, room, pen);
-    free(shown);
 }
 
 void flow_number(const struct flow *flow, const struct cell *cell, struct box box, struct pen pen,

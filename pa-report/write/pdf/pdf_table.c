@@ -97,7 +97,7 @@ static double draw_cell(const struct strip *strip, const struct printed_column *
         return flow_row_height(flow);
     }
     char buffer[CELL_TEXT_SIZE];
-    char *text = format_text("%s%s", cell_text(&cell, buffer), cell_mark(&cell));
+    AUTO_FREE char *text = format_text("%s%s", cell_text(&cell, buffer), cell_mark(&cell));
     const double line = LINE_SPACING * pen.size;
     const double air = flow_row_height(flow) - line;
     const double indent = pen.size * (PADDING + cell.depth);
@@ -108,7 +108,6 @@ static double draw_cell(const struct strip *strip, const struct printed_column *
         (struct box){box.x + indent, box.y + air / 2, box.width - indent - PADDING * pen.size + 0.1,
                      line * (column->face == FACE_CODE ? 1 : MOST_LINES + is_heading)},
         pen);
-    free(text);
     return height + air;
 }
 
@@ -202,7 +201,7 @@ void pdf_table(struct flow *flow, const struct table *table)
     if (!table->row_count || !table->column_count)
         return;
     size_t row_count;
-    size_t *rows = printout_rows(table, most, &row_count);
+    AUTO_FREE size_t *rows = printout_rows(table, most, &row_count);
     struct printed_column *columns = allocate(table->column_count, sizeof *columns);
     struct strip strip = {
         flow, table, rows, row_count, allocate(table->column_count, sizeof *columns), 0};
@@ -221,5 +220,4 @@ void pdf_table(struct flow *flow, const struct table *table)
         free(columns[c].heading);
     free(strip.columns);
     free(columns);
-    free(rows);
 }

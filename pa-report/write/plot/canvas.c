@@ -158,17 +158,15 @@ void canvas_frame(const struct canvas *canvas, uint32_t colour, struct box box, 
 /* Valid UTF-8, and short enough for Pango's coordinates. The caller frees it. */
 static char *drawable_copy(const char *text)
 {
-    char *printable = printable_copy(text);
-    char *drawable = shortened_copy(printable, LONGEST_LINE);
-    free(printable);
-    return drawable;
+    AUTO_FREE char *printable = printable_copy(text);
+    return shortened_copy(printable, LONGEST_LINE);
 }
 
 /* Measures a line in font sizes, and if `shown` draws it at the origin, at SHAPING_SIZE. */
 static double shape(struct canvas *canvas, const char *text, enum face face, bool shown)
 {
     PangoLayout *layout = canvas->faces[face].layout;
-    char *drawable = drawable_copy(text);
+    AUTO_FREE char *drawable = drawable_copy(text);
     double width;
     cairo_save(canvas->cairo);
     if (layout) {
@@ -191,7 +189,6 @@ static double shape(struct canvas *canvas, const char *text, enum face face, boo
             cairo_show_text(canvas->cairo, drawable);
     }
     cairo_restore(canvas->cairo);
-    free(drawable);
     return width / SHAPING_SIZE;
 }
 
@@ -209,10 +206,8 @@ double canvas_width(struct canvas *canvas, const char *text, struct pen pen)
 
 static double span_width(struct canvas *canvas, const char *text, size_t length, struct pen pen)
 {
-    char *span = format_text("%.*s", (int)length, text);
-    const double width = canvas_width(canvas, span, pen);
-    free(span);
-    return width;
+    AUTO_FREE char *span = format_text("%.*s", (int)length, text);
+    return canvas_width(canvas, span, pen);
 }
 
 double canvas_longest_word(struct canvas *canvas, const char *text, struct pen pen)
@@ -234,10 +229,9 @@ void canvas_text(struct canvas *canvas, const char *text, double x, double y, do
     double width = canvas_width(canvas, fitted, pen);
     for (size_t cells = display_width(fitted); width * SMALLEST_SCALE > room && cells > 2;) {
         cells = (size_t)fmax(2, fmin((double)cells - 1, (double)cells * room / width));
-        char *printable = printable_copy(text);
+        AUTO_FREE char *printable = printable_copy(text);
         free(fitted);
         fitted = shortened_copy(printable, cells);
-        free(printable);
         width = canvas_width(canvas, fitted, pen);
     }
     const double scale = width > room ? room / width : 1;
@@ -293,10 +287,9 @@ double canvas_paragraph(struct canvas *canvas, const char *text, struct box box,
         used += line;
         const bool is_last = used + line > box.height + 0.01;
         const size_t length = is_last ? strlen(text) : line_length(canvas, text, box.width, pen);
-        char *words = format_text("%.*s", (int)length, text);
+        AUTO_FREE char *words = format_text("%.*s", (int)length, text);
         canvas_text(canvas, words, box.x + pen.anchor * box.width, box.y + used - line / 2,
                     box.width, pen);
-        free(words);
         text += length + strspn(text + length, " ");
     } while (*text);
     return used;

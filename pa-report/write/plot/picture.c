@@ -2,7 +2,6 @@
 
 #include <cairo-svg.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/write/plot/plot.h"
@@ -15,15 +14,12 @@ const struct budget PICTURE_BUDGET = {.room = &FULL_ROOM};
 void picture_list_charts(const struct document *document, FILE *file)
 {
     size_t count;
-    const struct chart **charts = document_charts(document, &count);
+    AUTO_FREE const struct chart **charts = document_charts(document, &count);
     for (size_t i = 0; i < count; i++) {
-        char *line = format_text("%-20s %s", chart_name(charts[i]), charts[i]->title);
-        char *printable = printable_copy(line);
+        AUTO_FREE char *line = format_text("%-20s %s", chart_name(charts[i]), charts[i]->title);
+        AUTO_FREE char *printable = printable_copy(line);
         fprintf(file, "%s\n", printable);
-        free(printable);
-        free(line);
     }
-    free(charts);
 }
 
 static double plot_height(const struct chart *chart, double shortest)
@@ -33,12 +29,11 @@ static double plot_height(const struct chart *chart, double shortest)
 
 static void draw_title(struct canvas *canvas, const char *run, const struct chart *chart)
 {
-    char *subtitle = format_text("%s. %s", run, chart->subtitle ? chart->subtitle : "");
+    AUTO_FREE char *subtitle = format_text("%s. %s", run, chart->subtitle ? chart->subtitle : "");
     canvas_text(canvas, chart->title, MARGIN, 30, WIDTH - 2 * MARGIN,
                 (struct pen){.size = 21, .colour = INK, .face = FACE_BOLD});
     canvas_text(canvas, subtitle, MARGIN, 56, WIDTH - 2 * MARGIN,
                 (struct pen){.size = 14, .colour = MUTED_INK});
-    free(subtitle);
 }
 
 bool picture_write(const struct chart *chart, const char *run, enum picture_format format,

@@ -34,13 +34,11 @@ static void write_tiles(const struct screen *screen, const struct table *tiles)
     fputc('\n', screen->file);
     for (size_t i = 0; i < tiles->column_count; i++) {
         const struct cell *cell = table_cell(tiles, 0, i);
-        char *name = table_column_heading(tiles, i);
-        char *value = format_text(" %s%s", cell_text(cell, buffer), cell_mark(cell));
+        AUTO_FREE char *name = table_column_heading(tiles, i);
+        AUTO_FREE char *value = format_text(" %s%s", cell_text(cell, buffer), cell_mark(cell));
         screen_flow(screen, &used, display_width(name) + display_width(value), 3);
         screen_put(screen, DIM, name);
         screen_put(screen, *cell_mark(cell) ? screen_look_of(cell) : BOLD, value);
-        free(name);
-        free(value);
     }
     fputc('\n', screen->file);
 }
@@ -86,23 +84,20 @@ static void write_legend(const struct screen *screen, const struct chart *chart,
             const struct cell value = number_cell(chart->series[s].values[bar], decimals);
             text_add(&text, "%s%s", bar ? " / " : " ", cell_text(&value, buffer));
         }
-        char *entry = text_take(&text);
+        AUTO_FREE char *entry = text_take(&text);
         screen_flow(screen, &used, 2 + display_width(entry), 3);
         write_marks(screen, chart, s, 2);
         fputs(entry, screen->file);
-        free(entry);
     }
     fputc('\n', screen->file);
 }
 
 static void write_caption(const struct screen *screen, const struct chart *chart)
 {
-    char *caption = chart_caption(chart);
-    char *line = format_text("%s; %s", caption, chart->value_axis);
+    AUTO_FREE char *caption = chart_caption(chart);
+    AUTO_FREE char *line = format_text("%s; %s", caption, chart->value_axis);
     fputc('\n', screen->file);
     screen_paragraph(screen, BOLD, line);
-    free(line);
-    free(caption);
 }
 
 static void write_chart(const struct screen *screen, const struct chart *chart)
@@ -152,13 +147,12 @@ static void write_finding(const struct screen *screen, const struct block *block
     screen_paragraph(screen, BOLD, block->text);
     for (size_t row = 0; row < table->row_count; row++) {
         const char *label = cell_text(table_cell(table, row, 0), buffer);
-        char *text = finding_row_text(table, row);
+        AUTO_FREE char *text = finding_row_text(table, row);
         screen_pad(screen, 0, GAP);
         screen_put(screen, DIM, label);
         fputc(' ', screen->file);
         screen_pad(screen, GAP + display_width(label) + 1, body.indent);
         screen_paragraph(&body, "", text);
-        free(text);
     }
 }
 
@@ -202,9 +196,8 @@ void terminal_write(const struct document *document, FILE *file)
     struct marks marks = {0};
     for (size_t s = 0; s < document->sheet_count; s++) {
         const struct sheet *sheet = &document->sheets[s];
-        char *title = format_text("%s: %s", sheet->title, sheet->subtitle);
+        AUTO_FREE char *title = format_text("%s: %s", sheet->title, sheet->subtitle);
         screen_paragraph(&screen, "", title);
-        free(title);
         for (size_t b = 0; b < sheet->block_count; b++) {
             write_block(&screen, &sheet->blocks[b]);
             terminal_find_marks(sheet->blocks[b].table, &marks);

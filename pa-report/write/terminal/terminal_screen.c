@@ -34,7 +34,7 @@ void screen_flow(const struct screen *screen, size_t *used, size_t width, size_t
 
 void screen_paragraph(const struct screen *screen, const char *look, const char *text)
 {
-    char *words = copy_text(text);
+    AUTO_FREE char *words = copy_text(text);
     char *rest = NULL;
     size_t used = 0;
     fputs(screen->coloured ? look : "", screen->file);
@@ -43,5 +43,4 @@ void screen_paragraph(const struct screen *screen, const char *look, const char 
         fputs(word, screen->file);
     }
     fprintf(screen->file, "%s\n", screen->coloured && *look ? RESET : "");
-    free(words);
 }

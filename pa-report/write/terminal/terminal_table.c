@@ -28,12 +28,11 @@ static size_t at_least(size_t width, size_t least)
 
 static size_t longest_word(const char *text)
 {
-    char *words = copy_text(text);
+    AUTO_FREE char *words = copy_text(text);
     char *rest = NULL;
     size_t longest = 0;
     for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         longest = at_least(display_width(word), longest);
-    free(words);
     return longest;
 }
 
@@ -44,14 +43,13 @@ static size_t measure_column(const struct table *table, size_t column, size_t *n
     size_t width = 0;
     *narrowest = is_numeric ? NARROWEST_NUMBER : NARROWEST_TEXT;
     for (size_t row = 0; row <= table->row_count; row++) {
-        char *words = cell_words(table, row, column);
+        AUTO_FREE char *words = cell_words(table, row, column);
         const size_t word = longest_word(words);
         width = at_least(display_width(words), width);
         *narrowest = at_least(is_numeric && row < table->row_count ? display_width(words)
                               : word < LONGEST_WHOLE_WORD          ? word
                                                                    : LONGEST_WHOLE_WORD,
                               *narrowest);
-        free(words);
     }
     return width;
 }
@@ -59,7 +57,7 @@ static size_t measure_column(const struct table *table, size_t column, size_t *n
 /* A column of width 0 is left out. False if the rest would have to lose too much. */
 static bool fit_columns(const struct screen *screen, const struct table *table, size_t *widths)
 {
-    size_t *narrowest = allocate(table->column_count, sizeof *narrowest);
+    AUTO_FREE size_t *narrowest = allocate(table->column_count, sizeof *narrowest);
     size_t total = 0;
     for (size_t c = 0; c < table->column_count; c++) {
         widths[c] = measure_column(table, c, &narrowest[c]);
@@ -80,7 +78,6 @@ static bool fit_columns(const struct screen *screen, const struct table *table, 
             break;
         widths[loosest]--;
     }
-    free(narrowest);
     return total <= screen->width;
 }
 
@@ -91,9 +88,8 @@ static char *take_line(char *text, size_t width, bool is_last)
     size_t end = is_last || display_width(text) <= width ? strlen(text) : strcspn(text, " ");
     for (size_t next = end; text[end]; end = next) {
         next += 1 + strcspn(text + next + 1, " ");
-        char *longer = format_text("%.*s", (int)next, text);
+        AUTO_FREE char *longer = format_text("%.*s", (int)next, text);
         const bool fits = display_width(longer) <= width;
-        free(longer);
         if (!fits)
             break;
     }
@@ -114,7 +110,7 @@ static bool write_line(const struct screen *screen, const struct table *table, c
     for (size_t c = 0; c < table->column_count; c++) {
         if (!widths[c])
             continue;
-        char *fitted =
+        AUTO_FREE char *fitted =
             take_line(texts[c], widths[c], is_last || longest_word(texts[c]) > widths[c]);
         const size_t spare = widths[c] - display_width(fitted);
         const bool right = column_is_numeric(table, c);
@@ -128,7 +124,6 @@ static bool write_line(const struct screen *screen, const struct table *table, c
             owed += GAP + widths[c];
         }
         has_more = has_more || *texts[c];
-        free(fitted);
     }
     fputc('\n', screen->file);
     return has_more;
@@ -152,26 +147,23 @@ static void write_row(const struct screen *screen, const struct table *table, co
 /* For a screen too narrow for columns: the row flows, and each number says what it is. */
 static void write_flowing_row(const struct screen *screen, const struct table *table, size_t row)
 {
-    struct text line = {0};
+    AUTO(text_free) struct text line = {0};
     text_add(&line, "-");
     for (size_t c = 0; c < table->column_count; c++) {
         const uint8_t kind = table_cell(table, row, c)->kind;
         if (table->columns[c].optional || kind == CELL_EMPTY)
             continue;
-        char *heading = cell_words(table, table->row_count, c);
-        char *words = cell_words(table, row, c);
+        AUTO_FREE char *heading = cell_words(table, table->row_count, c);
+        AUTO_FREE char *words = cell_words(table, row, c);
         text_add(&line, "%s %s %s", c ? " |" : "", kind == CELL_TEXT ? "" : heading, words);
-        free(heading);
-        free(words);
     }
     const struct screen hanging = {screen->file, screen->width - GAP, screen->coloured, GAP};
     screen_paragraph(&hanging, "", line.data);
-    free(line.data);
 }
 
 void terminal_table(const struct screen *screen, const struct table *table)
 {
-    size_t *widths = allocate(table->column_count, sizeof *widths);
+    AUTO_FREE size_t *widths = allocate(table->column_count, sizeof *widths);
     const bool fits = fit_columns(screen, table, widths);
     if (fits)
         write_row(screen, table, widths, table->row_count);
@@ -181,7 +173,6 @@ void terminal_table(const struct screen *screen, const struct table *table)
         else
             write_flowing_row(screen, table, row);
     }
-    free(widths);
 }
 
 void terminal_find_marks(const struct table *table, struct marks *marks)
@@ -199,7 +190,7 @@ void terminal_find_marks(const struct table *table, struct marks *marks)
 
 void terminal_key(const struct screen *screen, struct marks marks)
 {
-    struct text key = {0};
+    AUTO(text_free) struct text key = {0};
     if (marks.has_breach)
         text_add(&key, "! breaches a threshold, or is worse. ");
     if (marks.has_estimate)
@@ -210,5 +201,4 @@ void terminal_key(const struct screen *screen, struct marks marks)
         fputc('\n', screen->file);
         screen_paragraph(screen, DIM, key.data);
     }
-    free(key.data);
 }
