@@ -18,6 +18,9 @@ def accepted_options(repo, program):
     """Whether each option that getopt is given takes a value."""
     source = "".join(path.read_text() for path in (repo / program).rglob("*.c"))
     found = re.findall(r'\{"([-a-z0-9]+)", (no|required)_argument', source)
+    found += [(name, "required" if re.search("has_value|text|list", rule) else "no")
+              for name, rule in re.findall(
+                  r'\{"([-a-z]+)", ((?:\S+, )?\.(?:has_value|flag|text|list|code)) =', source)]
     assert len(found) > 20
     return {f"--{name}": kind == "required" for name, kind in found
             if f"--{name}" not in FOR_ITS_OWN_RANKS}
