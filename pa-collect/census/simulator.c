@@ -1,7 +1,7 @@
 #include "pa-collect/census/simulator.h"
 
-#include <stdlib.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/census/set_sample.h"
@@ -340,7 +340,8 @@ void simulator_run(struct simulator *simulator, const struct access_log *log)
             touch(&core, CACHE_L1I, block->address, block->length, false);
         previous = number;
         word = run_accesses(simulator, &core, block, word, end);
-        if (block->end != END_PLAIN && block->end != END_RETURN && word < end && starts_block(simulator, *word))
+        if (block->end != END_PLAIN && block->end != END_RETURN && word < end &&
+            starts_block(simulator, *word))
             result->misses[MISS_BRANCH] +=
                 !predict(core.predictor, block, simulator->blocks->items[~*word].address);
     }
