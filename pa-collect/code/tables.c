@@ -131,7 +131,7 @@ static void write_class(FILE *table, const struct code_row *row, const uint8_t *
             kind.loads ? kind.access_bytes : 0, kind.stores ? kind.access_bytes : 0,
             row->listed->part.always_runs ? "1" : "");
     if (!isnan(row->listed->part.stride_bytes))
-        fprintf(table, "%.0f", fabs(row->listed->part.stride_bytes));
+        fprintf(table, "%.0f", fabsf(row->listed->part.stride_bytes));
     fputc('\n', table);
 }
 

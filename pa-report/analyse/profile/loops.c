@@ -265,12 +265,10 @@ static void list_region(struct lister lister, struct work_finder *finder)
     lister.hottest_sites = allocate(lister.code->loop_count, sizeof *lister.hottest_sites);
     sum_times(&lister);
     const struct families families = find_families(&lister);
-    if (families.count) {
-        lister.work = work_finder_region(finder, lister.region->spots, lister.times);
-        lister.shapes = loop_shapes_find(lister.code, &lister.work, lister.times);
-        add_family(&lister, &families, NO_INDEX);
-        free(lister.shapes);
-    }
+    lister.work = work_finder_region(finder, lister.region->spots, lister.times);
+    lister.shapes = loop_shapes_find(lister.code, &lister.work, lister.times);
+    add_family(&lister, &families, NO_INDEX);
+    free(lister.shapes);
     free(families.loops);
     free(families.first_children);
     free(lister.hottest_sites);

@@ -139,7 +139,8 @@ struct cell loop_figure_cell(const struct loop_line *line, enum loop_figure figu
 /* So that at most `most` loops are shown, and an inner one never without those around it. */
 static double least_shown_share(const struct region_loops *region, size_t most)
 {
-    for (double least = LEAST_SHARE;; least *= 1.25) {
+    for (int step = 0;; step++) {
+        const double least = LEAST_SHARE * pow(1.25, step);
         size_t count = 0;
         for (size_t i = 0; i < region->count; i++)
             count += region->lines[i].figures[LOOP_SHARE].number >= least;
