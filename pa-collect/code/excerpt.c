@@ -16,6 +16,8 @@ struct step {
 struct steps {
     struct step *items;
     size_t count;
+    const struct code_object *object; /* these two name the function */
+    uint64_t start;
 };
 
 /* Both ends are included. */
@@ -28,7 +30,7 @@ struct stretch {
 static struct steps decode_function(struct code_object *object,
                                     const struct code_function *function)
 {
-    struct steps steps = {0};
+    struct steps steps = {.object = object, .start = function->start};
     const uint64_t end = amount_min(function->end, function->start + LARGEST_FUNCTION_BYTES);
     for (uint64_t address = function->start; address < end;) {
         const uint8_t *bytes;
@@ -87,13 +89,32 @@ static struct stretch choose_stretch(const struct steps *steps, size_t hot)
     return stretch;
 }
 
-size_t excerpt_around(struct code_object *object, uint64_t address,
+static struct steps steps_of(struct excerpts *excerpts, struct code_object *object,
+                             const struct code_function *function)
+{
+    for (size_t i = 0; i < excerpts->count; i++)
+        if (excerpts->functions[i].object == object &&
+            excerpts->functions[i].start == function->start)
+            return excerpts->functions[i];
+    const struct steps steps = decode_function(object, function);
+    *APPEND(excerpts->functions, excerpts->count) = steps;
+    return steps;
+}
+
+void excerpts_free(struct excerpts *excerpts)
+{
+    for (size_t i = 0; i < excerpts->count; i++)
+        free(excerpts->functions[i].items);
+    free(excerpts->functions);
+}
+
+size_t excerpt_around(struct excerpts *excerpts, struct code_object *object, uint64_t address,
                       uint64_t addresses[LONGEST_EXCERPT])
 {
     struct code_function function;
     if (!code_object_function(object, address, &function))
         return 0;
-    const struct steps steps = decode_function(object, &function);
+    const struct steps steps = steps_of(excerpts, object, &function);
     const size_t hot = index_at_or_after(&steps, address);
     size_t count = 0;
     if (hot < steps.count && steps.items[hot].address == address) {
@@ -101,6 +122,5 @@ size_t excerpt_around(struct code_object *object, uint64_t address,
         for (size_t i = stretch.first; i <= stretch.last; i++)
             addresses[count++] = steps.items[i].address;
     }
-    free(steps.items);
     return count;
 }

@@ -79,13 +79,15 @@ static void add_excerpts(struct code_rows *rows)
         return;
     qsort(rows->items, rows->count, sizeof *rows->items, compare_heat);
     struct code_rows around = {0};
+    struct excerpts excerpts = {0};
     for (size_t i = 0; i < rows->count && i < MOST_HOT_SPOTS; i++) {
         struct code_row *hot = &rows->items[i];
         hot->is_shown = true;
         if (around.count >= MOST_EXCERPT_ROWS || has_row(&around, hot))
             continue;
         uint64_t addresses[LONGEST_EXCERPT];
-        const size_t count = excerpt_around(hot->spot.object, hot->spot.address, addresses);
+        const size_t count =
+            excerpt_around(&excerpts, hot->spot.object, hot->spot.address, addresses);
         for (size_t j = 0; j < count; j++)
             *APPEND(around.items, around.count) =
                 (struct code_row){.spot = {hot->spot.object, addresses[j], 0}, .is_shown = true};
@@ -94,6 +96,7 @@ static void add_excerpts(struct code_rows *rows)
     for (size_t i = 0; i < around.count; i++)
         *APPEND(rows->items, rows->count) = around.items[i];
     free(around.items);
+    excerpts_free(&excerpts);
     sort_and_merge(rows);
 }
 

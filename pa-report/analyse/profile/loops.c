@@ -257,22 +257,22 @@ static struct families find_families(const struct lister *lister)
     return families;
 }
 
-static void list_region(struct lister lister, struct work_finder *finder)
+static void list_region(struct lister *lister, struct work_finder *finder)
 {
-    const struct analysis *analysis = lister.analysis;
-    lister.job_row = analysis->job_rows[lister.region->spots->region_index];
-    lister.times = allocate(lister.code->loop_count, sizeof *lister.times);
-    lister.hottest_sites = allocate(lister.code->loop_count, sizeof *lister.hottest_sites);
-    sum_times(&lister);
-    const struct families families = find_families(&lister);
-    lister.work = work_finder_region(finder, lister.region->spots, lister.times);
-    lister.shapes = loop_shapes_find(lister.code, &lister.work, lister.times);
-    add_family(&lister, &families, NO_INDEX);
-    free(lister.shapes);
+    const struct analysis *analysis = lister->analysis;
+    lister->job_row = analysis->job_rows[lister->region->spots->region_index];
+    lister->times = allocate(lister->code->loop_count, sizeof *lister->times);
+    lister->hottest_sites = allocate(lister->code->loop_count, sizeof *lister->hottest_sites);
+    sum_times(lister);
+    const struct families families = find_families(lister);
+    lister->work = work_finder_region(finder, lister->region->spots, lister->times);
+    lister->shapes = loop_shapes_find(lister->code, &lister->work, lister->times);
+    add_family(lister, &families, NO_INDEX);
+    free(lister->shapes);
     free(families.loops);
     free(families.first_children);
-    free(lister.hottest_sites);
-    free(lister.times);
+    free(lister->hottest_sites);
+    free(lister->times);
 }
 
 struct loops loops_find(const struct analysis *analysis, const bool *selected,
@@ -288,11 +288,11 @@ struct loops loops_find(const struct analysis *analysis, const bool *selected,
     struct work_finder *finder = work_finder_new(analysis, selected);
     for (size_t i = 0; i < hot_regions->count; i++) {
         struct region_loops region = {.spots = &hot_regions->items[i]};
-        list_region((struct lister){.analysis = analysis,
-                                    .code = code,
-                                    .simulated = simulated,
-                                    .arena = &loops.arena,
-                                    .region = &region},
+        list_region(&(struct lister){.analysis = analysis,
+                                     .code = code,
+                                     .simulated = simulated,
+                                     .arena = &loops.arena,
+                                     .region = &region},
                     finder);
         if (region.count)
             *APPEND(loops.regions, loops.count) = region;
