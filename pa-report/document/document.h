@@ -67,6 +67,7 @@ struct column {
     uint32_t colour;
     bool strong;   /* a top node of a tree */
     bool is_code;  /* in a font of fixed width, and never wrapped */
+    bool is_terse; /* a few short words, which may wrap in as little room as a number */
     bool optional; /* left out where room is short */
 };
 

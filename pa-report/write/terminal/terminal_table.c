@@ -5,7 +5,7 @@
 
 #include "core/util/text.h"
 
-enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 13, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
+enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 16, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
 
 static char *cell_words(const struct table *table, size_t row, size_t column)
 {
@@ -41,7 +41,7 @@ static size_t measure_column(const struct table *table, size_t column, size_t *n
 {
     const bool is_numeric = column_is_numeric(table, column);
     size_t width = 0;
-    *narrowest = is_numeric ? NARROWEST_NUMBER : NARROWEST_TEXT;
+    *narrowest = is_numeric || table->columns[column].is_terse ? NARROWEST_NUMBER : NARROWEST_TEXT;
     for (size_t row = 0; row <= table->row_count; row++) {
         AUTO_FREE char *words = cell_words(table, row, column);
         const size_t word = longest_word(words);
