@@ -440,6 +440,8 @@ static bool read_table(struct stored_pass_reader *reader, const struct table_kin
 /* A large job has thousands of these arrays, and shrinking them in place would leave holes. */
 static void *fitted(void *array, size_t size)
 {
+    if (size > 1 << 20) /* a copy would double the peak, and its unused end was never touched */
+        return array;
     void *copy = size ? memcpy(reallocate(NULL, size, 1), array, size) : NULL;
     free(array);
     return copy;
