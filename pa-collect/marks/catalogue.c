@@ -1,5 +1,6 @@
 #include "pa-collect/marks/catalogue.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/counts/counts.h"
@@ -9,6 +10,8 @@
 #include "core/util/text.h"
 
 enum { LONGEST_CHAIN = 4096, MOST_PRINTED = 5 };
+/* Eleven days for a thread. A sum of damaged times must still fit 64 bits. */
+static const double LONGEST_NS = 1e15;
 
 static int compare_places(const void *left, const void *right)
 {
@@ -87,7 +90,7 @@ static void add_nesting(struct region_catalogue *catalogue, const struct shared_
     if (region != NO_INDEX && (parent != NO_INDEX || !nesting.node.key))
         region_nesting_add(&catalogue->nesting, catalogue->names.items[region],
                            parent == NO_INDEX ? WHOLE_PROGRAM : catalogue->names.items[parent],
-                           (double)nesting.elapsed_ns);
+                           fmin((double)nesting.elapsed_ns, LONGEST_NS));
 }
 
 void region_catalogue_read(struct region_catalogue *catalogue, const struct shared_table *table)

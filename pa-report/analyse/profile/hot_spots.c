@@ -285,7 +285,7 @@ static void sum_by(const struct spot_finder *finder, enum spot_kind kind)
     /* First the sites with samples, which make the spots; then those that only add instructions. */
     for (size_t turn = 0; turn < 2 * finder->touched_count; turn++) {
         const bool makes_spots = turn < finder->touched_count;
-        const uint32_t site = finder->touched[turn % finder->touched_count];
+        const uint32_t site = finder->touched[makes_spots ? turn : turn - finder->touched_count];
         const struct site_total *total = &finder->totals[site];
         if (makes_spots != (total->seconds > 0))
             continue;

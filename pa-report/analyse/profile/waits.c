@@ -19,7 +19,7 @@ struct wait_finder {
     struct waits waits;
     struct number_set sizes;
     struct number_set calls; /* a kind, a routine and a size */
-    struct number_set keys;  /* a row and a call */
+    struct number_set keys;  /* a call and a row */
 };
 
 static bool is_listed(const struct wait_finder *finder, size_t row)
@@ -35,7 +35,7 @@ static struct wait_line *find_line(struct wait_finder *finder, uint32_t row, enu
     const uint32_t size = number_set_add(&finder->sizes, bytes);
     const uint32_t call =
         number_set_add(&finder->calls, number_pair(routine, size * WAIT_KIND_COUNT + kind));
-    const uint32_t index = number_set_add(&finder->keys, number_pair(row, call));
+    const uint32_t index = number_set_add(&finder->keys, number_pair(call, row));
     if (index == finder->waits.count)
         *APPEND(finder->waits.lines, finder->waits.count) = (struct wait_line){
             .row = row,
