@@ -283,7 +283,7 @@ const char *csv_decimal_marks(const struct csv_record *record)
 char csv_decimal_mark(const struct csv_record *record)
 {
     const char *marks = csv_decimal_marks(record);
-    return strlen(marks) == 1 ? *marks : '\0';
+    return *(strlen(marks) == 1 ? marks : "");
 }
 
 void csv_reader_close(struct csv_reader *reader)

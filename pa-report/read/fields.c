@@ -85,7 +85,7 @@ char field_decimal_mark(const struct csv_record *record, const char *field)
     const bool may_be_open = length >= strlen("1.000") && length <= strlen("100.000") &&
                              *field != '0' &&
                              (field[length - 4] == '.' || field[length - 4] == ',');
-    return may_be_open ? csv_decimal_mark(record) : '\0';
+    return (char)(may_be_open ? csv_decimal_mark(record) : 0);
 }
 
 enum count_syntax field_parse_count(const struct csv_record *record, const char *field,

@@ -14,13 +14,12 @@ static size_t number_repeats(struct perf_block *block)
     struct last_seen {
         uint64_t stamp_ns;
         uint32_t times;
-    } *seen = NULL;
+    } *seen = allocate(block->count, sizeof *seen);
     for (size_t i = 0; i < block->count; i++) {
         struct perf_count *count = &block->counts[i];
-        uint32_t known = keys.count;
         const uint32_t site = number_set_add(&sites, number_pair(count->cgroup, count->place));
         const uint32_t key = number_set_add(&keys, number_pair(count->event, site));
-        struct last_seen *last = key == known ? APPEND(seen, known) : &seen[key];
+        struct last_seen *last = &seen[key];
         count->repeat = last->stamp_ns == count->line.stamp_ns ? last->times : 0;
         *last = (struct last_seen){count->line.stamp_ns, count->repeat + 1};
     }

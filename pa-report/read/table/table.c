@@ -193,7 +193,8 @@ static void add_interval_lengths(struct count_grid *grid)
             return;
     const size_t count = grid->intervals.count + 1;
     uint64_t *ends = allocate(count, sizeof *ends);
-    memcpy(ends + 1, grid->intervals.keys, grid->intervals.count * sizeof *ends);
+    for (size_t i = 1; i < count; i++)
+        ends[i] = grid->intervals.keys[i - 1];
     qsort(ends, count, sizeof *ends, compare_wholes);
     struct count_column *column = ends[count - 1] ? grid_column(grid, ELAPSED_EVENT, NULL) : NULL;
     for (size_t row = 0; column && row < recording->row_count; row++) {
@@ -264,8 +265,7 @@ static bool find_passes(struct builder *builder, struct run *first_run)
     const struct plain_table *table = builder->table;
     struct number_set run_keys = {0};
     struct number_set pass_keys = {0};
-    struct run **runs = NULL;
-    size_t run_count = 0;
+    struct run **runs = allocate(table->labels[KEY_RUN].count, sizeof(struct run *));
     bool sound = true;
     for (size_t i = 0; sound && i < table->row_count; i++) {
         const struct table_row *row = &table->rows[i];
@@ -273,16 +273,14 @@ static bool find_passes(struct builder *builder, struct run *first_run)
             continue;
         const uint32_t run = number_set_add(&run_keys, row->keys[KEY_RUN]);
         const uint32_t pass = number_set_add(&pass_keys, number_pair(run, row->keys[KEY_PASS]));
-        if (run == run_count) {
-            runs = make_room(runs, run_count++, sizeof(struct run *));
+        if (!runs[run])
             runs[run] = run ? run_next(runs[run - 1]) : first_run;
-        }
         if (pass == builder->pass_count)
             *APPEND(builder->passes, builder->pass_count) = (struct table_pass){runs[run], i, i};
         builder->next_row[builder->passes[pass].last] = i;
         builder->next_row[i] = SIZE_MAX;
         builder->passes[pass].last = i;
-        sound = limit_holds(LIMIT_RUNS, run_count, builder->path, row->line, builder->error) &&
+        sound = limit_holds(LIMIT_RUNS, run_keys.count, builder->path, row->line, builder->error) &&
                 limit_holds(LIMIT_PASSES, row->keys[KEY_PASS], builder->path, row->line,
                             builder->error);
     }

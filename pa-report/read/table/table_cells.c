@@ -133,25 +133,13 @@ static bool is_row_total(const char *title)
     return is_total;
 }
 
-static bool add_row(const struct parser *parser, const struct csv_record *record,
-                    struct error *error)
+static void add_cells(const struct parser *parser, const struct csv_record *record,
+                      struct table_row row)
 {
     struct plain_table *table = parser->table;
     const struct table_heading *heading = &table->heading;
     const char *event = csv_field(record, heading->places[KEY_EVENT]);
     const char *unit = csv_field(record, heading->places[KEY_UNIT]);
-    struct table_row row = {.line = record->line};
-    if (!isdigit((unsigned char)*record->fields[0]) &&
-        (!table_is_key(heading, 0) || (heading->shape != TABLE_ROW_A_THREAD && !*event)))
-        row.is_total = table_is_grand_total(record->fields[0]);
-    if ((record->written_count < parser->width || record->field_count > parser->width) &&
-        !field_check_count(record, parser->width, error))
-        return false;
-    if (heading->shape != TABLE_ROW_A_THREAD && !*event && !row.is_total)
-        return CSV_FAIL(record, error, "the row names no event; fill it in, or remove the row");
-    for (size_t key = 0; key < ROW_KEY_COUNT; key++)
-        if (heading->places[key] != NO_FIELD)
-            row.keys[key] = names_add(&table->labels[key], csv_field(record, heading->places[key]));
     const uint32_t name =
         heading->shape == TABLE_ROW_A_THREAD ? 0 : names_add(&table->names, event);
     if (heading->shape == TABLE_ROW_A_COUNT) {
@@ -172,6 +160,27 @@ static bool add_row(const struct parser *parser, const struct csv_record *record
         is_started = true;
         add_cell(table, record, is_turned ? name : parser->names[i], i);
     }
+}
+
+static bool add_row(const struct parser *parser, const struct csv_record *record,
+                    struct error *error)
+{
+    struct plain_table *table = parser->table;
+    const struct table_heading *heading = &table->heading;
+    const char *event = csv_field(record, heading->places[KEY_EVENT]);
+    struct table_row row = {.line = record->line};
+    if (!isdigit((unsigned char)*record->fields[0]) &&
+        (!table_is_key(heading, 0) || (heading->shape != TABLE_ROW_A_THREAD && !*event)))
+        row.is_total = table_is_grand_total(record->fields[0]);
+    if ((record->written_count < parser->width || record->field_count > parser->width) &&
+        !field_check_count(record, parser->width, error))
+        return false;
+    if (heading->shape != TABLE_ROW_A_THREAD && !*event && !row.is_total)
+        return CSV_FAIL(record, error, "the row names no event; fill it in, or remove the row");
+    for (size_t key = 0; key < ROW_KEY_COUNT; key++)
+        if (heading->places[key] != NO_FIELD)
+            row.keys[key] = names_add(&table->labels[key], csv_field(record, heading->places[key]));
+    add_cells(parser, record, row);
     table->cut_line = record->may_be_cut ? record->line : 0;
     return limit_holds(LIMIT_EVENTS, table->names.count, record->path, record->line, error);
 }

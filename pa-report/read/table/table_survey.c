@@ -109,7 +109,7 @@ static bool decide_point(const struct surveyor *surveyor, struct error *error)
     const struct plain_table *table = surveyor->table;
     const char *marks = table->decimal_marks;
     if (!marks || strlen(marks) == 1) {
-        surveyor->survey->point = marks ? *marks : '\0';
+        surveyor->survey->point = *(marks ? marks : "");
         return true;
     }
     const struct open_cells open = find_open_cells(surveyor);
