@@ -14,17 +14,17 @@
 /* The model of the slowdown has two terms, each of which levels off. The CPU has to learn the
  * targets of lookups, and the ways of many different branches, anew at their new places. */
 #define LEAST_DRAG 0.015
-#define LOOKUP_DRAG 0.85
-#define BRANCH_DRAG 0.4
+#define LOOKUP_DRAG 1.3
+#define BRANCH_DRAG 0.22
 /* What gives half of those: lookups a cycle; counter steps a cycle, and the variety of blocks. */
-#define HALF_LOOKUPS 0.015
+#define HALF_LOOKUPS 0.03
 #define HALF_STEPS 0.05
 #define HALF_VARIETY 6.0
 /* That model's own scatter from program to program, as a share of the slowdown that it gives. */
-#define MODEL_DOUBT 0.25
+#define MODEL_DOUBT 0.28
 #define LEAST_SCALE 0.25
 #define MOST_SCALE 6.0
-#define LEAST_DOUBT 0.02
+#define LEAST_DOUBT 0.04
 
 enum { PHASE_BURSTS = 8 };
 
