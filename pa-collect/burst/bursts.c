@@ -21,6 +21,8 @@
 #define LONGEST_TRANSLATING_NS (4 * MILLISECOND_NS)
 /* A process must have worked this long before it is worth a cache of its own. */
 #define PROVING_NS (15 * MILLISECOND_NS)
+/* A thread that took this long to get a CPU for its stop could hold the collector up as long. */
+#define STARVING_NS (30 * MILLISECOND_NS)
 #define RELEASE_TIMEOUT_NS SECOND_NS
 #define SPARE_CPUS 0.7
 
@@ -52,6 +54,7 @@ struct bursts {
     uint64_t sampled_ns;
     const char *obstacle;
     struct brief_stop stop;
+    uint64_t asked_ns;
     struct followed_thread *asked; /* to stop, and not yet let go; or NULL */
 };
 
@@ -166,6 +169,9 @@ static void ask(struct bursts *bursts)
             visited->unseen_ns /= 2; /* so that sleepers do not keep the turn from others */
             continue;
         }
+        if (process_of(bursts, thread)->guest)
+            guest_prepare_log(process_of(bursts, thread)->guest, bursts->record.window_bytes);
+        bursts->asked_ns = clock_now_ns();
         bursts->stop = (struct brief_stop){
             .pid = pid, .tid = thread->tid, .is_our_child = pid == following->child->pid};
         if (brief_stop_request(&bursts->stop))
@@ -189,8 +195,9 @@ static struct guest *admit(struct bursts *bursts, struct turn *turn)
     const struct followed_thread *thread = turn->thread;
     struct visited_process *process = process_of(bursts, thread);
     struct registers *registers = &turn->excursion.registers;
-    if (thread->ended || !brief_stop_is_plain(&bursts->stop) ||
-        !registers_read(thread->tid, registers) || registers_last_call(registers).number >= 0 ||
+    if (thread->ended || turn->start_ns - bursts->asked_ns > STARVING_NS ||
+        !brief_stop_is_plain(&bursts->stop) || !registers_read(thread->tid, registers) ||
+        registers_last_call(registers).number >= 0 ||
         ptrace(PTRACE_SETOPTIONS, thread->tid, NULL, PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL))
         return NULL;
     const char *obstacle = fitness_for_burst(thread->tid, registers);

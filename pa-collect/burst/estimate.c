@@ -45,7 +45,8 @@ void estimate_of(const struct evidence *evidence, const struct presence *presenc
                                                               : 0);
     }
     estimate->unsimulated = miss_doubt >= 1 ? values[QUANTITY_INSTRUCTIONS] : 0;
-    estimate->timing_doubt = values[QUANTITY_INSTRUCTIONS] * evidence->unit_doubts[presence->unit];
+    estimate->timing_doubt =
+        values[QUANTITY_INSTRUCTIONS] * evidence->unit_doubts[presence->unit].of_time;
 }
 
 void estimate_add(struct estimate *sum, const struct estimate *more)

@@ -9,7 +9,7 @@
 
 #define USUAL_IPC 3.0
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, ROUNDS_OF_TIME = 8 };
 
 /* The observations of one source, by unit. */
 struct sorter {
@@ -175,6 +175,21 @@ static void apportion(const struct evidence *evidence, struct observations *all,
     }
 }
 
+/* A unit that has only slivers of bursts is counted as often as they happened to meet it. */
+static void find_doubts(struct evidence *evidence, const struct observations *all,
+                        const double *totals_ns)
+{
+    struct unit_doubt *doubts = allocate(evidence->units.count, sizeof *doubts);
+    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++) {
+        const struct burst_time *time = &evidence->times[seen->source];
+        const double part = seen->base > 0 ? seen->weight * seen->base / totals_ns[seen->unit] : 0;
+        doubts[seen->unit].of_time += part * time->doubt;
+        doubts[seen->unit].of_split =
+            hypot(doubts[seen->unit].of_split, 1.8 * part * (1 - seen->base / time->native_ns));
+    }
+    evidence->unit_doubts = doubts;
+}
+
 /* A burst's time is known only as a whole. Where units take turns within bursts, the samples say
  * how it divides; where some bursts see more of one, the next rounds learn from that. */
 static void divide_time(struct evidence *evidence, struct observations *all)
@@ -187,7 +202,7 @@ static void divide_time(struct evidence *evidence, struct observations *all)
             costs[evidence->presences[i].unit] += evidence->presences[i].weight_ns;
     for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
         executed[seen->unit] += seen->weight * executed_in(seen);
-    for (size_t round = 0; round < ROUNDS; round++) {
+    for (size_t round = 0; round < ROUNDS_OF_TIME; round++) {
         for (size_t unit = 0; unit < count; unit++)
             costs[unit] = executed[unit] > 0 ? (costs[unit] + 1) / executed[unit] : 0;
         apportion(evidence, all, costs);
@@ -196,11 +211,7 @@ static void divide_time(struct evidence *evidence, struct observations *all)
         for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
             costs[seen->unit] += seen->weight * seen->base;
     }
-    evidence->unit_doubts = allocate(count, sizeof *evidence->unit_doubts);
-    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
-        if (seen->base > 0)
-            evidence->unit_doubts[seen->unit] +=
-                seen->weight * seen->base * evidence->times[seen->source].doubt / costs[seen->unit];
+    find_doubts(evidence, all, costs);
     free(costs);
     free(executed);
 }

@@ -33,6 +33,12 @@ struct site_evidence {
     bool is_in_sampled_function;
 };
 
+/* Shares by which a unit's counts may be off. */
+struct unit_doubt {
+    double of_time;  /* as in struct burst_time */
+    double of_split; /* of the time of bursts that it shared; other units are off the other way */
+};
+
 /* The caller sets the first five fields, and the rest is zero. */
 struct evidence {
     const struct burst_record *record;
@@ -46,7 +52,7 @@ struct evidence {
     struct units units;
     struct site_evidence *sites;
     struct site_evidence *unit_totals;
-    double *unit_doubts; /* of their time, as in struct burst_time */
+    struct unit_doubt *unit_doubts;
     struct presence *presences;
     size_t presence_count;
     bool has_misses;

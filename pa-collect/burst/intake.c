@@ -147,7 +147,7 @@ static void fit_window(struct burst_record *record, size_t first_result, size_t 
     if (wanted > record->window_bytes)
         record->window_bytes =
             (uint32_t)amount_min(GUEST_LOG_BYTES, 2 * (uint64_t)record->window_bytes);
-    else if (2 * wanted < record->window_bytes &&
+    else if (4 * wanted < record->window_bytes &&
              record->window_bytes > LOG_BYTES_PER_CACHE_BYTE * record->caches[CACHE_L2].bytes)
         record->window_bytes /= 2;
 }

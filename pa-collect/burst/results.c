@@ -226,7 +226,8 @@ static void write_table(struct writing *writing)
         const double share = unit->estimate->work_ns / estimate_sampled_ns(&writing->usual);
         const struct estimated estimated =
             estimate_conclude(unit->estimate, &writing->usual, unit->user_ns,
-                              1.5 * sqrt(fmax(0, 1 - share) / unit->estimate->samples));
+                              hypot(1.5 * sqrt(fmax(0, 1 - share) / unit->estimate->samples),
+                                    evidence->unit_doubts[unit->unit].of_split));
         for (size_t i = 0; i < evidence->census.site_count; i++)
             if (evidence->units.of_site[i] == unit->unit)
                 write_site(writing, unit, &estimated, i, file);

@@ -260,7 +260,7 @@ static bool lives_on(const struct followed_thread *thread)
     return proc_task_read_state(thread->process->pid, thread->tid, &reading) && !reading.is_dying;
 }
 
-/* A thread that was stopped for a sample as it was killed shows that only once it has run. */
+/* A thread that was stopped by ptrace as it was killed shows that only once it has run. */
 static void let_the_killed_die(const struct thread_table *table)
 {
     for (size_t i = 0; i < table->live_count; i++) {
@@ -276,7 +276,7 @@ static void let_the_killed_die(const struct thread_table *table)
 void watched_finish(struct following *following)
 {
     const struct thread_table *table = following->table;
-    if (!following->stream && following->child->ended)
+    if (following->child->ended)
         let_the_killed_die(table);
     take_news(following);
     scan_polled(following);

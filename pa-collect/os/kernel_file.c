@@ -66,3 +66,9 @@ const char *kernel_file_field(const char *text, const char *key)
     }
     return NULL;
 }
+
+uint64_t kernel_file_field_number(const char *text, const char *key)
+{
+    const char *field = kernel_file_field(text, key);
+    return field ? strtoull(field, NULL, 10) : 0;
+}

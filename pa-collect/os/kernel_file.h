@@ -15,5 +15,7 @@ bool kernel_file_number(const char *path, int64_t *number);
 uint32_t *kernel_file_cpu_list(const char *path, size_t *count);
 /* What follows the colon in the first line of the form "KEY : value"; NULL if there is none. */
 const char *kernel_file_field(const char *text, const char *key);
+/* The number there, or 0. */
+uint64_t kernel_file_field_number(const char *text, const char *key);
 
 #endif

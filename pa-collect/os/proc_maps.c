@@ -1,9 +1,13 @@
 #include "pa-collect/os/proc_maps.h"
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#include "pa-collect/os/kernel_file.h"
 
 static char *after_field(char *text)
 {
@@ -45,4 +49,19 @@ void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct p
             visit(context, &mapping);
     free(line);
     fclose(file);
+}
+
+uint64_t proc_maps_code_size(pid_t tid)
+{
+    char status[16384];
+    kernel_file_read(status, sizeof status, "/proc/%d/status", tid);
+    return kernel_file_field_number(status, "VmExe") + kernel_file_field_number(status, "VmLib");
+}
+
+bool proc_maps_has_file(pid_t tid, uint64_t start, uint64_t end)
+{
+    char path[80];
+    struct stat status;
+    snprintf(path, sizeof path, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, tid, start, end);
+    return lstat(path, &status) == 0;
 }

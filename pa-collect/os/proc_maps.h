@@ -18,5 +18,9 @@ struct proc_mapping {
 /* In order of address, through any of its threads. One that has ended has none. */
 void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
                           void *context);
+/* These two cost far less than the list. The first leaves out what is writable, and is in KiB. */
+uint64_t proc_maps_code_size(pid_t tid);
+/* Whether some file is mapped with just these bounds. */
+bool proc_maps_has_file(pid_t tid, uint64_t start, uint64_t end);
 
 #endif

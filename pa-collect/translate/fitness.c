@@ -2,7 +2,6 @@
 
 #ifdef HAVE_TRANSLATOR
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -17,21 +16,15 @@
 
 enum { STATUS_BYTES = 16384, GET_RSEQ_CONFIGURATION = 0x420f, RSEQ_SECTION_OFFSET = 8 };
 
-static uint64_t number_in(const char *status, const char *key)
-{
-    const char *field = kernel_file_field(status, key);
-    return field ? strtoull(field, NULL, 10) : 0;
-}
-
 /* A container's filter is ours too, and we have made the same calls under it. An old kernel does
  * not count filters, so there none is trusted. */
 static bool has_own_filter(const char *status)
 {
     char ours[STATUS_BYTES];
     kernel_file_read(ours, sizeof ours, "/proc/self/status");
-    const uint64_t filters = number_in(status, "Seccomp_filters");
-    return number_in(status, "Seccomp") != 0 &&
-           (filters == 0 || filters != number_in(ours, "Seccomp_filters"));
+    const uint64_t filters = kernel_file_field_number(status, "Seccomp_filters");
+    return kernel_file_field_number(status, "Seccomp") != 0 &&
+           (filters == 0 || filters != kernel_file_field_number(ours, "Seccomp_filters"));
 }
 
 const char *fitness_for_memory(pid_t tid)
@@ -48,9 +41,9 @@ const char *fitness_for_memory(pid_t tid)
         return "the program filters its own system calls";
     if (limit.rlim_cur < LEAST_ADDRESS_SPACE)
         return "ulimit -v is under 4 GB, and the program may need all of that";
-    if (number_in(status, "VmSize") >= SANITIZERS_KIB)
+    if (kernel_file_field_number(status, "VmSize") >= SANITIZERS_KIB)
         return "the program is built with a sanitizer";
-    if (number_in(status, "VmLck") > number_in(status, "VmSize") / 2)
+    if (kernel_file_field_number(status, "VmLck") > kernel_file_field_number(status, "VmSize") / 2)
         return "the program locks its memory, and would lock ours too";
     if (proc_task_inode(tid, "ns/ipc") != proc_task_inode(getpid(), "ns/ipc"))
         return "the program is in another IPC namespace; start pa-collect inside its container";

@@ -33,6 +33,7 @@ struct guest {
     const struct followed_process *process;
     uint64_t program_inode;
     uint64_t segment;
+    uint64_t code_size;       /* of the process, when its mappings were last listed */
     struct page_copies pages; /* from which something was translated */
     struct arena witnesses;
     struct agenda agenda;
@@ -40,6 +41,7 @@ struct guest {
     bool is_distrusted;
     uint64_t touched_pages;
     uint64_t logged_pages;
+    uint32_t prepared_bytes;
     uint32_t log_start; /* as a cursor */
 };
 
@@ -212,6 +214,20 @@ static void call_roll(void *context, const struct proc_mapping *mapping)
                          range->addresses.end == mapping->end && range->inode == mapping->inode;
 }
 
+/* A change of protection either splits a mapping, or changes the size of the process's code. */
+static bool has_same_mappings(const struct guest *guest, pid_t tid, uint64_t code_size)
+{
+    const struct space *space = &guest->space;
+    bool is_same = code_size == guest->code_size &&
+                   proc_maps_has_file(tid, space->plan.code_address,
+                                      space->plan.code_address + GUEST_CODE_BYTES);
+    for (const struct code_range *range = space->ranges;
+         is_same && range < space->ranges + space->range_count; range++)
+        is_same =
+            !range->inode || proc_maps_has_file(tid, range->addresses.start, range->addresses.end);
+    return is_same;
+}
+
 bool guest_check(struct guest *guest, const struct followed_thread *thread)
 {
     struct space *space = &guest->space;
@@ -219,7 +235,12 @@ bool guest_check(struct guest *guest, const struct followed_thread *thread)
         if (!space->ranges[i].is_translated)
             space->ranges[i] = space->ranges[--space->range_count];
     struct roll_call roll = {.guest = guest};
-    proc_maps_visit_code(thread->tid, call_roll, &roll);
+    const uint64_t code_size = proc_maps_code_size(thread->tid);
+    if (has_same_mappings(guest, thread->tid, code_size))
+        roll = (struct roll_call){guest, true, space->range_count};
+    else
+        proc_maps_visit_code(thread->tid, call_roll, &roll);
+    guest->code_size = code_size;
     if (roll.has_ours && (guest->is_distrusted || roll.present != space->range_count ||
                           (guest->needs_one_thread && guest->process->live_threads > 1) ||
                           !page_copies_hold(&guest->pages, thread->tid)))
@@ -296,6 +317,13 @@ struct thread_area *guest_area(const struct guest *guest)
 void guest_start_log(struct guest *guest, uint32_t bytes)
 {
     guest->log_start = guest_area(guest)->cursor = LOG_FULL - bytes;
+}
+
+void guest_prepare_log(struct guest *guest, uint32_t bytes)
+{
+    uint8_t *end = (uint8_t *)guest_area(guest)->log + LOG_BYTES;
+    for (; guest->prepared_bytes < bytes; guest->prepared_bytes += PAGE_BYTES)
+        end[-(ptrdiff_t)guest->prepared_bytes - 1] = 0;
 }
 
 const uint64_t *guest_log(const struct guest *guest, size_t *count)

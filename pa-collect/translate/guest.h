@@ -36,6 +36,8 @@ uint64_t guest_claim_faults(struct guest *guest, uint64_t faults);
 /* Gives and clears each counter that has moved. Returns the sum of their steps. */
 uint64_t guest_take_counts(struct guest *guest, void (*take)(void *context, struct execution_count),
                            void *context);
+/* Has the kernel find pages for a log, so that no thread waits for that later. */
+void guest_prepare_log(struct guest *guest, uint32_t bytes);
 /* A logging thread traps once it has written this much. */
 void guest_start_log(struct guest *guest, uint32_t bytes);
 const uint64_t *guest_log(const struct guest *guest, size_t *count);
