@@ -120,8 +120,11 @@ static int launch(const struct collect_options *options)
 static int attach(const struct collect_options *given)
 {
     struct error error;
+    pid_t pid = (pid_t)given->attach_pid;
+    if (given->attach_name && !running_process_await(given->attach_name, &pid, &error))
+        return fail(&error, EXIT_OWN_FAILURE);
     struct running_process process;
-    const bool found = running_process_find((pid_t)given->attach_pid, &process, &error);
+    const bool found = running_process_find(pid, &process, &error);
     struct collect_options options = *given;
     options.attach_pid = (uint32_t)process.pid;
     options.command = process.command;
@@ -136,7 +139,7 @@ static int act(const struct collect_options *options)
     message_set_quiet(options->quiet);
     switch (options->action) {
     case COLLECT_RUN:
-        return options->attach_pid ? attach(options) : launch(options);
+        return options->attach_pid || options->attach_name ? attach(options) : launch(options);
     case COLLECT_PLAN:
     case COLLECT_LIST:
     case COLLECT_DOCTOR:

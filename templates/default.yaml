@@ -185,6 +185,7 @@ sheets:
 
   Hot spots: {kind: hot_spots}
   Loops: {kind: loops}
+  Callers: {kind: callers}
 
   Performance:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.

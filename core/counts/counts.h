@@ -174,6 +174,7 @@ struct run {
     const char *skipped[PASS_EXACT + 1]; /* why the pass of a kind gave nothing, or NULL */
     const char *failed_rerun; /* why a pass was lost to a failure of the program, or NULL */
     const char *no_bands;     /* why samples could not be given bands, or NULL */
+    const char *no_stacks;    /* why it has no call stacks, or NULL */
     const char *no_bursts;    /* why no burst estimated the instructions, or NULL */
     struct read_options options;
     struct text buffer;         /* for one file after another, while they are read */

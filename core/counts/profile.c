@@ -1,10 +1,14 @@
 #include "core/counts/profile.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
+
+const char *const stack_kind_names[] = {"running", "system_call", "page_fault",
+                                        "blocked", "asleep",      NULL};
 
 uint32_t code_map_text(struct code_map *map, const char *text)
 {
@@ -59,8 +63,23 @@ uint32_t code_map_find_line(const struct code_map *map, uint32_t site)
                            number_pair(map->sites[site].file, map->sites[site].line));
 }
 
+uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame)
+{
+    char key[80];
+    snprintf(key, sizeof key, "%" PRIx64 " %x %x %x %x %d", frame->address, frame->object,
+             frame->function, frame->file, frame->line, frame->is_inlined);
+    uint32_t count = map->frame_keys.count;
+    const uint32_t index = names_add(&map->frame_keys, key);
+    if (index == count)
+        *APPEND(map->frames, count) = *frame;
+    return index;
+}
+
 void code_map_free(struct code_map *map)
 {
+    names_free(&map->frame_keys);
+    free(map->frames);
+    number_set_free(&map->paths);
     names_free(&map->texts);
     number_set_free(&map->segments);
     number_set_free(&map->site_keys);
@@ -129,4 +148,5 @@ void profile_free(struct profile *profile)
     free(profile->executions.data);
     free(profile->bursts);
     free(profile->waits);
+    free(profile->stacks);
 }

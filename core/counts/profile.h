@@ -60,6 +60,20 @@ struct source_line {
     uint32_t text;
 };
 
+/* A function in a call stack, at one of its lines. Its texts are as a site's. */
+struct call_frame {
+    uint64_t address; /* where the function starts, or the one that it is inlined in; or 0 */
+    uint32_t object;
+    uint32_t function;
+    uint32_t file;
+    uint32_t line;
+    bool is_inlined;
+    bool is_own; /* of the user's code, and of no library or system header */
+};
+
+/* The caller of a path whose outer frames are missing. That of a whole one is NO_INDEX. */
+#define PATH_CUT (NO_INDEX - 1)
+
 /* Shared by all of a run's ranks. Starts as {0}. */
 struct code_map {
     struct names texts;
@@ -70,6 +84,9 @@ struct code_map {
     struct source_line *lines;
     struct code_loop *loops;
     size_t loop_count;
+    struct names frame_keys;
+    struct call_frame *frames;
+    struct number_set paths; /* of calls: each is its caller's path and a frame */
     bool is_source_withheld; /* the user had the lines left out */
 };
 
@@ -113,6 +130,27 @@ struct timed_wait {
     enum wait_kind kind;
 };
 
+/* What a thread was doing when its stack was taken. */
+enum stack_kind {
+    STACK_RUNNING,
+    STACK_SYSTEM_CALL,
+    STACK_PAGE_FAULT,
+    STACK_BLOCKED, /* asleep until another thread acts */
+    STACK_ASLEEP,
+    STACK_KIND_COUNT
+};
+extern const char *const stack_kind_names[];
+
+struct stack_count {
+    double amount; /* seconds or page faults; 0 where samples only show the place */
+    float samples;
+    uint32_t region; /* these two in the recording */
+    uint32_t thread;
+    uint32_t path;
+    uint32_t band; /* as a sample's */
+    enum stack_kind kind;
+};
+
 /* One rank's. Starts as {0}. */
 struct profile {
     struct sample *samples;
@@ -125,6 +163,8 @@ struct profile {
     size_t burst_count;
     struct timed_wait *waits;
     size_t wait_count;
+    struct stack_count *stacks;
+    size_t stack_count;
     bool is_whole; /* it covers all of the program's usual work */
 };
 
@@ -134,11 +174,23 @@ uint32_t code_map_site(struct code_map *map, const char *object, uint64_t addres
 void code_map_add_line(struct code_map *map, const char *file, uint32_t line, const char *text);
 /* Where the site's source line is in `lines`, or NO_INDEX. */
 uint32_t code_map_find_line(const struct code_map *map, uint32_t site);
+/* Finds the frame, or adds it. */
+uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame);
 void code_map_free(struct code_map *map);
 
 void profile_add_execution(struct profile *profile, uint32_t site, uint64_t count);
 /* Moves on to the next. False after the last. */
 bool profile_next_execution(const struct profile *profile, struct executed_count *execution);
 void profile_free(struct profile *profile);
+
+static inline uint32_t path_caller(const struct code_map *map, uint32_t path)
+{
+    return (uint32_t)(map->paths.keys[path] >> 32);
+}
+
+static inline const struct call_frame *path_frame(const struct code_map *map, uint32_t path)
+{
+    return &map->frames[(uint32_t)map->paths.keys[path]];
+}
 
 #endif

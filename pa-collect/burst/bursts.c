@@ -106,13 +106,20 @@ static struct visited_process *process_of(struct bursts *bursts,
     return &bursts->processes[thread->process->number];
 }
 
+bool bursts_hold_address(struct bursts *bursts, const struct followed_thread *thread,
+                         uint64_t address)
+{
+    const struct visited_process *process = bursts ? process_of(bursts, thread) : NULL;
+    return process && address >= process->code.start && address < process->code.end;
+}
+
 bool bursts_claim_sample(struct bursts *bursts, const struct followed_thread *thread,
                          uint64_t address, uint64_t weight_ns)
 {
     if (!bursts)
         return false;
     struct visited_process *process = process_of(bursts, thread);
-    if (address >= process->code.start && address < process->code.end)
+    if (bursts_hold_address(bursts, thread, address))
         return true;
     thread_of(bursts, thread)->unseen_ns += weight_ns;
     process->sampled_ns += weight_ns;

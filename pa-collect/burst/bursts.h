@@ -22,6 +22,9 @@ struct bursts;
 struct bursts *bursts_new(const struct bursts_request *request);
 void bursts_free(struct bursts *bursts);
 
+/* Whether translated code lies there. */
+bool bursts_hold_address(struct bursts *bursts, const struct followed_thread *thread,
+                         uint64_t address);
 /* For each sample. True if it is of translated code, and so of no place in the program. */
 bool bursts_claim_sample(struct bursts *bursts, const struct followed_thread *thread,
                          uint64_t address, uint64_t weight_ns);

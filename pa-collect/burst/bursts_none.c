@@ -15,6 +15,13 @@ void bursts_free(struct bursts *bursts)
     (void)bursts;
 }
 
+bool bursts_hold_address(struct bursts *bursts, const struct followed_thread *thread,
+                         uint64_t address)
+{
+    (void)bursts, (void)thread, (void)address;
+    return false;
+}
+
 bool bursts_claim_sample(struct bursts *bursts, const struct followed_thread *thread,
                          uint64_t address, uint64_t weight_ns)
 {

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/util/memory.h"
 #include "core/util/number.h"
@@ -39,6 +40,8 @@ enum long_option {
     OPTION_DURATION,
     OPTION_ATTACH,
     OPTION_NO_SOURCE,
+    OPTION_SOURCE_MAP,
+    OPTION_NO_STACKS,
     OPTION_EXACT,
     OPTION_EXACT_BUDGET,
     OPTION_REGION_LEVEL,
@@ -78,6 +81,8 @@ static const struct option long_options[] = {
     {"duration", required_argument, NULL, OPTION_DURATION},
     {"attach", required_argument, NULL, OPTION_ATTACH},
     {"no-source", no_argument, NULL, OPTION_NO_SOURCE},
+    {"source-map", required_argument, NULL, OPTION_SOURCE_MAP},
+    {"no-stacks", no_argument, NULL, OPTION_NO_STACKS},
     {"exact", required_argument, NULL, OPTION_EXACT},
     {"exact-budget", required_argument, NULL, OPTION_EXACT_BUDGET},
     {"region-level", required_argument, NULL, OPTION_REGION_LEVEL},
@@ -180,6 +185,19 @@ static bool parse_exit_statuses(const char *list, bool *accepted, struct error *
                 list);
 }
 
+static bool parse_move(const char *move, struct names *moves, struct error *error)
+{
+    const char *sign = strchr(move, '=');
+    struct stat status;
+    if (!sign || sign == move)
+        return FAIL(error, "--source-map takes OLD=NEW, such as /build/src=./src, not '%s'", move);
+    if (stat(sign + 1, &status) != 0 || !S_ISDIR(status.st_mode))
+        return FAIL(error, "--source-map: '%s' is no folder; name where the sources are now",
+                    sign + 1);
+    names_add(moves, move);
+    return true;
+}
+
 static bool set_once(const char *option, const char *value, const char **target,
                      struct error *error)
 {
@@ -217,6 +235,7 @@ static void apply_switch(int code, struct collect_options *options)
     options->no_ptrace |= code == OPTION_NO_PTRACE;
     options->no_sampling |= code == OPTION_NO_SAMPLING;
     options->no_source |= code == OPTION_NO_SOURCE;
+    options->no_stacks |= code == OPTION_NO_STACKS;
     options->no_waits |= code == OPTION_NO_WAITS;
     options->one_run |= code == OPTION_ONE_RUN;
     options->rerun |= code == OPTION_RERUN;
@@ -251,7 +270,11 @@ static bool apply(int code, const char *word, struct collect_options *options, s
     case OPTION_SAMPLE_RATE:
         return parse_number("--sample-rate", optarg, MOST_RATE_HZ, &options->sample_rate_hz, error);
     case OPTION_ATTACH:
-        return parse_number("--attach", optarg, INT32_MAX, &options->attach_pid, error);
+        return optarg[strspn(optarg, "-0123456789")]
+                   ? set_once("--attach", optarg, &options->attach_name, error)
+                   : parse_number("--attach", optarg, INT32_MAX, &options->attach_pid, error);
+    case OPTION_SOURCE_MAP:
+        return parse_move(optarg, &options->source_moves, error);
     case OPTION_DELAY:
         return parse_seconds("--delay", optarg, true, &options->delay_ns, error);
     case OPTION_DURATION:
@@ -383,7 +406,7 @@ bool collect_options_parse(int argc, char *const *argv, struct collect_options *
         options->folder = hpm_output;
     if (options->action != COLLECT_RUN)
         return true;
-    if (options->attach_pid)
+    if (options->attach_pid || options->attach_name)
         return check_attach(options, error);
     if (options->no_sampling && (options->delay_ns || options->duration_ns))
         return FAIL(
@@ -400,6 +423,7 @@ bool collect_options_parse(int argc, char *const *argv, struct collect_options *
 void collect_options_free(struct collect_options *options)
 {
     names_free(&options->events);
+    names_free(&options->source_moves);
     for (size_t i = 0; i < options->rank_word_count; i++)
         free(options->rank_words[i]);
     free(options->rank_words);

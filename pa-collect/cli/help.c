@@ -4,7 +4,7 @@ void help_write(FILE *file)
 {
     fputs(
         "Usage: pa-collect [OPTION...] [--] PROGRAM [ARG...]\n"
-        "       pa-collect [OPTION...] --attach PID\n"
+        "       pa-collect [OPTION...] --attach PID|NAME\n"
         "Runs PROGRAM once, measures each of its threads, and writes a run folder for pa-report.\n"
         "Its counter groups take turns beside the sampler. With --rerun each pass is a run of\n"
         "its own: counting passes, then samples, then exact counts.\n"
@@ -27,8 +27,11 @@ void help_write(FILE *file)
         "      --sample-rate HZ   samples a second of CPU time (default 1499, later 499)\n"
         "      --delay SECONDS    start sampling this long after the program starts\n"
         "      --duration SECONDS stop sampling after this long; the program goes on\n"
-        "      --attach PID       sample a running process, for --duration or until Ctrl-C\n"
+        "      --attach PID|NAME  sample a running process, for --duration or until Ctrl-C;\n"
+        "                         wait for one of this name, if there is none yet\n"
         "      --no-source        keep source text out of the run folder\n"
+        "      --source-map OLD=NEW  sources compiled in the folder OLD are in NEW; repeatable\n"
+        "      --no-stacks        take no call stacks\n"
         "      --exact WHEN       auto (with --rerun, if it fits the budget), always or never.\n"
         "                         never also turns off the bursts that estimate those counts\n"
         "      --exact-budget SECONDS  the time that auto may take (default 120)\n"

@@ -13,12 +13,6 @@ struct line_table *line_table_open(struct elf_image *image);
 bool line_table_find(struct line_table *table, uint64_t address, bool with_inlined,
                      struct code_line *line);
 
-/* An instruction's line in its function, then in each inlined one down to its own. */
-struct line_stack {
-    struct code_line *frames; /* the caller frees them */
-    size_t count;             /* 0 if it has no line */
-};
-
 struct line_stack line_table_stack(struct line_table *table, uint64_t address);
 bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_unknown);
 void line_table_close(struct line_table *table);

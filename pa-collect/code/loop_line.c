@@ -1,18 +1,10 @@
 #include "pa-collect/code/loop_line.h"
 
-#include <string.h>
-
 #include "core/util/text.h"
+#include "pa-collect/code/system_code.h"
 
 /* A compiler moves a few instructions into a loop from around it. */
 static const double NEARLY_ALL = 0.8;
-
-static bool is_system_header(const char *file)
-{
-    return starts_with_any(file, WORDS("/usr/include/", "/usr/lib/", "/usr/lib64/")) ||
-           strstr(file, "/include/c++/") || strstr(file, "/lib/gcc/") ||
-           strstr(file, "/lib/clang/");
-}
 
 static bool is_in_call(const struct line_stack *stack, size_t depth, const struct code_line *call)
 {

@@ -7,6 +7,7 @@
 
 #include "core/util/text.h"
 #include "pa-collect/code/debug_file.h"
+#include "pa-collect/code/frame_rules.h"
 #include "pa-collect/code/lines.h"
 #include "pa-collect/code/loop_line.h"
 #include "pa-collect/code/symbol_names.h"
@@ -26,6 +27,7 @@ struct code_object {
     struct symbols symbols;
     bool has_looked_for_lines;
     struct line_table *lines;
+    struct frame_rules *frame_rules;
 };
 
 struct code_objects {
@@ -44,6 +46,7 @@ void code_objects_free(struct code_objects *objects)
         return;
     for (size_t i = 0; i < objects->count; i++) {
         struct code_object *object = objects->items[i];
+        frame_rules_close(object->frame_rules);
         line_table_close(object->lines);
         symbols_free(&object->symbols);
         elf_image_close(object->debug);
@@ -170,6 +173,17 @@ struct code_object *code_object_open_mapped(struct code_objects *objects,
     return object;
 }
 
+void code_objects_read_perf_maps(struct code_objects *objects, const pid_t *pids, size_t count,
+                                 time_t since)
+{
+    struct code_object *object = find_latest(objects, CODE_OBJECT_ANONYMOUS);
+    if (!object)
+        return;
+    for (size_t i = 0; i < count; i++)
+        symbols_add_perf_map(&object->symbols, pids[i], since);
+    symbols_sort(&object->symbols);
+}
+
 const char *code_object_path(const struct code_object *object)
 {
     return object->label;
@@ -237,6 +251,24 @@ static struct line_table *lines_of(struct code_object *object)
     return object->lines;
 }
 
+static bool is_packed_with_zstd(const struct elf_image *image)
+{
+    enum { COMPRESSED_BY_ZSTD = 2 }; /* ELFCOMPRESS_ZSTD, which older headers lack */
+    struct elf_section section;
+    Elf64_Chdr header;
+    if (!image || !elf_image_section(image, ".debug_info", &section) ||
+        !(section.header->sh_flags & SHF_COMPRESSED) || section.data->d_size < sizeof header)
+        return false;
+    memcpy(&header, section.data->d_buf, sizeof header);
+    return header.ch_type == COMPRESSED_BY_ZSTD;
+}
+
+bool code_object_needs_zstd(struct code_object *object)
+{
+    return !code_lines_obstacle() && !lines_of(object) &&
+           (is_packed_with_zstd(object->image) || is_packed_with_zstd(object->debug));
+}
+
 static const char *readable_name(struct code_object *object, struct symbol *symbol)
 {
     if (symbol->readable || !symbol->name)
@@ -271,6 +303,11 @@ bool code_object_bare_line(struct code_object *object, uint64_t address, struct 
     return line_table_find(lines_of(object), address, false, line);
 }
 
+struct line_stack code_object_line_stack(struct code_object *object, uint64_t address)
+{
+    return line_table_stack(lines_of(object), address);
+}
+
 bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
                            size_t tests, struct code_line *line)
 {
@@ -292,4 +329,42 @@ bool code_is_waiting(struct code_object *object, uint64_t address)
     const char *name = symbol ? symbol->name : NULL;
     return (symbol && symbol->is_waiting) || symbol_is_of_openmp_library(object->path, name) ||
            symbol_is_of_mpi_library(object->path, name);
+}
+
+static const char *linker_name(struct code_place place)
+{
+    need_symbols(place.object);
+    const struct symbol *symbol = symbols_find(&place.object->symbols, place.address);
+    return symbol ? symbol->name : NULL;
+}
+
+bool code_is_openmp(struct code_place place)
+{
+    return symbol_is_of_openmp(place.object->path, linker_name(place));
+}
+
+bool code_starts_threads(struct code_place place)
+{
+    return symbol_starts_threads(place.object->path, linker_name(place));
+}
+
+bool code_follows_system_call(struct code_place place)
+{
+#if defined(__x86_64__)
+    static const uint8_t call[] = {0x0f, 0x05};
+#elif defined(__aarch64__)
+    static const uint8_t call[] = {0x01, 0x00, 0x00, 0xd4};
+#else
+    static const uint8_t call[] = {0x73, 0x00, 0x00, 0x00}; /* RISC-V's */
+#endif
+    const uint8_t *bytes;
+    return code_object_bytes(place.object, place.address - sizeof call, &bytes) >= sizeof call &&
+           memcmp(bytes, call, sizeof call) == 0;
+}
+
+struct frame_rules *code_object_frame_rules(struct code_object *object)
+{
+    if (!object->frame_rules)
+        object->frame_rules = frame_rules_open(object->image);
+    return object->frame_rules;
 }

@@ -14,6 +14,12 @@
 
 struct code_objects;
 struct code_object;
+struct frame_rules;
+
+struct code_place {
+    struct code_object *object;
+    uint64_t address;
+};
 
 /* What the kernel said of a mapping. All but the path may be 0, for unknown. */
 struct code_mapping {
@@ -37,6 +43,12 @@ struct code_line {
     const char *inlined; /* the innermost inlined function, or NULL */
 };
 
+/* An instruction's line in its function, then in each inlined one down to its own. */
+struct line_stack {
+    struct code_line *frames; /* the caller frees them */
+    size_t count;             /* 0 if it has no line */
+};
+
 struct code_objects *code_objects_new(void);
 /* Accepts NULL. */
 void code_objects_free(struct code_objects *objects);
@@ -47,6 +59,10 @@ struct code_object *code_object_open(struct code_objects *objects, const char *p
 /* The same for the very file that was mapped, which the path may no longer lead to. */
 struct code_object *code_object_open_mapped(struct code_objects *objects,
                                             const struct code_mapping *mapping);
+/* Names the functions of CODE_OBJECT_ANONYMOUS by the perf maps that these processes have written
+ * since a time. Call it once. */
+void code_objects_read_perf_maps(struct code_objects *objects, const pid_t *pids, size_t count,
+                                 time_t since);
 /* Distinct for each object: the second file to be seen at one path is "PATH (2)". */
 const char *code_object_path(const struct code_object *object);
 /* When the file was last written, in seconds since 1970; 0 if there is none. */
@@ -64,14 +80,25 @@ bool code_object_function(struct code_object *object, uint64_t address,
 bool code_object_line(struct code_object *object, uint64_t address, struct code_line *line);
 /* The same without `inlined`, which takes long to find. */
 bool code_object_bare_line(struct code_object *object, uint64_t address, struct code_line *line);
+struct line_stack code_object_line_stack(struct code_object *object, uint64_t address);
 /* Where a loop begins in the user's own code, from some of its instructions. The first `tests` of
  * them are the branches that end it. */
 bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
                            size_t tests, struct code_line *line);
+/* Whether it has no lines because this libelf cannot unpack its debug information. */
+bool code_object_needs_zstd(struct code_object *object);
+/* May be NULL. */
+struct frame_rules *code_object_frame_rules(struct code_object *object);
 /* NULL if this build can read source lines, else why not. */
 const char *code_lines_obstacle(void);
 
 /* Whether this is the code of an OpenMP runtime, of MPI, or of a pthread lock, barrier or join. */
 bool code_is_waiting(struct code_object *object, uint64_t address);
+/* Whether it is the OpenMP runtime's. */
+bool code_is_openmp(struct code_place place);
+/* Whether it may be where the C library starts a thread. */
+bool code_starts_threads(struct code_place place);
+/* Whether the instruction before it enters the kernel. */
+bool code_follows_system_call(struct code_place place);
 
 #endif

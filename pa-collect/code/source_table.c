@@ -51,11 +51,12 @@ static void write_row(FILE *table, const char *file, uint32_t number, const char
     free(shown.data);
 }
 
-static uint64_t write_file(const struct wanted_line *lines, size_t count, FILE *table)
+static uint64_t write_file(const char *path, const struct wanted_line *lines, size_t count,
+                           FILE *table)
 {
     char *text;
     struct error ignored;
-    if (text_file_read(lines->file, &text, &ignored) != TEXT_FILE_OK)
+    if (text_file_read(path, &text, &ignored) != TEXT_FILE_OK)
         return 0;
     uint64_t rows = 0;
     size_t next = 0;
@@ -74,11 +75,26 @@ static uint64_t write_file(const struct wanted_line *lines, size_t count, FILE *
     return rows;
 }
 
-/* A relative name is relative to where the program was compiled, which is not known. */
+/* NULL if no move covers it. The caller frees it. */
+static char *moved_path(const struct names *moves, const char *file)
+{
+    for (uint32_t i = 0; moves && i < moves->count; i++) {
+        const char *move = moves->items[i];
+        const char *target = strchr(move, '=') + 1;
+        size_t length = (size_t)(target - 1 - move);
+        length -= move[length - 1] == '/';
+        if (strncmp(file, move, length) == 0 && file[length] == '/')
+            return format_text("%s%s", target, file + length);
+        if (file[0] != '/' && length == 1 && move[0] == '.')
+            return format_text("%s/%s", target, file);
+    }
+    return NULL;
+}
+
 static bool is_source_file(const char *path, struct stat *status)
 {
-    return path[0] == '/' && stat(path, status) == 0 && S_ISREG(status->st_mode) &&
-           status->st_size > 0 && status->st_size <= LARGEST_FILE_BYTES;
+    return stat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_size > 0 &&
+           status->st_size <= LARGEST_FILE_BYTES;
 }
 
 static bool is_newer_than_code(const struct stat *status, const struct wanted_line *lines,
@@ -90,8 +106,8 @@ static bool is_newer_than_code(const struct stat *status, const struct wanted_li
     return false;
 }
 
-uint64_t source_table_write(struct wanted_line *lines, size_t count, FILE *table,
-                            struct warnings *warnings)
+uint64_t source_table_write(struct wanted_line *lines, size_t count, const struct names *moves,
+                            FILE *table, struct warnings *warnings)
 {
     fputs("file,line,text\n", table);
     if (count > 0)
@@ -103,10 +119,16 @@ uint64_t source_table_write(struct wanted_line *lines, size_t count, FILE *table
         while (end < count && same_text(lines[end].file, lines[first].file))
             end++;
         struct stat status;
-        if (!is_source_file(lines[first].file, &status))
+        /* A copy is always newer than the program, so it is taken on the user's word. */
+        char *moved = moved_path(moves, lines[first].file);
+        const bool is_moved = moved && is_source_file(moved, &status);
+        rows += is_moved ? write_file(moved, lines + first, end - first, table) : 0;
+        free(moved);
+        /* A relative name is relative to where the program was compiled, which is not known. */
+        if (is_moved || lines[first].file[0] != '/' || !is_source_file(lines[first].file, &status))
             continue;
         if (!is_newer_than_code(&status, lines + first, end - first))
-            rows += write_file(lines + first, end - first, table);
+            rows += write_file(lines[first].file, lines + first, end - first, table);
         else if (stale_count++ <= FILES_NAMED)
             text_add_item(&stale, ", ", stale_count > FILES_NAMED ? "..." : lines[first].file);
     }

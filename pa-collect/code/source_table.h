@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "core/util/names.h"
 #include "pa-collect/code/object.h"
 #include "pa-collect/os/message.h"
 
@@ -13,8 +14,9 @@ struct wanted_line {
     const struct code_object *object; /* what was compiled from it */
 };
 
-/* Sorts `lines`. Returns the number of rows. */
-uint64_t source_table_write(struct wanted_line *lines, size_t count, FILE *table,
-                            struct warnings *warnings);
+/* Sorts `lines`. Returns the number of rows. Each of `moves`, which may be NULL, is OLD=NEW: what
+ * was compiled in the folder OLD is now in NEW. */
+uint64_t source_table_write(struct wanted_line *lines, size_t count, const struct names *moves,
+                            FILE *table, struct warnings *warnings);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
+#include "pa-collect/code/rust_names.h"
 #include "pa-collect/os/program.h"
 
 typedef char *demangler(const char *name, char *buffer, size_t *size, int *status);
@@ -55,6 +56,9 @@ static char *from_fortran(const char *name, bool is_fortran)
 
 char *symbol_readable(const char *name, bool is_fortran)
 {
+    char *of_rust = rust_name_readable(name);
+    if (of_rust)
+        return of_rust;
     const size_t length = strcspn(name, ".@");
     char *stem = format_text("%.*s", (int)length, name);
     char *readable = from_cplusplus(stem);
@@ -131,4 +135,17 @@ bool symbol_is_of_mpi_library(const char *object_path, const char *name)
         "libuct_", "libucs.", "libucc.", "libhcoll.", "libfabric.", "libpsm2.",
         "libpsm_infinipath.", "libibverbs.", "libmlx5", "libcxi.", "libtofucom.", "libpa-wait");
     return starts_with_any(program_base_name(object_path), libraries) && !is_mpi_clock(name);
+}
+
+bool symbol_is_of_openmp(const char *object_path, const char *name)
+{
+    return symbol_is_of_openmp_library(object_path, name) ||
+           (name && (is_of_libomp(name) || starts_with_any(name, WORDS("gomp_", "GOMP_"))));
+}
+
+bool symbol_starts_threads(const char *object_path, const char *name)
+{
+    return starts_with_any(program_base_name(object_path),
+                           WORDS("libc.", "libc-", "libpthread", "ld-musl")) ||
+           (name && starts_with_any(name + strspn(name, "_"), WORDS("clone", "start_thread")));
 }

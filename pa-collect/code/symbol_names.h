@@ -16,5 +16,8 @@ bool symbol_is_waiting(const char *name);
 bool symbol_is_of_openmp_library(const char *object_path, const char *name);
 /* The same for an MPI library and its transports. */
 bool symbol_is_of_mpi_library(const char *object_path, const char *name);
+/* The same, or linked into the program. */
+bool symbol_is_of_openmp(const char *object_path, const char *name);
+bool symbol_starts_threads(const char *object_path, const char *name);
 
 #endif

@@ -140,6 +140,12 @@ void symbols_load(struct symbols *symbols, struct elf_image *image, struct elf_i
     note_reach(&symbols->named);
 }
 
+void symbols_sort(struct symbols *symbols)
+{
+    sort_and_merge_aliases(&symbols->named);
+    note_reach(&symbols->named);
+}
+
 struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)
 {
     struct symbol *named = find_in(&symbols->named, address);

@@ -32,6 +32,10 @@ struct symbols {
 
 /* `debug` is the separate debug file, or NULL. Both must outlast `symbols`. */
 void symbols_load(struct symbols *symbols, struct elf_image *image, struct elf_image *debug);
+/* For code with no file: adds what /tmp/perf-PID.map names, if it was written since then. */
+void symbols_add_perf_map(struct symbols *symbols, pid_t pid, time_t since);
+/* After the last of those. */
+void symbols_sort(struct symbols *symbols);
 /* The function that contains the address, never one that is merely near it; or NULL. */
 struct symbol *symbols_find(const struct symbols *symbols, uint64_t address);
 void symbols_free(struct symbols *symbols);

@@ -164,7 +164,8 @@ static void write_row(FILE *table, const struct code_row *row, const struct code
 
 struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count,
                                          const struct code_listing *listing, FILE *code,
-                                         FILE *source, struct warnings *warnings)
+                                         FILE *source, const struct names *source_moves,
+                                         struct warnings *warnings)
 {
     struct code_rows rows = {0};
     for (size_t i = 0; i < count; i++)
@@ -181,6 +182,13 @@ struct code_table_rows code_tables_write(const struct code_spot *spots, size_t c
         code);
     for (size_t i = 0; i < rows.count; i++) {
         const struct code_spot *spot = &rows.items[i].spot;
+        if ((i == 0 || spot->object != rows.items[i - 1].spot.object) &&
+            code_object_needs_zstd(spot->object))
+            warnings_add(
+                warnings,
+                "%s has no source lines, since this machine's elfutils cannot unpack zstd; "
+                "use elfutils 0.189 or later, or link with -gz=zlib",
+                code_object_path(spot->object));
         struct code_line line = {0};
         if (rows.items[i].is_only_listed)
             code_object_bare_line(spot->object, spot->address, &line);
@@ -190,7 +198,8 @@ struct code_table_rows code_tables_write(const struct code_spot *spots, size_t c
         write_row(code, &rows.items[i], &line);
     }
     const struct code_table_rows written = {
-        rows.count, source ? source_table_write(wanted, wanted_count, source, warnings) : 0};
+        rows.count,
+        source ? source_table_write(wanted, wanted_count, source_moves, source, warnings) : 0};
     free(wanted);
     free(rows.items);
     return written;

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "core/util/names.h"
 #include "pa-collect/code/listing.h"
 #include "pa-collect/os/message.h"
 
@@ -23,6 +24,7 @@ struct code_table_rows {
  * because they are newer than their program. `source` may be NULL, and no source is then read. */
 struct code_table_rows code_tables_write(const struct code_spot *spots, size_t count,
                                          const struct code_listing *listing, FILE *code,
-                                         FILE *source, struct warnings *warnings);
+                                         FILE *source, const struct names *source_moves,
+                                         struct warnings *warnings);
 
 #endif

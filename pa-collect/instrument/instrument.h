@@ -3,6 +3,7 @@
 #ifndef PA_COLLECT_INSTRUMENT_INSTRUMENT_H
 #define PA_COLLECT_INSTRUMENT_INSTRUMENT_H
 
+#include "core/util/text.h"
 #include "pa-collect/instrument/execution.h"
 #include "pa-collect/store/pass_output.h"
 
@@ -25,6 +26,8 @@ struct instrument_type {
                    struct followed_thread *thread);
     /* Returns how soon it wants the next call. */
     uint64_t (*poll)(struct instrument *self, struct execution *execution);
+    /* Adds a clause, after a semicolon, on what it has so far. */
+    void (*tell)(const struct instrument *self, struct text *standing);
     /* Whether to go on following those that have outlived the program. */
     bool (*lingers)(struct instrument *self, struct execution *execution);
     /* Threads that still run are ended after this. */

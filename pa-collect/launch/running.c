@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/util/text.h"
+#include "pa-collect/os/message.h"
 #include "pa-collect/os/proc_task.h"
+
+enum { LEAST_REST_US = 10000, REST_US_PER_PROCESS = 200 };
 
 /* The main thread may have ended, and /proc then shows neither its program nor its arguments. */
 static pid_t find_live_thread(pid_t pid)
@@ -55,6 +59,44 @@ bool running_process_find(pid_t id, struct running_process *process, struct erro
     read_command(process, tid, path);
     free(path);
     return true;
+}
+
+/* A script has its own name, and its interpreter's program. */
+static bool bears_name(pid_t pid, const char *name)
+{
+    char *path = pid == getpid() ? NULL : proc_task_program(pid);
+    struct task_reading reading;
+    const bool is_named =
+        path && (same_text(base_name(path), name) ||
+                 (proc_task_read_state(pid, pid, &reading) && same_text(reading.name, name)));
+    free(path);
+    return is_named;
+}
+
+bool running_process_await(const char *name, pid_t *pid, struct error *error)
+{
+    for (bool is_first = true;; is_first = false) {
+        const struct id_list all = proc_task_list_processes();
+        size_t count = 0;
+        for (size_t i = 0; i < all.count; i++)
+            if (bears_name(all.ids[i], base_name(name)))
+                all.ids[count++] = all.ids[i];
+        /* Of several that have only just come, the first is likely to have started the others. */
+        const bool is_clear = count == 1 || (count > 1 && !is_first);
+        if (is_clear)
+            *pid = all.ids[0];
+        else if (count > 1)
+            error_set(error,
+                      "%zu processes are named %s, such as %d and %d; give the number of one",
+                      count, name, all.ids[0], all.ids[1]);
+        free(all.ids);
+        if (count > 0)
+            return is_clear;
+        if (is_first)
+            message_print(MESSAGE_PROGRESS, "waiting for a process named %s; Ctrl-C gives up",
+                          name);
+        usleep((useconds_t)(LEAST_REST_US + REST_US_PER_PROCESS * all.count));
+    }
 }
 
 void running_process_free(struct running_process *process)

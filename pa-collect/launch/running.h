@@ -15,6 +15,8 @@ struct running_process {
 
 /* `id` may be that of any of its threads. The caller frees `process` either way. */
 bool running_process_find(pid_t id, struct running_process *process, struct error *error);
+/* Waits until a process that we may look into bears this name. Fails if several do. */
+bool running_process_await(const char *name, pid_t *pid, struct error *error);
 void running_process_free(struct running_process *process);
 
 #endif

@@ -36,6 +36,7 @@ static struct {
     void *context;
     int interruption;
     int suspension;
+    bool is_asked_for_standing;
     uint64_t deadline_ns;
 } state = {.deadline_ns = FOREVER_NS};
 
@@ -57,6 +58,7 @@ void signals_take_over(void)
     for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
         sigaddset(&state.awaited, number);
     sigaddset(&state.awaited, SIGCHLD);
+    sigaddset(&state.awaited, SIGURG);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &state.original_child_action);
 
     /* A failed write should be an error that we can report. */
@@ -171,7 +173,10 @@ static bool take_signal(const sigset_t *which, uint64_t timeout_ns)
                                      .tv_nsec = (long)(timeout_ns % SECOND_NS)};
     siginfo_t signal;
     const int number = sigtimedwait(which, &signal, timeout_ns == FOREVER_NS ? NULL : &timeout);
-    if (number < 0 || number == SIGCHLD)
+    if (number == SIGURG && state.shielded > 0)
+        kill(state.shielded, number);
+    state.is_asked_for_standing |= number == SIGURG && !is_family(signal.si_pid);
+    if (number < 0 || number == SIGCHLD || number == SIGURG)
         return number > 0;
     const struct origin origin = origin_of(&signal);
     if (is_cancelled(number))
@@ -238,6 +243,13 @@ void signals_forget_ctrl_c(void)
         return;
     state.interruption = 0;
     sigdelset(&state.owed, SIGINT);
+}
+
+bool signals_take_question(void)
+{
+    const bool was_asked = state.is_asked_for_standing;
+    state.is_asked_for_standing = false;
+    return was_asked;
 }
 
 uint64_t signals_deadline_ns(void)

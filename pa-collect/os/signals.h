@@ -31,6 +31,8 @@ bool signals_suspend_if_asked(void);
 int signals_interruption(void);
 /* For a Ctrl-C that has done its job: what follows is not cut short. */
 void signals_forget_ctrl_c(void);
+/* True once after SIGURG, which asks how the collection stands. The program does not get it. */
+bool signals_take_question(void);
 /* When to save what there is, because SIGKILL may follow; FOREVER_NS while nothing says so. */
 uint64_t signals_deadline_ns(void);
 

@@ -10,11 +10,15 @@ enum { MOST_REGISTERS = 32 };
 
 struct stopped_thread {
     uint64_t address;
+    uint64_t stack_pointer;
+    bool is_in_call;
     bool has_registers;
     uint64_t registers[MOST_REGISTERS]; /* those of the mask, in perf's order */
 };
 
-/* False if the thread was in a system call. */
 bool stopped_thread_read(pid_t tid, uint64_t register_mask, struct stopped_thread *thread);
+/* The same with no registers, of any thread that is off its CPU: traced or not. False if it runs.
+ */
+bool stopped_thread_locate(pid_t pid, pid_t tid, struct stopped_thread *thread);
 
 #endif

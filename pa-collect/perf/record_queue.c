@@ -1,13 +1,12 @@
 #include "pa-collect/perf/record_queue.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/perf/ring.h"
 
-enum { LONGEST_RECORD_WORDS = (PATH_MAX + 256) / 8, SAMPLE_TIME_WORD = 3 };
+enum { LOST_COUNT_WORD = 2, SAMPLE_TIME_WORD = 3 };
 
 struct queued_record {
     uint64_t time_ns;
@@ -17,14 +16,12 @@ struct queued_record {
     struct perf_event_header *header;
 };
 
-static void enqueue(struct record_queue *queue, const struct record_sink *sink,
-                    const uint64_t *words)
+/* Takes over `words`. */
+static void enqueue(struct record_queue *queue, const struct record_sink *sink, uint64_t *words)
 {
     struct perf_event_header header;
     memcpy(&header, words, sizeof header);
     const size_t word_count = header.size / sizeof *words;
-    if (word_count > LONGEST_RECORD_WORDS || word_count < SAMPLE_TIME_WORD + 2)
-        return;
     if (queue->count == queue->capacity) {
         queue->capacity = 2 * queue->capacity + 1;
         queue->items = reallocate(queue->items, queue->capacity, sizeof *queue->items);
@@ -35,7 +32,7 @@ static void enqueue(struct record_queue *queue, const struct record_sink *sink,
         .time_ns = words[time_word],
         .arrival = queue->arrivals++,
         .sink = sink,
-        .header = memcpy(allocate(1, header.size), words, header.size),
+        .header = (struct perf_event_header *)words,
     };
     memcpy(&item->cpu, &words[time_word + 1], sizeof item->cpu);
 }
@@ -43,18 +40,16 @@ static void enqueue(struct record_queue *queue, const struct record_sink *sink,
 uint64_t record_queue_take(struct record_queue *queue, struct perf_ring *ring,
                            const struct record_sink *sink)
 {
-    union {
-        struct {
-            struct perf_event_header header;
-            uint64_t id, count;
-        } lost;
-        uint64_t words[LONGEST_RECORD_WORDS];
-    } record;
     uint64_t lost = 0;
-    while (perf_ring_next(ring, &record, sizeof record)) {
-        if (record.lost.header.type == PERF_RECORD_LOST)
-            lost += record.lost.count;
-        enqueue(queue, sink, record.words);
+    for (size_t size; (size = perf_ring_peek(ring)) > 0;) {
+        uint64_t *words = reallocate(NULL, size, 1);
+        if (!perf_ring_next(ring, words, size) || size / sizeof *words < SAMPLE_TIME_WORD + 2) {
+            free(words);
+            continue;
+        }
+        if (((const struct perf_event_header *)words)->type == PERF_RECORD_LOST)
+            lost += words[LOST_COUNT_WORD];
+        enqueue(queue, sink, words);
     }
     return lost;
 }

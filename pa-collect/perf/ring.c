@@ -59,6 +59,16 @@ bool perf_ring_next(struct perf_ring *ring, void *record, size_t size)
     return !garbled;
 }
 
+size_t perf_ring_peek(const struct perf_ring *ring)
+{
+    const uint64_t tail = ring->control->data_tail;
+    if (tail >= __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE))
+        return 0;
+    struct perf_event_header header;
+    copy_out(ring, tail, &header, sizeof header);
+    return amount_max(header.size, sizeof header);
+}
+
 size_t perf_ring_bytes(const struct perf_ring *ring)
 {
     return ring->data_bytes;

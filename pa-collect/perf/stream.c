@@ -16,7 +16,7 @@
 #include "pa-collect/perf/ring_budget.h"
 #include "pa-collect/perf/tap.h"
 
-enum { JOINING_ATTEMPTS = 4, MOST_FEEDS = 2, THREAD_RING_BYTES = 32 << 10 };
+enum { JOINING_ATTEMPTS = 4, MOST_FEEDS = 3, THREAD_RING_BYTES = 32 << 10 };
 
 struct perf_feed {
     struct perf_stream *stream;
@@ -29,6 +29,7 @@ struct perf_feed {
     struct record_sink sink;
     uint64_t reported_lost;
     uint64_t closed_lost; /* by descriptors that are closed */
+    bool is_optional;
 };
 
 struct perf_stream {
@@ -214,6 +215,16 @@ void perf_feed_signal(const struct perf_feed *feed, bool on)
         tap_signal(&feed->taps[tap], on);
 }
 
+void perf_feed_make_optional(struct perf_feed *feed)
+{
+    feed->is_optional = true;
+}
+
+size_t perf_stream_ring_room(const struct perf_stream *stream, size_t wanted)
+{
+    return ring_budget_on_own_cpu(&stream->budget, wanted);
+}
+
 size_t perf_feed_ring_bytes(const struct perf_feed *feed)
 {
     size_t least = feed->ring_bytes;
@@ -227,6 +238,9 @@ const char *perf_feed_explain(int cause)
 {
     if (cause == ENOMEM)
         return "there is no locked memory left for its buffers; raise the limit (ulimit -l)";
+    if (cause == ENOBUFS)
+        return "too many ranks share the node's CPUs to leave room for its buffers; bind the ranks "
+               "to cores";
     if (cause == EMFILE)
         return "it needs three descriptors for each thread and CPU; raise the hard limit (ulimit "
                "-Hn)";
@@ -305,7 +319,7 @@ bool perf_stream_inherit_again(struct perf_stream *stream, const struct id_list 
 {
     set_inherited(stream, true);
     for (size_t i = 0; i < stream->feed_count; i++)
-        if (!open_rings(&stream->feeds[i], threads))
+        if (!open_rings(&stream->feeds[i], threads) && !stream->feeds[i].is_optional)
             return false;
     return true;
 }
@@ -323,10 +337,10 @@ bool perf_stream_add_thread(struct perf_stream *stream, pid_t tid)
             continue;
         struct tap *tap = APPEND(feed->taps, feed->tap_count);
         *tap = (struct tap){.cpu = NO_INDEX, .tid = tid};
-        for (size_t event = 0; event < feed->event_count; event++)
-            if (!tap_open_event(tap, event, feed->events[event], tid))
-                return false;
-        if (!tap_map_ring(tap, THREAD_RING_BYTES))
+        bool is_open = true;
+        for (size_t event = 0; is_open && event < feed->event_count; event++)
+            is_open = tap_open_event(tap, event, feed->events[event], tid);
+        if (!(is_open && tap_map_ring(tap, THREAD_RING_BYTES)) && !feed->is_optional)
             return false;
     }
     return true;

@@ -49,6 +49,10 @@ void perf_feed_drop_event(struct perf_feed *feed);
 void perf_feed_switch(struct perf_feed *feed, size_t event, bool on);
 /* Whether the first event's wake-ups raise SIGCHLD, which ends signals_wait(). */
 void perf_feed_signal(const struct perf_feed *feed, bool on);
+/* From now on it is no failure if a thread cannot have this feed. */
+void perf_feed_make_optional(struct perf_feed *feed);
+/* What a feed's rings would get on the program's own CPUs, unless locked memory is short. */
+size_t perf_stream_ring_room(const struct perf_stream *stream, size_t wanted);
 /* The least room in a ring on the program's own CPUs. */
 size_t perf_feed_ring_bytes(const struct perf_feed *feed);
 /* Records that found their ring full. */

@@ -1,5 +1,6 @@
 /* How the passes are shared out among runs of the program, and what each run needs. */
 #include "pa-collect/code/decode.h"
+#include "pa-collect/code/unwind.h"
 #include "pa-collect/os/cut_call.h"
 #include "pa-collect/os/program.h"
 #include "pa-collect/plan/setup.h"
@@ -103,6 +104,8 @@ struct sampler_request setup_sampler(const struct setup *setup)
         .delay_ns = is_launched ? options->delay_ns : 0,
         .duration_ns = is_launched ? options->duration_ns : 0,
         .with_source = !options->no_source,
+        .source_moves = &options->source_moves,
+        .no_stacks = options->no_stacks ? "--no-stacks was given" : unwind_obstacle(),
         .no_bursts = burst_obstacle(setup),
         .cpus = setup->machine.usable_cpus,
         .calibration = {setup->site == SITE_RANK ? options->folder : NULL,

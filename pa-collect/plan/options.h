@@ -40,6 +40,7 @@ struct collect_options {
     uint32_t only_pass; /* from 1; 0 for all of them */
     uint32_t repeat;
     int32_t region_level;
+    const char *attach_name; /* the program to wait for, or NULL */
     uint32_t attach_pid;     /* or 0 */
     uint32_t sample_rate_hz; /* 0 for the default */
     uint64_t delay_ns;
@@ -55,6 +56,8 @@ struct collect_options {
     bool has_exact_options;
     bool no_sampling;
     bool no_source;
+    struct names source_moves; /* each is OLD=NEW */
+    bool no_stacks;
     bool no_waits;
     bool kernel;
     bool bind;

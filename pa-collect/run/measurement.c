@@ -113,10 +113,28 @@ static bool start(struct measurement *measurement, struct error *error)
     return true;
 }
 
+static void tell_standing(struct measurement *measurement)
+{
+    const struct thread_table *threads = &measurement->execution.threads;
+    struct text text = {0};
+    text_add(&text, "pass %u has run for %.1f s, with %zu thread%s now",
+             measurement->planned->first_pass,
+             clock_seconds(clock_now_ns() - threads->threads[0]->start_ns), threads->live_count,
+             message_plural(threads->live_count));
+    struct instrument *each;
+    for (size_t i = 0; (each = next_instrument(measurement->kit, &i));)
+        if (each->type->tell)
+            each->type->tell(each, &text);
+    message_print(MESSAGE_PROBLEM, "%s", text.data); /* even with --quiet, and from any rank */
+    free(text.data);
+}
+
 /* Returns how soon the next call is wanted. */
 static uint64_t update(struct measurement *measurement)
 {
     struct execution *execution = &measurement->execution;
+    if (execution->threads.thread_count && signals_take_question())
+        tell_standing(measurement);
     uint64_t rest_ns = region_service_update(&execution->marks);
     struct instrument *each;
     for (size_t i = 0; (each = next_instrument(measurement->kit, &i));)

@@ -3,8 +3,12 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
+#include "core/util/text.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/os/stopped_thread.h"
+
+enum { MOST_SLEEPERS_A_LOOK = 2 };
 
 void recorder_init(struct recorder *recorder, struct thread_table *threads,
                    const struct region_service *regions, const struct intervals *intervals)
@@ -76,6 +80,87 @@ void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
                                                               .registers = sample->registers});
 }
 
+bool recorder_is_at_call(const struct recorder *recorder, pid_t pid, uint64_t address)
+{
+    return code_follows_system_call(process_maps_find(recorder->maps, pid, address));
+}
+
+/* Our wrappers are not among the program's callers. */
+static void drop_own_frames(const struct recorder *recorder, struct call_stack *stack)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < stack->depth; i++)
+        if (!recorder->own_code ||
+            !starts_with(code_object_path(stack->frames[i].object), recorder->own_code))
+            stack->frames[kept++] = stack->frames[i];
+    stack->depth = kept;
+}
+
+/* NULL if the stack is not wanted. */
+static const struct followed_thread *walk(struct recorder *recorder,
+                                          const struct taken_stack *taken, struct call_stack *stack)
+{
+    const struct stack_moment *moment = &taken->moment;
+    const struct followed_thread *thread = thread_table_find(recorder->threads, moment->tid);
+    if (!thread || taken->time_ns < recorder->from_ns || taken->time_ns >= recorder->until_ns ||
+        bursts_hold_address(recorder->bursts, thread, moment->registers.address))
+        return NULL;
+    if (!recorder->hears_of_mappings && taken->kind != STACK_RUNNING)
+        process_maps_verify(recorder->maps, moment->pid, moment->tid, moment->registers.address);
+    stack_walk(recorder->maps, moment, stack);
+    drop_own_frames(recorder, stack);
+    return thread;
+}
+
+static void add_stack(struct recorder *recorder, const struct followed_thread *thread,
+                      const struct taken_stack *taken, const struct call_stack *stack)
+{
+    uint64_t failures = 0;
+    const struct stack_key key = {(uint32_t)thread->number,
+                                  context_of(recorder, thread, taken->time_ns, &failures),
+                                  taken->kind};
+    stack_tally_add(&recorder->stacks, key, stack, taken->amount);
+}
+
+void recorder_take_stack(struct recorder *recorder, const struct taken_stack *taken)
+{
+    struct call_stack stack;
+    const struct followed_thread *thread = walk(recorder, taken, &stack);
+    if (thread)
+        add_stack(recorder, thread, taken, &stack);
+}
+
+/* The thread is not stopped, so its stack counts only if it is still in the same place after. */
+static void take_sleeper(struct recorder *recorder, const struct sleeper *sleeper, uint64_t ns)
+{
+    const struct followed_thread *thread = sleeper->thread;
+    const pid_t pid = thread->process->pid;
+    struct stopped_thread before, after;
+    if (!stopped_thread_locate(pid, thread->tid, &before))
+        return;
+    const struct taken_stack taken = {
+        {pid, thread->tid, frame_registers_of_place(before.address, before.stack_pointer), NULL, 0},
+        clock_now_ns(),
+        sleeper->is_sync ? STACK_BLOCKED : STACK_ASLEEP,
+        ns};
+    struct call_stack stack;
+    if (walk(recorder, &taken, &stack) && stopped_thread_locate(pid, thread->tid, &after) &&
+        after.address == before.address && after.stack_pointer == before.stack_pointer)
+        add_stack(recorder, thread, &taken, &stack);
+}
+
+/* Where many sleep they take turns, and each stands for the looks that it sat out. */
+static void take_sleepers(struct recorder *recorder)
+{
+    const struct sleeper *sleepers;
+    const size_t count = sleep_watch_sleepers(recorder->waits, &sleepers);
+    const size_t taken = amount_min(count, MOST_SLEEPERS_A_LOOK);
+    for (size_t i = 0; i < taken; i++) {
+        const struct sleeper *sleeper = &sleepers[recorder->next_sleeper++ % count];
+        take_sleeper(recorder, sleeper, sleeper->span_ns * count / taken);
+    }
+}
+
 uint64_t recorder_watch_sleep(struct recorder *recorder)
 {
     const struct thread_table *table = recorder->threads;
@@ -87,6 +172,8 @@ uint64_t recorder_watch_sleep(struct recorder *recorder)
     for (size_t i = 0; i < table->live_count; i++)
         region_sleep_take(&recorder->region_sleep, recorder->waits, table->live[i]->number,
                           context_of(recorder, table->live[i], now_ns, &failures));
+    if (recorder->takes_stacks)
+        take_sleepers(recorder);
     recorder->next_look_ns = now_ns + rest_ns;
     return rest_ns;
 }
@@ -108,6 +195,7 @@ void recorder_free(struct recorder *recorder)
     bursts_free(recorder->bursts);
     region_sleep_free(&recorder->region_sleep);
     free(recorder->sampled_ns);
+    stack_tally_free(&recorder->stacks);
     tally_free(&recorder->tally);
     sleep_watch_free(recorder->waits);
     band_judge_free(recorder->judge);

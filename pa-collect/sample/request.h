@@ -15,9 +15,11 @@ struct sampler_request {
     uint64_t delay_ns;
     uint64_t duration_ns; /* 0 for no limit */
     bool with_source;
-    const char *no_bursts; /* why there are to be none, or NULL */
-    uint32_t cpus;         /* that the program may use */
-    const char *own_code;  /* the folder of the libraries that we preload, or NULL */
+    const struct names *source_moves; /* each is OLD=NEW */
+    const char *no_stacks;            /* why there are to be none, or NULL */
+    const char *no_bursts;            /* why there are to be none, or NULL */
+    uint32_t cpus;                    /* that the program may use */
+    const char *own_code;             /* the folder of the libraries that we preload, or NULL */
     struct calibration_place calibration;
 };
 

@@ -268,7 +268,7 @@ static void write_code(const struct blamed_list *list, const struct results_requ
     FILE *code = pass_output_add_table(output, "code");
     FILE *source = request->with_source ? pass_output_add_table(output, "source") : NULL;
     const struct code_listing *listing = band_judge_listing(request->recorder->judge);
-    code_tables_write(spots, count, listing, code, source, warnings);
+    code_tables_write(spots, count, listing, code, source, request->source_moves, warnings);
     loop_table_write(listing, pass_output_add_table(output, "loops"));
     free(spots);
 }

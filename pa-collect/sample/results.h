@@ -12,6 +12,7 @@ struct results_request {
     const struct region_totals *regions;
     uint64_t first_ns; /* when sampling began, from the program's start */
     bool with_source;
+    const struct names *source_moves;
     const char *own_code; /* samples in this folder's libraries are our cost; or NULL */
     const double *taken;  /* the share of each thread's user time that bursts took; or NULL */
 };

@@ -11,6 +11,9 @@
 #include "pa-collect/os/descriptors.h"
 #include "pa-collect/sample/perf_source.h"
 #include "pa-collect/sample/results.h"
+#include "pa-collect/sample/stack_source.h"
+#include "pa-collect/sample/stack_tables.h"
+#include "pa-collect/sample/standing.h"
 #include "pa-collect/sample/timer_source.h"
 
 #define NOTABLE_LOSS 0.01
@@ -28,10 +31,13 @@ struct sampler {
     struct recorder recorder;
     struct perf_source *perf; /* at most one of these two */
     struct timer_source *timer;
+    struct stack_source *stacks; /* only beside `perf` */
+    const char *no_stacks;
     enum phase phase;
     uint64_t slowed_ns; /* when the rate was lowered, or 0 */
     int failure;        /* the errno with which no source could be opened, or 0 */
     uint64_t earlier_refusals;
+    time_t began;
 };
 
 static const char *obstacle(const struct instrument *self)
@@ -51,6 +57,7 @@ static bool prepare(struct instrument *self, struct execution *execution, struct
     (void)error;
     struct sampler *sampler = (struct sampler *)self;
     execution->marks.settings.logs_threads = true;
+    sampler->began = time(NULL);
     sampler->earlier_refusals = elf_image_refusals();
     recorder_init(&sampler->recorder, &execution->threads, &execution->marks,
                   &execution->intervals);
@@ -66,6 +73,11 @@ static void open_perf(struct sampler *sampler, struct following *following)
     sampler->failure = sampler->perf ? 0 : errno;
     if (sampler->perf && at_exec)
         sampler->phase = PHASE_ON;
+    if (!sampler->perf || sampler->no_stacks)
+        return;
+    sampler->stacks =
+        stack_source_open(following, sampler->choice.rate_hz, at_exec, &sampler->recorder);
+    sampler->no_stacks = sampler->stacks ? NULL : perf_feed_explain(errno);
 }
 
 /* Each source that fails gives way to the next. */
@@ -98,7 +110,11 @@ static bool start(struct instrument *self, struct execution *execution, struct e
     struct sampler *sampler = (struct sampler *)self;
     struct following *following = &execution->following;
     struct recorder *recorder = &sampler->recorder;
+    sampler->no_stacks = sampler->request.no_stacks;
     open_source(sampler, following);
+    recorder->takes_stacks = !sampler->no_stacks;
+    recorder->hears_of_mappings = sampler->perf != NULL;
+    recorder->own_code = sampler->request.own_code;
     if (following->joins)
         recorder_read_maps(recorder);
     recorder->from_ns = clock_now_ns() + sampler->request.delay_ns;
@@ -121,6 +137,7 @@ static bool start(struct instrument *self, struct execution *execution, struct e
 static void enter_phase(struct sampler *sampler, enum phase phase)
 {
     sampler->phase = phase;
+    stack_source_switch(sampler->stacks, phase == PHASE_ON);
     if (sampler->perf)
         perf_source_switch(sampler->perf, phase == PHASE_ON);
     else
@@ -165,6 +182,7 @@ static uint64_t poll_sources(struct instrument *self, struct execution *executio
     }
     if (sampler->perf)
         rest_ns = amount_min(rest_ns, perf_source_poll(sampler->perf));
+    rest_ns = amount_min(rest_ns, stack_source_poll(sampler->stacks));
     if (sampler->perf && region_service_has_regions(&execution->marks))
         rest_ns = amount_min(rest_ns, REGION_REST_NS);
     if (sampler->timer)
@@ -174,10 +192,16 @@ static uint64_t poll_sources(struct instrument *self, struct execution *executio
     return rest_ns;
 }
 
+static void tell(const struct instrument *self, struct text *standing)
+{
+    sampling_tell_standing(&((const struct sampler *)self)->recorder, standing);
+}
+
 static void stop(struct instrument *self, struct execution *execution)
 {
     (void)execution;
     struct sampler *sampler = (struct sampler *)self;
+    stack_source_switch(sampler->stacks, false);
     if (sampler->perf)
         perf_source_stop(sampler->perf);
     bursts_stop(sampler->recorder.bursts);
@@ -201,6 +225,9 @@ static void describe(const struct sampler *sampler, struct run_info *info)
     run_info_set(info, "sampling.bucket_ns", "%" PRIu64, recorder->tally.bucket_ns);
     run_info_set(info, "parameter.sampled_whole", "%d",
                  request->delay_ns == 0 && sampler->phase != PHASE_OVER);
+    stack_source_describe(sampler->stacks, info);
+    if (sampler->no_stacks)
+        run_info_set(info, "no_stacks", "%s", sampler->no_stacks);
     if (decoder_obstacle())
         run_info_set(info, "no_bands", "%s", decoder_obstacle());
 }
@@ -258,6 +285,18 @@ static double *write_bursts(const struct sampler *sampler, const struct executio
     return taken;
 }
 
+/* A process that was joined may have written its map long before. */
+static void read_perf_maps(const struct sampler *sampler, const struct execution *execution)
+{
+    const struct thread_table *table = &execution->threads;
+    pid_t *pids = allocate(table->process_count, sizeof *pids);
+    for (size_t i = 0; i < table->thread_count; i++)
+        pids[table->threads[i]->process->number] = table->threads[i]->process->pid;
+    code_objects_read_perf_maps(sampler->recorder.objects, pids, table->process_count,
+                                execution->following.joins ? 0 : sampler->began - 1);
+    free(pids);
+}
+
 static void write_pass(struct instrument *self, struct execution *execution, size_t pass,
                        struct pass_output *output)
 {
@@ -275,6 +314,7 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
                          clock_seconds(request->delay_ns));
         return;
     }
+    read_perf_maps(sampler, execution);
     const struct calibration calibration =
         node_calibration_get(&request->calibration, &sampler->choice);
     band_judge_conclude(sampler->recorder.judge, &calibration);
@@ -282,11 +322,17 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     calibration_describe(&calibration, &output->info);
     instrument_add_rows(execution, output);
     double *taken = write_bursts(sampler, execution, calibration.mhz, output);
-    const struct results_request results = {&sampler->recorder, &execution->regions,
-                                            request->delay_ns,  request->with_source,
-                                            request->own_code,  taken};
+    const struct results_request results = {&sampler->recorder,
+                                            &execution->regions,
+                                            request->delay_ns,
+                                            request->with_source,
+                                            request->source_moves,
+                                            request->own_code,
+                                            taken};
     sampling_results_write(&results, output, &execution->warnings);
     free(taken);
+    if (!sampler->no_stacks)
+        stack_tables_write(&sampler->recorder, &execution->regions, output);
     warn_of_losses(sampler, &execution->warnings);
 }
 
@@ -294,6 +340,7 @@ static void free_sampler(struct instrument *self)
 {
     struct sampler *sampler = (struct sampler *)self;
     perf_source_free(sampler->perf);
+    stack_source_free(sampler->stacks);
     if (sampler->recorder.threads)
         recorder_free(&sampler->recorder);
     free(sampler);
@@ -305,6 +352,7 @@ struct instrument *sampler_new(const struct sampler_request *request)
                                                 .prepare = prepare,
                                                 .start = start,
                                                 .poll = poll_sources,
+                                                .tell = tell,
                                                 .stop = stop,
                                                 .write = write_pass,
                                                 .free = free_sampler};

@@ -2,7 +2,6 @@
 
 #include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/util/memory.h"
 #include "core/util/names.h"
@@ -24,15 +23,10 @@ enum {
     MOST_UNJUDGED_GAPS = 64,
 };
 
-struct code_site {
-    struct code_object *object; /* NULL for none */
-    uint64_t address;
-};
-
 /* Missing samples, between two that were taken. */
 struct gap {
-    struct code_site before;
-    struct code_site after;
+    struct code_place before;
+    struct code_place after;
     uint64_t length_ns;
 };
 
@@ -43,7 +37,7 @@ struct watched_thread {
     enum sleep_cause last_cause;
 
     uint64_t last_sample_ns;
-    struct code_site last_site;
+    struct code_place last_site;
     struct gap *unjudged; /* the latest ones, in a ring */
     size_t unjudged_count;
     uint64_t gaps_ns;  /* of missing samples, next to a sample of waiting code */
@@ -58,6 +52,8 @@ struct sleep_watch {
     uint64_t next_look_ns;
     size_t cpu_count;
     size_t busy_looks;
+    struct sleeper *sleepers;
+    size_t sleeper_count;
 };
 
 struct sleep_watch *sleep_watch_new(void)
@@ -77,6 +73,7 @@ void sleep_watch_free(struct sleep_watch *watch)
     for (size_t i = 0; i < watch->thread_count; i++)
         free(watch->threads[i].unjudged);
     free(watch->threads);
+    free(watch->sleepers);
     free(watch);
 }
 
@@ -88,9 +85,10 @@ static struct watched_thread *watched(struct sleep_watch *watch, size_t number)
 }
 
 /* True if it is awake. */
-static bool look_at(struct watched_thread *seen, const struct followed_thread *thread,
+static bool look_at(struct sleep_watch *watch, const struct followed_thread *thread,
                     uint64_t span_ns)
 {
+    struct watched_thread *seen = watched(watch, thread->number);
     const enum sleep_cause cause = sleep_cause_of(thread->process->pid, thread->tid);
     if (cause == SLEEP_NONE)
         return true;
@@ -103,6 +101,8 @@ static bool look_at(struct watched_thread *seen, const struct followed_thread *t
     seen->asleep_ns += span_ns;
     if (seen->last_cause == SLEEP_SYNC)
         seen->asleep_sync_ns += span_ns;
+    *APPEND(watch->sleepers, watch->sleeper_count) =
+        (struct sleeper){thread, span_ns, seen->last_cause == SLEEP_SYNC};
     return false;
 }
 
@@ -118,6 +118,7 @@ static uint64_t next_interval_ns(uint64_t age_ns, uint64_t cost_ns, bool is_busy
 uint64_t sleep_watch_poll(struct sleep_watch *watch, const struct thread_table *table)
 {
     const uint64_t now_ns = clock_now_ns();
+    watch->sleeper_count = 0;
     if (now_ns < watch->next_look_ns)
         return watch->next_look_ns - now_ns;
     if (watch->first_look_ns == 0)
@@ -128,7 +129,7 @@ uint64_t sleep_watch_poll(struct sleep_watch *watch, const struct thread_table *
     const uint64_t cpu_before_ns = clock_thread_cpu_ns();
     size_t awake = 0;
     for (size_t i = 0; i < table->live_count; i++)
-        awake += look_at(watched(watch, table->live[i]->number), table->live[i], span_ns);
+        awake += look_at(watch, table->live[i], span_ns);
     watch->busy_looks = awake >= watch->cpu_count ? watch->busy_looks + 1 : 0;
     const uint64_t interval_ns =
         next_interval_ns(now_ns - watch->first_look_ns, clock_thread_cpu_ns() - cpu_before_ns,
@@ -138,21 +139,13 @@ uint64_t sleep_watch_poll(struct sleep_watch *watch, const struct thread_table *
     return interval_ns;
 }
 
-static bool follows_system_call(struct code_object *object, uint64_t address)
+size_t sleep_watch_sleepers(const struct sleep_watch *watch, const struct sleeper **sleepers)
 {
-#if defined(__x86_64__)
-    static const uint8_t call[] = {0x0f, 0x05};
-#elif defined(__aarch64__)
-    static const uint8_t call[] = {0x01, 0x00, 0x00, 0xd4};
-#else
-    static const uint8_t call[] = {0x73, 0x00, 0x00, 0x00}; /* RISC-V's */
-#endif
-    const uint8_t *bytes;
-    return code_object_bytes(object, address - sizeof call, &bytes) >= sizeof call &&
-           memcmp(bytes, call, sizeof call) == 0;
+    *sleepers = watch->sleepers;
+    return watch->sleeper_count;
 }
 
-static bool is_waiting(struct code_site site)
+static bool is_waiting(struct code_place site)
 {
     return site.object && code_is_waiting(site.object, site.address);
 }
@@ -179,8 +172,8 @@ void sleep_watch_sample(struct sleep_watch *watch, size_t thread, uint64_t time_
                         uint64_t period_ns, struct code_object *object, uint64_t address)
 {
     struct watched_thread *seen = watched(watch, thread);
-    const struct code_site site = {object, address};
-    if (follows_system_call(object, address) && is_waiting(site))
+    const struct code_place site = {object, address};
+    if (code_follows_system_call(site) && is_waiting(site))
         seen->calls_ns += period_ns;
     const uint64_t periods =
         (amount_less(time_ns, seen->last_sample_ns) + period_ns / 2) / amount_max(period_ns, 1);

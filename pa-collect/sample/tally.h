@@ -6,14 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "pa-collect/code/object.h"
+
 enum { TALLY_MOST_BUCKETS = 64 };
-
-struct code_object;
-
-struct code_place {
-    struct code_object *object;
-    uint64_t address;
-};
 
 struct tally_cell {
     struct code_place place;

@@ -175,15 +175,35 @@ static uint64_t reclaim_user_time(struct timed_thread *state)
     return rest_ns;
 }
 
+static void record_stack(const struct timer_source *source, const struct followed_thread *thread,
+                         enum stack_kind kind, uint64_t weight_ns)
+{
+    struct stopped_thread stopped;
+    if (!source->recorder->takes_stacks ||
+        !stopped_thread_read(thread->tid, frame_registers_mask(), &stopped))
+        return;
+    const struct frame_registers registers =
+        stopped.has_registers ? frame_registers_of_mask(stopped.registers)
+                              : frame_registers_of_place(stopped.address, stopped.stack_pointer);
+    recorder_take_stack(source->recorder, &(struct taken_stack){{thread->process->pid, thread->tid,
+                                                                 registers, NULL, 0},
+                                                                clock_now_ns(),
+                                                                kind,
+                                                                weight_ns});
+}
+
 static void record(struct timer_source *source, const struct followed_thread *thread,
                    const struct stopped_thread *stopped)
 {
     struct timed_thread *state = state_of(source, thread);
     const uint64_t weight_ns = weigh(source, thread, state);
-    if (!stopped)
-        state->in_calls_ns += weight_ns;
-    if (!stopped || weight_ns == 0)
+    if (weight_ns == 0)
         return;
+    if (!stopped || stopped->is_in_call) {
+        state->in_calls_ns += weight_ns;
+        record_stack(source, thread, STACK_SYSTEM_CALL, 0);
+        return;
+    }
     const struct taken_sample sample = {.pid = thread->process->pid,
                                         .tid = thread->tid,
                                         .cpu = state->cpu,
@@ -194,6 +214,7 @@ static void record(struct timer_source *source, const struct followed_thread *th
                                             stopped->has_registers ? stopped->registers : NULL};
     process_maps_verify(source->recorder->maps, sample.pid, sample.tid, sample.address);
     recorder_take(source->recorder, &sample);
+    record_stack(source, thread, STACK_RUNNING, sample.weight_ns);
 }
 
 /* True once the thread is let go. */
@@ -204,10 +225,10 @@ static bool serve(struct timer_source *source, struct awaited *awaited)
         return state == STOP_OVER;
     struct followed_thread *thread = awaited->thread;
     struct stopped_thread stopped;
-    const bool in_user_code =
+    const bool is_read =
         stopped_thread_read(awaited->stop.tid, band_judge_register_mask(), &stopped);
     if (!thread->ended)
-        record(source, thread, in_user_code ? &stopped : NULL);
+        record(source, thread, is_read ? &stopped : NULL);
     thread->overhead.context_switches++;
     /* Any longer, and it was mostly waiting for a CPU before it could stop. */
     thread->measuring_stopped_ns += amount_min(clock_now_ns() - awaited->asked_ns, LONGEST_STOP_NS);

@@ -151,6 +151,11 @@ static void clean_code(struct code_map *code)
         clean_file(&cleaner, &code->loops[i].file);
         clean_function(code, &code->loops[i].function);
     }
+    for (uint32_t i = 0; i < code->frame_keys.count; i++) {
+        clean_file(&cleaner, &code->frames[i].object);
+        clean_file(&cleaner, &code->frames[i].file);
+        clean_function(code, &code->frames[i].function);
+    }
     free(cleaner.new_texts);
     names_free(&cleaner.file_names);
     number_set_free(&code->line_keys);
@@ -191,6 +196,7 @@ static void clean_run(const struct private_names *names, struct run *run)
     clean_text(names, run, &run->no_counters);
     clean_text(names, run, &run->no_bands);
     clean_text(names, run, &run->no_bursts);
+    clean_text(names, run, &run->no_stacks);
     for (uint32_t i = 0; i < run->region_places.keys.count; i++)
         run_info_set(&run->region_places, run->region_places.keys.items[i], "%s",
                      base_name(run->region_places.values[i]));

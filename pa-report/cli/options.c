@@ -18,13 +18,14 @@ static const char HELP[] =
     "Several INPUTs are parts of one run; - is standard input. With neither -o nor --format,\n"
     "it writes a workbook named after the input and prints a summary.\n"
     "\n"
-    "  -o, --output FILE      write FILE: .xlsx .pdf .html .png .svg .txt .csv .json; repeatable\n"
+    "  -o, --output FILE      write FILE: .xlsx .pdf .html .png .svg .txt .csv .json .folded;\n"
+    "                         repeatable\n"
     "      --chart NAME       the chart that a .png or .svg shows; once for all, or once for each\n"
     "      --list-charts      show the names of this report's charts\n"
     "      --anonymous        for sharing: leave out arguments, folders, host names and source\n"
-    "      --format FORMAT    write text, csv or json to standard output\n"
-    "      --table NAME       values (the default), groups, findings, hotspots, loops\n"
-    "                         or waits\n"
+    "      --format FORMAT    write text, csv, json or folded (call stacks) to standard output\n"
+    "      --table NAME       values (the default), groups, findings, hotspots, loops,\n"
+    "                         waits, stacks, callers or callsites\n"
     "      --compare          each INPUT is a run, and the first is the baseline\n"
     "      --check            exit with 3 on a breach; with --compare, on a regression\n"
     "      --margin NAME=PCT  what a regression is, in place of time=5; repeatable\n"
@@ -216,7 +217,8 @@ static bool finish_options(struct options *options, struct error *error)
         return false;
     if (options->table != TABLE_VALUES && !options->output_count)
         APPEND(options->outputs, options->output_count)->format =
-            options->table >= TABLE_HOT_SPOTS ? FORMAT_TEXT : FORMAT_CSV;
+            options->table >= TABLE_HOT_SPOTS && options->table != TABLE_STACKS ? FORMAT_TEXT
+                                                                                : FORMAT_CSV;
     bool takes_table = options->table == TABLE_VALUES;
     for (size_t i = 0; i < options->output_count; i++) {
         const enum output_format format = options->outputs[i].format;

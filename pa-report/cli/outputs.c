@@ -17,9 +17,9 @@
 #include "pa-report/write/terminal/terminal.h"
 #include "pa-report/write/xlsx/xlsx.h"
 
-const char *const output_endings[] = {".txt", ".csv", ".json", ".xlsx", ".png",
-                                      ".svg", ".pdf", ".html", NULL};
-const char *const stream_format_names[] = {"text", "csv", "json", NULL};
+const char *const output_endings[] = {".txt", ".csv", ".json", ".folded", ".xlsx",
+                                      ".png", ".svg", ".pdf",  ".html",   NULL};
+const char *const stream_format_names[] = {"text", "csv", "json", "folded", NULL};
 
 static const struct budget *const BUDGETS[] = {
     [FORMAT_TEXT] = &TERMINAL_BUDGET,     [FORMAT_XLSX] = &XLSX_BUDGET,
@@ -35,6 +35,7 @@ static enum sheet_kind wanted_sheet(const struct output *output)
     return output->table == TABLE_HOT_SPOTS ? SHEET_HOT_SPOTS
            : output->table == TABLE_WAITS   ? SHEET_WAITS
            : output->table == TABLE_LOOPS   ? SHEET_LOOPS
+           : output->table >= TABLE_STACKS  ? SHEET_CALLERS
                                             : SHEET_SUMMARY;
 }
 
@@ -77,6 +78,8 @@ static bool write_stream(const struct report_set *set, const struct output *outp
 {
     if (output->format == FORMAT_JSON)
         json_write(set, stream);
+    else if (output->format == FORMAT_FOLDED)
+        folded_write(set->items, stream);
     else if (!(output->format == FORMAT_CSV
                    ? csv_write_table(set, output->table, stream, error)
                    : write_document(set, output, stream, stream_path, error)))

@@ -9,6 +9,7 @@ enum output_format {
     FORMAT_TEXT,
     FORMAT_CSV,
     FORMAT_JSON,
+    FORMAT_FOLDED,
     FORMAT_XLSX,
     FORMAT_PNG,
     FORMAT_SVG,

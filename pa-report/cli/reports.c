@@ -12,6 +12,7 @@ struct report_parts {
     struct spot_finder *spot_finder;
     struct hot_regions spots;
     struct loops loops;
+    struct callers callers;
     struct waits waits;
     const struct rulebook *rulebook;
     bool *selected;
@@ -114,10 +115,12 @@ static void add_report(struct report_set *set, struct report_parts *parts,
     parts->spot_finder = spot_finder_new(analysis, &options->spots);
     parts->spots = hot_regions_find(parts->spot_finder, parts->selected);
     parts->loops = loops_find(analysis, parts->selected, &parts->spots);
+    parts->callers = callers_find(analysis, parts->selected, &options->spots.filters);
     parts->waits = waits_find(analysis, parts->selected);
     set->items[set->count++] = (struct report){.analysis = analysis,
                                                .hot_regions = &parts->spots,
                                                .loops = &parts->loops,
+                                               .callers = &parts->callers,
                                                .waits = &parts->waits,
                                                .template = template,
                                                .selected = parts->selected};
@@ -189,9 +192,28 @@ static bool compare_runs(struct reports *reports, const struct options *options,
     return true;
 }
 
+static bool check_stacks(const struct report_set *set, const struct options *options,
+                         struct error *error)
+{
+    bool is_folded = false;
+    for (size_t i = 0; i < options->output_count; i++)
+        is_folded = is_folded || options->outputs[i].format == FORMAT_FOLDED;
+    if (is_folded && set->count > 1)
+        return FAIL(error, "folded stacks are of one run, and there are %zu; choose one with --run",
+                    set->count);
+    bool has_stacks = false;
+    for (size_t i = 0; i < set->count; i++)
+        has_stacks = has_stacks || set->items[i].callers->count;
+    return has_stacks || (!is_folded && options->table < TABLE_STACKS) ||
+           FAIL(error, "%s: it has no call stacks: %s", options->inputs[0],
+                set->items[0].callers->obstacle);
+}
+
 static bool check_tables(const struct report_set *set, const struct options *options,
                          struct error *error)
 {
+    if (!check_stacks(set, options, error))
+        return false;
     bool has_waits = false;
     bool has_spots = false;
     bool has_loops = false;
@@ -254,6 +276,7 @@ void reports_free(struct reports *reports)
     for (size_t i = 0; i < reports->part_count; i++) {
         struct report_parts *parts = &reports->parts[i];
         template_free(&reports->templates[i]);
+        callers_free(&parts->callers);
         loops_free(&parts->loops);
         hot_regions_free(&parts->spots);
         spot_finder_free(parts->spot_finder);

@@ -21,9 +21,10 @@ extern const struct room FULL_ROOM;
 
 struct budget {
     const struct room *room;
-    size_t grid_rows;       /* if not 0, there is no grid: a sheet has short tables instead */
-    bool has_one_sheet;     /* that the user asks for, and no warnings or facts about the run */
-    bool has_one_process;   /* the slowest, in the region in focus */
+    size_t grid_rows;     /* if not 0, there is no grid: a sheet has short tables instead */
+    bool has_one_sheet;   /* that the user asks for, and no warnings or facts about the run */
+    bool has_one_process; /* the slowest, in the region in focus */
+    bool has_flame_graphs;
     bool has_place_details; /* blocks about each process and thread, shown on demand */
 };
 

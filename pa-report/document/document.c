@@ -120,6 +120,12 @@ void sheet_add_finding(struct sheet *sheet, const char *title, struct table *tab
         (struct block){.kind = BLOCK_FINDING, .text = title, .table = table};
 }
 
+void sheet_add_flame(struct sheet *sheet, const struct flame *flame)
+{
+    *APPEND(sheet->blocks, sheet->block_count) =
+        (struct block){.kind = BLOCK_FLAME, .flame = flame};
+}
+
 void sheet_add_chart(struct sheet *sheet, struct chart *chart)
 {
     *APPEND(sheet->blocks, sheet->block_count) =

@@ -161,6 +161,23 @@ struct chart {
     size_t series_count;
 };
 
+/* A function, under its caller. */
+struct flame_box {
+    const char *name;
+    const char *words; /* its figures, in a sentence or two */
+    uint32_t depth;
+    double start; /* these two are parts of the whole width */
+    double width;
+    size_t series; /* whose colour it has, or SIZE_MAX */
+};
+
+struct flame {
+    struct flame_box *boxes; /* each after its caller */
+    size_t box_count;
+    struct series *series; /* with no values */
+    size_t series_count;
+};
+
 enum block_kind {
     BLOCK_LEAD, /* the answer, in a sentence or two */
     BLOCK_HEADING,
@@ -172,6 +189,7 @@ enum block_kind {
     /* Its text is a title. Each row of its table, which shows no headings, is a label and then a
      * paragraph or several short items. */
     BLOCK_FINDING,
+    BLOCK_FLAME, /* only if the budget has flame graphs */
 };
 
 struct block {
@@ -179,6 +197,7 @@ struct block {
     const char *text;
     struct table *table;
     struct chart *chart;
+    const struct flame *flame;
     const char *region; /* if the sheet repeats it for each of several; else NULL */
 };
 
@@ -228,6 +247,7 @@ void sheet_add_headed_table(struct sheet *sheet, const char *heading, struct tab
 void sheet_set_region(struct sheet *sheet, size_t first, const char *region);
 void sheet_add_table(struct sheet *sheet, enum block_kind kind, struct table *table);
 void sheet_add_finding(struct sheet *sheet, const char *title, struct table *table);
+void sheet_add_flame(struct sheet *sheet, const struct flame *flame);
 void sheet_add_chart(struct sheet *sheet, struct chart *chart);
 
 /* Which of `count` items is the Nth of `kept` that are evenly spaced from the first to the last. */

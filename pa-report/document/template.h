@@ -18,6 +18,7 @@ enum sheet_kind {
     SHEET_RANKS,
     SHEET_HOT_SPOTS,
     SHEET_LOOPS,
+    SHEET_CALLERS,
     SHEET_SOURCE,
     SHEET_DISASSEMBLY,
     /* These appear only for several runs, and no others do. */

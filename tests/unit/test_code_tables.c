@@ -37,8 +37,8 @@ static void write_tables(const struct code_spot *spots, size_t count)
     size_t sizes[2];
     FILE *code = open_memstream(&written.code, &sizes[0]);
     FILE *source = open_memstream(&written.source, &sizes[1]);
-    written.rows =
-        code_tables_write(spots, count, &(struct code_listing){0}, code, source, &written.warnings);
+    written.rows = code_tables_write(spots, count, &(struct code_listing){0}, code, source, NULL,
+                                     &written.warnings);
     fclose(code);
     fclose(source);
     assert_int_equal(written.rows.code, count_rows(written.code));

@@ -7,6 +7,7 @@
 #include "pa-report/analyse/findings/finding_lines.h"
 #include "pa-report/analyse/findings/finding_merge.h"
 #include "pa-report/analyse/findings/nesting.h"
+#include "pa-report/analyse/profile/stack_index.h"
 
 /* Of the longest marked region. A shorter one cannot matter. */
 static const double LEAST_REGION = 0.01;
@@ -40,6 +41,7 @@ struct search {
     struct region_state *regions;
     struct region_state *region; /* the one in hand */
     double program_time;
+    struct stack_index stacks;
     double *site_seconds; /* for finding_line() */
 };
 
@@ -212,6 +214,24 @@ static void add_evidence(const struct search *search, const struct formula *name
         finding->evidence[finding->evidence_count++] = evidence;
 }
 
+/* The user can change their call of a library, and seldom the library. */
+static void go_to_own_code(const struct search *search, struct finding *finding)
+{
+    const struct code_map *code = &search->analysis->run->code;
+    struct spot *spot = &finding->spot;
+    if (spot->seconds <= 0)
+        return;
+    const struct call_frame *caller = stack_index_own_caller(
+        &search->stacks, search->region->judged.region, &code->sites[spot->site]);
+    if (!caller)
+        return;
+    finding->callee = *spot->function ? spot->function : base_name(spot->object);
+    spot->object = code->texts.items[caller->object];
+    spot->function = code->texts.items[caller->function];
+    spot->file = code->texts.items[caller->file];
+    spot->line = caller->line;
+}
+
 static void add_finding(const struct search *search, struct finding finding)
 {
     const struct finding_rule *rule = finding.rule;
@@ -221,6 +241,7 @@ static void add_finding(const struct search *search, struct finding finding)
     finding.spot =
         finding_line(search->figures, &search->analysis->run->code, rule, state->family,
                      finding.leaves_out_inner ? state->family_count : 1, search->site_seconds);
+    go_to_own_code(search, &finding);
     finding.may_nest =
         !nesting_knows_parents(search->nesting, state->judged.region) &&
         !(figure_of(search, search->rules->own_time, NAN).number >= LEAF_OWN_TIME * state->time);
@@ -297,6 +318,7 @@ struct findings findings_find_within(const struct analysis *analysis, const bool
                             .findings = &findings,
                             .regions = allocate(count, sizeof *search.regions),
                             .program_time = NAN,
+                            .stacks = stack_index_of(analysis),
                             .site_seconds =
                                 allocate(analysis->run->code.site_keys.count, sizeof(double))};
     choose_regions(&search, selected, focus);
@@ -317,6 +339,7 @@ struct findings findings_find_within(const struct analysis *analysis, const bool
     region_figures_free(search.figures);
     nesting_free(search.nesting);
     free(search.regions);
+    stack_index_free(&search.stacks);
     free(search.site_seconds);
     return findings;
 }

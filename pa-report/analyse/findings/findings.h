@@ -30,6 +30,7 @@ struct finding {
     bool may_nest;         /* its region holds others, and the input does not say which */
     bool leaves_out_inner; /* inner regions' part of the stake is not in it */
     struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none */
+    const char *callee;    /* the library's function, if `spot` names the line that leads there */
     struct evidence evidence[MOST_EVIDENCE];
     size_t evidence_count;
 };

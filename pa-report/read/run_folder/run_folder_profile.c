@@ -39,6 +39,9 @@ enum {
 enum { WAIT_KIND, WAIT_ROUTINE, WAIT_BYTES = THREAD + 1, WAIT_COUNT, WAIT_TIME };
 enum { MARKED_REGION, MARKED_FILE, MARKED_LINE, MARKED_PROBLEM };
 enum { NESTED_REGION, NESTED_PARENT, NESTED_TIME };
+enum { FRAME_INLINED = LINE + 1, FRAME_OWN, FRAME_NUMBER };
+enum { STACK_KIND, STACK_FRAMES, STACK_CUT = THREAD + 1, STACK_BAND, STACK_SAMPLES, STACK_AMOUNT };
+enum { MOST_FRAMES = 8192 }; /* of a stack, with its inlined calls */
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
 
 struct profile_file {
@@ -373,6 +376,69 @@ static bool read_source(void *context, const struct csv_record *row)
     return true;
 }
 
+static bool read_frame(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    struct stored_pass_reader *reader = file->reader;
+    struct call_frame frame = {.object = code_map_text(file->code, text_at(file, row, OBJECT)),
+                               .function = code_map_text(file->code, text_at(file, row, FUNCTION)),
+                               .file = code_map_text(file->code, text_at(file, row, FILE_NAME)),
+                               .is_inlined = same_text(text_at(file, row, FRAME_INLINED), "1"),
+                               .is_own = same_text(text_at(file, row, FRAME_OWN), "1")};
+    uint64_t number;
+    if (!field_read_index(row, file->places[LINE], "line", false, &frame.line, file->error))
+        return false;
+    if (!parse_unsigned(text_at(file, row, ADDRESS), &frame.address) ||
+        !parse_unsigned(text_at(file, row, FRAME_NUMBER), &number) || number != reader->frame_count)
+        return CSV_FAIL(row, file->error,
+                        "a frame needs an address, and the number %zu; restore the original file",
+                        reader->frame_count);
+    frame.line = frame.line == NO_INDEX ? 0 : frame.line;
+    *APPEND(reader->frames, reader->frame_count) = code_map_frame(file->code, &frame);
+    return true;
+}
+
+static bool read_path(const struct profile_file *file, const struct csv_record *row, uint32_t *path)
+{
+    *path = same_text(text_at(file, row, STACK_CUT), "1") ? PATH_CUT : NO_INDEX;
+    const char *at = text_at(file, row, STACK_FRAMES);
+    size_t depth = 0;
+    do {
+        char *end;
+        const unsigned long number = strtoul(at, &end, 10);
+        if (end == at || number >= file->reader->frame_count || ++depth > MOST_FRAMES)
+            return CSV_FAIL(row, file->error,
+                            "'%.60s' is not a list of rows of the frames table; restore the "
+                            "original files",
+                            text_at(file, row, STACK_FRAMES));
+        *path =
+            number_set_add(&file->code->paths, number_pair(*path, file->reader->frames[number]));
+        at = end;
+    } while (*at);
+    return true;
+}
+
+static bool read_stack(void *context, const struct csv_record *row)
+{
+    const struct profile_file *file = context;
+    struct profile *profile = &file->reader->recording->profile;
+    const int kind = word_index(text_at(file, row, STACK_KIND), stack_kind_names);
+    if (kind < 0) /* a later version's */
+        return true;
+    struct stack_count stack = {.band = code_map_text(file->code, text_at(file, row, STACK_BAND)),
+                                .kind = (enum stack_kind)kind};
+    double samples;
+    if (!read_owner(file, row, &stack.region, &stack.thread) ||
+        !read_path(file, row, &stack.path) ||
+        !field_read_amount(row, file->places[STACK_SAMPLES], "samples", &samples, file->error) ||
+        !field_read_amount(row, file->places[STACK_AMOUNT], "amount", &stack.amount, file->error))
+        return false;
+    stack.samples = (float)fmin(samples, FLT_MAX);
+    stack.amount /= stack.kind == STACK_PAGE_FAULT ? 1 : 1e9;
+    *APPEND(profile->stacks, profile->stack_count) = stack;
+    return true;
+}
+
 static const struct table_kind {
     const char *name;
     bool (*read_row)(void *context, const struct csv_record *row);
@@ -406,6 +472,14 @@ static const struct table_kind {
      read_wait,
      MAX_PLACES,
      {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"}},
+    {"frames",
+     read_frame,
+     MAX_PLACES,
+     {"object", "address", "function", "file", "line", "inlined", "own", "frame"}},
+    {"stacks",
+     read_stack,
+     MAX_PLACES,
+     {"kind", "frames", "region", "thread", "cut", "band", "samples", "amount"}},
     {"regions", read_marked_region, MAX_PLACES, {"region", "file", "line", "problem"}},
     {"nesting", read_nesting, MAX_PLACES, {"region", "parent", "elapsed_ns"}},
     {"source", read_source, MAX_PLACES, {"file", "line", "text"}},
@@ -456,9 +530,13 @@ bool run_folder_read_profile(struct stored_pass_reader *reader)
         !run_info_number(reader->info_path, reader->info, "sampling.bucket_ns", &profile->bucket_ns,
                          reader->error))
         return false;
-    for (size_t i = 0; i < COUNT_OF(TABLES); i++)
-        if (!read_table(reader, &TABLES[i]))
-            return false;
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < COUNT_OF(TABLES); i++)
+        is_sound = read_table(reader, &TABLES[i]);
+    free(reader->frames);
+    if (!is_sound)
+        return false;
+    profile->stacks = fitted(profile->stacks, profile->stack_count * sizeof *profile->stacks);
     profile->samples = fitted(profile->samples, profile->sample_count * sizeof *profile->samples);
     profile->executions.capacity = profile->executions.length;
     profile->executions.data = fitted(profile->executions.data, profile->executions.length);

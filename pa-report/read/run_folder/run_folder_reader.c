@@ -18,9 +18,10 @@ static const struct {
 /* pass01-rank0.TABLE.csv is led by pass01-rank0.info.csv. */
 static char *leading_file(const char *path)
 {
-    static const char *const tables[] = {
-        RUN_COUNTS_SUFFIX, ".samples.csv", ".code.csv",  ".executed.csv", ".loops.csv",
-        ".bursts.csv",     ".source.csv",  ".waits.csv", ".regions.csv",  ".nesting.csv"};
+    static const char *const tables[] = {RUN_COUNTS_SUFFIX, ".samples.csv", ".code.csv",
+                                         ".executed.csv",   ".loops.csv",   ".bursts.csv",
+                                         ".source.csv",     ".waits.csv",   ".regions.csv",
+                                         ".nesting.csv",    ".frames.csv",  ".stacks.csv"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (ends_with_any_case(path, tables[i]))
             return format_text("%.*s%s", (int)(strlen(path) - strlen(tables[i])), path,
@@ -79,6 +80,8 @@ static void take_info(struct run *run, struct recording *recording, const struct
                  "the sampled part, and the threads get no bands from it");
     if (*run_info_get(info, "no_bands"))
         run->no_bands = run_text(run, run_info_get(info, "no_bands"));
+    if (*run_info_get(info, "no_stacks"))
+        run->no_stacks = run_text(run, run_info_get(info, "no_stacks"));
     if (*run_info_get(info, "no_bursts"))
         run->no_bursts = run_text(run, run_info_get(info, "no_bursts"));
 }

@@ -10,7 +10,9 @@ struct stored_pass_reader {
     const char *info_path;
     const struct run_info *info;
     struct number_set
-        thread_keys; /* a process and a thread, numbered like the recording's threads */
+        thread_keys;  /* a process and a thread, numbered like the recording's threads */
+    uint32_t *frames; /* for each row of the frames table, its place in the code map */
+    size_t frame_count;
     struct error *error;
 };
 

@@ -12,12 +12,17 @@ enum csv_table {
     TABLE_FINDINGS,
     TABLE_HOT_SPOTS,
     TABLE_WAITS,
-    TABLE_LOOPS
+    TABLE_LOOPS,
+    TABLE_STACKS, /* these three need call stacks */
+    TABLE_CALLERS,
+    TABLE_CALL_SITES
 };
 extern const char *const csv_table_names[];
 
 bool csv_write_table(const struct report_set *set, enum csv_table table, FILE *file,
                      struct error *error);
 void json_write(const struct report_set *set, FILE *file);
+/* One line for each call stack, as flame graph viewers take them. The run must have some. */
+void folded_write(const struct report *report, FILE *file);
 
 #endif

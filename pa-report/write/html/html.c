@@ -6,7 +6,8 @@
 
 #define WEB_FOLDER "pa-report/write/html/web"
 
-const struct budget HTML_BUDGET = {.room = &FULL_ROOM, .has_place_details = true};
+const struct budget HTML_BUDGET = {
+    .room = &FULL_ROOM, .has_flame_graphs = true, .has_place_details = true};
 
 static void write_escaped(FILE *file, const char *text)
 {

@@ -235,12 +235,37 @@ static void add_chart(struct page *page, const struct chart *chart)
     json_close(page->json, "}");
 }
 
+static void add_flame(struct json *json, const struct flame *flame)
+{
+    json_open(json, "flame", "{");
+    json_open(json, "series", "[");
+    for (size_t i = 0; i < flame->series_count; i++) {
+        open_object(json, NULL, "name", flame->series[i].name);
+        add_colour(json, flame->series[i].colour);
+        add_text(json, "meaning", flame->series[i].meaning);
+        json_close(json, "}");
+    }
+    json_close(json, "]");
+    json_open(json, "boxes", "[\n");
+    for (const struct flame_box *box = flame->boxes; box < flame->boxes + flame->box_count; box++) {
+        open_object(json, NULL, "name", box->name);
+        json_add_text(json, "words", box->words);
+        json_add_number(json, "depth", box->depth);
+        json_add_number(json, "start", box->start);
+        json_add_number(json, "width", box->width);
+        if (box->series != SIZE_MAX)
+            json_add_number(json, "series", (double)box->series);
+        json_close(json, "}\n");
+    }
+    json_close(json, "]}");
+}
+
 static void add_blocks(struct page *page, const char *key, const struct sheet *sheet)
 {
     static const char *const kinds[] = {
         [BLOCK_LEAD] = "lead",       [BLOCK_HEADING] = "heading", [BLOCK_TEXT] = "text",
         [BLOCK_WARNING] = "warning", [BLOCK_TILES] = "tiles",     [BLOCK_TABLE] = "table",
-        [BLOCK_CHART] = "chart",     [BLOCK_FINDING] = "finding"};
+        [BLOCK_CHART] = "chart",     [BLOCK_FINDING] = "finding", [BLOCK_FLAME] = "flame"};
     json_open(page->json, key, "[");
     for (size_t i = 0; i < sheet->block_count; i++) {
         const struct block *block = &sheet->blocks[i];
@@ -249,6 +274,8 @@ static void add_blocks(struct page *page, const char *key, const struct sheet *s
         add_text(page->json, "region", block->region);
         if (block->table)
             add_table(page, "table", block->table);
+        if (block->flame)
+            add_flame(page->json, block->flame);
         if (block->chart)
             add_chart(page, block->chart);
         json_close(page->json, "}\n");

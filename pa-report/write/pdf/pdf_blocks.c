@@ -119,6 +119,8 @@ void pdf_block(struct flow *flow, const struct block *block)
         if (!draw_as_facts(flow, block->table))
             pdf_table(flow, block->table);
         break;
+    case BLOCK_FLAME:
+        break;
     case BLOCK_CHART:
         draw_chart(flow, block->chart);
         break;

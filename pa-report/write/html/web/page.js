@@ -70,7 +70,7 @@ class Page {
             Boolean(sheet?.grid && regionOf(sheet.grid, sheet.grid.rows[0]));
         const {sheet = -1} = this.route();
         const region = this.picker.selectedIndex;
-        const stays = isDivided(this.sheets[sheet]);
+        const stays = isDivided(this.sheets[sheet]) || this.sheets[sheet]?.blocks.some(block => block.flame);
         const route = stays || !this.places.size
             ? {sheet: stays ? sheet : this.sheets.findIndex(isDivided), region} : {region};
         location.hash = linkTo(route).hash;

@@ -182,7 +182,10 @@ function findingView(title, table) {
 
 /** @param {Block[]} blocks */
 function blocksView(blocks) {
-    return blocks.map(({kind, text = "", table, chart}) => {
+    return blocks.map(({kind, text = "", table, chart, flame}) => {
+        if (flame) {
+            return flameView(flame);
+        }
         if (chart) {
             return chartView(chart);
         }

@@ -78,12 +78,28 @@ interface Chart {
     picture?: string;
 }
 
+interface Box {
+    name: string;
+    words: string;
+    depth: number;
+    /** Both from 0 to 1. */
+    start: number;
+    width: number;
+    series?: number;
+}
+
+interface Flame {
+    series: Omit<Series, "parts">[];
+    boxes: Box[];
+}
+
 interface Block {
-    kind: "lead" | "heading" | "text" | "warning" | "tiles" | "table" | "chart" | "finding";
+    kind: "lead" | "heading" | "text" | "warning" | "tiles" | "table" | "chart" | "finding" | "flame";
     text?: string;
     region?: string;
     table?: Table;
     chart?: Chart;
+    flame?: Flame;
 }
 
 interface Sheet {

@@ -1,0 +1,8 @@
+/* Rust's symbols, as its programmers write them. */
+#ifndef PA_COLLECT_CODE_RUST_NAMES_H
+#define PA_COLLECT_CODE_RUST_NAMES_H
+
+/* NULL unless the name is of Rust's usual scheme, _ZN...17hHASHE. The caller frees it. */
+char *rust_name_readable(const char *name);
+
+#endif
