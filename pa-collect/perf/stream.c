@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -223,6 +224,17 @@ void perf_feed_make_optional(struct perf_feed *feed)
 size_t perf_stream_ring_room(const struct perf_stream *stream, size_t wanted)
 {
     return ring_budget_on_own_cpu(&stream->budget, wanted);
+}
+
+/* The kernel's allowance is one for all of a user's processes. Past it, each has its own limit. */
+bool perf_stream_can_spare(const struct perf_stream *stream, size_t ring_bytes)
+{
+    size_t bytes = perf_stream_ring_room(stream, ring_bytes);
+    for (size_t i = 0; stream->budget.collectors > 1 && i < stream->feed_count; i++)
+        bytes += perf_feed_ring_bytes(&stream->feeds[i]);
+    struct rlimit limit;
+    return getrlimit(RLIMIT_MEMLOCK, &limit) == 0 &&
+           limit.rlim_cur / stream->budget.own_cpus >= bytes;
 }
 
 size_t perf_feed_ring_bytes(const struct perf_feed *feed)

@@ -53,6 +53,9 @@ void perf_feed_signal(const struct perf_feed *feed, bool on);
 void perf_feed_make_optional(struct perf_feed *feed);
 /* What a feed's rings would get on the program's own CPUs, unless locked memory is short. */
 size_t perf_stream_ring_room(const struct perf_stream *stream, size_t wanted);
+/* Whether one more feed with such rings leaves other collectors the locked memory that they need.
+ */
+bool perf_stream_can_spare(const struct perf_stream *stream, size_t ring_bytes);
 /* The least room in a ring on the program's own CPUs. */
 size_t perf_feed_ring_bytes(const struct perf_feed *feed);
 /* Records that found their ring full. */

@@ -11,7 +11,13 @@
 
 /* Primes, as for plain samples. So many faults take some milliseconds. */
 enum { USUAL_RATE_HZ = 251, SAMPLES_PER_STACK = 6, FAULTS_PER_STACK = 4001 };
-enum { RING_BYTES = 256 << 10, SMALLEST_RING_BYTES = 8 << 10, RING_PARTS = 2 };
+/* A modest ring fits beside the others in what the kernel allows every user. */
+enum {
+    RING_BYTES = 256 << 10,
+    MODEST_RING_BYTES = 64 << 10,
+    SMALLEST_RING_BYTES = 8 << 10,
+    RING_PARTS = 2
+};
 /* A record is just under this, so that a ring holds a whole number of them. */
 enum { RECORD_BYTES = 32 << 10, RECORD_HEAD_BYTES = 512 };
 enum { CLOCK_EVENT, FAULT_EVENT };
@@ -31,6 +37,7 @@ struct stack_source {
     struct recorder *recorder;
     struct perf_feed *feed;
     uint64_t period_ns;
+    size_t ring_bytes;
     uint32_t record_bytes;
     bool sees_kernel;
     bool sees_faults;
@@ -101,14 +108,16 @@ static bool open_feed(struct stack_source *source, bool sees_kernel, bool at_exe
 {
     source->sees_kernel = sees_kernel;
     source->feed = perf_feed_open(source->following->stream, event_of(source, CLOCK_EVENT, at_exec),
-                                  RING_BYTES, take_record, source);
+                                  source->ring_bytes, take_record, source);
     return source->feed != NULL;
 }
 
 struct stack_source *stack_source_open(struct following *following, uint32_t sample_rate_hz,
                                        bool at_exec, struct recorder *recorder)
 {
-    const size_t room = perf_stream_ring_room(following->stream, RING_BYTES);
+    const size_t ring_bytes =
+        perf_stream_can_spare(following->stream, RING_BYTES) ? RING_BYTES : MODEST_RING_BYTES;
+    const size_t room = perf_stream_ring_room(following->stream, ring_bytes);
     if (room < SMALLEST_RING_BYTES) {
         errno = ENOBUFS;
         return NULL;
@@ -119,6 +128,7 @@ struct stack_source *stack_source_open(struct following *following, uint32_t sam
     *source = (struct stack_source){.following = following,
                                     .recorder = recorder,
                                     .period_ns = SECOND_NS / rate_hz,
+                                    .ring_bytes = ring_bytes,
                                     .record_bytes = (uint32_t)amount_min(room, RECORD_BYTES)};
     if (!open_feed(source, true, at_exec) && !open_feed(source, false, at_exec)) {
         free(source);
