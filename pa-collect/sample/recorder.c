@@ -85,9 +85,11 @@ bool recorder_is_at_call(const struct recorder *recorder, pid_t pid, uint64_t ad
     return code_follows_system_call(process_maps_find(recorder->maps, pid, address));
 }
 
-/* Our wrappers are not among the program's callers. */
+/* Our wrappers are not among the program's callers, unless it is they that read the clock. */
 static void drop_own_frames(const struct recorder *recorder, struct call_stack *stack)
 {
+    if (same_text(code_object_path(stack->frames->object), CODE_OBJECT_VDSO))
+        return;
     size_t kept = 1;
     for (size_t i = 1; i < stack->depth; i++)
         if (!recorder->own_code ||

@@ -192,7 +192,7 @@ static void add_sites(const struct listing *listing)
     table->columns[1].optional = true;
     table_add_column(table, "Time", "s");
     table_add_column(table, "Page faults", "count")->optional = true;
-    table_add_column(table, "Of its kind", "%")->optional = true;
+    table_add_column(table, "Of its kind", "%");
     double totals[DEPARTURE_COUNT] = {0};
     size_t shown[DEPARTURE_COUNT] = {0};
     for (size_t i = 0; i < calls->site_count; i++)
