@@ -108,14 +108,6 @@ static size_t count_shown(const struct listing *listing)
     return count;
 }
 
-static void add_table(const struct listing *listing, const char *heading, struct table *table)
-{
-    if (!table->row_count)
-        return;
-    sheet_add_text(listing->sheet, BLOCK_HEADING, heading);
-    sheet_add_table(listing->sheet, BLOCK_TABLE, table);
-}
-
 /* A chain that is longer than the table is shown whole. */
 static void add_tree(struct listing *listing)
 {
@@ -125,10 +117,10 @@ static void add_tree(struct listing *listing)
         listing->least_seconds *= 1.1;
     struct table *table = new_time_table(listing, "Called at");
     add_branch(listing, table, 0, 0, false);
-    add_table(listing,
-              arena_format(listing->composer->arena, "Call tree, down to %.1f%%",
-                           100 * listing->least_seconds / all),
-              table);
+    sheet_add_headed_table(listing->sheet,
+                           arena_format(listing->composer->arena, "Call tree, down to %.1f%%",
+                                        100 * listing->least_seconds / all),
+                           table);
 }
 
 static const char *describe_callers(const struct listing *listing,
@@ -157,7 +149,7 @@ static void add_functions(const struct listing *listing)
             add_time_row(listing, table, text_cell(name_of(listing, function->name, LONGEST_NAME)),
                          &function->time, describe_callers(listing, function));
     }
-    add_table(listing, "Functions that work, or have several callers", table);
+    sheet_add_headed_table(listing->sheet, "Functions that work, or have several callers", table);
 }
 
 static void add_site(const struct listing *listing, struct table *table,
@@ -204,8 +196,9 @@ static void add_sites(const struct listing *listing)
             shown[site->departure]++ < MOST_SITES_OF_A_KIND)
             add_site(listing, table, site, weight_of(site) / totals[site->departure]);
     }
-    add_table(listing, "Libraries, waits and the kernel, by the line of yours that led there",
-              table);
+    sheet_add_headed_table(listing->sheet,
+                           "Libraries, waits and the kernel, by the line of yours that led there",
+                           table);
 }
 
 static void add_lead(const struct listing *listing)
@@ -239,8 +232,7 @@ static void add_region(const struct composer *composer, struct sheet *sheet,
         add_functions(&listing);
     }
     add_sites(&listing);
-    for (size_t i = first; i < sheet->block_count; i++)
-        sheet->blocks[i].region = calls->region;
+    sheet_set_region(sheet, first, calls->region);
 }
 
 void compose_callers_sheet(struct composer *composer, const struct sheet_plan *plan,
