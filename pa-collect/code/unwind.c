@@ -107,14 +107,16 @@ static enum step_result step_by_prologue(struct code_place place, const struct s
                : STEP_FAILED;
 }
 
-static enum step_result step_out(struct code_place place, const struct stack_memory *memory,
-                                 const struct code_finder *code, struct frame_registers *registers)
+/* Above generated code come its runtime's stubs, which have a file but no rules either. */
+static enum step_result step_out(struct code_place place, bool is_above_generated,
+                                 const struct stack_memory *memory, const struct code_finder *code,
+                                 struct frame_registers *registers)
 {
-    if (is_in(place, CODE_OBJECT_ANONYMOUS))
-        return follow_frame_pointer(memory, registers);
     const struct frame_registers callee = *registers;
     const enum step_result step =
         frame_rules_step(code_object_frame_rules(place.object), place.address, memory, registers);
+    if (step == STEP_NO_RULE && is_above_generated)
+        return follow_frame_pointer(memory, registers);
     if (step != STEP_FAILED || callee.known >> FRAME_POINTER & 1)
         return step;
     *registers = callee;
@@ -127,10 +129,12 @@ void unwind(struct frame_registers registers, const struct stack_memory *memory,
     stack->depth = 0;
     stack->is_cut = true;
     struct code_place place = code->find(code->context, registers.address);
+    bool has_generated = false;
     do {
+        has_generated = has_generated || is_in(place, CODE_OBJECT_ANONYMOUS);
         stack->frames[stack->depth++] = place;
         const uint64_t inner_stack = registers.values[FRAME_STACK_POINTER];
-        const enum step_result step = step_out(place, memory, code, &registers);
+        const enum step_result step = step_out(place, has_generated, memory, code, &registers);
         const bool is_call = step == STEP_MADE;
         stack->is_cut = step != STEP_OUTERMOST && !(is_call && registers.address == 0);
         /* A handler may have a stack of its own, but a caller's frame never lies lower. */
