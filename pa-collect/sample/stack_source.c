@@ -10,7 +10,7 @@
 #include "pa-collect/perf/counter.h"
 
 /* Primes, as for plain samples. So many faults take some milliseconds. */
-enum { USUAL_RATE_HZ = 251, SAMPLES_PER_STACK = 6, FAULTS_PER_STACK = 4001 };
+enum { USUAL_RATE_HZ = 167, SAMPLES_PER_STACK = 9, FAULTS_PER_STACK = 4001 };
 /* A modest ring fits beside the others in what the kernel allows every user. */
 enum {
     RING_BYTES = 256 << 10,

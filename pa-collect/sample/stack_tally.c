@@ -25,7 +25,7 @@ static uint64_t digest_of(struct stack_key key, const struct call_stack *stack)
 static void thin(struct stack_tally *tally, double least_samples)
 {
     struct stack_tally old = *tally;
-    *tally = (struct stack_tally){.least_samples = least_samples};
+    *tally = (struct stack_tally){.cells = old.cells, .least_samples = least_samples};
     for (size_t i = 0; i < old.count; i++) {
         struct stack_cell cell = old.cells[i];
         const uint64_t digest = old.digests.keys[i];
@@ -39,10 +39,9 @@ static void thin(struct stack_tally *tally, double least_samples)
             cell.samples = least_samples;
         }
         number_set_add(&tally->digests, digest);
-        *APPEND(tally->cells, tally->count) = cell;
+        tally->cells[tally->count++] = cell;
         tally->frame_count += cell.depth;
     }
-    free(old.cells);
     number_set_free(&old.digests);
 }
 

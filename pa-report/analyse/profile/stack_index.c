@@ -60,7 +60,7 @@ const struct call_frame *stack_index_own_caller(const struct stack_index *index,
     const struct code_map *code = index->code;
     const struct region_stacks *stacks = &index->regions[region];
     struct number_set callers = {0};
-    double *amounts = NULL;
+    double *amounts = allocate(stacks->count, sizeof *amounts);
     const struct call_frame *best = NULL;
     double most = 0;
     for (size_t i = 0; i < stacks->count; i++) {
@@ -71,10 +71,7 @@ const struct call_frame *stack_index_own_caller(const struct stack_index *index,
                                  : NO_INDEX;
         if (own == NO_INDEX)
             continue;
-        uint32_t count = callers.count;
         const uint32_t caller = number_set_add(&callers, (uintptr_t)path_frame(code, own));
-        if (caller == count)
-            *APPEND(amounts, count) = 0;
         amounts[caller] += stack->amount;
         if (amounts[caller] > most) {
             most = amounts[caller];
