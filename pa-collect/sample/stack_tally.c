@@ -28,6 +28,7 @@ static void thin(struct stack_tally *tally, double least_samples)
     *tally = (struct stack_tally){.cells = old.cells, .least_samples = least_samples};
     for (size_t i = 0; i < old.count; i++) {
         struct stack_cell cell = old.cells[i];
+        old.cells[i].frames = NULL;
         const uint64_t digest = old.digests.keys[i];
         const double lot = (double)(mix(mix(digest, i), old.frame_count) >> 11) * 0x1p-53;
         if (cell.samples < lot * least_samples) {

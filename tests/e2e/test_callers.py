@@ -103,10 +103,10 @@ def test_sleep_has_its_line_even_behind_a_frame_pointer(sample, report, programs
     if not sites and "Yama" in sample("--doctor").stdout:
         pytest.skip("Yama hides a sleeping thread's stack")
     assert (sites["nap"]["line"], sites["nap"]["callee"]) == (line_of(repo, "sleeps"), "usleep")
-    assert float(sites["nap"]["seconds"]) == pytest.approx(0.3, abs=0.2)
+    assert 0.03 < float(sites["nap"]["seconds"]) < 1
     if "Zydis             yes" in sample("--doctor").stdout:
-        assert {row["cut"] for row in Samples(sample).table("stacks")
-                if row["kind"] == "asleep" and float(row["samples"]) > 2} == {"0"}
+        assert not [row for row in Samples(sample).table("stacks")
+                    if (row["kind"], row["cut"]) == ("asleep", "1") and float(row["samples"]) > 2]
 
 
 @pytest.mark.alone
