@@ -40,7 +40,8 @@ static void compare_windows(const struct window *own, const struct window *other
             place++;
         struct reuse *unit = &units[unit_of_block[own->lines[i].block]];
         unit->chances += (double)distinct;
-        unit->meetings += place < other->line_count && other->lines[place].line == own->lines[i].line;
+        unit->meetings +=
+            place < other->line_count && other->lines[place].line == own->lines[i].line;
     }
 }
 
@@ -48,7 +49,8 @@ static void compare_windows(const struct window *own, const struct window *other
 static double capacity_of(const struct burst_record *record, const struct window *window)
 {
     const struct cache_shape *last = &record->caches[CACHE_L3];
-    return (double)last->bytes * fmin((double)last->copies, window->busy_threads) / fmax(1, window->processes);
+    return (double)last->bytes * fmin((double)last->copies, window->busy_threads) /
+           fmax(1, window->processes);
 }
 
 static void weigh_window(const struct burst_record *record, size_t number,
@@ -59,14 +61,16 @@ static void weigh_window(const struct burst_record *record, size_t number,
     for (size_t i = 0; i < window->line_count; i++) {
         struct reuse *unit = &units[unit_of_block[window->lines[i].block]];
         unit->lines++;
-        unit->in_runs += i + 1 < window->line_count && window->lines[i + 1].line - window->lines[i].line <= 1;
+        unit->in_runs +=
+            i + 1 < window->line_count && window->lines[i + 1].line - window->lines[i].line <= 1;
         unit->lumps += (double)window->line_count;
         unit->resident += (double)window->resident_bytes / kept_bytes;
         unit->capacity += capacity_of(record, window) / kept_bytes;
     }
     for (int side = -1; side <= 1; side += 2) {
         size_t left = NEIGHBOURS;
-        for (size_t i = number + (size_t)side; i < record->window_count && left > 0; i += (size_t)side) {
+        for (size_t i = number + (size_t)side; i < record->window_count && left > 0;
+             i += (size_t)side) {
             if (record->windows[i].process != window->process)
                 continue;
             compare_windows(window, &record->windows[i], unit_of_block, units);
@@ -91,7 +95,9 @@ static struct memory_share judge(const struct reuse *unit, double least_of_all, 
     const double capacity = unit->capacity / unit->lines;
     const double in_runs = fmin(1, unit->in_runs / unit->lines * LINES_IN_RUN / (LINES_IN_RUN - 1));
     const double spread = lump + sqrt(lump * unit->meetings);
-    const double most = unit->meetings > spread ? fmin(resident, unit->chances / (unit->meetings - spread)) : resident;
+    const double most = unit->meetings > spread
+                            ? fmin(resident, unit->chances / (unit->meetings - spread))
+                            : resident;
     *least = fmin(most, (unit->chances + lump * least_of_all) / (unit->meetings + spread));
     return (struct memory_share){share_missed(*least + 1, capacity, in_runs, SURELY_TOO_LARGE),
                                  share_missed(most + 1, capacity, in_runs, SURELY_FITS)};
@@ -109,13 +115,14 @@ struct memory_share *footprint_judge(const struct burst_record *record,
         weigh_window(record, i, unit_of_block, units);
     struct reuse all = {0};
     for (const struct reuse *unit = units; unit < units + unit_count; unit++)
-        all = (struct reuse){all.lines + unit->lines,       all.in_runs + unit->in_runs,
-                                all.chances + unit->chances,   all.meetings + unit->meetings,
-                                all.lumps + unit->lumps,       all.resident + unit->resident,
-                                all.capacity + unit->capacity};
+        all = (struct reuse){all.lines + unit->lines,      all.in_runs + unit->in_runs,
+                             all.chances + unit->chances,  all.meetings + unit->meetings,
+                             all.lumps + unit->lumps,      all.resident + unit->resident,
+                             all.capacity + unit->capacity};
     double least_of_all = 0;
     double least;
-    const struct memory_share usual = all.lines > 0 ? judge(&all, 0, &least_of_all) : (struct memory_share){0, 1};
+    const struct memory_share usual =
+        all.lines > 0 ? judge(&all, 0, &least_of_all) : (struct memory_share){0, 1};
     struct memory_share *shares = allocate(unit_count, sizeof *shares);
     for (size_t i = 0; i < unit_count; i++)
         shares[i] = units[i].lines > 0 ? judge(&units[i], least_of_all, &least) : usual;

@@ -178,7 +178,8 @@ static void visit_words(const struct word *words, size_t count,
 {
     for (size_t i = 0; i < count; i++)
         if (has_grown(&words[i]))
-            visit(context, &(struct odometer_reading){words[i].thread, words[i].address, words[i].laps, words[i].lap_count});
+            visit(context, &(struct odometer_reading){words[i].thread, words[i].address,
+                                                      words[i].laps, words[i].lap_count});
 }
 
 void odometer_visit(const struct odometer *odometer,

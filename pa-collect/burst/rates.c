@@ -9,7 +9,8 @@
 enum tier { TIER_GROUP, TIER_REGIONS, TIER_UNIT, TIER_ALL, TIER_COUNT };
 enum { ENOUGH_OBSERVATIONS = 3 };
 
-/* Threads that run the same loop mostly run it at the same pace, but nothing says that they must. */
+/* Threads that run the same loop mostly run it at the same pace, but nothing says that they must.
+ */
 #define LEAST_BORROWING 0.05
 
 /* Each fold's own; the last has all. */
@@ -85,14 +86,16 @@ static bool divide(const struct rate_sums *sums, size_t fold, double *values)
     if (!sums || base <= 1e-6 * sums->bases[ALL_FOLDS])
         return false;
     for (size_t i = 0; i < VALUE_WIDTH; i++)
-        values[i] = (sums->values.values[ALL_FOLDS][i] - part * sums->values.values[fold][i]) / base;
+        values[i] =
+            (sums->values.values[ALL_FOLDS][i] - part * sums->values.values[fold][i]) / base;
     return true;
 }
 
 static double scatter_of(const struct rate_sums *sums, enum quantity key)
 {
     const double total = sums->values.values[ALL_FOLDS][key];
-    return total > 0 ? sqrt(fmax(0, sums->squares * sums->bases[ALL_FOLDS] / total / total - 1)) : 0;
+    return total > 0 ? sqrt(fmax(0, sums->squares * sums->bases[ALL_FOLDS] / total / total - 1))
+                     : 0;
 }
 
 double rates_find(const struct rates *rates, struct tally_group group, uint32_t unit,
@@ -104,8 +107,8 @@ double rates_find(const struct rates *rates, struct tally_group group, uint32_t 
         sums[tier] = slot ? *slot : NULL;
     }
     enum tier first = 0;
-    while (first < TIER_UNIT &&
-           (!sums[first] || (sums[first]->count < ENOUGH_OBSERVATIONS && sums[first]->count < sums[TIER_UNIT]->count)))
+    while (first < TIER_UNIT && (!sums[first] || (sums[first]->count < ENOUGH_OBSERVATIONS &&
+                                                  sums[first]->count < sums[TIER_UNIT]->count)))
         first++;
     *found = (struct folded){0};
     for (size_t fold = 0; fold <= FOLDS; fold++)
@@ -114,7 +117,8 @@ double rates_find(const struct rates *rates, struct tally_group group, uint32_t 
             tier++;
     if (!sums[first])
         return 1;
-    return first == TIER_GROUP ? 0 : fmin(1, LEAST_BORROWING + scatter_of(sums[first], rates->key) / 2);
+    return first == TIER_GROUP ? 0
+                               : fmin(1, LEAST_BORROWING + scatter_of(sums[first], rates->key) / 2);
 }
 
 void rates_free(struct rates *rates)

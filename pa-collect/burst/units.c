@@ -43,10 +43,12 @@ static void find_loops(struct member *members, uint32_t count)
         members[i].leader = count;
     for (uint32_t last = 0; last < count; last++) {
         const uint64_t reach = reach_of(members[last].site);
-        for (uint32_t i = last + 1; reach > 0 && reach <= LONGEST_LOOP_BYTES && i-- > 0 &&
-                                    members[last].site->address - members[i].site->address <= reach;)
+        for (uint32_t i = last + 1;
+             reach > 0 && reach <= LONGEST_LOOP_BYTES && i-- > 0 &&
+             members[last].site->address - members[i].site->address <= reach;)
             if (reach < members[i].loop_length)
-                members[i] = (struct member){members[i].site, members[i].number, (uint32_t)reach, last};
+                members[i] =
+                    (struct member){members[i].site, members[i].number, (uint32_t)reach, last};
     }
 }
 
@@ -61,10 +63,10 @@ static void join_neighbours(struct units *units, const struct member *members, u
         before = after == i ? i : before;
         const uint32_t nearest =
             after < count && (before == NO_INDEX || after - i <= i - before) ? after : before;
-        units->of_site[members[i].number] =
-            members[i].site->is_waiting ? UNIT_WAITING
-            : nearest == NO_INDEX       ? otherwise
-                                        : unit_of_leader[members[nearest].leader];
+        units->of_site[members[i].number] = members[i].site->is_waiting ? UNIT_WAITING
+                                            : nearest == NO_INDEX
+                                                ? otherwise
+                                                : unit_of_leader[members[nearest].leader];
     }
 }
 

@@ -128,9 +128,8 @@ static void write_contents(const struct setup *setup, const struct facts *facts,
                has_exact && facts->no_counters ? "estimated from bursts; exact with --rerun"
                                                : measured);
     write_line(file, "Cache misses", "%s",
-               has_exact && facts->no_counters
-                   ? "simulated, from short windows of the run"
-                   : measured);
+               has_exact && facts->no_counters ? "simulated, from short windows of the run"
+                                               : measured);
     if (facts->is_x86 && !has_exact && !facts->no_counters)
         write_line(file, "Instruction mix", "in part: the exact pass needs %s",
                    facts->no_decoder ? "Zydis 4" : "ptrace");

@@ -21,7 +21,8 @@ bool page_copies_add(struct page_copies *copies, pid_t tid, uint64_t address, co
         if (place == copies->count) {
             copies->spans = make_room(copies->spans, place, sizeof *copies->spans);
             copies->spans[place] = (struct remote_span){address - offset, COPY_BYTES};
-            remote_memory_read(tid, &copies->spans[place], 1, APPEND(copies->pages, copies->count), COPY_BYTES);
+            remote_memory_read(tid, &copies->spans[place], 1, APPEND(copies->pages, copies->count),
+                               COPY_BYTES);
         }
         part = amount_min(length, COPY_BYTES - offset);
         if (memcmp(copies->pages[place].bytes + offset, bytes, part) != 0)

@@ -168,7 +168,8 @@ static void ask_for_ptrace(struct setup *setup)
     setup->may_trace =
         !options->no_ptrace && (options->attach_pid || !program_changes_user(setup->program));
     const bool follows = !setup->is_one_run && counts_events(setup);
-    const bool bursts = setup->is_one_run && setup->no_counters && setup->sampling_pass && options->exact != EXACT_NEVER;
+    const bool bursts = setup->is_one_run && setup->no_counters && setup->sampling_pass &&
+                        options->exact != EXACT_NEVER;
     const bool is_wanted = follows || bursts || setup->no_perf || setup->exact_pass;
     const int obstacle = setup->may_trace && is_wanted ? follow_ptrace_obstacle() : 0;
     setup->may_trace &= !obstacle;
