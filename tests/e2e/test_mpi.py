@@ -62,7 +62,10 @@ def test_every_kind_of_pass_runs_once_with_the_same_input(collect, report, build
     first, second = ({key: value for key, value in collect.info(2, rank).items()
                       if "calibration" in key or "measured" in key} for rank in (0, 1))
     assert first == second
-    assert not table(collect, "code", 0) & table(collect, "code", 1)
+    # A rank may have seen another stride at the same address, and then keeps its own row.
+    ours, theirs = (set(path.read_text().splitlines()[1:])
+                    for path in collect.folder.glob("pass02-rank?.code.csv"))
+    assert ours and not ours & theirs
     assert table(collect, "samples", 1) <= table(collect, "code", 0) | table(collect, "code", 1)
 
 
