@@ -32,6 +32,7 @@ enum { SETTLED_LEGS = 4 };
 
 struct visited_thread {
     uint64_t unseen_ns; /* sampled since its last burst */
+    uint64_t usual_ns;  /* the same, smoothed over its latest bursts */
     uint64_t tried_ns;
 };
 
@@ -312,13 +313,15 @@ static uint64_t take_in(struct bursts *bursts, const struct turn *turn, uint64_t
     bursts->request.exempt(bursts->request.owner, thread, cpu_ns);
     if (turn->excursion.flavour == FLAVOUR_LOGGING)
         return stopped_ns + cpu_ns + take_window(bursts, turn, group);
+    visited->usual_ns =
+        visited->usual_ns ? (7 * visited->usual_ns + visited->unseen_ns) / 8 : visited->unseen_ns;
     intake_burst(&bursts->record, turn->excursion.guest,
                  (struct burst){.group = group,
                                 .process = (uint32_t)thread->process->number,
                                 .legs = turn->excursion.legs,
                                 .page_faults = faults,
                                 .cpu_ns = cpu_ns,
-                                .stands_for_ns = amount_max(visited->unseen_ns, BURST_NS)});
+                                .stands_for_ns = amount_max(visited->usual_ns, BURST_NS)});
     visited->unseen_ns = 0;
     return stopped_ns +
            timing_expected_cost_ns(&bursts->record.bursts[bursts->record.burst_count - 1]);

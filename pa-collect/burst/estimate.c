@@ -8,6 +8,9 @@
 #define UNSEEN_DOUBT 0.7
 #define LEAST_COUNT_DOUBT 0.005
 #define LEAST_MISS_DOUBT 0.04
+/* Rare misses come in clumps, which all of a few dozen windows can meet or miss. */
+#define RARE_MISS_DOUBT 0.4
+#define RARE_MISSES 0.008 /* of L1D, for each instruction */
 /* Half of the misses that a warm cache might have spared are counted. */
 #define COLD_DOUBT 0.6
 
@@ -102,9 +105,11 @@ static double simulation_doubt(const struct estimate *estimate, size_t quantity)
     const double cold =
         misses[MISS_L2] > 0 ? COLD_DOUBT * values[DOUBT_OF_L2] / misses[MISS_L2] : 0;
     const double traffic = misses[MISS_LAST_LEVEL] + misses[MISS_WRITE_BACK];
+    const double rarity = pow(misses[MISS_L1D] / values[QUANTITY_INSTRUCTIONS] / RARE_MISSES, 2);
+    const double least = LEAST_MISS_DOUBT + RARE_MISS_DOUBT / (1 + rarity);
     if (quantity < QUANTITY_MISSES + MISS_LAST_LEVEL)
-        return LEAST_MISS_DOUBT + (quantity == QUANTITY_MISSES + MISS_L2 ? cold : 0);
-    return LEAST_MISS_DOUBT + cold + (traffic > 0 ? values[DOUBT_OF_MEMORY] / traffic : 0);
+        return least + (quantity == QUANTITY_MISSES + MISS_L2 ? cold : 0);
+    return least + cold + (traffic > 0 ? values[DOUBT_OF_MEMORY] / traffic : 0);
 }
 
 /* The part of a quantity's error that the count of instructions does not share. */

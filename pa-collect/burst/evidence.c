@@ -8,8 +8,9 @@
 #include "pa-collect/burst/footprint.h"
 
 #define USUAL_IPC 3.0
+#define LEEWAY 2.5
 
-enum { ROUNDS = 3, ROUNDS_OF_TIME = 8 };
+enum { ROUNDS = 3 };
 
 /* The observations of one source, by unit. */
 struct sorter {
@@ -190,30 +191,56 @@ static void find_doubts(struct evidence *evidence, const struct observations *al
     evidence->unit_doubts = doubts;
 }
 
-/* A burst's time is known only as a whole. Where units take turns within bursts, the samples say
- * how it divides; where some bursts see more of one, the next rounds learn from that. */
+/* How often the bursts met a unit. */
+struct meetings {
+    double executed; /* by weight */
+    double squares;  /* of each burst's part of that */
+    double sampled_ns;
+};
+
+/* A burst's time is known only as a whole, and the samples say how it divides. A unit that few
+ * bursts met may have had more or less than its share of them, which the later rounds learn from
+ * those bursts' times. For the others that would only add noise. */
 static void divide_time(struct evidence *evidence, struct observations *all)
 {
     const uint32_t count = evidence->units.count;
+    struct meetings *units = allocate(count, sizeof *units);
     double *costs = allocate(count, sizeof *costs);
-    double *executed = allocate(count, sizeof *executed);
-    for (size_t i = 0; i < evidence->presence_count; i++)
-        if (evidence->presences[i].unit < count)
-            costs[evidence->presences[i].unit] += evidence->presences[i].weight_ns;
-    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
-        executed[seen->unit] += seen->weight * executed_in(seen);
-    for (size_t round = 0; round < ROUNDS_OF_TIME; round++) {
-        for (size_t unit = 0; unit < count; unit++)
-            costs[unit] = executed[unit] > 0 ? (costs[unit] + 1) / executed[unit] : 0;
-        apportion(evidence, all, costs);
-        for (size_t unit = 0; unit < count; unit++)
-            costs[unit] = 0;
-        for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
-            costs[seen->unit] += seen->weight * seen->base;
+    double *totals_ns = allocate(count, sizeof *totals_ns);
+    double sampled_ns = 1;
+    double bursts_ns = 0;
+    for (const struct presence *each = evidence->presences;
+         each < evidence->presences + evidence->presence_count; each++) {
+        if (each->unit < count) {
+            units[each->unit].sampled_ns += each->weight_ns;
+            sampled_ns += each->weight_ns;
+        }
     }
-    find_doubts(evidence, all, costs);
+    for (size_t i = 0; i < evidence->record->burst_count; i++)
+        bursts_ns += evidence->times[i].weight * evidence->times[i].native_ns;
+    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++) {
+        units[seen->unit].executed += seen->weight * executed_in(seen);
+        units[seen->unit].squares += pow(seen->weight * executed_in(seen), 2);
+    }
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < count; i++) {
+            const double fair_ns = (units[i].sampled_ns + 1) * bursts_ns / sampled_ns;
+            const double chance =
+                units[i].executed > 0 ? sqrt(units[i].squares) / units[i].executed : 0;
+            const double leeway = exp(LEEWAY * chance * chance);
+            const double total_ns =
+                round == 0 ? fair_ns : fmax(fair_ns / leeway, fmin(fair_ns * leeway, totals_ns[i]));
+            costs[i] = units[i].executed > 0 ? total_ns / units[i].executed : 0;
+            totals_ns[i] = 0;
+        }
+        apportion(evidence, all, costs);
+        for (const struct observation *seen = all->items; seen < all->items + all->count; seen++)
+            totals_ns[seen->unit] += seen->weight * seen->base;
+    }
+    find_doubts(evidence, all, totals_ns);
+    free(units);
     free(costs);
-    free(executed);
+    free(totals_ns);
 }
 
 static void observe_bursts(struct evidence *evidence)

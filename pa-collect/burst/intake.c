@@ -12,7 +12,7 @@
 
 /* A stream of vectors logs about as many bytes as it reads, and twice that once it is warm. */
 enum { LOG_BYTES_PER_CACHE_BYTE = 2, WORDS_FOR_STRIDES = 1 << 15, REPEATS_OF_COUNTER = 4 };
-enum { MOST_BYTES_FOR_L1 = 4 << 20 };
+enum { MOST_BYTES_FOR_L1 = 4 << 20, LEAST_WARMING_WORDS = 1 << 15 };
 
 static void keep_line(void *reader, uint32_t block, uint64_t line)
 {
@@ -155,11 +155,12 @@ static void fit_window(struct burst_record *record, size_t first_result, size_t 
 void intake_window(struct burst_record *record, struct guest *guest, struct window window)
 {
     guest_take_counts(guest, ignore_count, NULL);
-    struct access_log log = {.warming = record->window_bytes / sizeof *log.words / 2,
-                             .group = (uint32_t)record->window_count,
+    struct access_log log = {.group = (uint32_t)record->window_count,
                              .thread = window.group.thread,
                              .space = window.process};
     log.words = guest_log(guest, &log.count);
+    /* Code that makes system calls cuts its windows short, and must still be judged. */
+    log.warming = amount_max(log.count / 2, LEAST_WARMING_WORDS);
     *APPEND(record->windows, record->window_count) = window;
     size_t first_result;
     simulator_results(record->simulator, &first_result);
