@@ -9,22 +9,23 @@
 
 #define USUAL_MHZ 3000.0
 /* The kernel's work to stop a thread and send it on, and the caches that this leaves cold. */
-#define LEG_NS 12000.0
+#define LEG_NS 20000.0
 #define DEAREST_FAULT_NS 2e5
-/* The model of the slowdown has two terms, each of which levels off. The CPU has to learn the
- * targets of lookups, and the ways of many different branches, anew at their new places. */
+/* The model of the slowdown. A lookup takes a few cycles. The CPU also has to learn its targets,
+ * and the ways of all branches, anew at their new places, which costs where they are varied. */
 #define LEAST_DRAG 0.015
-#define LOOKUP_DRAG 1.3
-#define BRANCH_DRAG 0.22
-/* What gives half of those: lookups a cycle; counter steps a cycle, and the variety of blocks. */
-#define HALF_LOOKUPS 0.03
+#define MOST_DRAG 1.6
+#define LOOKUP_CYCLES 4.0
+#define VARIED_LOOKUP_CYCLES 18.0
+#define BRANCH_DRAG 0.18
+/* What gives half of those costs: the variety of blocks, and counter steps in a cycle. */
+#define HALF_VARIETY 7.0
 #define HALF_STEPS 0.05
-#define HALF_VARIETY 6.0
 /* That model's own scatter from program to program, as a share of the slowdown that it gives. */
 #define MODEL_DOUBT 0.28
 #define LEAST_SCALE 0.25
 #define MOST_SCALE 6.0
-#define LEAST_DOUBT 0.04
+#define LEAST_DOUBT 0.06
 
 enum { PHASE_BURSTS = 8 };
 
@@ -37,9 +38,11 @@ static double level_off(double ratio)
 static double drag_of(const struct burst *burst, double user_ns, double mhz)
 {
     const double cycles = user_ns * mhz / 1000;
-    return LEAST_DRAG + LOOKUP_DRAG * level_off(burst->lookups / cycles / HALF_LOOKUPS) +
-           BRANCH_DRAG * level_off(pow(burst->steps / cycles / HALF_STEPS, 2)) *
-               level_off(pow(burst->variety / HALF_VARIETY, 2));
+    const double variety = level_off(pow(burst->variety / HALF_VARIETY, 2));
+    return fmin(MOST_DRAG,
+                LEAST_DRAG +
+                    (LOOKUP_CYCLES + VARIED_LOOKUP_CYCLES * variety) * burst->lookups / cycles +
+                    BRANCH_DRAG * variety * level_off(pow(burst->steps / cycles / HALF_STEPS, 2)));
 }
 
 static double user_time_of(const struct burst *burst, double fault_ns)
