@@ -27,7 +27,7 @@
 #define MOST_SCALE 6.0
 #define LEAST_DOUBT 0.06
 
-enum { PHASE_BURSTS = 8 };
+enum { PHASE_BURSTS = 8, LEAST_LAPS = 8 };
 
 static double level_off(double ratio)
 {
@@ -102,7 +102,7 @@ static void hear(void *context, const struct odometer_reading *reading)
         squared_weights += share * share;
     }
     const double laps = weights * weights / squared_weights;
-    if (in_gaps <= 0 || in_bursts <= 0 || !(laps > 4))
+    if (in_gaps <= 0 || in_bursts <= 0 || !(laps > LEAST_LAPS))
         return;
     double squares = 0;
     for (const struct odometer_lap *lap = reading->laps; lap < end; lap++) {
@@ -117,7 +117,7 @@ static void hear(void *context, const struct odometer_reading *reading)
     const double slowdown = in_gaps / (1 - in_kernel) / in_bursts;
     const double drag = burst_ns / expected_ns - 1;
     const double doubt =
-        slowdown * hypot(sqrt(squares * (laps + 4) / (laps - 1)), 0.01 + in_kernel / 2);
+        slowdown * hypot(sqrt(squares * (laps + 4) / (laps - 1)), 0.01 + in_kernel);
     if (drag > 0)
         *APPEND(hearing->verdicts, hearing->count) =
             (struct verdict){(uint32_t)thread->process->number, reading->laps->burst, end[-1].burst,
@@ -174,7 +174,7 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         const double taken = ((double)burst->cpu_ns - user_ns) / user_ns;
         times[i] = (struct burst_time){user_ns, LEG_NS * burst->legs,
                                        (double)burst->stands_for_ns / (1 + 25 * taken * taken),
-                                       0.3 * taken};
+                                       0.5 * taken};
         drags[i] = drag_of(burst, user_ns, mhz > 0 ? mhz : USUAL_MHZ);
     }
     struct hearing hearing = {record, threads, times, drags, NULL, 0};
