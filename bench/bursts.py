@@ -2,8 +2,8 @@
 """What the default run's bursts estimate, against the exact pass, and what they cost.
 
 Counts are held against `--exact always` on the same work. Misses are held against `-l detail`,
-which simulates the whole run. The method was fitted to the first half of the programs, so only the
-second half says how well it does. Times are medians of runs by turns.
+which simulates the whole run. The method was fitted to the first group of programs, so only the
+second says how well it does. Times are medians of runs by turns.
 """
 import argparse
 import csv
@@ -67,10 +67,13 @@ FITTED = [kernel("dgemm", 220, 100), kernel("stencil", 1600, 100), kernel("qsort
           Case("Python", "other", ["/usr/bin/python3", "-c", PYTHON], 18_000_000, 30,
                is_interpreted=True),
           Case("sqlite3", "other", ["sqlite3", ":memory:", SQL], 3_000_000, 4),
-          Case("Perl", "other", ["perl", "-e", PERL], 30_000_000, 20)]
-UNSEEN = [kernel("sparse", 900, 20), kernel("triad", 600, 20, 32 * 12e6), kernel("phases", 8, 8),
           Case("bodies, MPI", "numerical", ["./numerics-mpi", "bodies", "%d"], 200, 20, ranks=2),
           Case("zstd", "other", ["zstd", "-T1", "-19", "--zstd=wlog=19", "-qkc", "text%d"], 100, 5),
+          Case("Perl", "other", ["perl", "-e", PERL], 30_000_000, 20)]
+UNSEEN = [kernel("sparse", 900, 20), kernel("triad", 600, 20, 32 * 12e6), kernel("phases", 8, 8),
+          Case("triad, MPI", "numerical", ["./numerics-mpi", "triad", "%d"], 300, 30,
+               2 * 32 * 12e6, ranks=2),
+          Case("lz4", "other", ["lz4", "-12", "-qkc", "text%d"], 400, 40),
           Case("bzip2", "other", ["bzip2", "-kc", "text%d"], 400, 20),
           Case("Python, JSON", "other", ["/usr/bin/python3", "-c", JSON], 1600, 30,
                is_interpreted=True),

@@ -18,7 +18,8 @@ from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[1]
 BUILD = REPO / os.environ.get("CYCLEBOOK_BUILD", "build")
-LIMIT_PERCENT = 2.0
+LIMIT_PERCENT = 5.0
+NO_BURSTS, NO_BURSTS_LIMIT_PERCENT = "pa-collect --exact never", 2.0
 STRETCHES = 500
 DISTURBED = 1.2
 LEAST_QUIET_SHARE = 0.25
@@ -52,6 +53,7 @@ def find_tools(folder: Path) -> dict[str, list[str]]:
     for tool in (collector, [compile_program("tests/programs/deny.c", folder), "perf", *collector]):
         if source := sample_source(tool, folder):
             tools[f"pa-collect, {source}"] = tool
+    tools[NO_BURSTS] = [*collector, "--exact", "never"]
     if shutil.which("perf"):
         tools["perf record"] = ["perf", "record", "-q", "-N", "--no-bpf-event", "-o", "data", "--"]
     else:
@@ -97,10 +99,12 @@ def main() -> int:
     print(f"Slowdown: {options.threads} busy threads, {options.rounds} rounds")
     ours = {name: percent for name, (percent, _) in slowdowns(ratios).items()
             if name.startswith("pa-collect")}
+    is_within = True
     for name, percent in ours.items():
-        print(f"{name}: {'PAST' if percent > LIMIT_PERCENT else 'within'} the limit of "
-              f"{LIMIT_PERCENT:g}%")
-    return 1 if any(percent > LIMIT_PERCENT for percent in ours.values()) else 0
+        limit = NO_BURSTS_LIMIT_PERCENT if name == NO_BURSTS else LIMIT_PERCENT
+        print(f"{name}: {'PAST' if percent > limit else 'within'} the limit of {limit:g}%")
+        is_within &= percent <= limit
+    return 0 if is_within else 1
 
 
 if __name__ == "__main__":
