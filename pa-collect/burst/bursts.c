@@ -17,6 +17,8 @@
 #ifdef HAVE_TRANSLATOR
 
 #define BURST_NS MILLISECOND_NS
+#define LONG_BURST_NS (3 * MILLISECOND_NS)
+#define SLIGHT_DRAG 0.1
 #define LONGEST_WINDOW_NS (8 * MILLISECOND_NS)
 #define LONGEST_TRANSLATING_NS (4 * MILLISECOND_NS)
 /* A process must have worked this long before it is worth a cache of its own. */
@@ -244,6 +246,15 @@ static bool has_spare_cpu(const struct bursts *bursts)
     return bursts->request.cpus - count_busy_cpus(bursts) > SPARE_CPUS;
 }
 
+/* Where translated code is hardly slower, a longer burst costs little more, and meets more loops.
+ */
+static uint64_t next_length_ns(const struct burst_record *record)
+{
+    const struct burst *last =
+        record->burst_count ? &record->bursts[record->burst_count - 1] : NULL;
+    return last && timing_expected_drag(last) < SLIGHT_DRAG ? LONG_BURST_NS : BURST_NS;
+}
+
 /* False if it ran no translated code, or has died. */
 static bool travel(struct bursts *bursts, struct turn *turn)
 {
@@ -259,7 +270,7 @@ static bool travel(struct bursts *bursts, struct turn *turn)
         record->bursts[record->burst_count - 1].legs <= SETTLED_LEGS &&
         schedule_wants_window(&bursts->schedule, registers_address(&excursion->registers));
     excursion->flavour = is_window ? FLAVOUR_LOGGING : FLAVOUR_COUNTING;
-    excursion->length_ns = is_window ? LONGEST_WINDOW_NS : BURST_NS;
+    excursion->length_ns = is_window ? LONGEST_WINDOW_NS : next_length_ns(record);
     excursion->longest_ns = excursion->length_ns + LONGEST_TRANSLATING_NS;
     excursion->may_work_ahead = has_spare_cpu(bursts);
     if (is_window)

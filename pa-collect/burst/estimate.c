@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* Student's t for the folds, at 94%: the errors that follow are not quite normal. */
-#define STANDARD_ERRORS 2.15
+/* Student's t for the folds, at 92%. */
+#define STANDARD_ERRORS 2.0
 /* Code that no burst saw is taken to be like the rest, to within this share. */
-#define UNSEEN_DOUBT 0.7
+#define UNSEEN_DOUBT 0.6
 #define LEAST_COUNT_DOUBT 0.005
 #define LEAST_MISS_DOUBT 0.04
 /* Rare misses come in clumps, which all of a few dozen windows can meet or miss. */

@@ -11,6 +11,10 @@
 /* The kernel's work to stop a thread and send it on, and the caches that this leaves cold. */
 #define LEG_NS 20000.0
 #define DEAREST_FAULT_NS 2e5
+#define LEAST_USER_SHARE 0.2
+/* By what share of themselves the times of legs, and of faults, may be off. */
+#define LEG_DOUBT 0.35
+#define FAULT_DOUBT 0.15
 /* The model of the slowdown. A lookup takes a few cycles. The CPU also has to learn its targets,
  * and the ways of all branches, anew at their new places, which costs where they are varied. */
 #define LEAST_DRAG 0.015
@@ -48,21 +52,25 @@ static double drag_of(const struct burst *burst, double user_ns, double mhz)
 static double user_time_of(const struct burst *burst, double fault_ns)
 {
     const double taken_ns = LEG_NS * burst->legs + fault_ns * (double)burst->page_faults;
-    return fmax((double)burst->cpu_ns - taken_ns, 0.05 * (double)burst->cpu_ns + 1);
+    return fmax((double)burst->cpu_ns - taken_ns, LEAST_USER_SHARE * (double)burst->cpu_ns + 1);
+}
+
+double timing_expected_drag(const struct burst *burst)
+{
+    return drag_of(burst, user_time_of(burst, 0), USUAL_MHZ);
 }
 
 uint64_t timing_expected_cost_ns(const struct burst *burst)
 {
-    const double user_ns = user_time_of(burst, 0);
     return amount_less(burst->cpu_ns,
-                       (uint64_t)(user_ns / (1 + drag_of(burst, user_ns, USUAL_MHZ))));
+                       (uint64_t)(user_time_of(burst, 0) / (1 + timing_expected_drag(burst))));
 }
 
 /* A thread's kernel time is mostly that of its page faults, if it has many. */
 static double fault_ns_of(const struct followed_thread *thread)
 {
     const double faults = (double)amount_or_zero(thread->usage.page_faults);
-    return fmin(DEAREST_FAULT_NS, 0.8 * (double)followed_thread_kernel_ns(thread) / (faults + 100));
+    return fmin(DEAREST_FAULT_NS, 0.9 * (double)followed_thread_kernel_ns(thread) / (faults + 100));
 }
 
 /* What a word says of the drag of some bursts, as a multiple of the model's. */
@@ -172,9 +180,10 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         const double user_ns =
             user_time_of(burst, fault_ns_of(threads->threads[burst->group.thread]));
         const double taken = ((double)burst->cpu_ns - user_ns) / user_ns;
-        times[i] = (struct burst_time){user_ns, LEG_NS * burst->legs,
-                                       (double)burst->stands_for_ns / (1 + 25 * taken * taken),
-                                       0.5 * taken};
+        const double in_legs = fmin(taken, LEG_NS * burst->legs / user_ns);
+        times[i] = (struct burst_time){
+            user_ns, LEG_NS * burst->legs, (double)burst->stands_for_ns / (1 + 25 * taken * taken),
+            fmin(0.4, LEG_DOUBT * in_legs + FAULT_DOUBT * (taken - in_legs))};
         drags[i] = drag_of(burst, user_ns, mhz > 0 ? mhz : USUAL_MHZ);
     }
     struct hearing hearing = {record, threads, times, drags, NULL, 0};
@@ -187,7 +196,7 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         times[i].own_ns += times[i].native_ns * (1 - 1 / slowdown);
         times[i].native_ns /= slowdown;
         times[i].doubt =
-            hypot(LEAST_DOUBT + times[i].doubt, 1.8 * verdict.doubt * drags[i] / slowdown);
+            hypot(hypot(LEAST_DOUBT, times[i].doubt), 1.8 * verdict.doubt * drags[i] / slowdown);
     }
     free(hearing.verdicts);
     free(drags);

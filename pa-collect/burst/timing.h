@@ -12,7 +12,9 @@ struct burst_time {
     double doubt;     /* the share by which native_ns may be off, alike in every burst */
 };
 
-/* While the program runs: the part of a burst's CPU time that did none of its work. */
+/* While the program runs: a burst's slowdown, less 1. */
+double timing_expected_drag(const struct burst *burst);
+/* And the part of its CPU time that did none of its work. */
 uint64_t timing_expected_cost_ns(const struct burst *burst);
 /* One for each burst, for the caller to free. `mhz` is a core's clock, or 0. */
 struct burst_time *timing_conclude(const struct burst_record *record,
