@@ -46,7 +46,7 @@ class Case:
     simulated_part: int = 1  # so little of the work misses as all of it does
     bytes_each: float = 0  # of memory traffic for each unit of size, where that is known
     ranks: int = 0
-    is_interpreted: bool = False
+    has_slow_start: bool = False
 
     def command(self, part: int = 1) -> list[str]:
         return [*self.words[:-1], self.words[-1] % (self.size // part)]
@@ -62,21 +62,26 @@ def kernel(name: str, size: int, part: int, bytes_each: float = 0) -> Case:
 
 
 FITTED = [kernel("dgemm", 220, 100), kernel("stencil", 1600, 100), kernel("qsort", 48, 24),
+          kernel("sparse", 900, 20), kernel("triad", 600, 20, 32 * 12e6),
           Case("xz", "other", ["xz", "-T1", "-6", "--block-size=1500000", "-kc", "text%d"], 100, 5),
           Case("gzip", "other", ["gzip", "-9", "-kc", "text%d"], 400, 20),
           Case("Python", "other", ["/usr/bin/python3", "-c", PYTHON], 18_000_000, 30,
-               is_interpreted=True),
+               has_slow_start=True),
           Case("sqlite3", "other", ["sqlite3", ":memory:", SQL], 3_000_000, 4),
           Case("bodies, MPI", "numerical", ["./numerics-mpi", "bodies", "%d"], 200, 20, ranks=2),
           Case("zstd", "other", ["zstd", "-T1", "-19", "--zstd=wlog=19", "-qkc", "text%d"], 100, 5),
           Case("Perl", "other", ["perl", "-e", PERL], 30_000_000, 20)]
-UNSEEN = [kernel("sparse", 900, 20), kernel("triad", 600, 20, 32 * 12e6), kernel("phases", 8, 8),
+UNSEEN = [kernel("phases", 8, 8),
+          Case("sparse, MPI", "numerical", ["./numerics-mpi", "sparse", "%d"], 360, 120, ranks=2,
+               has_slow_start=True),
+          Case("stencil, MPI", "numerical", ["./numerics-mpi", "stencil", "%d"], 720, 120, ranks=2,
+               has_slow_start=True),
           Case("triad, MPI", "numerical", ["./numerics-mpi", "triad", "%d"], 300, 30,
-               2 * 32 * 12e6, ranks=2),
+               2 * 32 * 12e6, ranks=2, has_slow_start=True),
           Case("lz4", "other", ["lz4", "-12", "-qkc", "text%d"], 400, 40),
           Case("bzip2", "other", ["bzip2", "-kc", "text%d"], 400, 20),
           Case("Python, JSON", "other", ["/usr/bin/python3", "-c", JSON], 1600, 30,
-               is_interpreted=True),
+               has_slow_start=True),
           Case("mawk", "other", ["mawk", AWK], 26_000_000, 20)]
 
 
@@ -135,7 +140,7 @@ def reference(case: Case, folder: Path) -> dict[str, float]:
         collect(case, folder, ["--exact", "always", "--no-sampling", "-l", "detail"],
                 case.simulated_part)
         whole = read_totals(folder)
-        if case.is_interpreted:  # whose start would weigh too much in a part of the work
+        if case.has_slow_start:  # which would weigh too much in a part of the work
             collect(case, folder, ["--exact", "always", "--no-sampling", "-l", "detail"], case.size)
             for name, count in read_totals(folder).items():
                 whole[name] -= count

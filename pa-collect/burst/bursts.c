@@ -247,12 +247,15 @@ static bool has_spare_cpu(const struct bursts *bursts)
 }
 
 /* Where translated code is hardly slower, a longer burst costs little more, and meets more loops.
- */
-static uint64_t next_length_ns(const struct burst_record *record)
+ * In a team it would favour the end of each parallel loop, where the last thread runs alone. */
+static uint64_t next_length_ns(const struct burst_record *record,
+                               const struct followed_thread *thread)
 {
     const struct burst *last =
         record->burst_count ? &record->bursts[record->burst_count - 1] : NULL;
-    return last && timing_expected_drag(last) < SLIGHT_DRAG ? LONG_BURST_NS : BURST_NS;
+    return last && thread->process->live_threads == 1 && timing_expected_drag(last) < SLIGHT_DRAG
+               ? LONG_BURST_NS
+               : BURST_NS;
 }
 
 /* False if it ran no translated code, or has died. */
@@ -270,7 +273,7 @@ static bool travel(struct bursts *bursts, struct turn *turn)
         record->bursts[record->burst_count - 1].legs <= SETTLED_LEGS &&
         schedule_wants_window(&bursts->schedule, registers_address(&excursion->registers));
     excursion->flavour = is_window ? FLAVOUR_LOGGING : FLAVOUR_COUNTING;
-    excursion->length_ns = is_window ? LONGEST_WINDOW_NS : next_length_ns(record);
+    excursion->length_ns = is_window ? LONGEST_WINDOW_NS : next_length_ns(record, thread);
     excursion->longest_ns = excursion->length_ns + LONGEST_TRANSLATING_NS;
     excursion->may_work_ahead = has_spare_cpu(bursts);
     if (is_window)

@@ -29,7 +29,7 @@
 #define MODEL_DOUBT 0.28
 #define LEAST_SCALE 0.25
 #define MOST_SCALE 6.0
-#define LEAST_DOUBT 0.06
+#define LEAST_DOUBT 0.075
 
 enum { PHASE_BURSTS = 8, LEAST_LAPS = 8 };
 
