@@ -36,7 +36,7 @@ struct writing {
     const struct burst_results_request *request;
     struct pass_output *output;
     struct evidence evidence;
-    double *taken; /* as burst_results_write() returns */
+    struct burst_gap *gaps;
     struct estimate usual;
     struct row_estimates *rows;
     struct unit_estimate *units;
@@ -78,7 +78,7 @@ static double user_ns_of(const struct writing *writing, size_t row)
     const uint64_t user_ns = amount_less(cpu_ns, followed_thread_kernel_ns(written->followed));
     if (cpu_ns == 0)
         return sampled ? estimate_sampled_ns(sampled) : 0;
-    return (double)user_ns * (1 - writing->taken[written->who.thread]);
+    return (double)user_ns * (1 - writing->gaps[written->who.thread].taken);
 }
 
 /* The kernel's share of a thread's time is itself sampled, at its ticks. */
@@ -235,22 +235,24 @@ static void write_table(struct writing *writing)
 }
 
 /* A window does too little of the program's work to count. */
-static double *find_time_taken(const struct burst_results_request *request,
-                               const struct burst_record *record, const struct burst_time *times)
+static struct burst_gap *find_gaps(const struct thread_table *threads,
+                                   const struct burst_record *record,
+                                   const struct burst_time *times)
 {
-    const struct thread_table *threads = &request->execution->threads;
-    double *taken = allocate(threads->thread_count, sizeof *taken);
-    for (size_t i = 0; i < record->burst_count; i++)
-        taken[record->bursts[i].group.thread] += times[i].own_ns;
+    struct burst_gap *gaps = allocate(threads->thread_count, sizeof *gaps);
+    for (size_t i = 0; i < record->burst_count; i++) {
+        gaps[record->bursts[i].group.thread].taken += times[i].own_ns;
+        gaps[record->bursts[i].group.thread].useful_ns += times[i].native_ns;
+    }
     for (size_t i = 0; i < record->window_count; i++)
-        taken[record->windows[i].group.thread] += (double)record->windows[i].cpu_ns;
+        gaps[record->windows[i].group.thread].taken += (double)record->windows[i].cpu_ns;
     for (size_t i = 0; i < threads->thread_count; i++) {
         const struct followed_thread *thread = threads->threads[i];
         const uint64_t user_ns =
             amount_less(followed_thread_cpu_ns(thread), followed_thread_kernel_ns(thread));
-        taken[i] = fmax(0, fmin(0.95, taken[i] / (double)(user_ns + 1)));
+        gaps[i].taken = fmin(0.95, gaps[i].taken / (double)(user_ns + 1));
     }
-    return taken;
+    return gaps;
 }
 
 static void describe(const struct burst_record *record, struct run_info *info)
@@ -263,7 +265,8 @@ static void describe(const struct burst_record *record, struct run_info *info)
     run_info_set(info, "bursts.windows", "%zu", record->window_count);
 }
 
-double *burst_results_write(const struct burst_results_request *request, struct pass_output *output)
+struct burst_gap *burst_results_write(const struct burst_results_request *request,
+                                      struct pass_output *output)
 {
     const struct burst_record *record = request->record;
     struct burst_time *times = timing_conclude(record, &request->execution->threads, request->mhz);
@@ -272,7 +275,7 @@ double *burst_results_write(const struct burst_results_request *request, struct 
         .request = request,
         .output = output,
         .evidence = {record, times, request->places, request->place_count, request->own_code},
-        .taken = find_time_taken(request, record, times),
+        .gaps = find_gaps(&request->execution->threads, record, times),
         .rows = allocate(row_count, sizeof *writing.rows)};
     evidence_gather(&writing.evidence);
     for (size_t i = 0; i < writing.evidence.presence_count; i++)
@@ -293,5 +296,5 @@ double *burst_results_write(const struct burst_results_request *request, struct 
     index_map_free(&writing.unit_places);
     evidence_free(&writing.evidence);
     free(times);
-    return writing.taken;
+    return writing.gaps;
 }

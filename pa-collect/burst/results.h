@@ -15,9 +15,14 @@ struct burst_results_request {
     double mhz;           /* a core's clock, or 0 */
 };
 
-/* `output` has its rows. Returns, for the caller to free, the share of each thread's time in user
- * code that bursts took from the program. */
-double *burst_results_write(const struct burst_results_request *request,
-                            struct pass_output *output);
+/* What a thread's samples lack, since none in translated code is kept. */
+struct burst_gap {
+    double taken;     /* the share of its time in user code that bursts took from the program */
+    double useful_ns; /* the program's own work in them */
+};
+
+/* `output` has its rows. Returns one for each thread, for the caller to free. */
+struct burst_gap *burst_results_write(const struct burst_results_request *request,
+                                      struct pass_output *output);
 
 #endif

@@ -148,6 +148,15 @@ static size_t count_whole_rows(const struct results_request *request)
     return amount_max(request->recorder->threads->thread_count, request->regions->count);
 }
 
+/* A thread's samples also stand for the work that it did in bursts. */
+static struct tally_cell stretch(const struct results_request *request, struct tally_cell cell)
+{
+    if (request->gaps)
+        cell.weight_ns += (uint64_t)((double)cell.weight_ns * request->gaps[cell.thread].useful_ns /
+                                     (double)(request->recorder->sampled_ns[cell.thread] + 1));
+    return cell;
+}
+
 static void share_out_cell(const struct results_request *request, const struct tally_cell *cell,
                            struct blamed_list *list, struct row_totals *totals)
 {
@@ -231,7 +240,7 @@ static void write_counts(const struct results_request *request, const struct row
     for (size_t i = 0; i < output->row_count; i++) {
         const struct output_row *row = &output->rows[i];
         uint64_t *values = row->values + first;
-        const double taken = request->taken ? request->taken[row->who.thread] : 0;
+        const double taken = request->gaps ? request->gaps[row->who.thread].taken : 0;
         put_samples(&totals[i].inclusive, taken, values);
         if (row->interval_ns)
             continue;
@@ -279,9 +288,12 @@ void sampling_results_write(const struct results_request *request, struct pass_o
     const struct tally *tally = &request->recorder->tally;
     struct row_totals *totals = allocate(output->row_count, sizeof *totals);
     struct blamed_list list = {0};
-    for (size_t i = 0; i < tally->capacity; i++)
-        if (tally->cells[i].samples)
-            share_out_cell(request, &tally->cells[i], &list, totals);
+    for (size_t i = 0; i < tally->capacity; i++) {
+        if (!tally->cells[i].samples)
+            continue;
+        const struct tally_cell cell = stretch(request, tally->cells[i]);
+        share_out_cell(request, &cell, &list, totals);
+    }
     share_out_sleep(request->recorder, request->regions, totals);
     sort_and_merge(&list);
     write_counts(request, totals, output);

@@ -2,6 +2,7 @@
 #ifndef PA_COLLECT_SAMPLE_RESULTS_H
 #define PA_COLLECT_SAMPLE_RESULTS_H
 
+#include "pa-collect/burst/results.h"
 #include "pa-collect/marks/totals.h"
 #include "pa-collect/os/message.h"
 #include "pa-collect/sample/recorder.h"
@@ -13,8 +14,8 @@ struct results_request {
     uint64_t first_ns; /* when sampling began, from the program's start */
     bool with_source;
     const struct names *source_moves;
-    const char *own_code; /* samples in this folder's libraries are our cost; or NULL */
-    const double *taken;  /* the share of each thread's user time that bursts took; or NULL */
+    const char *own_code;         /* samples in this folder's libraries are our cost; or NULL */
+    const struct burst_gap *gaps; /* by thread; NULL if there were no bursts */
 };
 
 /* `output` has its rows. */

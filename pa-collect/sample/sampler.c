@@ -257,8 +257,9 @@ static void warn_of_losses(const struct sampler *sampler, struct warnings *warni
 }
 
 /* Returns as burst_results_write(), or NULL if there were none. */
-static double *write_bursts(const struct sampler *sampler, const struct execution *execution,
-                            double mhz, struct pass_output *output)
+static struct burst_gap *write_bursts(const struct sampler *sampler,
+                                      const struct execution *execution, double mhz,
+                                      struct pass_output *output)
 {
     const struct recorder *recorder = &sampler->recorder;
     const struct burst_summary summary = bursts_summary(recorder->bursts);
@@ -277,12 +278,12 @@ static double *write_bursts(const struct sampler *sampler, const struct executio
                                                      cell->place.address,
                                                      cell->samples,
                                                      cell->weight_ns};
-    double *taken =
+    struct burst_gap *gaps =
         burst_results_write(&(struct burst_results_request){summary.record, execution, places,
                                                             count, sampler->request.own_code, mhz},
                             output);
     free(places);
-    return taken;
+    return gaps;
 }
 
 /* A process that was joined may have written its map long before. */
@@ -321,16 +322,16 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     describe(sampler, &output->info);
     calibration_describe(&calibration, &output->info);
     instrument_add_rows(execution, output);
-    double *taken = write_bursts(sampler, execution, calibration.mhz, output);
+    struct burst_gap *gaps = write_bursts(sampler, execution, calibration.mhz, output);
     const struct results_request results = {&sampler->recorder,
                                             &execution->regions,
                                             request->delay_ns,
                                             request->with_source,
                                             request->source_moves,
                                             request->own_code,
-                                            taken};
+                                            gaps};
     sampling_results_write(&results, output, &execution->warnings);
-    free(taken);
+    free(gaps);
     if (!sampler->no_stacks)
         stack_tables_write(&sampler->recorder, &execution->regions, output);
     warn_of_losses(sampler, &execution->warnings);
