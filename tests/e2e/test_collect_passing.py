@@ -174,6 +174,7 @@ def test_sigterm_reaches_the_program_behind_a_wrapper(collect):
         wait_until(lambda: not process_status(inner))
 
 
+@pytest.mark.alone  # the collector must have seen the script's child
 @pytest.mark.parametrize("words", [
     ["--no-ptrace", *WAIT_FOR_A_LINE], ["sh", "-c", '"$@"; true', "sh", *WAIT_FOR_A_LINE]])
 def test_killed_collector_leaves_no_process_and_blocks_no_resume(collect, words):

@@ -94,7 +94,7 @@ def test_bash_completes_values_programs_and_files(installed, folder):
         "pa-collect -- ./solver ru": {"run1", "run1.xlsx"},
         "pa-collect ./solver --vers": set(),
         "pa-report --model a64": {"a64fx"},
-        "pa-report --format ": {"text", "csv", "json"},
+        "pa-report --format ": {"text", "csv", "json", "folded"},
         "pa-report --per ": {"interval", "hour", "day"},
         "pa-report --table hot": {"hotspots"},
         "pa-report run1 --vers": {"--version"},

@@ -172,6 +172,7 @@ static void sleeps(void)
     sigset_t none;
     sigemptyset(&none);
     const struct timespec moment = {0, 20000};
+    spin(3000L * CALLS); /* so that it is sampled even on a busy machine */
     for (int round = 0; goes_on(); round++) {
         spin(CALLS);
         amiss += nanosleep(&moment, NULL) != 0;

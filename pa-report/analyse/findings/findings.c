@@ -219,7 +219,7 @@ static void go_to_own_code(const struct search *search, struct finding *finding)
 {
     const struct code_map *code = &search->analysis->run->code;
     struct spot *spot = &finding->spot;
-    if (spot->seconds <= 0)
+    if (!spot->function || spot->seconds <= 0)
         return;
     const struct call_frame *caller = stack_index_own_caller(
         &search->stacks, search->region->judged.region, &code->sites[spot->site]);
