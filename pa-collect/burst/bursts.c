@@ -161,6 +161,13 @@ static struct followed_thread *choose(struct bursts *bursts, uint64_t now_ns)
     return chosen;
 }
 
+static void refuse(struct bursts *bursts, struct visited_process *process, const char *obstacle)
+{
+    bursts->obstacle = obstacle;
+    process->is_refused = true;
+    close_guest(bursts, process);
+}
+
 static void ask(struct bursts *bursts)
 {
     struct following *following = bursts->request.following;
@@ -179,6 +186,13 @@ static void ask(struct bursts *bursts)
             visited->unseen_ns /= 2; /* so that sleepers do not keep the turn from others */
             continue;
         }
+        /* Even a stop would be in the way of a leak checker. */
+        const char *obstacle =
+            process_of(bursts, thread)->guest ? NULL : fitness_for_memory(thread->tid);
+        if (obstacle) {
+            refuse(bursts, process_of(bursts, thread), obstacle);
+            return;
+        }
         if (process_of(bursts, thread)->guest)
             guest_prepare_log(process_of(bursts, thread)->guest, bursts->record.window_bytes);
         bursts->asked_ns = clock_now_ns();
@@ -190,13 +204,6 @@ static void ask(struct bursts *bursts)
             bursts->obstacle = "the program may not be traced, or a debugger holds it";
         return;
     }
-}
-
-static void refuse(struct bursts *bursts, struct visited_process *process, const char *obstacle)
-{
-    bursts->obstacle = obstacle;
-    process->is_refused = true;
-    close_guest(bursts, process);
 }
 
 /* NULL unless the stopped thread may go into translated code now. */

@@ -125,7 +125,9 @@ void house_leave(struct translator *translator, struct runner *runner)
         return;
     book_log(translator, runner, true);
     book_counters(translator, runner, true);
-    if (--space->thread_count == 0)
+    /* A thread that it has just made may not have had its first stop yet. */
+    const bool has_heir = runner->thread->ended && runner->thread->process->live_threads > 0;
+    if (--space->thread_count == 0 && !has_heir)
         close_space(translator, space);
     else
         space_return_area(space, runner->area_address);
