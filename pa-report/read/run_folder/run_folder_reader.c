@@ -18,15 +18,9 @@ static const struct {
 /* pass01-rank0.TABLE.csv is led by pass01-rank0.info.csv. */
 static char *leading_file(const char *path)
 {
-    static const char *const tables[] = {RUN_COUNTS_SUFFIX, ".samples.csv", ".code.csv",
-                                         ".executed.csv",   ".loops.csv",   ".bursts.csv",
-                                         ".source.csv",     ".waits.csv",   ".regions.csv",
-                                         ".nesting.csv",    ".frames.csv",  ".stacks.csv"};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (ends_with_any_case(path, tables[i]))
-            return format_text("%.*s%s", (int)(strlen(path) - strlen(tables[i])), path,
-                               RUN_INFO_SUFFIX);
-    return NULL;
+    const size_t suffix = run_folder_table_suffix(path);
+    return suffix ? format_text("%.*s%s", (int)(strlen(path) - suffix), path, RUN_INFO_SUFFIX)
+                  : NULL;
 }
 
 static void take_info(struct run *run, struct recording *recording, const struct run_info *info)

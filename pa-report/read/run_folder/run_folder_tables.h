@@ -21,5 +21,7 @@ bool run_folder_read_counts(struct stored_pass_reader *reader, uint64_t rows);
 bool run_folder_read_sockets(struct stored_pass_reader *reader);
 /* Samples, executions, code and source: whichever the info file lists. Comes after the counts. */
 bool run_folder_read_profile(struct stored_pass_reader *reader);
+/* The length of ".TABLE.csv" at the end of `path`, or 0 if it names no table. */
+size_t run_folder_table_suffix(const char *path);
 
 #endif
