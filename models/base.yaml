@@ -22,6 +22,7 @@ parameters:
   measured_mhz: {unit: MHz, about: The core's clock as the sampling pass measured it.}
   measured_fp_peak_per_cycle: {unit: op/cycle, about: The double-precision peak as the sampling pass measured it.}
   measured_mem_gbs: {unit: GB/s, about: One core's memory bandwidth as the sampling pass measured it.}
+  measured_stream_gbs: {unit: GB/s, about: The same for a loop that reads two arrays and writes a third.}
   sampled_whole: {value: 1, about: 0 if a delay or a duration left part of the program unsampled.}
   exact_same_work: {value: 1, about: 0 if the program did other work in the exact pass than natively.}
   changed_files: {value: 0, about: How many files a pass changed that the next one could find.}
@@ -467,7 +468,7 @@ formulas:
   arithmetic_intensity: fp_ops / mem_bytes
   precision_gain: either(fp_ops / max(fp_ops / 2, fp_ops - fp_ops_sp / 2), 1)
   peak_mflops: 100 * precision_gain * mflops / fp_peak_ratio
-  peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(measured_mem_gbs * max(1, cpus_used))))
+  peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(either(measured_stream_gbs, measured_mem_gbs) * max(1, cpus_used))))
   ridge_intensity: peak_mflops / peak_mem_throughput / 1000
   core_peak_mflops: peak_mflops * work_time / counted_time
   core_ridge_intensity: core_peak_mflops * max(1, cpus_used) / peak_mem_throughput / 1000

@@ -27,6 +27,7 @@ enum {
     COLD_STEPS = 2048,
     HUGE_PAGE_BYTES = 2 << 20,
     BUFFER_BYTES = 8 << 20,
+    STREAM_BYTES = BUFFER_BYTES / 3 / PROBE_LINE_BYTES * PROBE_LINE_BYTES,
 };
 
 static uint64_t thread_time_ns(void)
@@ -178,7 +179,7 @@ static void measure_caches(struct calibration *calibration, void *buffer)
 /* Evicting a small buffer is far quicker than filling one that no cache can hold. */
 static void measure_memory(struct calibration *calibration, void *buffer)
 {
-    struct trials latency = {0}, reading = {0};
+    struct trials latency = {0}, reading = {0}, streaming = {0};
     link_chain(buffer, BUFFER_BYTES, BUFFER_BYTES / COLD_STEPS);
     for (int trial = 0; trial < MEMORY_TRIALS; trial++) {
         probe_evict(buffer, BUFFER_BYTES);
@@ -189,9 +190,14 @@ static void measure_memory(struct calibration *calibration, void *buffer)
         trial_start(&reading);
         probe_read(buffer, BUFFER_BYTES);
         trial_end(&reading, BUFFER_BYTES);
+        probe_evict(buffer, BUFFER_BYTES);
+        trial_start(&streaming);
+        probe_stream(buffer, STREAM_BYTES);
+        trial_end(&streaming, 4 * (uint64_t)STREAM_BYTES); /* three read, and one written back */
     }
     calibration->latency_ns[LEVEL_MEMORY] = best_ns(&latency);
     calibration->read_gbs[LEVEL_MEMORY] = ratio(1, best_ns(&reading));
+    calibration->stream_gbs = ratio(1, best_ns(&streaming));
 }
 
 /* The C library's sizes are those of the whole processor on some machines, so ask the kernel. */
@@ -255,6 +261,7 @@ void calibration_describe(const struct calibration *calibration, struct run_info
         {"parameter.measured_mhz", calibration->mhz},
         {"parameter.measured_fp_peak_per_cycle", calibration->fp_peak_per_cycle},
         {"parameter.measured_mem_gbs", calibration->read_gbs[LEVEL_MEMORY]},
+        {"parameter.measured_stream_gbs", calibration->stream_gbs},
         {"calibration.int_adds_per_cycle", calibration->int_per_cycle},
         {"calibration.int_multiply_latency_cycles", cycles[OPERATION_INT_MULTIPLY]},
         {"calibration.int_divide_latency_cycles", cycles[OPERATION_INT_DIVIDE]},

@@ -21,6 +21,7 @@ struct calibration {
     uint64_t cache_bytes[LEVEL_COUNT];
     double latency_ns[LEVEL_COUNT];
     double read_gbs[LEVEL_COUNT]; /* one core's, reading in order; not for the L1 cache */
+    double stream_gbs;            /* of memory, with several streams and a store */
     double fp_peak_per_cycle;     /* double precision, with the widest vectors */
 };
 

@@ -122,6 +122,16 @@ void probe_read(const void *from, size_t bytes)
     FOR_EACH_LINE("mov (%[at]), %%rax");
 }
 
+void probe_stream(void *to, size_t bytes)
+{
+    size_t lines = bytes / PROBE_LINE_BYTES;
+    __asm__ volatile(LOOP("mov (%[at],%[apart]), %%rax\nadd (%[at],%[apart],2), %%rax\n"
+                          "mov %%rax, 8(%[at])\nadd %[line], %[at]") "mfence"
+                     : [rounds] "+r"(lines), [at] "+r"(to)
+                     : [line] "i"(PROBE_LINE_BYTES), [apart] "r"(bytes)
+                     : "rax", "cc", "memory");
+}
+
 void probe_evict(const void *from, size_t bytes)
 {
     size_t lines = bytes / PROBE_LINE_BYTES;

@@ -28,6 +28,8 @@ const void *probe_chase(const void *from, uint64_t steps);
 const void *probe_stall(const void *from, uint64_t steps, uint64_t *padding);
 /* Sizes are multiples of PROBE_LINE_BYTES. */
 void probe_read(const void *from, size_t bytes);
+/* Stores to the second word of each line, from the two arrays of this size that follow. */
+void probe_stream(void *to, size_t bytes);
 void probe_evict(const void *from, size_t bytes);
 
 #endif

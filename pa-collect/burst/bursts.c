@@ -342,6 +342,7 @@ static uint64_t take_in(struct bursts *bursts, const struct turn *turn, uint64_t
                                 .legs = turn->excursion.legs,
                                 .page_faults = faults,
                                 .cpu_ns = cpu_ns,
+                                .length_ns = turn->excursion.length_ns,
                                 .stands_for_ns = amount_max(visited->usual_ns, BURST_NS)});
     visited->unseen_ns = 0;
     return stopped_ns +

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "pa-collect/burst/faults.h"
+
 /* Student's t for the folds, at 92%. */
 #define STANDARD_ERRORS 2.0
 /* Code that no burst saw is taken to be like the rest, to within this share. */
@@ -34,11 +36,17 @@ void estimate_of(const struct evidence *evidence, const struct presence *presenc
         rates_find(&evidence->per_ns, presence->group, presence->unit, &estimate->known);
     const double miss_doubt =
         rates_find(&evidence->per_instruction, presence->group, presence->unit, &misses);
+    const struct fault_correction *correction =
+        &evidence->fault_corrections[evidence->threads->threads[presence->group.thread]
+                                         ->process->number];
+    const double fault_doubt =
+        STANDARD_ERRORS * correction->doubt_ns * estimate->known.values[ALL_FOLDS][PAGE_FAULTS];
     for (size_t fold = 0; fold <= FOLDS; fold++) {
         double *values = estimate->known.values[fold];
+        const double factor = faults_factor(correction->more_ns[fold], values[PAGE_FAULTS]);
         for (size_t i = 0; i < VALUE_WIDTH; i++)
             values[i] = is_simulated(i) ? values[QUANTITY_INSTRUCTIONS] * misses.values[fold][i]
-                                        : values[i] * time_ns;
+                                        : values[i] * factor * time_ns;
     }
     const double *values = estimate->known.values[ALL_FOLDS];
     for (size_t i = 0; i < QUANTITY_COUNT; i++) {
@@ -50,6 +58,7 @@ void estimate_of(const struct evidence *evidence, const struct presence *presenc
     estimate->unsimulated = miss_doubt >= 1 ? values[QUANTITY_INSTRUCTIONS] : 0;
     estimate->timing_doubt =
         values[QUANTITY_INSTRUCTIONS] * evidence->unit_doubts[presence->unit].of_time;
+    estimate->fault_doubt = values[QUANTITY_INSTRUCTIONS] * fmin(1, fault_doubt);
 }
 
 void estimate_add(struct estimate *sum, const struct estimate *more)
@@ -63,6 +72,7 @@ void estimate_add(struct estimate *sum, const struct estimate *more)
     }
     sum->unsimulated += more->unsimulated;
     sum->timing_doubt += more->timing_doubt;
+    sum->fault_doubt += more->fault_doubt;
     sum->samples += more->samples;
     sum->work_ns += more->work_ns;
     sum->waiting_ns += more->waiting_ns;
@@ -149,8 +159,9 @@ struct estimated estimate_conclude(const struct estimate *own, const struct esti
     if (instructions > 0) {
         const double chance = hypot(jackknife(estimate, QUANTITY_INSTRUCTIONS, false),
                                     sampling_error(estimate, QUANTITY_INSTRUCTIONS));
-        const double doubt =
-            hypot(estimate->timing_doubt, estimate->borrowed[QUANTITY_INSTRUCTIONS]) / instructions;
+        const double doubt = hypot(hypot(estimate->timing_doubt, estimate->fault_doubt),
+                                   estimate->borrowed[QUANTITY_INSTRUCTIONS]) /
+                             instructions;
         result.common_error =
             hypot(hypot(STANDARD_ERRORS * chance, doubt), hypot(unseen, time_doubt));
     }

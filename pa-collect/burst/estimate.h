@@ -12,6 +12,7 @@ struct estimate {
     double borrowed[QUANTITY_COUNT]; /* by how much each may be off, for want of its own evidence */
     double unsimulated;              /* instructions that no window saw */
     double timing_doubt;             /* in instructions */
+    double fault_doubt;              /* the same, for the time of page faults */
     double samples;
     double work_ns; /* in code that bursts saw */
     double waiting_ns;

@@ -5,9 +5,11 @@
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
+#include "pa-collect/burst/faults.h"
 #include "pa-collect/burst/footprint.h"
 
 #define USUAL_IPC 3.0
+#define MOST_INSTRUCTIONS_PER_NS 30.0
 #define LEEWAY 2.5
 
 enum { ROUNDS = 3 };
@@ -149,9 +151,18 @@ static void observe_burst(struct evidence *evidence, uint32_t number, struct sor
         struct observation *seen = observation_in(sorter, unit_of_sites(evidence, list), pattern);
         for (size_t value = 0; value < QUANTITY_MISSES; value++)
             seen->values[value] += (double)(int64_t)sums[value];
-        const double weighed = pattern.weight * (double)count.times;
+    }
+}
+
+/* `seen` is any of the burst's observations. */
+static void count_sites(struct evidence *evidence, const struct observation *seen)
+{
+    const struct burst *burst = &evidence->record->bursts[seen->source];
+    for (size_t i = burst->first_count; i < burst->first_count + burst->count_count; i++) {
+        const struct execution_count count = execution_count_from(&evidence->record->counts[i]);
+        const struct site_list list = census_sites(&evidence->census, count.block, count.length);
         for (size_t site = 0; !count.is_of_idle_lanes && site < list.count; site++) {
-            evidence->sites[list.items[site]].executions += weighed;
+            evidence->sites[list.items[site]].executions += seen->weight * (double)count.times;
             evidence->sites[list.items[site]].sightings += (uint64_t)count.times;
         }
     }
@@ -162,7 +173,8 @@ static double executed_in(const struct observation *seen)
     return seen->values[QUANTITY_INSTRUCTIONS] + seen->values[QUANTITY_WAITING];
 }
 
-/* Gives each its part of its burst's time, at these costs of an instruction. */
+/* Gives each its part of its burst's time, at these costs of an instruction. They also say what a
+ * burst's work is worth: by its own time, one that was only held up would weigh most. */
 static void apportion(const struct evidence *evidence, struct observations *all,
                       const double *costs)
 {
@@ -171,8 +183,16 @@ static void apportion(const struct evidence *evidence, struct observations *all,
         for (; end < all->count && all->items[end].source == all->items[first].source; end++)
             total += all->items[end].base =
                 executed_in(&all->items[end]) * costs[all->items[end].unit];
-        for (size_t i = first; i < end && total > 0; i++)
-            all->items[i].base *= evidence->times[all->items[i].source].native_ns / total;
+        const uint32_t source = all->items[first].source;
+        const struct burst *burst = &evidence->record->bursts[source];
+        const struct burst_time *time = &evidence->times[source];
+        const double weight = timing_weight(burst, time->blur_ns, fmin(time->native_ns, total));
+        for (struct observation *seen = all->items + first; seen < all->items + end; seen++) {
+            seen->base = fmax(total > 0 ? seen->base * time->native_ns / total : 0,
+                              executed_in(seen) / MOST_INSTRUCTIONS_PER_NS);
+            seen->weight = weight;
+            seen->values[PAGE_FAULTS] = (double)burst->page_faults * seen->base / time->native_ns;
+        }
     }
 }
 
@@ -198,6 +218,22 @@ struct meetings {
     double sampled_ns;
 };
 
+/* Returns the time of all bursts, by weight. */
+static double count_meetings(const struct evidence *evidence, const struct observations *all,
+                             struct meetings *units)
+{
+    double bursts_ns = 0;
+    for (size_t i = 0; i < evidence->units.count; i++)
+        units[i].executed = units[i].squares = 0;
+    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++) {
+        units[seen->unit].executed += seen->weight * executed_in(seen);
+        units[seen->unit].squares += pow(seen->weight * executed_in(seen), 2);
+        if (seen == all->items || seen->source != seen[-1].source)
+            bursts_ns += seen->weight * evidence->times[seen->source].native_ns;
+    }
+    return bursts_ns;
+}
+
 /* A burst's time is known only as a whole, and the samples say how it divides. A unit that few
  * bursts met may have had more or less than its share of them, which the later rounds learn from
  * those bursts' times. For the others that would only add noise. */
@@ -208,7 +244,6 @@ static void divide_time(struct evidence *evidence, struct observations *all)
     double *costs = allocate(count, sizeof *costs);
     double *totals_ns = allocate(count, sizeof *totals_ns);
     double sampled_ns = 1;
-    double bursts_ns = 0;
     for (const struct presence *each = evidence->presences;
          each < evidence->presences + evidence->presence_count; each++) {
         if (each->unit < count) {
@@ -216,13 +251,8 @@ static void divide_time(struct evidence *evidence, struct observations *all)
             sampled_ns += each->weight_ns;
         }
     }
-    for (size_t i = 0; i < evidence->record->burst_count; i++)
-        bursts_ns += evidence->times[i].weight * evidence->times[i].native_ns;
-    for (const struct observation *seen = all->items; seen < all->items + all->count; seen++) {
-        units[seen->unit].executed += seen->weight * executed_in(seen);
-        units[seen->unit].squares += pow(seen->weight * executed_in(seen), 2);
-    }
     for (size_t round = 0; round < ROUNDS; round++) {
+        const double bursts_ns = count_meetings(evidence, all, units);
         for (size_t i = 0; i < count; i++) {
             const double fair_ns = (units[i].sampled_ns + 1) * bursts_ns / sampled_ns;
             const double chance =
@@ -250,6 +280,9 @@ static void observe_bursts(struct evidence *evidence)
     for (uint32_t i = 0; i < evidence->record->burst_count; i++)
         observe_burst(evidence, i, &sorter);
     divide_time(evidence, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (i == 0 || all.items[i].source != all.items[i - 1].source)
+            count_sites(evidence, &all.items[i]);
     rates_add(&evidence->per_ns, &all);
     free(sorter.places);
     free(all.items);
@@ -373,6 +406,7 @@ void evidence_gather(struct evidence *evidence)
     make_units(evidence);
     find_presences(evidence);
     observe_bursts(evidence);
+    evidence->fault_corrections = faults_correct(evidence);
     evidence->unit_totals = allocate(evidence->units.count, sizeof *evidence->unit_totals);
     const uint32_t *unit_of = evidence->units.of_site;
     for (size_t i = 0; i < evidence->census.site_count; i++)
@@ -394,4 +428,5 @@ void evidence_free(struct evidence *evidence)
     free(evidence->unit_totals);
     free(evidence->unit_doubts);
     free(evidence->presences);
+    free(evidence->fault_corrections);
 }

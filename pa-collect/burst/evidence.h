@@ -39,9 +39,10 @@ struct unit_doubt {
     double of_split; /* of the time of bursts that it shared; other units are off the other way */
 };
 
-/* The caller sets the first five fields, and the rest is zero. */
+/* The caller sets the first six fields, and the rest is zero. */
 struct evidence {
     const struct burst_record *record;
+    const struct thread_table *threads;
     const struct burst_time *times;
     const struct sampled_place *places;
     size_t place_count;
@@ -58,6 +59,7 @@ struct evidence {
     bool has_misses;
     struct rates per_ns;
     struct rates per_instruction;
+    struct fault_correction *fault_corrections; /* by process */
 };
 
 void evidence_gather(struct evidence *evidence);

@@ -13,6 +13,7 @@ enum {
     /* After the quantities: by how much a simulated one may be off. */
     DOUBT_OF_MEMORY = QUANTITY_COUNT,
     DOUBT_OF_L2,
+    PAGE_FAULTS,
     VALUE_WIDTH,
 };
 

@@ -18,6 +18,7 @@ struct burst {
     uint32_t legs;
     uint64_t page_faults;
     uint64_t cpu_ns;
+    uint64_t length_ns;     /* that it was given */
     uint64_t stands_for_ns; /* its thread's usual time between two */
     double runs;            /* of blocks */
     double steps;           /* of their counters, which an unrolled loop has fewer of */

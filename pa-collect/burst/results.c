@@ -271,12 +271,13 @@ struct burst_gap *burst_results_write(const struct burst_results_request *reques
     const struct burst_record *record = request->record;
     struct burst_time *times = timing_conclude(record, &request->execution->threads, request->mhz);
     const size_t row_count = execution_whole_rows(request->execution);
-    struct writing writing = {
-        .request = request,
-        .output = output,
-        .evidence = {record, times, request->places, request->place_count, request->own_code},
-        .gaps = find_gaps(&request->execution->threads, record, times),
-        .rows = allocate(row_count, sizeof *writing.rows)};
+    struct writing writing = {.request = request,
+                              .output = output,
+                              .evidence = {record, &request->execution->threads, times,
+                                           request->places, request->place_count,
+                                           request->own_code},
+                              .gaps = find_gaps(&request->execution->threads, record, times),
+                              .rows = allocate(row_count, sizeof *writing.rows)};
     evidence_gather(&writing.evidence);
     for (size_t i = 0; i < writing.evidence.presence_count; i++)
         share_out(&writing, &writing.evidence.presences[i]);

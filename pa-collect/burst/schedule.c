@@ -18,6 +18,8 @@
 #define SHORTEST_SLOT_NS (UINT64_C(1) << 22)
 #define USUAL_SLOT_NS (UINT64_C(1) << 24)
 enum { EARLY_SLOTS = 32, LATE_SLOTS = 1024 };
+/* So many are made whatever the first ones cost, since fewer give no figure at all. */
+enum { LEAST_BURSTS = 16 };
 enum { PLACE_BYTES = 512, BURSTS_PER_WINDOW = 3 };
 
 void schedule_init(struct schedule *schedule)
@@ -66,7 +68,7 @@ bool schedule_take_turn(struct schedule *schedule)
     if (now_ns < schedule->due_ns)
         return false;
     schedule->due_ns = now_ns + time_to_next_slot(schedule, now_ns - schedule->start_ns);
-    return (double)schedule->spent_ns < allowance_ns(schedule);
+    return schedule->turns < LEAST_BURSTS || (double)schedule->spent_ns < allowance_ns(schedule);
 }
 
 void schedule_try_again(struct schedule *schedule)
@@ -94,6 +96,7 @@ bool schedule_wants_window(struct schedule *schedule, uint64_t address)
 
 void schedule_charge(struct schedule *schedule, uint64_t delay_ns, bool is_window)
 {
+    schedule->turns += !is_window;
     schedule->spent_ns += delay_ns;
     schedule->window_spent_ns += is_window ? delay_ns : 0;
 }

@@ -9,6 +9,7 @@ struct schedule {
     uint64_t eagerness; /* 1, but in tests of harmlessness */
     uint64_t start_ns;  /* of the program's first work; 0 before it */
     uint64_t due_ns;
+    uint64_t turns; /* that were no windows */
     uint64_t spent_ns;
     uint64_t window_spent_ns;
     bool is_second_try;

@@ -12,9 +12,12 @@
 #define LEG_NS 20000.0
 #define DEAREST_FAULT_NS 2e5
 #define LEAST_USER_SHARE 0.2
-/* By what share of themselves the times of legs, and of faults, may be off. */
+/* By what share of itself the time of legs may be off. */
 #define LEG_DOUBT 0.35
-#define FAULT_DOUBT 0.15
+/* How far legs, faults, and the pace of the same work scatter from one burst to the next. */
+#define LEG_SCATTER 0.75
+#define FAULT_SCATTER 0.04
+#define PACE_SCATTER 0.15
 /* The model of the slowdown. A lookup takes a few cycles. The CPU also has to learn its targets,
  * and the ways of all branches, anew at their new places, which costs where they are varied. */
 #define LEAST_DRAG 0.015
@@ -66,11 +69,28 @@ uint64_t timing_expected_cost_ns(const struct burst *burst)
                        (uint64_t)(user_time_of(burst, 0) / (1 + timing_expected_drag(burst))));
 }
 
-/* A thread's kernel time is mostly that of its page faults, if it has many. */
-static double fault_ns_of(const struct followed_thread *thread)
+double timing_weight(const struct burst *burst, double blur_ns, double worth_ns)
 {
-    const double faults = (double)amount_or_zero(thread->usage.page_faults);
-    return fmin(DEAREST_FAULT_NS, 0.9 * (double)followed_thread_kernel_ns(thread) / (faults + 100));
+    /* One that ran over, as when the host took the CPU away, is still only one observation. */
+    const double overrun = fmax(1, (double)burst->cpu_ns / (double)burst->length_ns / 1.25);
+    return (double)burst->stands_for_ns / overrun /
+           (1 + pow(blur_ns / (PACE_SCATTER * worth_ns + 1), 2));
+}
+
+/* A process's kernel time is mostly that of its page faults, if it has many. */
+double *timing_fault_costs(const struct thread_table *threads)
+{
+    double *costs_ns = allocate(threads->process_count, sizeof *costs_ns);
+    double *faults = allocate(threads->process_count, sizeof *faults);
+    for (size_t i = 0; i < threads->thread_count; i++) {
+        const struct followed_thread *thread = threads->threads[i];
+        costs_ns[thread->process->number] += (double)followed_thread_kernel_ns(thread);
+        faults[thread->process->number] += (double)amount_or_zero(thread->usage.page_faults);
+    }
+    for (size_t i = 0; i < threads->process_count; i++)
+        costs_ns[i] = fmin(DEAREST_FAULT_NS, 0.9 * costs_ns[i] / (faults[i] + 100));
+    free(faults);
+    return costs_ns;
 }
 
 /* What a word says of the drag of some bursts, as a multiple of the model's. */
@@ -174,16 +194,18 @@ struct burst_time *timing_conclude(const struct burst_record *record,
                                    const struct thread_table *threads, double mhz)
 {
     struct burst_time *times = allocate(record->burst_count, sizeof *times);
+    double *fault_costs_ns = timing_fault_costs(threads);
     double *drags = allocate(record->burst_count, sizeof *drags);
     for (size_t i = 0; i < record->burst_count; i++) {
         const struct burst *burst = &record->bursts[i];
-        const double user_ns =
-            user_time_of(burst, fault_ns_of(threads->threads[burst->group.thread]));
+        const double user_ns = user_time_of(burst, fault_costs_ns[burst->process]);
         const double taken = ((double)burst->cpu_ns - user_ns) / user_ns;
         const double in_legs = fmin(taken, LEG_NS * burst->legs / user_ns);
-        times[i] = (struct burst_time){
-            user_ns, LEG_NS * burst->legs, (double)burst->stands_for_ns / (1 + 25 * taken * taken),
-            fmin(0.4, LEG_DOUBT * in_legs + FAULT_DOUBT * (taken - in_legs))};
+        const double blur_ns =
+            hypot(LEG_SCATTER * LEG_NS * burst->legs, FAULT_SCATTER * (taken - in_legs) * user_ns);
+        times[i] = (struct burst_time){user_ns, LEG_NS * burst->legs, blur_ns,
+                                       timing_weight(burst, blur_ns, user_ns),
+                                       fmin(0.4, LEG_DOUBT * in_legs)};
         drags[i] = drag_of(burst, user_ns, mhz > 0 ? mhz : USUAL_MHZ);
     }
     struct hearing hearing = {record, threads, times, drags, NULL, 0};
@@ -195,10 +217,12 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         const double slowdown = 1 + fmax(0, verdict.scale) * drags[i];
         times[i].own_ns += times[i].native_ns * (1 - 1 / slowdown);
         times[i].native_ns /= slowdown;
+        times[i].blur_ns /= slowdown;
         times[i].doubt =
             hypot(hypot(LEAST_DOUBT, times[i].doubt), 1.8 * verdict.doubt * drags[i] / slowdown);
     }
     free(hearing.verdicts);
     free(drags);
+    free(fault_costs_ns);
     return times;
 }
