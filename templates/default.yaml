@@ -185,6 +185,7 @@ sheets:
 
   Hot spots: {kind: hot_spots}
   Loops: {kind: loops}
+  Arrays: {kind: arrays}
   Callers: {kind: callers}
 
   Performance:

@@ -10,6 +10,8 @@
 const char *const stack_kind_names[] = {"running", "system_call", "page_fault",
                                         "blocked", "asleep",      NULL};
 
+const char *const array_kind_names[] = {"global", "heap", "nodes", "mapped", "stack", NULL};
+
 uint32_t code_map_text(struct code_map *map, const char *text)
 {
     if (!map->texts.count)
@@ -75,8 +77,24 @@ uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame)
     return index;
 }
 
+uint32_t code_map_array(struct code_map *map, const struct data_array *array)
+{
+    char key[80];
+    snprintf(key, sizeof key, "%x %x %x %x %x", (unsigned)array->kind, array->name, array->function,
+             array->file, array->line);
+    uint32_t count = map->array_keys.count;
+    const uint32_t index = names_add(&map->array_keys, key);
+    if (index == count)
+        *APPEND(map->arrays, count) = *array;
+    else if (array->bytes > map->arrays[index].bytes)
+        map->arrays[index] = *array;
+    return index;
+}
+
 void code_map_free(struct code_map *map)
 {
+    names_free(&map->array_keys);
+    free(map->arrays);
     names_free(&map->frame_keys);
     free(map->frames);
     number_set_free(&map->paths);
@@ -147,6 +165,7 @@ void profile_free(struct profile *profile)
     free(profile->samples);
     free(profile->executions.data);
     free(profile->bursts);
+    free(profile->accesses);
     free(profile->waits);
     free(profile->stacks);
 }

@@ -71,6 +71,27 @@ struct call_frame {
     bool is_own; /* of the user's code, and of no library or system header */
 };
 
+enum array_kind {
+    ARRAY_GLOBAL,
+    ARRAY_HEAP,
+    ARRAY_NODES, /* small heap blocks, of which some were sampled */
+    ARRAY_MAPPED,
+    ARRAY_STACK,
+    ARRAY_KIND_COUNT
+};
+extern const char *const array_kind_names[];
+
+/* A variable, or the blocks that one line allocates. Its texts are as a site's. */
+struct data_array {
+    enum array_kind kind;
+    uint32_t name;
+    uint32_t function; /* these three say where it is allocated or declared */
+    uint32_t file;
+    uint32_t line;
+    uint64_t bytes; /* the most that one process held at once; 0 if unknown */
+    uint64_t blocks;
+};
+
 /* The caller of a path whose outer frames are missing. That of a whole one is NO_INDEX. */
 #define PATH_CUT (NO_INDEX - 1)
 
@@ -87,6 +108,8 @@ struct code_map {
     struct names frame_keys;
     struct call_frame *frames;
     struct number_set paths; /* of calls: each is its caller's path and a frame */
+    struct names array_keys;
+    struct data_array *arrays;
     bool is_source_withheld; /* the user had the lines left out */
 };
 
@@ -118,6 +141,17 @@ struct burst_count {
     float stride_bytes;
     uint32_t region; /* in the recording */
     uint32_t site;
+};
+
+/* The samples whose registers showed one instruction to touch one array. NAN is unknown. */
+struct access_count {
+    float samples;
+    float false_sharing; /* these two are parts of them */
+    float true_sharing;
+    float span_bytes;
+    uint32_t region; /* in the recording */
+    uint32_t site;
+    uint32_t array; /* NO_INDEX for data with no name */
 };
 
 struct timed_wait {
@@ -161,6 +195,8 @@ struct profile {
     size_t execution_count;
     struct burst_count *bursts;
     size_t burst_count;
+    struct access_count *accesses;
+    size_t access_count;
     struct timed_wait *waits;
     size_t wait_count;
     struct stack_count *stacks;
@@ -176,6 +212,8 @@ void code_map_add_line(struct code_map *map, const char *file, uint32_t line, co
 uint32_t code_map_find_line(const struct code_map *map, uint32_t site);
 /* Finds the frame, or adds it. */
 uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame);
+/* Finds the array and keeps the greater size, or adds it. */
+uint32_t code_map_array(struct code_map *map, const struct data_array *array);
 void code_map_free(struct code_map *map);
 
 void profile_add_execution(struct profile *profile, uint32_t site, uint64_t count);

@@ -156,6 +156,11 @@ static void clean_code(struct code_map *code)
         clean_file(&cleaner, &code->frames[i].file);
         clean_function(code, &code->frames[i].function);
     }
+    for (uint32_t i = 0; i < code->array_keys.count; i++) {
+        clean_file(&cleaner, &code->arrays[i].file);
+        clean_function(code, &code->arrays[i].function);
+        clean_function(code, &code->arrays[i].name);
+    }
     free(cleaner.new_texts);
     names_free(&cleaner.file_names);
     number_set_free(&code->line_keys);

@@ -35,6 +35,7 @@ static enum sheet_kind wanted_sheet(const struct output *output)
     return output->table == TABLE_HOT_SPOTS ? SHEET_HOT_SPOTS
            : output->table == TABLE_WAITS   ? SHEET_WAITS
            : output->table == TABLE_LOOPS   ? SHEET_LOOPS
+           : output->table == TABLE_ARRAYS  ? SHEET_ARRAYS
            : output->table >= TABLE_STACKS  ? SHEET_CALLERS
                                             : SHEET_SUMMARY;
 }

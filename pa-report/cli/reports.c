@@ -12,6 +12,7 @@ struct report_parts {
     struct spot_finder *spot_finder;
     struct hot_regions spots;
     struct loops loops;
+    struct arrays arrays;
     struct callers callers;
     struct waits waits;
     const struct rulebook *rulebook;
@@ -115,11 +116,13 @@ static void add_report(struct report_set *set, struct report_parts *parts,
     parts->spot_finder = spot_finder_new(analysis, &options->spots);
     parts->spots = hot_regions_find(parts->spot_finder, parts->selected);
     parts->loops = loops_find(analysis, parts->selected, &parts->spots);
+    parts->arrays = arrays_find(analysis, parts->selected, &parts->spots);
     parts->callers = callers_find(analysis, parts->selected, &options->spots.filters);
     parts->waits = waits_find(analysis, parts->selected);
     set->items[set->count++] = (struct report){.analysis = analysis,
                                                .hot_regions = &parts->spots,
                                                .loops = &parts->loops,
+                                               .arrays = &parts->arrays,
                                                .callers = &parts->callers,
                                                .waits = &parts->waits,
                                                .template = template,
@@ -217,9 +220,11 @@ static bool check_tables(const struct report_set *set, const struct options *opt
     bool has_waits = false;
     bool has_spots = false;
     bool has_loops = false;
+    bool has_arrays = false;
     for (size_t i = 0; i < set->count; i++) {
         has_waits = has_waits || set->items[i].waits->count;
         has_loops = has_loops || set->items[i].loops->count;
+        has_arrays = has_arrays || set->items[i].arrays->count;
         has_spots = has_spots || set->items[i].hot_regions->count;
     }
     if (options->table == TABLE_WAITS && !has_waits)
@@ -229,6 +234,11 @@ static bool check_tables(const struct report_set *set, const struct options *opt
         return FAIL(error,
                     "%s: it has no sampled loops; they come from this version of pa-collect, on "
                     "x86-64, where the samples fall in a loop",
+                    options->inputs[0]);
+    if (options->table == TABLE_ARRAYS && !has_arrays)
+        return FAIL(error,
+                    "%s: it has no named arrays; they come from this version of pa-collect, on "
+                    "x86-64, where the samples fall on loads and stores",
                     options->inputs[0]);
     if (has_spots || (options->table != TABLE_HOT_SPOTS && !options->spots.filters.count))
         return true;
@@ -277,6 +287,7 @@ void reports_free(struct reports *reports)
         struct report_parts *parts = &reports->parts[i];
         template_free(&reports->templates[i]);
         callers_free(&parts->callers);
+        arrays_free(&parts->arrays);
         loops_free(&parts->loops);
         hot_regions_free(&parts->spots);
         spot_finder_free(parts->spot_finder);

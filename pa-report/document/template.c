@@ -247,23 +247,15 @@ static bool read_view_keys(const struct loader *loader, const struct node *node,
 }
 
 const char *const sheet_kind_names[SHEET_KIND_COUNT + 1] = {
-    [SHEET_METRICS] = "metrics",
-    [SHEET_SUMMARY] = "summary",
-    [SHEET_THRESHOLDS] = "thresholds",
-    [SHEET_QUALITY] = "quality",
-    [SHEET_COUNTERS] = "counters",
-    [SHEET_DEFINITIONS] = "definitions",
-    [SHEET_WAITS] = "waits",
-    [SHEET_ROOFLINE] = "roofline",
-    [SHEET_HEAT_MAP] = "heat_map",
-    [SHEET_RANKS] = "ranks",
-    [SHEET_HOT_SPOTS] = "hot_spots",
-    [SHEET_LOOPS] = "loops",
-    [SHEET_CALLERS] = "callers",
-    [SHEET_SOURCE] = "source",
-    [SHEET_DISASSEMBLY] = "disassembly",
-    [SHEET_COMPARISON] = "comparison",
-    [SHEET_CHANGES] = "changes",
+    [SHEET_METRICS] = "metrics",       [SHEET_SUMMARY] = "summary",
+    [SHEET_THRESHOLDS] = "thresholds", [SHEET_QUALITY] = "quality",
+    [SHEET_COUNTERS] = "counters",     [SHEET_DEFINITIONS] = "definitions",
+    [SHEET_WAITS] = "waits",           [SHEET_ROOFLINE] = "roofline",
+    [SHEET_HEAT_MAP] = "heat_map",     [SHEET_RANKS] = "ranks",
+    [SHEET_HOT_SPOTS] = "hot_spots",   [SHEET_LOOPS] = "loops",
+    [SHEET_ARRAYS] = "arrays",         [SHEET_CALLERS] = "callers",
+    [SHEET_SOURCE] = "source",         [SHEET_DISASSEMBLY] = "disassembly",
+    [SHEET_COMPARISON] = "comparison", [SHEET_CHANGES] = "changes",
 };
 
 static bool read_sheet(const struct loader *loader, const struct node *node)

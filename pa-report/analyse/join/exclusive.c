@@ -35,6 +35,7 @@ static bool replace_columns(struct recording *recording)
     recording->profile.sample_count = 0;
     recording->profile.burst_count = 0;
     recording->profile.stack_count = 0;
+    recording->profile.access_count = 0;
     return any;
 }
 

@@ -128,8 +128,9 @@ static void add_access(struct lister *lister, const struct access_count *sum)
 {
     struct region_arrays *region = lister->region;
     const uint32_t place = number_set_find(&lister->spot_sites, sum->site);
-    const struct spot *spot =
-        place == NO_INDEX ? &(struct spot){0} : &region->spots->lists[SPOT_INSTRUCTION].items[place];
+    const struct spot *spot = place == NO_INDEX
+                                  ? &(struct spot){0}
+                                  : &region->spots->lists[SPOT_INSTRUCTION].items[place];
     const double part = sum->samples / *total_at(&lister->site_samples, sum->site);
     const double seconds = part * spot->seconds;
     if (sum->array == NO_INDEX) {

@@ -23,7 +23,7 @@ struct array_usage {
      * line, or in the very bytes. Both are lower bounds, and near the truth only for few lines. */
     double false_sharing_seconds;
     double true_sharing_seconds;
-    double span_bytes; /* of the pages that one thread went over; NAN if unknown */
+    double span_bytes;           /* of the pages that one thread went over; NAN if unknown */
     enum access_pattern pattern; /* of all: the one with most time, if it has half */
     double stride_bytes;         /* in an iteration of the machine code; NAN if there is none */
 };

@@ -4,6 +4,7 @@
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/rerun_advice.h"
 #include "pa-report/document/parts/places.h"
+#include "pa-report/document/run/arrays_sheet.h"
 #include "pa-report/document/run/callers_sheet.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 #include "pa-report/document/run/loops_sheet.h"
@@ -86,6 +87,7 @@ static const struct sheet_maker {
     {SHEET_DISASSEMBLY, REFERENCE, has_samples, compose_disassembly_sheet, NULL},
     {SHEET_HOT_SPOTS, REFERENCE, has_samples, compose_hot_spots_sheet, NULL},
     {SHEET_LOOPS, REFERENCE, loops_sheet_is_wanted, compose_loops_sheet, NULL},
+    {SHEET_ARRAYS, REFERENCE, arrays_sheet_is_wanted, compose_arrays_sheet, NULL},
     {SHEET_CALLERS, REFERENCE, callers_sheet_is_wanted, compose_callers_sheet, NULL},
     {SHEET_ROOFLINE, PRINTED, roofline_is_wanted, compose_roofline_sheet, NULL},
     {SHEET_HEAT_MAP, REFERENCE, heat_map_is_wanted, compose_heat_map_sheet, NULL},

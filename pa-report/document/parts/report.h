@@ -2,6 +2,7 @@
 #ifndef REPORT_DOCUMENT_PARTS_REPORT_H
 #define REPORT_DOCUMENT_PARTS_REPORT_H
 
+#include "pa-report/analyse/profile/arrays.h"
 #include "pa-report/analyse/profile/callers.h"
 #include "pa-report/analyse/profile/loops.h"
 #include "pa-report/analyse/profile/waits.h"
@@ -13,6 +14,7 @@ struct report {
     const struct analysis *analysis;
     const struct hot_regions *hot_regions;
     const struct loops *loops;
+    const struct arrays *arrays;
     const struct callers *callers;
     const struct waits *waits;
     const struct template *template;

@@ -14,12 +14,11 @@ static bool read_array(void *context, const struct csv_record *row)
     const struct profile_file *file = context;
     struct stored_pass_reader *reader = file->reader;
     const int kind = word_index(profile_text(file, row, KIND), array_kind_names);
-    struct data_array array = {.kind = (enum array_kind)kind,
-                               .name = code_map_text(file->code, profile_text(file, row, NAME)),
-                               .function =
-                                   code_map_text(file->code, profile_text(file, row, FUNCTION)),
-                               .file =
-                                   code_map_text(file->code, profile_text(file, row, FILE_NAME))};
+    struct data_array array = {
+        .kind = (enum array_kind)kind,
+        .name = code_map_text(file->code, profile_text(file, row, NAME)),
+        .function = code_map_text(file->code, profile_text(file, row, FUNCTION)),
+        .file = code_map_text(file->code, profile_text(file, row, FILE_NAME))};
     uint64_t number;
     if (!field_read_index(row, file->places[LINE], "line", false, &array.line, file->error) ||
         !profile_count(file, row, BYTES, &array.bytes) ||

@@ -32,7 +32,7 @@ struct profile_table {
 
 extern const struct profile_table stored_loops, stored_code, stored_executed, stored_source;
 extern const struct profile_table stored_samples, stored_bursts, stored_waits;
-extern const struct profile_table stored_frames, stored_stacks;
+extern const struct profile_table stored_frames, stored_stacks, stored_arrays, stored_accesses;
 extern const struct profile_table stored_regions, stored_nesting;
 
 static inline const char *profile_text(const struct profile_file *file,

@@ -8,9 +8,9 @@
 
 /* A table may refer to those before it. */
 static const struct profile_table *const TABLES[] = {
-    &stored_samples, &stored_loops,   &stored_code,   &stored_executed,
-    &stored_bursts,  &stored_waits,   &stored_frames, &stored_stacks,
-    &stored_regions, &stored_nesting, &stored_source};
+    &stored_samples, &stored_loops,  &stored_code,    &stored_executed, &stored_bursts,
+    &stored_waits,   &stored_frames, &stored_stacks,  &stored_regions,  &stored_nesting,
+    &stored_source,  &stored_arrays, &stored_accesses};
 
 size_t run_folder_table_suffix(const char *path)
 {
@@ -72,9 +72,12 @@ bool run_folder_read_profile(struct stored_pass_reader *reader)
     for (size_t i = 0; is_sound && i < COUNT_OF(TABLES); i++)
         is_sound = read_table(reader, TABLES[i]);
     free(reader->frames);
+    free(reader->arrays);
     if (!is_sound)
         return false;
     profile->stacks = fitted(profile->stacks, profile->stack_count * sizeof *profile->stacks);
+    profile->accesses =
+        fitted(profile->accesses, profile->access_count * sizeof *profile->accesses);
     profile->samples = fitted(profile->samples, profile->sample_count * sizeof *profile->samples);
     profile->executions.capacity = profile->executions.length;
     profile->executions.data = fitted(profile->executions.data, profile->executions.length);

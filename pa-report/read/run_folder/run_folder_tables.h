@@ -13,6 +13,8 @@ struct stored_pass_reader {
         thread_keys;  /* a process and a thread, numbered like the recording's threads */
     uint32_t *frames; /* for each row of the frames table, its place in the code map */
     size_t frame_count;
+    uint32_t *arrays; /* the same for the arrays table */
+    size_t array_count;
     struct error *error;
 };
 

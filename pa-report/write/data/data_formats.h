@@ -13,6 +13,7 @@ enum csv_table {
     TABLE_HOT_SPOTS,
     TABLE_WAITS,
     TABLE_LOOPS,
+    TABLE_ARRAYS,
     TABLE_STACKS, /* these three need call stacks */
     TABLE_CALLERS,
     TABLE_CALL_SITES
