@@ -28,7 +28,7 @@ events:
   CYCLES_RETIRING_4: {code: 0x040000c1, aliases: ["ex_ret_ops,cmask=4", "ex_ret_cops,cmask=4"]}
   RETIRED_OPS: {code: 0x00c1, aliases: [ex_ret_ops, RETIRED_UOPS, ex_ret_cops, macro_ops_retired], about: Retired macro-operations.}
   # The kernel pairs this event with the merge event itself.
-  RETIRED_FLOPS: {code: 0x0f03, width: 2, aliases: [fp_ret_sse_avx_ops.all, RETIRED_SSE_AVX_FLOPS_ALL, "RETIRED_SSE_AVX_FLOPS:ANY", RETIRED_SSE_AVX_FLOPS_ALL_ANY],
+  RETIRED_FLOPS: {most_per_cycle: 256, code: 0x0f03, width: 2, aliases: [fp_ret_sse_avx_ops.all, RETIRED_SSE_AVX_FLOPS_ALL, "RETIRED_SSE_AVX_FLOPS:ANY", RETIRED_SSE_AVX_FLOPS_ALL_ANY],
                   about: SSE and AVX operations of any precision. A multiply-add is two.}
   DIVIDER_BUSY: {code: 0x00d3, aliases: [ex_div_busy, DIV_BUSY_CYCLES, DIV_CYCLES_BUSY_COUNT], about: Cycles in which the integer divider was occupied.}
   OP_QUEUE_EMPTY: {code: 0x00a9, aliases: [ra9, de_op_queue_empty, de_dis_uop_queue_empty_di0, UOPS_QUEUE_EMPTY, OPS_QUEUE_EMPTY], about: Cycles in which the front end had nothing to dispatch.}

@@ -59,8 +59,8 @@ events:
   SVE_INST_SPEC: {code: 0x8006, about: SVE operations of any kind.}
   SVE_PRED_SPEC: {code: 0x8074, about: Predicated SVE operations.}
   SVE_PRED_FULL_SPEC: {code: 0x8076, about: Those with every lane active.}
-  FP_SCALE_OPS_SPEC: {code: 0x80c0, about: SVE FP operations for each 128 bits.}
-  FP_FIXED_OPS_SPEC: {code: 0x80c1, about: Scalar and NEON FP operations.}
+  FP_SCALE_OPS_SPEC: {most_per_cycle: 256, code: 0x80c0, about: SVE FP operations for each 128 bits.}
+  FP_FIXED_OPS_SPEC: {most_per_cycle: 256, code: 0x80c1, about: Scalar and NEON FP operations.}
 
   L1I_CACHE_REFILL: {code: 0x0001, about: Lines brought into L1I.}
   L1D_CACHE: {code: 0x0004, about: Accesses to L1D.}

@@ -73,9 +73,9 @@ events:
   throttled_ns: {type: system, unit: ns, basis: estimated, about: The thread's part of the time that its cgroup was held back.}
 
   # PAPI's presets, which it maps to whatever comes nearest on each CPU. Only stand-ins use them.
-  PAPI_FP_OPS: {about: "FP operations, by PAPI. On some CPUs it leaves vector operations out."}
-  PAPI_DP_OPS: {about: "Double-precision operations, by PAPI."}
-  PAPI_SP_OPS: {about: "Single-precision operations, by PAPI."}
+  PAPI_FP_OPS: {most_per_cycle: 256, about: "FP operations, by PAPI. On some CPUs it leaves vector operations out."}
+  PAPI_DP_OPS: {most_per_cycle: 256, about: "Double-precision operations, by PAPI."}
+  PAPI_SP_OPS: {most_per_cycle: 256, about: "Single-precision operations, by PAPI."}
   PAPI_LD_INS: {about: "Loads, by PAPI."}
   PAPI_SR_INS: {about: "Stores, by PAPI."}
   PAPI_LST_INS: {about: "Loads and stores, by PAPI."}
@@ -263,6 +263,7 @@ metrics:
   busy_time: {title: Busy time, unit: s, aggregate: team_mean, about: "CPU time less waits for other threads. An estimate where spinning cannot be told from work."}
   load_balance: {title: Load balance, unit: "%", about: "Busy time over the busiest thread's. A process's is the mean over its threads."}
   instruction_balance: {title: Instruction balance, unit: "%", about: "Instructions over those of the thread with most. A process's is the mean over its threads."}
+  fp_balance: {title: FP balance, unit: "%", about: "FP operations over those of the job's thread with most. Spinning adds none. A process's is the mean over its threads."}
   imbalance_time: {title: Cost of imbalance, unit: s, about: "Busy time short of the busiest thread's. For a process or the job, the most that an even spread would save."}
   process_load_balance: {title: Load balance across processes, unit: "%", about: A process's mean busy time over that of the busiest process.}
   process_instruction_balance: {title: Instruction balance across processes, unit: "%", about: A process's mean instructions per thread over those of the process with most.}
@@ -279,6 +280,7 @@ metrics:
   outside_mpi: {internal: true, aggregate: team_mean}
   meets_last_thread: {internal: true, aggregate: team_mean}
   team_instructions: {internal: true, aggregate: team_mean}
+  team_fp_ops: {internal: true, aggregate: team_mean}
 
   cycle.commit: {title: Commit, unit: s, about: Instructions were completing.}
   cycle.commit.4: {title: Commit 4, unit: s, about: Four instructions completed in the cycle.}
@@ -502,10 +504,21 @@ formulas:
   load_balance: require(side_by_side, 100 * busy_time / max_of_threads(busy_time))
   imbalance_time: require(side_by_side, max(0, max_of_threads(busy_time) - busy_time))
   process_load_balance: require(processes > 1, 100 * busy_time / max_of_processes(busy_time))
-  team_instructions: useful_instructions
+  # A process has no count if that of one of its threads is impossible.
+  team_instructions: if(spinning_unseen, given(of_process(instructions), useful_instructions), useful_instructions)
   instruction_balance: require(side_by_side, 100 * team_instructions / max_of_threads(team_instructions))
   process_instruction_balance: require(processes > 1, 100 * instructions_per_thread / max_of_processes(instructions_per_thread))
   instructions_per_thread: either(team_instructions, useful_instructions / threads)
+  counted_fp_ops: either(fp_ops, fp_ops_dp, fp_ops_sp)
+  team_fp_ops: require(spinning_unseen, given(of_process(counted_fp_ops), counted_fp_ops))
+  does_fp_work: max_of_job(team_fp_ops) >= max(1e6, 0.02 * either(max_of_job(instructions), 0))
+  fp_balance: require(spinning_unseen, require(merged == 0 and in_turn == 0 and does_fp_work, 100 * team_fp_ops / max_of_job(team_fp_ops)))
+  # The time off its CPU, or outside user code, of the rank that has least.
+  least_gap: require(spinning_unseen, -max_of_job(-of_process(max(0, time - max_of_threads(cpu_time)))))
+  # Ranks that ran for equally long under timers of different lengths.
+  is_staggered: >
+    require(spinning_unseen, processes > 1 and -max_of_job(-of_process(time)) < 0.9 * max_of_job(time)
+    and -max_of_job(-max_of_threads(cpu_time)) >= 0.9 * max_of_job(cpu_time))
 
   # POP's hybrid model. Untimed waits in MPI look like work, so with several ranks they make it an estimate.
   waits_are_timed: has(of_process(mpi_wait_calls), of_process(barrier_wait_calls), of_process(lock_wait_calls))
@@ -670,6 +683,9 @@ cautions:
   mostly_idle:
     when: idle_counted and CPU_CYCLES < 5e8 * either(cpu_time, time)
     says: the CPUs were mostly idle, so any bands and times at stake stretch their few busy cycles over the whole time; count the program alone, without -a or -C
+  staggered_ranks:
+    when: is_staggered and time >= 0.1
+    says: the ranks ran for equally long under timers of different lengths, so they probably started or ended apart; the longer timers' excess is not the program's, and makes the job's rates too low
   socket_read_in_part:
     when: time >= 0.01 and socket_time < 0.8 * time
     says: the CPU that read the socket's counters was there for under 80% of the time, so the bytes leave the rest out, and memory throughput and power are of that part
@@ -698,6 +714,7 @@ missing:
   cpus_used: "The CPU time includes idle time; or the threads took turns, so the region's whole elapsed time is not known."
   utilisation: "The CPU time includes idle time, or the threads took turns."
   imbalance_time: *unbalanced
+  fp_balance: It is for another tool's counts of each thread, in code that does many FP operations.
   threads_at_once: Each thread was counted on its own.
   off_cpu_time: &off_cpu_unknown "Several threads were counted as one, or the input cannot tell the kernel from sleep."
   cycle.off_cpu: *off_cpu_unknown

@@ -61,14 +61,14 @@ events:
   L1_PIPE_COMP_GATHER_0FLOW: {code: 0x02b2, about: Pairs of gathered elements that were both inactive.}
   L1_PIPE_COMP_SCATTER_1FLOW: {code: 0x02b3, about: Accesses made by scatters.}
 
-  FP_SCALE_OPS_SPEC: {code: 0x80c0, about: SVE FP operations for each 128 bits of vector.}
-  FP_FIXED_OPS_SPEC: {code: 0x80c1, about: Scalar and NEON FP operations.}
-  FP_HP_SCALE_OPS_SPEC: {code: 0x80c2, about: Half-precision SVE operations for each 128 bits.}
-  FP_HP_FIXED_OPS_SPEC: {code: 0x80c3, about: Half-precision scalar and NEON operations.}
-  FP_SP_SCALE_OPS_SPEC: {code: 0x80c4, about: Single-precision SVE operations for each 128 bits.}
-  FP_SP_FIXED_OPS_SPEC: {code: 0x80c5, about: Single-precision scalar and NEON operations.}
-  FP_DP_SCALE_OPS_SPEC: {code: 0x80c6, about: Double-precision SVE operations for each 128 bits.}
-  FP_DP_FIXED_OPS_SPEC: {code: 0x80c7, about: Double-precision scalar and NEON operations.}
+  FP_SCALE_OPS_SPEC: {most_per_cycle: 256, code: 0x80c0, about: SVE FP operations for each 128 bits of vector.}
+  FP_FIXED_OPS_SPEC: {most_per_cycle: 256, code: 0x80c1, about: Scalar and NEON FP operations.}
+  FP_HP_SCALE_OPS_SPEC: {most_per_cycle: 256, code: 0x80c2, about: Half-precision SVE operations for each 128 bits.}
+  FP_HP_FIXED_OPS_SPEC: {most_per_cycle: 256, code: 0x80c3, about: Half-precision scalar and NEON operations.}
+  FP_SP_SCALE_OPS_SPEC: {most_per_cycle: 256, code: 0x80c4, about: Single-precision SVE operations for each 128 bits.}
+  FP_SP_FIXED_OPS_SPEC: {most_per_cycle: 256, code: 0x80c5, about: Single-precision scalar and NEON operations.}
+  FP_DP_SCALE_OPS_SPEC: {most_per_cycle: 256, code: 0x80c6, about: Double-precision SVE operations for each 128 bits.}
+  FP_DP_FIXED_OPS_SPEC: {most_per_cycle: 256, code: 0x80c7, about: Double-precision scalar and NEON operations.}
 
   SIMD_INST_RETIRED: {code: 0x8000, about: SVE and NEON vector instructions.}
   SVE_INST_RETIRED: {code: 0x8002, about: SVE instructions of every kind.}

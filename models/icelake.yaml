@@ -20,4 +20,4 @@ parameters:
   l2_bytes_per_cycle: {value: 64}
 
 # LIKWID has these for only some of the three.
-likwid_groups: {CYCLE_STALLS: ~, L2: ~, L3: ~, MEM: ~, TMA: ~}
+likwid_groups: {L2: ~, L3: ~, MEM: ~, TMA: ~}

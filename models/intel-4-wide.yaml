@@ -61,3 +61,5 @@ cautions:
 
 levels:
   single: [ipc, mflops_dp, simd_fp_rate_dp]
+
+likwid_groups: {CYCLE_STALLS: [cycle.load]}

@@ -229,4 +229,4 @@ levels:
           topdown.retiring, topdown.bad_speculation, topdown.frontend, topdown.backend, mem_throughput, traffic.*, power_*]
   standard: [cycle.*, topdown.backend.*, mflops_dp, l1_busy, l2_busy, l1d_*, l2_miss*, llc_*, l2_dtlb_miss_rate]
 
-likwid_groups: {TMA: [topdown.retiring, topdown.frontend, topdown.backend, topdown.bad_speculation], CYCLE_STALLS: [cycle.load]}
+likwid_groups: {TMA: [topdown.retiring, topdown.frontend, topdown.backend, topdown.bad_speculation]}

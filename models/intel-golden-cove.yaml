@@ -80,5 +80,3 @@ formulas:
 
 levels:
   single: [ipc, mflops, simd_fp_rate, topdown.*]
-
-likwid_groups: {CYCLE_STALLS: ~}

@@ -38,10 +38,10 @@ events:
   L2_MEMORY_FILLS: {code: 0x100004865, aliases: [l2_fill_rsp_src.dram_io_all], about: Lines brought into L2 from memory.}
   # The top three bits of the mask choose a precision, and the low four the kinds of operation. perf's names for
   # these leave the low four clear, so they are no aliases.
-  SCALAR_SINGLE_FLOPS: {code: 0x4f03, width: 2, aliases: [r4f03, RETIRED_SSE_AVX_FLOPS_ALL_SP_SCALAR], about: Scalar single-precision operations.}
-  PACKED_SINGLE_FLOPS: {code: 0x6f03, width: 2, aliases: [r6f03, RETIRED_SSE_AVX_FLOPS_ALL_SP_PACKED], about: Single-precision operations in vectors.}
-  SCALAR_DOUBLE_FLOPS: {code: 0x8f03, width: 2, aliases: [r8f03, RETIRED_SSE_AVX_FLOPS_ALL_DP_SCALAR], about: Scalar double-precision operations.}
-  PACKED_DOUBLE_FLOPS: {code: 0xaf03, width: 2, aliases: [raf03, RETIRED_SSE_AVX_FLOPS_ALL_DP_PACKED], about: Double-precision operations in vectors.}
+  SCALAR_SINGLE_FLOPS: {most_per_cycle: 256, code: 0x4f03, width: 2, aliases: [r4f03, RETIRED_SSE_AVX_FLOPS_ALL_SP_SCALAR], about: Scalar single-precision operations.}
+  PACKED_SINGLE_FLOPS: {most_per_cycle: 256, code: 0x6f03, width: 2, aliases: [r6f03, RETIRED_SSE_AVX_FLOPS_ALL_SP_PACKED], about: Single-precision operations in vectors.}
+  SCALAR_DOUBLE_FLOPS: {most_per_cycle: 256, code: 0x8f03, width: 2, aliases: [r8f03, RETIRED_SSE_AVX_FLOPS_ALL_DP_SCALAR], about: Scalar double-precision operations.}
+  PACKED_DOUBLE_FLOPS: {most_per_cycle: 256, code: 0xaf03, width: 2, aliases: [raf03, RETIRED_SSE_AVX_FLOPS_ALL_DP_PACKED], about: Double-precision operations in vectors.}
 
 formulas:
   counted_dp: SCALAR_DOUBLE_FLOPS + PACKED_DOUBLE_FLOPS

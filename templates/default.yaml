@@ -248,7 +248,7 @@ sheets:
     charts: [thread_balance, process_balance]
     slowest: true
     sections:
-      Across threads: [load_balance, instruction_balance, imbalance_time, busy_time, time]
+      Across threads: [load_balance, instruction_balance, fp_balance, imbalance_time, busy_time, time]
       Across processes: [process_load_balance, process_instruction_balance]
       Parallel efficiency (POP): [parallel_efficiency, pop_load_balance, communication_efficiency]
       MPI's part: [mpi_parallel_efficiency, mpi_load_balance, mpi_communication_efficiency]

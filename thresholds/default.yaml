@@ -3,7 +3,7 @@ extends: findings
 # A value past its limit is pink. The busy rates are Fujitsu's reference values; the others are derived as each says.
 
 # Under a millisecond, start-up and the timer's steps decide every ratio.
-when: time >= 0.001
+when: either(time, cpu_time, CPU_CYCLES / 3e9, 1) >= 0.001
 
 rules:
   l1_busy:
@@ -47,10 +47,12 @@ rules:
   share.cycle.off_cpu:
     above: 10
     when: off_cpu_time >= 0.01
+    unless: &timer_alone is_staggered and least_gap < 0.1 * time
     why: Threads sleep, do I/O or wait for a CPU. At 10%, one core in ten does nothing.
   share.cycle.kernel_or_off_cpu:
     above: 10
     when: time >= 0.1
+    unless: *timer_alone
     why: Page faults, system calls, I/O or sleep, which a count of user code cannot tell apart. At 10%, removing it gains 11%.
   share.cycle.off_cpu.steal:
     above: 5
@@ -123,6 +125,7 @@ rules:
   instruction_balance:
     below: 80
     when: max_of_threads(instructions) >= 1e6
+    unless: &fp_is_even fp_balance >= 90
     why: The work is shared unevenly. Instructions differ in cost, so the limit is looser than for time.
   process_load_balance:
     below: 90
@@ -131,6 +134,7 @@ rules:
   process_instruction_balance:
     below: 80
     when: max_of_processes(instructions) >= 1e6
+    unless: *fp_is_even
     why: The work is shared unevenly between processes. Instructions differ in cost, so the limit is looser than for time.
 
   marker_share:

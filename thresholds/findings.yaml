@@ -4,6 +4,7 @@ format: cyclebook-thresholds 1
 
 every_finding:
   time: elapsed
+  timed: has(time, cpu_time)
   when: elapsed >= 0.01 and all_cpus_idle == 0
   # A tenth of the time in which the machine let the program run. Tuned code has smaller bands of every kind.
   least: 0.1 * max(0.2 * elapsed, elapsed - queued - taken_away)
@@ -13,8 +14,8 @@ every_finding:
   own_time: either(require(exclusive_time >= 0.99 * time, time * exclusive_cpu_time / cpu_time), exclusive_time)
 
 terms:
-  # perf stat's CSV has CPU time only.
-  elapsed: either(time, estimate(max_of_threads(cpu_time)))
+  # perf stat's CSV has CPU time at most. Without that, any scale will do for shares.
+  elapsed: either(time, estimate(max_of_threads(cpu_time)), CPU_CYCLES / threads / 3e9, given(topdown.backend, 1), given(topdown.frontend, 1))
   # System-wide counts with less than one busy CPU's cycles are not of a program that ran throughout.
   all_cpus_idle: either(idle_counted and CPU_CYCLES < 5e8 * either(time, cpu_time), 0)
   # The bands are means over threads, but it is the busiest thread that the others wait for.
@@ -583,10 +584,11 @@ findings:
   uneven_counts:
     title: Load imbalance
     when: lacks(uneven)
-    stake: estimate(longest_work * (1 - min(instruction_balance / 100, mean_work / longest_work)))
+    # A thread that spins adds instructions and cycles, but no FP operations.
+    stake: estimate(longest_work * (1 - either(fp_balance / 100, min(instruction_balance / 100, mean_work / longest_work))))
     guess: true
-    evidence: [instruction_balance, cpus_used]
-    cause: Some threads run for longer, or run more instructions. These counts do not tell work from spinning, so even they may be the ones that wait.
+    evidence: [fp_balance, instruction_balance, cpus_used]
+    cause: Some threads do more FP operations, run for longer, or run more instructions. Only the first tells work from spinning.
     try: Run the program under pa-collect, which times the waits. Then share the work evenly, or make serial code parallel.
 
   rank_imbalance:
@@ -650,6 +652,19 @@ findings:
     cause: The program touches much fresh memory, and the kernel must map and clear each page.
     try: Allocate once and reuse the memory, touch it first in parallel, or use large pages.
 
+  blocking:
+    title: Kernel time for threads that block
+    # Going to sleep and being woken takes 5 to 25 microseconds. pa-collect times the waits themselves.
+    when: spinning_unseen and 25e-6 * context_switches >= kernel_time / 2
+    stake: kernel
+    bound: kernel + above_arithmetic
+    least: *kernel_least
+    guess: true
+    evidence: [share.cycle.kernel, context_switches]
+    covers: [kernel_time]
+    cause: Threads go to sleep and are woken very often, as when they fight for a lock or hand each other small pieces of work.
+    try: Hold locks for less of the work, give each thread its own data, or hand over more at once. pa-collect names the waits.
+
   kernel_time:
     fallback: true
     title: Time in the kernel
@@ -664,7 +679,7 @@ findings:
   sleep_or_io:
     title: Asleep or waiting for I/O
     # Only what the busiest thread loses as well.
-    stake: min(either(cycle.off_cpu.other, cycle.off_cpu), time - longest_work)
+    stake: min(either(cycle.off_cpu.other, cycle.off_cpu), time - longest_work, either(require(is_staggered, least_gap), time))
     guess: lacks(cycle.off_cpu.other)
     evidence: [share.cycle.off_cpu.other, share.cycle.off_cpu, cpus_used, context_switches]
     cause: The threads are off their CPUs, waiting for files, the network, a timer, a device or another program.
@@ -672,7 +687,7 @@ findings:
 
   outside_user_code:
     title: Time in the kernel, or asleep
-    stake: min(cycle.kernel_or_off_cpu, time - longest_work)
+    stake: min(cycle.kernel_or_off_cpu, time - longest_work, either(least_gap, time))
     guess: true
     evidence: [share.cycle.kernel_or_off_cpu, cpus_used]
     cause: The tool counted user code only, and even the busiest thread spent this long outside it, on page faults, system calls, I/O or sleep.

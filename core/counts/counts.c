@@ -154,9 +154,6 @@ void recording_drop_counts(struct recording *recording)
         free(recording->columns[i].coverage);
         free(recording->columns[i].errors);
         recording->columns[i].errors = NULL;
-        free(recording->columns[i].doubtful_rows);
-        recording->columns[i].doubtful_rows = NULL;
-        recording->columns[i].doubtful_count = 0;
         recording->columns[i].coverage = NULL;
         recording->columns[i].counts = NULL;
         recording->columns[i].counted = NULL;

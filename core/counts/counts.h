@@ -33,10 +33,6 @@ struct count_column {
     bool *counted;
     float *coverage;            /* NULL, or see column_set_scaled() */
     struct count_error *errors; /* NULL unless the counts are estimates that state theirs */
-    /* Rows whose count cannot be right. It stays with its thread and process, as an estimate, and
-     * the job and the core group get none. Add to it with APPEND. */
-    size_t *doubtful_rows;
-    size_t doubtful_count;
 };
 
 /* What a row's counts belong to. From THREAD_CORE on, it may have run several threads at once. */

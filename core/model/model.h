@@ -41,12 +41,13 @@ struct event {
     bool has_code; /* without one it is known by name only, and cannot be collected */
     uint64_t code; /* perf_event_attr.config */
     uint64_t config1;
-    uint64_t counters;     /* a bit for each programmable counter that it may use, or ANY_COUNTER */
-    uint32_t fixed;        /* its fixed counter, or NO_INDEX */
-    uint32_t width;        /* 2 if it takes a pair of counters, else 1 */
-    uint32_t leader;       /* the event that must lead its group, or NO_INDEX */
-    const char *core_type; /* on a hybrid CPU, the PMU that has it; else NULL */
-    const char *pmu;       /* a pattern for the sysfs PMUs outside the core that have it, or NULL */
+    uint64_t counters; /* a bit for each programmable counter that it may use, or ANY_COUNTER */
+    uint32_t fixed;    /* its fixed counter, or NO_INDEX */
+    uint32_t width;    /* 2 if it takes a pair of counters, else 1 */
+    uint32_t most_per_cycle; /* that a thread can count */
+    uint32_t leader;         /* the event that must lead its group, or NO_INDEX */
+    const char *core_type;   /* on a hybrid CPU, the PMU that has it; else NULL */
+    const char *pmu; /* a pattern for the sysfs PMUs outside the core that have it, or NULL */
     const char **aliases;
     size_t alias_count;
     enum event_scope scope;

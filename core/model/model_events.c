@@ -7,6 +7,9 @@
 #include "core/util/number.h"
 #include "core/util/text.h"
 
+/* Above the width of any core. */
+enum { USUAL_MOST_PER_CYCLE = 16 };
+
 char *event_spelling(const char *name)
 {
     char *spelling = copy_text(name);
@@ -127,7 +130,9 @@ static bool read_constraints(const struct node *node, struct event *event, struc
     const struct node *counters = node_get(node, "counters");
     if (!node_expect(counters, NODE_LIST, error) ||
         !read_number(node_get(node, "fixed"), 0, MAX_COUNTERS - 1, &event->fixed, error) ||
-        !read_number(node_get(node, "width"), 1, 2, &event->width, error))
+        !read_number(node_get(node, "width"), 1, 2, &event->width, error) ||
+        !read_number(node_get(node, "most_per_cycle"), 1, UINT16_MAX, &event->most_per_cycle,
+                     error))
         return false;
     event->counters = counters ? 0 : ANY_COUNTER;
     for (size_t i = 0; counters && i < counters->count; i++) {
@@ -183,13 +188,15 @@ static bool read_event(struct model *model, const struct node *node, const char 
                             .has_code = node_get(node, "code") != NULL,
                             .fixed = NO_INDEX,
                             .width = 1,
+                            .most_per_cycle = USUAL_MOST_PER_CYCLE,
                             .leader = NO_INDEX,
                             .estimate = NO_INDEX};
     if (!model_claim_name(model, &model->storage->event_names, event->name, node->key, error) ||
         !node_expect_keys(node,
                           WORDS("code", "type", "scope", "pass", "basis", "unit", "never_zero",
                                 "about", "missing", "config1", "aliases", "counters", "fixed",
-                                "width", "leader", "core_type", "pmu", "estimate"),
+                                "width", "leader", "core_type", "pmu", "estimate",
+                                "most_per_cycle"),
                           error) ||
         !read_kinds(node, event, error) || !node_read_text(node, "pmu", &event->pmu, error))
         return false;

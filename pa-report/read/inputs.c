@@ -11,6 +11,7 @@
 #include "core/util/text.h"
 #include "core/util/text_file.h"
 #include "pa-report/read/count_limits.h"
+#include "pa-report/read/foreign.h"
 #include "pa-report/read/links.h"
 #include "pa-report/read/read_ahead.h"
 
@@ -92,18 +93,17 @@ static const struct reader *find_apart_reader(const char *path, struct text *tex
     return is_apart ? READERS[reader] : NULL;
 }
 
-static void describe_foreign(const char *path, const char *text, struct error *error)
+static void describe_foreign(const struct byte_stream *stream, const char *text,
+                             struct error *error)
 {
-    if (!text[strspn(text, " \t\n")]) {
-        error_set(error, "%s:1: the file is empty; copy or measure it again, or remove it", path);
-        return;
-    }
-    struct text formats = {0};
-    for (size_t i = 0; i < COUNT_OF(READERS); i++)
-        text_add_item(&formats, ", or ", READERS[i]->format);
-    error_set(error, "%s:1: not a counter file that pa-report knows, or cut short; give %s", path,
-              formats.data);
-    free(formats.data);
+    if (!text[strspn(text, " \t\n")])
+        error_set(error, "%s:1: the file is empty; copy or measure it again, or remove it",
+                  stream->path);
+    else if (!foreign_describe(stream, error))
+        error_set(error,
+                  "%s:1: not a counter file that pa-report knows, or cut short; pa-report --help "
+                  "lists them, and a plain table needs the columns event and count",
+                  stream->path);
 }
 
 static enum outcome read_stream(const struct intake *intake, struct byte_stream *stream)
@@ -113,6 +113,8 @@ static enum outcome read_stream(const struct intake *intake, struct byte_stream 
         return READERS[reader]->read_bytes(stream, intake->run, intake->error) ? READ : FAILED;
     char *text;
     const enum text_file_status status = text_stream_read(stream, &text, intake->error);
+    if (status == TEXT_FILE_BINARY)
+        foreign_describe(stream, intake->error);
     if (status != TEXT_FILE_OK)
         return status == TEXT_FILE_BINARY ? FOREIGN : UNREADABLE;
     reader = reader_of(text);
@@ -125,7 +127,7 @@ static enum outcome read_stream(const struct intake *intake, struct byte_stream 
                       ? READ
                       : FAILED;
     else
-        describe_foreign(stream->path, text, intake->error);
+        describe_foreign(stream, text, intake->error);
     free(text);
     return outcome;
 }

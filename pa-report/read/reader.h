@@ -6,7 +6,6 @@
 #include "core/util/byte_stream.h"
 
 struct reader {
-    const char *format; /* for messages */
     bool (*recognise)(const char *text);
     /* Adds the file's recordings to the run. */
     bool (*read)(const char *path, const char *text, struct run *run, struct error *error);

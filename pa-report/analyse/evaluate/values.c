@@ -102,7 +102,7 @@ static void withhold_doubtful_totals(const struct joined *joined, const struct p
     for (size_t row = 0; column->doubtful && row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];
         if (column->doubtful[row])
-            values->states[key->job_row] = ABSENT_NOT_COUNTED;
+            values->states[key->job_row] = values->states[key->process_row] = ABSENT_NOT_COUNTED;
         if (column->doubtful[row] && key->kind == ROW_THREAD)
             values->states[key->group_row] = ABSENT_NOT_COUNTED;
     }
@@ -167,13 +167,14 @@ struct values values_of_sockets_read(const struct joined *joined, const struct m
 {
     struct values values = values_new(joined->row_count, 0, ABSENT_NOT_IN_PASS);
     AUTO_FREE bool *reads = find_socket_readers(joined, model);
-    for (size_t row = 0; row < joined->row_count; row++) {
-        if (joined->rows[row].kind != ROW_THREAD || !reads[row])
+    const bool any_reads = memchr(reads, true, joined->row_count) != NULL;
+    for (size_t row = 0; any_reads && row < joined->row_count; row++) {
+        if (joined->rows[row].kind != ROW_THREAD)
             continue;
         /* A count of a whole machine does not say how many sockets it has. */
-        const bool is_one = row_thread_kind(joined, row) <= THREAD_SOCKET;
-        values.numbers[row] = is_one;
-        values.states[row] = is_one ? (uint8_t)BASIS_EXACT : (uint8_t)ABSENT_NOT_APPLICABLE;
+        const bool is_known = !reads[row] || row_thread_kind(joined, row) <= THREAD_SOCKET;
+        values.numbers[row] = reads[row] && is_known;
+        values.states[row] = is_known ? (uint8_t)BASIS_EXACT : (uint8_t)ABSENT_NOT_APPLICABLE;
     }
     values_aggregate(joined, &values, AGGREGATE_SUM, MEMBERS_ALL);
     return values;

@@ -264,6 +264,7 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
         .bound = NAN,
         .basis = stake.basis,
         .region_time = time,
+        .is_untimed = !holds(figure_of(search, search->rules->timed, 1)),
         .is_guess =
             when.basis == BASIS_SIMULATED || fabs(figure_of(search, rule->guess, 0).number) > 0,
         .program_time = search->program_time};

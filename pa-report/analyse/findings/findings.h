@@ -2,6 +2,8 @@
 #ifndef REPORT_ANALYSE_FINDINGS_FINDINGS_H
 #define REPORT_ANALYSE_FINDINGS_FINDINGS_H
 
+#include <math.h>
+
 #include "pa-report/analyse/findings/region_figures.h"
 
 enum { MOST_EVIDENCE = 4, MOST_FINDINGS_SHOWN = 5 };
@@ -27,7 +29,8 @@ struct finding {
     double region_time;
     double program_time; /* NAN if the input has only marked regions */
     bool is_guess;
-    bool may_nest;         /* its region holds others, and the input does not say which */
+    bool is_untimed; /* the input has no time, so only shares of `region_time` mean anything */
+    bool may_nest;   /* its region holds others, and the input does not say which */
     bool leaves_out_inner; /* inner regions' part of the stake is not in it */
     struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none */
     const char *callee;    /* the library's function, if `spot` names the line that leads there */
@@ -52,6 +55,12 @@ struct findings findings_find(const struct analysis *analysis, const bool *selec
 struct findings findings_find_within(const struct analysis *analysis, const bool *selected,
                                      const struct hot_regions *hot_regions, uint32_t focus);
 void findings_free(struct findings *findings);
+
+/* Its stake or bound as it may be shown: NAN if that is not in true seconds. */
+static inline double finding_seconds(const struct finding *finding, double seconds)
+{
+    return finding->is_untimed ? NAN : seconds;
+}
 
 /* Whether a merged finding is worth naming beside its leader. */
 bool finding_adds_news(const struct finding *leader, const struct finding *merged);

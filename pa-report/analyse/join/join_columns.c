@@ -111,21 +111,6 @@ static void put_count(const struct copier *copier, const struct count_column *so
         lower_coverage(copier->joined, column, target, coverage);
 }
 
-static void mark_doubtful(const struct copier *copier, const struct count_column *source,
-                          struct pass_column *column)
-{
-    struct joined *joined = copier->joined;
-    for (size_t i = 0; i < source->doubtful_count; i++) {
-        const uint32_t target = copier->targets[source->doubtful_rows[i]];
-        if (target == NO_INDEX)
-            continue;
-        if (!column->doubtful)
-            column->doubtful = arena_allocate(&joined->arena, joined->row_count, sizeof(bool));
-        column->doubtful[target] = true;
-        column->states[target] = weaker(column->states[target], BASIS_ESTIMATED);
-    }
-}
-
 static void copy_errors(const struct copier *copier, const struct count_column *source,
                         struct pass_column *column)
 {
@@ -174,7 +159,6 @@ static void copy_as(struct copier *copier, const struct count_column *source, ui
             if (has_count(copier, source, row) &&
                 (adds || !is_present(column->states[copier->targets[row]])))
                 put_count(copier, source, row, column);
-    mark_doubtful(copier, source, column);
     if (source->errors)
         copy_errors(copier, source, column);
 }

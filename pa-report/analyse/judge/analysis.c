@@ -10,6 +10,7 @@
 #include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/analyse/evaluate/rotation.h"
 #include "pa-report/analyse/join/exclusive.h"
+#include "pa-report/analyse/judge/impossible_counts.h"
 #include "pa-report/analyse/judge/other_work.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/analyse/judge/quality.h"
@@ -170,6 +171,7 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
             return ANALYSIS_BAD_SETTING;
 
     quality_drop_dead_counters(analysis);
+    impossible_counts_mark(analysis);
     analysis->evaluation = evaluation_new(&analysis->joined, model, ALL_PASSES);
     model_use_stand_ins(analysis->model, evaluation_counted_events(analysis->evaluation));
     analysis->unsupported_events = find_unsupported_events(analysis);

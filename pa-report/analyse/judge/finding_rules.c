@@ -289,10 +289,12 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
     if (!node_expect(reading.terms, NODE_MAP, error) ||
         !node_expect(reading.findings, NODE_MAP, error) ||
         !node_expect_keys(
-            common, WORDS("when", "least", "informed", "time", "own_time", "slowdown"), error) ||
+            common, WORDS("when", "least", "informed", "time", "own_time", "slowdown", "timed"),
+            error) ||
         !read_terms(&reading) ||
         !read_formula(&reading, node_get(common, "when"), true, &rules->when) ||
         !read_formula(&reading, node_get(common, "informed"), true, &rules->informed) ||
+        !read_formula(&reading, node_get(common, "timed"), true, &rules->timed) ||
         !read_formula(&reading, node_get(common, "time"), true, &rules->time) ||
         !read_formula(&reading, node_get(common, "own_time"), true, &rules->own_time) ||
         !read_formula(&reading, node_get(common, "slowdown"), true, &rules->slowdown) ||

@@ -62,6 +62,7 @@ struct finding_rules {
     size_t count;
     const struct formula *when;     /* of all rules but those about the measurement */
     const struct formula *informed; /* true where having no finding means something */
+    const struct formula *timed;    /* false where `time` is only a scale for shares */
     const struct formula *time;     /* of a region; NULL for the model's */
     const struct formula *slowdown; /* a region's time over what it takes on an idle machine */
     const struct formula *own_time; /* of a region, outside those in it */

@@ -7,7 +7,7 @@
 
 static struct cell stake_cell(const struct finding *finding, uint8_t decimals)
 {
-    if (!finding || isnan(finding->stake))
+    if (!finding || isnan(finding_seconds(finding, finding->stake)))
         return text_cell("");
     return based_cell(finding->stake, decimals, (enum basis)finding->basis);
 }

@@ -146,7 +146,7 @@ static void add_merged(const struct composer *composer, const struct findings *f
             continue;
         if (other->row != first->row)
             text_add(&list.text, " in %s", place_text(composer, other));
-        if (!isnan(other->stake))
+        if (!isnan(finding_seconds(other, other->stake)))
             text_add(&list.text, " (%s)", stake_text(composer, other));
     }
     if (list.count)
@@ -168,7 +168,11 @@ static void add_card(const struct composer *composer, const struct findings *fin
     add_merged(composer, findings, rank, card);
     const char *title = arena_format(composer->arena, "%u. %s%s", (unsigned)rank + 1,
                                      finding->rule->title, finding->is_guess ? "?" : "");
-    if (!isnan(finding->stake))
+    if (!isnan(finding->stake) && finding->is_untimed)
+        title = arena_format(composer->arena, "%s (%.0f%% of the %s at stake)", title,
+                             100 * finding->stake / finding->region_time,
+                             is_of_program(finding) ? "run" : "region");
+    else if (!isnan(finding->stake))
         title =
             arena_format(composer->arena, "%s (%s at stake, %.0f%% of the %s)", title,
                          stake_text(composer, finding), 100 * finding->stake / finding->region_time,

@@ -80,22 +80,23 @@ static void add_largest_bands(const struct composer *composer, uint32_t tree, si
                               bool has_substitute, struct text *lead)
 {
     const struct model *model = composer->model;
-    double previous = INFINITY;
+    AUTO_FREE bool *is_named = allocate(model->metric_count, sizeof *is_named);
     for (size_t named = 0; named < MOST_NAMED_BANDS; named++) {
-        uint32_t largest = NO_INDEX;
+        uint32_t top = NO_INDEX;
         double share = 1; /* less is not worth naming */
         for (uint32_t i = 0; i < model->metric_count; i++) {
             const struct metric *band = &model->metrics[i];
             const double value = band->tree == tree && band->parent == NO_INDEX
                                      ? analysis_value(composer->analysis, band->share, row)
                                      : NAN;
-            if (value >= share && value < previous) {
+            if (value >= share && !is_named[i]) {
                 share = value;
-                largest = model->metrics[most_telling(composer, i, row)].share;
+                top = i;
             }
         }
-        if (largest == NO_INDEX)
+        if (top == NO_INDEX)
             return;
+        const uint32_t largest = model->metrics[most_telling(composer, top, row)].share;
         if (model->metrics[model->metrics[largest].share_of].is_rest && share > 90) {
             if (!has_substitute)
                 text_add(lead, "; what was counted does not say where it goes");
@@ -103,7 +104,7 @@ static void add_largest_bands(const struct composer *composer, uint32_t tree, si
         }
         text_add(lead, "%s%s %s", named ? ", " : ": ", model->metrics[largest].title,
                  metric_text(composer, largest, row));
-        previous = share;
+        is_named[top] = true;
     }
 }
 

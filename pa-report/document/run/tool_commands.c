@@ -7,15 +7,29 @@
 
 #include "core/util/text.h"
 
-/* perf prints a command's words without their quotes, so each word is quoted on its own. */
+static bool takes_script(const char *program, const char *option)
+{
+    const char *name = base_name(program);
+    return *option == '-' && ends_with_any_case(option, "c") &&
+           (word_index(name, WORDS("sh", "bash", "dash", "ksh", "zsh")) >= 0 ||
+            starts_with(name, "python"));
+}
+
+/* perf prints a command's words without their quotes, so each word is quoted on its own. But all
+ * that follows a shell's -c is one script. Pasted, a line break that is stored as \x0a would make
+ * another command. */
 static void add_program(struct text *text, const struct recording *recording)
 {
     const char *command = recording->command;
-    AUTO_FREE char *words = copy_text(*command ? command : "PROGRAM");
+    AUTO_FREE char *words = copy_text(*command && !strstr(command, "\\x") ? command : "PROGRAM");
+    const char *before = "";
     char *rest = NULL;
-    for (char *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+    for (char *word = strtok_r(words, " ", &rest); word;) {
         text_add(text, " ");
         text_add_shell_word(text, word);
+        const char *ends = takes_script(before, word) ? "" : " ";
+        before = word;
+        word = strtok_r(NULL, ends, &rest);
     }
 }
 
@@ -175,7 +189,12 @@ static void add_likwid_call(struct text *text, const struct recording *recording
     const bool has_ranks = recording->source.tool == TOOL_LIKWID_MPIRUN;
     const bool has_markers = names_find(&recording->regions, WHOLE_PROGRAM) == NO_INDEX;
     if (has_ranks) {
-        text_add(text, "likwid-mpirun -np RANKS");
+        size_t ranks = 0;
+        for (size_t i = 0; i < recording->thread_count; i++)
+            ranks += recording->threads[i].omp == 0;
+        text_add(text, "likwid-mpirun -np %zu", ranks);
+        if (ranks && recording->thread_count > ranks)
+            text_add(text, " -t %zu", recording->thread_count / ranks);
     } else {
         text_add(text, "likwid-perfctr -C ");
         add_cpu_list(text, recording);

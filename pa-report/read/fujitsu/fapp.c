@@ -512,8 +512,5 @@ static bool read_fapp(const char *path, const char *text, struct run *run, struc
     return sound;
 }
 
-const struct reader fapp_reader = {.format = "the CSV of 'fapp -A -Icpupa -tcsv'",
-                                   .recognise = recognise,
-                                   .read = read_fapp,
-                                   .reads_apart = true,
-                                   .keeps_text = true};
+const struct reader fapp_reader = {
+    .recognise = recognise, .read = read_fapp, .reads_apart = true, .keeps_text = true};

@@ -270,5 +270,4 @@ static bool read_fapppx(const char *path, const char *text, struct run *run, str
     return sound;
 }
 
-const struct reader fapppx_reader = {
-    .format = "the CSV of 'fapppx -A -tcsv -Hpa'", .recognise = recognise, .read = read_fapppx};
+const struct reader fapppx_reader = {.recognise = recognise, .read = read_fapppx};

@@ -214,7 +214,5 @@ static char *leading_file(const char *path)
     return NULL;
 }
 
-const struct reader hpm_reader = {.format = "the text of hpmcount, hpmstat or libhpm",
-                                  .recognise = hpm_text_recognise,
-                                  .read = read_hpm,
-                                  .leading_file = leading_file};
+const struct reader hpm_reader = {
+    .recognise = hpm_text_recognise, .read = read_hpm, .leading_file = leading_file};

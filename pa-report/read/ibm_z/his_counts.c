@@ -216,8 +216,7 @@ static bool read_ebcdic(struct byte_stream *stream, struct run *run, struct erro
     return his_read_ebcdic(&his_counts_reader, stream, run, error);
 }
 
-const struct reader his_counts_reader = {.format = "HIS's .CNT",
-                                         .recognise = recognise,
+const struct reader his_counts_reader = {.recognise = recognise,
                                          .read = read_counts,
                                          .recognise_bytes = recognise_ebcdic,
                                          .read_bytes = read_ebcdic,

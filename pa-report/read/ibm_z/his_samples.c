@@ -199,10 +199,8 @@ static bool read_samples(struct byte_stream *stream, struct run *run, struct err
     return read_blocks(stream, cpu, run, error);
 }
 
-const struct reader his_samples_reader = {.format = "HIS's .SMP",
-                                          .recognise_bytes = recognise_samples,
-                                          .read_bytes = read_samples,
-                                          .finish = cpumf_finish};
+const struct reader his_samples_reader = {
+    .recognise_bytes = recognise_samples, .read_bytes = read_samples, .finish = cpumf_finish};
 
 static bool read_map(const char *path, const char *text, struct run *run, struct error *error)
 {
@@ -219,8 +217,7 @@ static bool read_ebcdic_map(struct byte_stream *stream, struct run *run, struct 
     return his_read_ebcdic(&his_map_reader, stream, run, error);
 }
 
-const struct reader his_map_reader = {.format = "HIS's .MAP",
-                                      .recognise = his_map_recognise,
+const struct reader his_map_reader = {.recognise = his_map_recognise,
                                       .read = read_map,
                                       .recognise_bytes = recognise_ebcdic_map,
                                       .read_bytes = read_ebcdic_map,

@@ -122,7 +122,5 @@ static bool read_lshwc(const char *path, const char *text, struct run *run, stru
     return sound;
 }
 
-const struct reader lshwc_reader = {.format = "the output of lshwc",
-                                    .recognise = recognise,
-                                    .read = read_lshwc,
-                                    .finish = cpumf_finish};
+const struct reader lshwc_reader = {
+    .recognise = recognise, .read = read_lshwc, .finish = cpumf_finish};

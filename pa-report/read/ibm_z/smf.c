@@ -93,7 +93,5 @@ static bool read_dump(struct byte_stream *stream, struct run *run, struct error 
     return step != SMF_FAILED;
 }
 
-const struct reader smf_reader = {.format = "an SMF dump",
-                                  .recognise_bytes = recognise,
-                                  .read_bytes = read_dump,
-                                  .finish = cpumf_finish};
+const struct reader smf_reader = {
+    .recognise_bytes = recognise, .read_bytes = read_dump, .finish = cpumf_finish};

@@ -123,6 +123,4 @@ static bool read_likwid(const char *path, const char *text, struct run *run, str
     return sound;
 }
 
-const struct reader likwid_reader = {.format = "the output of likwid-perfctr or likwid-mpirun",
-                                     .recognise = recognise,
-                                     .read = read_likwid};
+const struct reader likwid_reader = {.recognise = recognise, .read = read_likwid};

@@ -109,24 +109,12 @@ static bool has_counts(const struct likwid_block *block, const struct likwid_eve
     return false;
 }
 
-/* A counter that LIKWID took to have wrapped is off by 2^48 or 2^64. No counter runs at 1 THz. */
-static bool is_impossible(double value, double seconds)
+/* A counter that LIKWID took to have wrapped is off by 2^48 or 2^64. The analysis judges a core's
+ * count by its cycles, unless it is past storing or goes into a sum. No other runs at 1 THz. */
+static bool is_impossible(double value, double seconds, bool is_judged_later)
 {
-    return value < 0 || value >= LARGEST_COUNT || (value > 0x1p40 && value > seconds * 1e12);
-}
-
-/* A core's count stays in sight on its own thread, unless it would be added to others or is past
- * storing. Returns whether it stays. */
-static bool set_aside(struct likwid_file *file, const struct likwid_block *block,
-                      struct likwid_event *event, size_t cpu, bool is_summed)
-{
-    if (is_summed || event->box || event->values[cpu] < 0 || event->values[cpu] >= LARGEST_COUNT) {
-        event->values[cpu] = NAN;
-        return false;
-    }
-    if (!event->doubtful)
-        event->doubtful = arena_allocate(&file->arena, block->cpu_count, sizeof(bool));
-    return event->doubtful[cpu] = true;
+    return value < 0 || value >= LARGEST_COUNT ||
+           (!is_judged_later && value > 0x1p40 && value > seconds * 1e12);
 }
 
 static const char *cpu_label(struct arena *arena, const struct likwid_cpu *cpu)
@@ -144,17 +132,15 @@ static void screen_impossible(struct likwid_file *file, struct likwid_block *blo
         struct likwid_event *event = &block->events[i];
         for (size_t cpu = 0; event->quantity != LIKWID_LEVEL && cpu < block->cpu_count; cpu++) {
             const double value = event->values[cpu];
-            if (!is_impossible(value, block->seconds[cpu]))
+            if (!is_impossible(value, block->seconds[cpu], !is_summed && !event->box))
                 continue;
-            const bool stays = set_aside(file, block, event, cpu, is_summed);
+            event->values[cpu] = NAN;
             if (!warned)
                 run_note(file->run, NOTE_PARTIAL,
                          "region '%s', %s: LIKWID's count of %.3g for %s is impossible, as after a "
-                         "false overflow; %s",
+                         "false overflow; it is taken as not counted",
                          block->region, cpu_label(&file->arena, &block->cpus[cpu]), value,
-                         event->name,
-                         stays ? "ignore what follows from it there, which the job's row leaves out"
-                               : "it is taken as not counted");
+                         event->name);
             warned = true;
         }
     }

@@ -26,7 +26,6 @@ struct likwid_event {
     enum likwid_quantity quantity;
     bool is_estimate;
     double *values; /* for each CPU; NAN if not counted */
-    bool *doubtful; /* NULL, or for each CPU whether its count cannot be right */
 };
 
 /* One group's counts in one region. */

@@ -176,8 +176,6 @@ static void add_row(struct recording *recording, uint32_t thread, const struct l
         store(column, place, events[i]->values[cpu]);
         if (events[i]->is_estimate)
             column->basis = BASIS_ESTIMATED;
-        if (events[i]->doubtful && events[i]->doubtful[cpu])
-            *APPEND(column->doubtful_rows, column->doubtful_count) = place;
     }
 }
 

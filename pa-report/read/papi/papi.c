@@ -73,5 +73,4 @@ static bool read_papi(const char *path, const char *text, struct run *run, struc
 
 #endif
 
-const struct reader papi_reader = {
-    .format = "PAPI's high-level JSON", .recognise = recognise, .read = read_papi};
+const struct reader papi_reader = {.recognise = recognise, .read = read_papi};

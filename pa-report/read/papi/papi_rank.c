@@ -36,6 +36,7 @@ struct papi {
     json_t *definitions;
     double mhz;
     bool is_nested;
+    bool is_timed_by_ticks;
     struct durations *durations; /* for each row */
     size_t duration_count;
     struct cell *spoilt; /* by a negative reading */
@@ -196,6 +197,7 @@ static bool add_times(struct papi *papi, const struct entry *entry, uint32_t thr
             return refuse(papi, arena_format(&papi->grid.run->arena, "region '%.80s' has no time",
                                              entry->name));
         elapsed *= 1000 / papi->mhz;
+        papi->is_timed_by_ticks = true;
         grid_column(&papi->grid, ELAPSED_EVENT, NULL)->basis = BASIS_ESTIMATED;
     }
     const size_t row = row_of(papi, entry->name, thread);
@@ -288,9 +290,56 @@ static bool add_threads(struct papi *papi, json_t *threads)
            (papi->grid.recording->row_count || refuse(papi, "it holds no region of any thread"));
 }
 
+static const struct count_column *find_column(const struct papi *papi, const char *event)
+{
+    const struct recording *recording = papi->grid.recording;
+    for (size_t i = 0; i < recording->column_count; i++)
+        if (same_text(recording->columns[i].event, event))
+            return &recording->columns[i];
+    return NULL;
+}
+
+/* The greatest ratio of a long region's count to its time. A short one has the markers' in it. */
+static double greatest_per_ns(const struct papi *papi, const struct count_column *column)
+{
+    const struct count_column *elapsed = find_column(papi, ELAPSED_EVENT);
+    const size_t row_count = papi->grid.recording->row_count;
+    uint64_t longest = 0;
+    double greatest = 0;
+    for (size_t row = 0; row < row_count; row++)
+        longest = elapsed->counts[row] > longest ? elapsed->counts[row] : longest;
+    for (size_t row = 0; row < row_count; row++)
+        if (elapsed->counts[row] > longest / 10)
+            greatest = fmax(greatest, (double)column->counts[row] / (double)elapsed->counts[row]);
+    return greatest;
+}
+
+/* Outside x86, version 6's ticks are those of a slower timer, whose rate the file does not give. No
+ * thread runs for longer than its region lasts, so the busiest one shows that rate. */
+static void correct_tick_rate(struct papi *papi)
+{
+    static const double most_by_markers = 2;
+    static const double most_by_turbo = 4;
+    const struct count_column *cpu_time = find_column(papi, CPU_TIME_EVENT);
+    const struct count_column *cycles = find_column(papi, "PAPI_TOT_CYC");
+    const double factor = cpu_time ? greatest_per_ns(papi, cpu_time)
+                          : cycles ? greatest_per_ns(papi, cycles) * 1000 / papi->mhz
+                                   : 0;
+    if (factor <= (cpu_time ? most_by_markers : most_by_turbo))
+        return;
+    struct count_column *elapsed = grid_column(&papi->grid, ELAPSED_EVENT, NULL);
+    for (size_t row = 0; row < papi->grid.recording->row_count; row++)
+        elapsed->counts[row] = (uint64_t)fmin(round((double)elapsed->counts[row] * factor), 0x1p63);
+    run_note(papi->grid.run, NOTE_WARNING,
+             "PAPI 6's timer is slower than the CPU's clock here, so times assume that the busiest "
+             "region ran throughout, and may be too short; PAPI 7 records them");
+}
+
 static void finish_rows(struct papi *papi)
 {
     struct count_grid *grid = &papi->grid;
+    if (papi->is_timed_by_ticks)
+        correct_tick_rate(papi);
     for (size_t row = 0; row < papi->duration_count; row++) {
         const struct durations *calls = &papi->durations[row];
         if (calls->calls <= 0)

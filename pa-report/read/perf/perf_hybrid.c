@@ -9,13 +9,14 @@
 #include "pa-report/read/perf/perf_series.h"
 
 /* Shares are printed to 0.01%, and the counters are not read at one instant. */
-static const double MOST_OF_ONE_PROGRAM = 1.02;
+static const double MOST_OF_ONE_THREAD = 1.02;
 
 /* Sums by key. Starts as {0}. */
 struct tally {
     struct names keys;
     struct sum {
         double coverage;
+        double most; /* of a place: the greatest sum of one event */
         uint32_t members;
         bool is_starved; /* a member was never given a counter */
     } * sums;
@@ -59,7 +60,7 @@ static double coverage_of(const struct perf_count *count)
     return count->line.state == PERF_COUNTED ? count->line.coverage : 0;
 }
 
-/* Returns false if the shares add up to more than one program's time can. */
+/* Returns false if the shares add up to more than one thread's time can. */
 static bool add_up(struct sharing *sharing, const struct perf_block *block)
 {
     bool fits = true;
@@ -71,14 +72,16 @@ static bool add_up(struct sharing *sharing, const struct perf_block *block)
         sum->coverage += coverage_of(count);
         sum->members++;
         sum->is_starved |= count->line.state == PERF_NOT_COUNTED && count->line.coverage < 1;
-        fits = fits && sum->coverage <= MOST_OF_ONE_PROGRAM;
+        fits = fits && sum->coverage <= MOST_OF_ONE_THREAD;
     }
     for (size_t i = 0; i < block->count; i++) {
         const struct perf_count *count = &block->counts[i];
         const struct perf_event *event = core_event(sharing, count);
         if (event && event_sum(sharing, count)->members > 1) {
             sum_for(&sharing->types, count, event->pmu, 0)->coverage += coverage_of(count);
-            sum_for(&sharing->places, count, "", 0)->coverage += coverage_of(count);
+            struct sum *place = sum_for(&sharing->places, count, "", 0);
+            place->coverage += coverage_of(count);
+            place->most = fmax(place->most, event_sum(sharing, count)->coverage);
         }
     }
     return fits;
@@ -89,8 +92,10 @@ static bool take_share(struct sharing *sharing, struct perf_count *count, const 
 {
     const struct sum own = *event_sum(sharing, count);
     const bool is_paired = own.members > 1;
-    const double whole =
-        is_paired ? own.coverage : sum_for(&sharing->places, count, "", 0)->coverage;
+    const struct sum place = *sum_for(&sharing->places, count, "", 0);
+    /* Threads that run on both types at once give over 100%, and that is then all of the time. */
+    const double all = place.most > MOST_OF_ONE_THREAD ? place.most : 1;
+    const double whole = (is_paired ? own.coverage : place.coverage) / all;
     if (whole <= 0)
         return false;
     const double share =
@@ -113,7 +118,7 @@ bool perf_share_among_core_types(struct perf_block *block, const struct perf_ser
     if (!is_hybrid)
         return false;
     struct sharing sharing = {.list = list};
-    const bool is_of_program = add_up(&sharing, block) && !block->is_system_wide;
+    const bool is_of_program = (add_up(&sharing, block) || block->target) && !block->is_system_wide;
     bool shared = false;
     for (size_t i = 0; i < block->count; i++) {
         struct perf_count *count = &block->counts[i];

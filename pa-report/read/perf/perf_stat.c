@@ -264,5 +264,4 @@ static bool read_perf(const char *path, const char *text, struct run *run, struc
     return sound;
 }
 
-const struct reader perf_stat_reader = {
-    .format = "perf stat's output", .recognise = perf_recognise, .read = read_perf};
+const struct reader perf_stat_reader = {.recognise = perf_recognise, .read = read_perf};

@@ -210,8 +210,7 @@ static bool read_info_file(const char *path, const char *text, struct run *run, 
     return sound;
 }
 
-const struct reader run_folder_reader = {.format = "a run folder of pa-collect",
-                                         .recognise = run_info_recognise,
+const struct reader run_folder_reader = {.recognise = run_info_recognise,
                                          .read = read_info_file,
                                          .leading_file = leading_file,
                                          .keeps_text = true};

@@ -315,7 +315,4 @@ static bool read_table(const char *path, const char *text, struct run *run, stru
 }
 
 const struct reader table_reader = {
-    .format = "a table with a column for each event, or with the columns event and count",
-    .recognise = table_recognise,
-    .read = read_table,
-    .is_last_resort = true};
+    .recognise = table_recognise, .read = read_table, .is_last_resort = true};

@@ -91,7 +91,7 @@ static void find_keys(const struct csv_record *record, struct table_heading *hea
     }
     int which = 0;
     if (heading->places[KEY_EVENT] == NO_FIELD && heading->places[KEY_COUNT] != NO_FIELD)
-        heading->places[KEY_EVENT] = find_any(record, WORDS("name"), &which);
+        heading->places[KEY_EVENT] = find_any(record, WORDS("name", "key"), &which);
 }
 
 bool table_heading_read(const struct csv_record *record, struct table_heading *heading)

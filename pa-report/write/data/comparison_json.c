@@ -59,8 +59,11 @@ static void add_findings(struct json *json, const struct comparison *comparison,
         json_add_text(json, "id", finding->rule->id);
         json_add_text(json, "region", region_shared_name(&comparison->aliases, finding->region));
         json_add_text(json, "fate", finding_fate_names[change->fate]);
-        json_add_number(json, "stake_before", change->before ? change->before->stake : NAN);
-        json_add_number(json, "stake_after", change->after ? change->after->stake : NAN);
+        json_add_number(json, "stake_before",
+                        change->before ? finding_seconds(change->before, change->before->stake)
+                                       : NAN);
+        json_add_number(json, "stake_after",
+                        change->after ? finding_seconds(change->after, change->after->stake) : NAN);
         json_close(json, "}\n");
     }
     json_close(json, "]");

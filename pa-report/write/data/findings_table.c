@@ -42,10 +42,10 @@ static void add_fields(struct record *record, const struct finding *finding, siz
     record_text(record, "id", rule->id);
     record_text(record, "kind", finding_kind_names[rule->kind]);
     record_text(record, "title", rule->title);
-    record_number(record, "stake_seconds", finding->stake);
+    record_number(record, "stake_seconds", finding_seconds(finding, finding->stake));
     record_number(record, "stake_share", 100 * finding->stake / finding->region_time);
     record_text(record, "basis", isnan(finding->stake) ? "" : basis_names[finding->basis]);
-    record_number(record, "max_gain_seconds", finding->bound);
+    record_number(record, "max_gain_seconds", finding_seconds(finding, finding->bound));
     record_number(record, "max_speedup", speedup_by_saving(finding->bound, finding->region_time));
     record_number(record, "max_program_speedup",
                   speedup_by_saving(finding->bound, finding->program_time));
