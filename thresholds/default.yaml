@@ -3,7 +3,7 @@ extends: findings
 # A value past its limit is pink. The busy rates are Fujitsu's reference values; the others are derived as each says.
 
 # Under a millisecond, start-up and the timer's steps decide every ratio.
-when: either(time, cpu_time, CPU_CYCLES / 3e9, 1) >= 0.001
+when: either(time, cpu_time, CPU_CYCLES / 3e9, given(topdown.backend, 1), given(topdown.frontend, 1)) >= 0.001
 
 rules:
   l1_busy:

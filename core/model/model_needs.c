@@ -14,6 +14,13 @@ struct search {
 
 static bool metric_events(const struct search *search, uint32_t index, bool *used);
 
+/* As require(PARAMETER, ...) is while that is 0. */
+static bool is_switched_off(const struct model *model, const struct formula *formula)
+{
+    return formula->kind == FORMULA_REQUIRE && formula->operands[0]->kind == FORMULA_PARAMETER &&
+           model->parameters[formula->operands[0]->index].value == 0;
+}
+
 static bool formula_events(const struct search *search, const struct formula *formula, bool *used)
 {
     if (formula->kind == FORMULA_EVENT) {
@@ -25,6 +32,8 @@ static bool formula_events(const struct search *search, const struct formula *fo
         return metric_events(search, formula->index, used);
     if (formula->kind == FORMULA_PARAMETER)
         return search->model->parameters[formula->index].has_value;
+    if (is_switched_off(search->model, formula))
+        return false;
     if (formula->kind == FORMULA_EITHER) {
         const bool first = formula_events(search, formula->operands[0], NULL);
         return (first && !used) || formula_events(search, formula->operands[first ? 0 : 1], used);
