@@ -60,7 +60,7 @@ REPORT_SOURCES  := $(wildcard pa-report/*.c pa-report/*/*.c pa-report/*/*/*.c)
 SOURCES         := $(CORE_SOURCES) $(COLLECT_SOURCES) $(REPORT_SOURCES)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-CORE_OBJECTS    := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/builtin_files.o
+CORE_OBJECTS    := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/builtin_files.o $(BUILD)/obj/packed_trees.o
 COLLECT_OBJECTS := $(call objects,$(COLLECT_SOURCES))
 REPORT_OBJECTS  := $(call objects,$(REPORT_SOURCES))
 
@@ -115,11 +115,20 @@ $(BUILD)/obj/builtin_files.c: scripts/embed-files $(DATA_FILES) models threshold
 	@mkdir -p $(@D)
 	scripts/embed-files $(DATA_FILES) > $@
 
-$(BUILD)/obj/builtin_files.o: $(BUILD)/obj/builtin_files.c core/util/builtin_files.h | $(PACKAGES_FOUND)
+$(BUILD)/obj/pack_trees: $(call objects,scripts/pack_trees.c $(filter-out %/builtin_tree.c,$(wildcard core/util/*.c))) \
+		$(BUILD)/obj/builtin_files.o
+	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_FLAG) -o $@ $^ $(CORE_LIBS)
+
+# Where the packer cannot run, as in a cross build, the programs parse their YAML as they start.
+$(BUILD)/obj/packed_trees.c: $(BUILD)/obj/pack_trees
+	$< > $@ 2>/dev/null || printf '%s\n' '#include "core/util/builtin_tree.h"' \
+		'const struct packed_trees packed_trees = {0};' > $@
+
+$(BUILD)/obj/builtin_files.o $(BUILD)/obj/packed_trees.o: %.o: %.c core/util/builtin_files.h | $(PACKAGES_FOUND)
 	$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))
+-include $(patsubst %.o,%.d,$(call objects,$(SOURCES) scripts/pack_trees.c))
 -include $(sort $(wildcard */rules.mk))

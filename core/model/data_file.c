@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/util/builtin_files.h"
+#include "core/util/builtin_tree.h"
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "core/util/text_file.h"
@@ -105,11 +105,8 @@ static const struct node *read_layer(const struct loader *loader, const char *na
                                      const struct node *from)
 {
     const struct builtin_file *builtin = find_builtin(loader->kind, name);
-    if (builtin) {
-        const char *path =
-            arena_format(loader->arena, "%s/%s.yaml", builtin->folder, builtin->name);
-        return yaml_tree_parse(loader->arena, path, builtin->text, true, loader->error);
-    }
+    if (builtin)
+        return builtin_tree(loader->arena, builtin, NULL, loader->error);
     const char *path = user_path(loader, name, from);
     char *text = NULL;
     if (!read_user_file(loader, name, path, &text)) {

@@ -14,9 +14,6 @@ const char *const row_size_names[] = {"threads",      "groups",        "processe
 /* Evaluation recurses over the tree, so its size is bounded here. */
 enum { MAX_TERMS = 400 };
 
-static const char NAME_CHARACTERS[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
-
 static const struct infix {
     const char *spelling;
     enum formula_kind kind;
@@ -65,6 +62,14 @@ struct parser {
 
 static struct formula *parse_expression(struct parser *parser, int weakest);
 
+static size_t name_length(const char *text)
+{
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '.')
+        end++;
+    return (size_t)(end - text);
+}
+
 static size_t offset_of(const struct parser *parser)
 {
     return (size_t)(parser->at - parser->scalar->text);
@@ -72,7 +77,8 @@ static size_t offset_of(const struct parser *parser)
 
 static char peek(struct parser *parser)
 {
-    parser->at += strspn(parser->at, " ");
+    while (*parser->at == ' ')
+        parser->at++;
     return *parser->at;
 }
 
@@ -113,13 +119,13 @@ static size_t number_length(const char *text, double *number)
         return 0;
     char *end;
     *number = strtod(text, &end);
-    return strspn(end, NAME_CHARACTERS) || !isfinite(*number) ? 0 : (size_t)(end - text);
+    return name_length(end) || !isfinite(*number) ? 0 : (size_t)(end - text);
 }
 
 bool formula_is_name(const char *text)
 {
     double number;
-    return text[0] && !text[strspn(text, NAME_CHARACTERS)] && !number_length(text, &number) &&
+    return text[0] && !text[name_length(text)] && !number_length(text, &number) &&
            !same_text(text, "and") && !same_text(text, "or");
 }
 
@@ -202,11 +208,11 @@ static struct formula *parse_term(struct parser *parser)
     }
     size_t length = number_length(parser->at, &term->number);
     if (!length) {
-        length = strspn(parser->at, NAME_CHARACTERS);
+        length = name_length(parser->at);
         if (!length)
             return expected(parser, "a number, a name or '('");
         term->kind = FORMULA_NAME;
-        term->name = arena_format(parser->arena, "%.*s", (int)length, parser->at);
+        term->name = arena_copy(parser->arena, parser->at, length);
     }
     parser->at += length;
     return term->kind == FORMULA_NAME && accept(parser, '(') ? parse_call(parser, term) : term;
@@ -217,8 +223,7 @@ static const struct infix *peek_infix(struct parser *parser)
     peek(parser);
     for (size_t i = 0; i < COUNT_OF(INFIXES); i++) {
         const char *spelling = INFIXES[i].spelling;
-        if (starts_with(parser->at, spelling) &&
-            strspn(parser->at, NAME_CHARACTERS) == strspn(spelling, NAME_CHARACTERS))
+        if (starts_with(parser->at, spelling) && name_length(parser->at) == name_length(spelling))
             return &INFIXES[i];
     }
     return NULL;

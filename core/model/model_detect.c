@@ -1,13 +1,11 @@
 /* Chooses a built-in model from the `detect` entries of the model files. */
-#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/model/model.h"
-#include "core/util/builtin_files.h"
+#include "core/util/builtin_tree.h"
 #include "core/util/text.h"
-#include "core/util/yaml_tree.h"
 
 /* Whether the first line "KEY : VALUE" has a value that fits the pattern. */
 static bool has_line(const char *cpuinfo, const char *key, const char *pattern)
@@ -62,21 +60,12 @@ static size_t weigh(const struct node *alternative, const char *machine,
     return total;
 }
 
-/* Only the lines under `detect` are parsed, since every run pays for it with every model. */
 static size_t weigh_model(const struct builtin_file *file, const char *machine,
                           const struct names *spellings)
 {
-    const char *start = strstr(file->text, "\ndetect:");
-    if (!start)
-        return 0;
-    const char *end = strchr(start + 1, '\n');
-    while (end && !isalpha((unsigned char)end[1]))
-        end = strchr(end + 1, '\n');
     struct arena arena = {0};
     struct error ignored; /* the tests detect every built-in model */
-    const char *text = end ? arena_format(&arena, "%.*s", (int)(end - start), start) : start;
-    const struct node *detect =
-        node_get(yaml_tree_parse(&arena, file->name, text, true, &ignored), "detect");
+    const struct node *detect = node_get(builtin_tree(&arena, file, "detect", &ignored), "detect");
     size_t best = 0;
     for (size_t i = 0; i < node_count(detect); i++) {
         const size_t weight = weigh(detect->items[i], machine, spellings);

@@ -1,5 +1,4 @@
 /* Reads a model's metrics, their trees, formulas and levels. */
-#include <fnmatch.h>
 #include <string.h>
 
 #include "core/model/model_storage.h"
@@ -212,7 +211,7 @@ static bool lower_level(struct model *model, const struct node *pattern, enum le
     bool matched = false;
     for (size_t i = 0; i < model->metric_count; i++) {
         struct metric *metric = &model->metrics[i];
-        if (!metric->internal && fnmatch(pattern->text, metric->name, 0) == 0) {
+        if (!metric->internal && fits_pattern(metric->name, pattern->text)) {
             matched = true;
             metric->level = level < metric->level ? level : metric->level;
         }

@@ -1,5 +1,4 @@
 /* How wide the error range of each metric's estimate may be. */
-#include <fnmatch.h>
 #include <math.h>
 
 #include "core/model/model_storage.h"
@@ -26,7 +25,7 @@ static bool limit_metrics(struct model *model, const struct node *pattern, struc
     if (!node_expect(pattern, NODE_SCALAR, error))
         return false;
     for (size_t i = 0; i < model->metric_count; i++) {
-        if (!model->metrics[i].internal && fnmatch(pattern->text, model->metrics[i].name, 0) == 0) {
+        if (!model->metrics[i].internal && fits_pattern(model->metrics[i].name, pattern->text)) {
             model->metrics[i].widest = limit;
             matched = true;
         }

@@ -8,6 +8,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* AddressSanitizer is told of a gap after each of an arena's objects, so it still sees overruns. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 static const char *program_name = "cyclebook";
 static int exhausted_status = EXIT_FAILURE;
 
@@ -119,7 +129,26 @@ void *arena_adopt(struct arena *arena, void *block)
 
 void *arena_allocate(struct arena *arena, size_t count, size_t size)
 {
-    return arena_adopt(arena, allocate(count, size));
+    enum { LARGEST_CUT = 256, LEAST_BLOCK = 1024, ALIGNMENT = _Alignof(max_align_t) };
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > LARGEST_CUT)
+        return arena_adopt(arena, allocate(count, size));
+    const size_t taken = ((bytes + ARENA_GAP) / ALIGNMENT + 1) * ALIGNMENT;
+    if (taken > arena->spare_size) {
+        arena->spare_size = LEAST_BLOCK * (arena->block_count < 16 ? arena->block_count + 1 : 16);
+        arena->spare = arena_adopt(arena, allocate(arena->spare_size, 1));
+        ASAN_POISON_MEMORY_REGION(arena->spare, arena->spare_size);
+    }
+    char *object = arena->spare;
+    arena->spare += taken;
+    arena->spare_size -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(object, bytes ? bytes : 1);
+    return object;
+}
+
+char *arena_copy(struct arena *arena, const char *text, size_t length)
+{
+    return memcpy(arena_allocate(arena, length + 1, 1), text, length);
 }
 
 char *arena_format(struct arena *arena, const char *format, ...)

@@ -54,13 +54,18 @@ void *make_room(void *items, size_t count, size_t size) __attribute__((returns_n
 struct arena {
     void **blocks;
     size_t block_count;
+    char *spare; /* the unused end of the block from which small objects are cut */
+    size_t spare_size;
 };
 
 /* Takes over a block from allocate(), copy_text() and the like, and returns it. */
 void *arena_adopt(struct arena *arena, void *block);
+/* Zeroed. */
 void *arena_allocate(struct arena *arena, size_t count, size_t size)
     __attribute__((returns_nonnull));
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3)
+    __attribute__((returns_nonnull));
+char *arena_copy(struct arena *arena, const char *text, size_t length)
     __attribute__((returns_nonnull));
 void arena_free(struct arena *arena);
 

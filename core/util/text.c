@@ -1,6 +1,7 @@
 #include "core/util/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -85,7 +86,7 @@ char *text_take(struct text *text)
 
 bool same_text_any_case(const char *a, const char *b)
 {
-    return strcasecmp(a, b) == 0;
+    return (*a | ' ') == (*b | ' ') && strcasecmp(a, b) == 0;
 }
 
 bool starts_with_any(const char *text, const char *const *prefixes)
@@ -100,6 +101,12 @@ bool ends_with_any_case(const char *text, const char *suffix)
     const size_t length = strlen(text);
     const size_t suffix_length = strlen(suffix);
     return length >= suffix_length && same_text_any_case(text + length - suffix_length, suffix);
+}
+
+bool fits_pattern(const char *text, const char *pattern)
+{
+    const bool may_fit = *pattern == *text || !isalpha((unsigned char)*pattern);
+    return may_fit && fnmatch(pattern, text, 0) == 0;
 }
 
 const char *base_name(const char *path)

@@ -78,19 +78,22 @@ static inline size_t plain_length(const char *text)
     return length;
 }
 
+/* Most comparisons fail at the first byte, and are spared the call. */
 static inline bool same_text(const char *a, const char *b)
 {
-    return strcmp(a, b) == 0;
+    return *a == *b && strcmp(a, b) == 0;
 }
 
 static inline bool starts_with(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    return !*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
 }
 
 bool same_text_any_case(const char *a, const char *b);
 bool starts_with_any(const char *text, const char *const *prefixes);
 bool ends_with_any_case(const char *text, const char *suffix);
+/* Whether the text fits a shell pattern, such as solve*. */
+bool fits_pattern(const char *text, const char *pattern);
 
 /* What follows a path's last slash. */
 const char *base_name(const char *path);

@@ -6,6 +6,7 @@
 #include <yaml.h>
 
 #include "core/util/input_limits.h"
+#include "core/util/names.h"
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "core/util/text_file.h"
@@ -22,6 +23,11 @@ struct conversion {
 };
 
 static struct node *convert(struct conversion *conversion, int index, size_t depth);
+
+static uint32_t hash_of(const char *key)
+{
+    return (uint32_t)hash_bytes(HASH_START, key, strlen(key));
+}
 
 static void convert_scalar(struct arena *arena, const yaml_node_t *raw, struct node *node)
 {
@@ -71,6 +77,7 @@ static bool add_pair(struct conversion *conversion, const yaml_node_pair_t *pair
                          "'%s' has no value; give one, and quote text that holds a comma or '#'",
                          key->text);
     value->key = key;
+    value->key_hash = hash_of(key->text);
     map->items[map->count++] = value;
     return true;
 }
@@ -243,8 +250,10 @@ const struct node *node_merge(struct arena *arena, const struct node *base, cons
 
 const struct node *node_get(const struct node *map, const char *key)
 {
-    for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
-        if (same_text(map->items[i]->key->text, key))
+    const uint32_t hash = hash_of(key);
+    const size_t count = map && map->kind == NODE_MAP ? map->count : 0;
+    for (size_t i = 0; i < count; i++)
+        if (map->items[i]->key_hash == hash && same_text(map->items[i]->key->text, key))
             return map->items[i];
     return NULL;
 }

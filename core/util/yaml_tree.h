@@ -2,6 +2,8 @@
 #ifndef CORE_UTIL_YAML_TREE_H
 #define CORE_UTIL_YAML_TREE_H
 
+#include <stdint.h>
+
 #include "core/util/error.h"
 #include "core/util/memory.h"
 
@@ -9,6 +11,7 @@ enum node_kind { NODE_NULL, NODE_SCALAR, NODE_LIST, NODE_MAP };
 
 struct node {
     enum node_kind kind;
+    uint32_t key_hash;
     const char *text;       /* of a scalar; else "" */
     const struct node *key; /* if it is a map's value */
     const struct node **items;

@@ -1,6 +1,5 @@
 #include "pa-report/document/template.h"
 
-#include <fnmatch.h>
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +35,7 @@ static bool add_matches(const struct loader *loader, const struct node *pattern,
     for (size_t i = 0; i < model->metric_count; i++) {
         const uint32_t metric = loader->template->order[i];
         if (!model->metrics[metric].internal &&
-            fnmatch(pattern->text, model->metrics[metric].name, 0) == 0) {
+            fits_pattern(model->metrics[metric].name, pattern->text)) {
             add_to_list(list, metric);
             matched = true;
         }

@@ -1,3 +1,4 @@
+#include "core/util/builtin_tree.h"
 #include "core/util/yaml_tree.h"
 #include "tests/unit/core_checks.h"
 
@@ -75,6 +76,27 @@ TEST(what_libyaml_lets_through_is_refused)
     }
 }
 
+static void assert_same_tree(const struct node *a, const struct node *b)
+{
+    assert_true(a->kind == b->kind && a->line == b->line && a->column == b->column);
+    assert_true(a->count == b->count && !a->key == !b->key && a->source == b->source);
+    assert_string_equal(a->text, b->text);
+    if (a->key)
+        assert_same_tree(a->key, b->key);
+    for (size_t i = 0; i < a->count; i++)
+        assert_same_tree(a->kind == NODE_MAP ? node_get(a, b->items[i]->key->text) : a->items[i],
+                         b->items[i]);
+}
+
+TEST(a_built_in_tree_is_what_libyaml_reads)
+{
+    assert_non_null(packed_trees.roots);
+    for (const struct builtin_file *file = builtin_files; file->folder; file++)
+        if (!strchr(file->name, '.'))
+            assert_same_tree(builtin_tree(&arena, file, NULL, &error),
+                             yaml_tree_parse(&arena, file->name, file->text, true, &error));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +106,7 @@ int main(void)
         cmocka_unit_test(a_null_that_removes_nothing_is_a_mistake),
         cmocka_unit_test(a_merged_value_knows_its_own_file),
         cmocka_unit_test(what_libyaml_lets_through_is_refused),
+        cmocka_unit_test(a_built_in_tree_is_what_libyaml_reads),
     };
     const int failed = cmocka_run_group_tests_name("yaml_tree", tests, NULL, NULL);
     arena_free(&arena);

@@ -6,17 +6,14 @@
 /* In tenths of a pixel. A character beyond ASCII is charged by its bytes: three make a wide one. */
 static size_t byte_width(unsigned char byte)
 {
+    static const unsigned char unusual[128] = {
+        [' '] = 38,  ['.'] = 38,  [','] = 38,  [':'] = 38,  [';'] = 38,  ['\''] = 38, ['!'] = 38,
+        ['|'] = 38,  ['i'] = 38,  ['l'] = 38,  ['j'] = 38,  ['('] = 38,  [')'] = 38,  ['['] = 38,
+        [']'] = 38,  ['f'] = 50,  ['t'] = 50,  ['r'] = 50,  ['I'] = 50,  ['-'] = 50,  ['/'] = 50,
+        ['m'] = 115, ['w'] = 115, ['M'] = 115, ['W'] = 115, ['%'] = 115, ['@'] = 115};
     if (byte >= 0x80)
         return 48;
-    if (byte >= '0' && byte <= '9') /* most of a workbook */
-        return 72;
-    if (strchr(" .,:;'!|ilj()[]", byte))
-        return 38;
-    if (strchr("mwMW%@", byte))
-        return 115;
-    if (strchr("ftrI-/", byte))
-        return 50;
-    return isupper(byte) ? 84 : 72;
+    return unusual[byte] ? unusual[byte] : isupper(byte) ? 84 : 72;
 }
 
 static size_t span_pixels(const char *text, size_t length)
