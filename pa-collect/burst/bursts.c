@@ -26,6 +26,8 @@
 /* A thread that took this long to get a CPU for its stop could hold the collector up as long. */
 #define STARVING_NS (30 * MILLISECOND_NS)
 #define RELEASE_TIMEOUT_NS SECOND_NS
+#define YOUTH_NS SECOND_NS
+#define DYING_NS (SECOND_NS / 4) /* from a process's end to its parent's SIGCHLD */
 #define SPARE_CPUS 0.7
 
 enum { MOST_TRIED = 4, MOST_GUESTS = 256 };
@@ -168,6 +170,22 @@ static void refuse(struct bursts *bursts, struct visited_process *process, const
     close_guest(bursts, process);
 }
 
+/* The kernel keeps even an ignored SIGCHLD for a traced thread. If that one is stopped it wakes
+ * another, whose epoll_wait() then fails. Most children that end at all do so young. */
+static bool may_lose_child(const struct thread_table *table, const struct followed_process *process,
+                           uint64_t now_ns)
+{
+    for (size_t i = table->process_count; process->live_threads > 1 && i-- > 0;) {
+        const struct followed_process *other = table->processes[i];
+        if (other->main->start_ns + YOUTH_NS < now_ns)
+            break;
+        if (other->parent == process &&
+            (other->live_threads > 0 || other->main->end_ns + DYING_NS > now_ns))
+            return true;
+    }
+    return false;
+}
+
 static void ask(struct bursts *bursts)
 {
     struct following *following = bursts->request.following;
@@ -182,7 +200,8 @@ static void ask(struct bursts *bursts)
         struct visited_thread *visited = thread_of(bursts, thread);
         struct task_reading reading;
         visited->tried_ns = now_ns;
-        if (!proc_task_read_state(pid, thread->tid, &reading) || !reading.is_running) {
+        if (may_lose_child(following->table, thread->process, now_ns) ||
+            !proc_task_read_state(pid, thread->tid, &reading) || !reading.is_running) {
             visited->unseen_ns /= 2; /* so that sleepers do not keep the turn from others */
             continue;
         }

@@ -63,6 +63,12 @@ def test_busy_program_cannot_tell(collect, name, deny):
     assert bursts_made(collect) > 0
 
 
+def test_end_of_a_child_wakes_no_other_thread(collect):
+    collect.need_perf()
+    assert collect(collect.programs / "burst_stories", "children", env=EAGER).stdout == (
+        "0 interrupted\n")
+
+
 def test_stories_of_the_exact_pass_hold_under_bursts(collect):
     stories = {**COUNTED, **{line: output for line, (output, _) in RELEASED.items()}}
     script = "".join(f"{collect.programs}/{line}\n" for line in stories)

@@ -183,6 +183,26 @@ static void sleeps(void)
     printf("%ld interrupted\n", amiss);
 }
 
+static void *await_nothing(void *unused)
+{
+    for (const int events = epoll_create1(0);;)
+        amiss += epoll_wait(events, &(struct epoll_event){0}, 1, -1) != 0;
+    return unused;
+}
+
+/* SIGCHLD is ignored, so alone it wakes nobody. */
+static void children(void)
+{
+    enum { CHILDREN = 30 };
+    start(await_nothing, NULL);
+    for (int i = 0; i < CHILDREN; i++)
+        if (fork() == 0)
+            _exit(usleep(100000 + 3000 * (unsigned)i));
+    while (waitpid(-1, NULL, WNOHANG) >= 0 || goes_on())
+        spin(10 * CALLS);
+    printf("%ld interrupted\n", amiss);
+}
+
 static void mappings(void)
 {
     while (goes_on())
@@ -205,10 +225,15 @@ static void forked(void)
 
 int main(int argc, char **argv)
 {
-    static const struct story stories[] = {{"patched", patched},   {"made-writable", made_writable},
-                                           {"reloaded", reloaded}, {"contexts", contexts},
-                                           {"sleeps", sleeps},     {"mappings", mappings},
-                                           {"forked", forked},     {NULL, NULL}};
+    static const struct story stories[] = {{"patched", patched},
+                                           {"made-writable", made_writable},
+                                           {"reloaded", reloaded},
+                                           {"contexts", contexts},
+                                           {"sleeps", sleeps},
+                                           {"mappings", mappings},
+                                           {"forked", forked},
+                                           {"children", children},
+                                           {NULL, NULL}};
     return tell_story(argc, argv, stories);
 }
 
