@@ -8,6 +8,8 @@
 #define STANDARD_ERRORS 2.0
 /* Code that no burst saw is taken to be like the rest, to within this share. */
 #define UNSEEN_DOUBT 0.6
+/* One standard error of a single burst or window. */
+#define LONELY_ERROR 0.25
 #define LEAST_COUNT_DOUBT 0.005
 #define LEAST_MISS_DOUBT 0.04
 /* Rare misses come in clumps, which all of a few dozen windows can meet or miss. */
@@ -32,9 +34,9 @@ void estimate_of(const struct evidence *evidence, const struct presence *presenc
     if (presence->unit == UNIT_UNSEEN || time_ns <= 0)
         return;
     struct folded misses;
-    const double doubt =
+    const struct rate_doubt doubt =
         rates_find(&evidence->per_ns, presence->group, presence->unit, &estimate->known);
-    const double miss_doubt =
+    const struct rate_doubt miss_doubt =
         rates_find(&evidence->per_instruction, presence->group, presence->unit, &misses);
     const struct fault_correction *correction =
         &evidence->fault_corrections[evidence->threads->threads[presence->group.thread]
@@ -49,13 +51,15 @@ void estimate_of(const struct evidence *evidence, const struct presence *presenc
                                         : values[i] * factor * time_ns;
     }
     const double *values = estimate->known.values[ALL_FOLDS];
+    const bool is_unsimulated = miss_doubt.of_borrowing >= 1;
     for (size_t i = 0; i < QUANTITY_COUNT; i++) {
         estimate->squares[i] = values[i] * values[i] / time_ns;
-        estimate->borrowed[i] = values[i] * (!is_simulated(i) ? doubt
-                                             : miss_doubt < 1 ? miss_doubt
-                                                              : 0);
+        const struct rate_doubt *own = is_simulated(i) ? &miss_doubt : &doubt;
+        estimate->borrowed[i] =
+            is_simulated(i) && is_unsimulated ? 0 : values[i] * own->of_borrowing;
+        estimate->lonely[i] = own->is_lonely ? values[i] * values[i] : 0;
     }
-    estimate->unsimulated = miss_doubt >= 1 ? values[QUANTITY_INSTRUCTIONS] : 0;
+    estimate->unsimulated = is_unsimulated ? values[QUANTITY_INSTRUCTIONS] : 0;
     estimate->timing_doubt =
         values[QUANTITY_INSTRUCTIONS] * evidence->unit_doubts[presence->unit].of_time;
     estimate->fault_doubt = values[QUANTITY_INSTRUCTIONS] * fmin(1, fault_doubt);
@@ -69,6 +73,7 @@ void estimate_add(struct estimate *sum, const struct estimate *more)
     for (size_t i = 0; i < QUANTITY_COUNT; i++) {
         sum->squares[i] += more->squares[i];
         sum->borrowed[i] += more->borrowed[i];
+        sum->lonely[i] += more->lonely[i];
     }
     sum->unsimulated += more->unsimulated;
     sum->timing_doubt += more->timing_doubt;
@@ -96,7 +101,8 @@ static double jackknife(const struct estimate *estimate, size_t quantity, bool i
         const double off = values[quantity] / all[quantity] - common;
         squares += off * off;
     }
-    return sqrt(squares * (FOLDS - 1) / FOLDS);
+    return hypot(sqrt(squares * (FOLDS - 1) / FOLDS),
+                 LONELY_ERROR * sqrt(estimate->lonely[quantity]) / all[quantity]);
 }
 
 /* The same for the chance of which units the samples fell in. */

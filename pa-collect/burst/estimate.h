@@ -10,6 +10,7 @@ struct estimate {
     struct folded known;
     double squares[QUANTITY_COUNT];  /* of each rate, by time */
     double borrowed[QUANTITY_COUNT]; /* by how much each may be off, for want of its own evidence */
+    double lonely[QUANTITY_COUNT];   /* the squares of those that rest on one observation */
     double unsimulated;              /* instructions that no window saw */
     double timing_doubt;             /* in instructions */
     double fault_doubt;              /* the same, for the time of page faults */

@@ -10,9 +10,10 @@
 
 #define USUAL_IPC 3.0
 #define MOST_INSTRUCTIONS_PER_NS 30.0
+#define BURST_SCATTER 0.2
 #define LEEWAY 2.5
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, LEAST_SIMULATED = 2000 };
 
 /* The observations of one source, by unit. */
 struct sorter {
@@ -196,7 +197,8 @@ static void apportion(const struct evidence *evidence, struct observations *all,
     }
 }
 
-/* A unit that has only slivers of bursts is counted as often as they happened to meet it. */
+/* A unit that has only slivers of bursts is counted as often as they happened to meet it. And
+ * a few bursts can agree by chance. */
 static void find_doubts(struct evidence *evidence, const struct observations *all,
                         const double *totals_ns)
 {
@@ -205,8 +207,9 @@ static void find_doubts(struct evidence *evidence, const struct observations *al
         const struct burst_time *time = &evidence->times[seen->source];
         const double part = seen->base > 0 ? seen->weight * seen->base / totals_ns[seen->unit] : 0;
         doubts[seen->unit].of_time += part * time->doubt;
-        doubts[seen->unit].of_split =
-            hypot(doubts[seen->unit].of_split, 1.8 * part * (1 - seen->base / time->native_ns));
+        doubts[seen->unit].of_chance =
+            hypot(doubts[seen->unit].of_chance,
+                  1.8 * part * hypot(BURST_SCATTER, 1 - seen->base / time->native_ns));
     }
     evidence->unit_doubts = doubts;
 }
@@ -321,7 +324,6 @@ static void observe_block(struct evidence *evidence, const struct simulated_bloc
         simulated[i] += misses;
     }
     seen->values[DOUBT_OF_L2] += block->cold_misses;
-    note_votes(evidence, block->block);
 }
 
 /* Windows start evenly in time, so they fall more often where each instruction takes longer. */
@@ -367,6 +369,14 @@ static void weigh_windows(const struct evidence *evidence, struct observations *
     free(seen_in);
 }
 
+/* A window may meet only a minor loop of a unit, whose misses would then stand for all of it. */
+static bool is_typical(struct evidence *evidence, uint32_t block, uint32_t unit)
+{
+    const struct site_list list = sites_of(evidence, block);
+    return evidence->sites[list.items[list.count - 1]].executions > 0 ||
+           evidence->unit_totals[unit].executions <= 0;
+}
+
 static void observe_windows(struct evidence *evidence)
 {
     const struct burst_record *record = evidence->record;
@@ -385,7 +395,10 @@ static void observe_windows(struct evidence *evidence)
         if (i > 0 && blocks[i].group != blocks[i - 1].group)
             sorter.first = all.count;
         const struct observation pattern = {window->group, blocks[i].group, .weight = 1};
-        if (unit != UNIT_WAITING)
+        if (unit == UNIT_WAITING)
+            continue;
+        note_votes(evidence, blocks[i].block);
+        if (is_typical(evidence, blocks[i].block, unit))
             observe_block(evidence, &blocks[i], observation_in(&sorter, unit, pattern),
                           shares[unit]);
     }
@@ -402,6 +415,7 @@ void evidence_gather(struct evidence *evidence)
 {
     evidence->per_ns.key = QUANTITY_INSTRUCTIONS;
     evidence->per_instruction.key = QUANTITY_MISSES + MISS_L1D;
+    evidence->per_instruction.least_amount = LEAST_SIMULATED;
     take_census(evidence);
     make_units(evidence);
     find_presences(evidence);

@@ -35,8 +35,8 @@ struct site_evidence {
 
 /* Shares by which a unit's counts may be off. */
 struct unit_doubt {
-    double of_time;  /* as in struct burst_time */
-    double of_split; /* of the time of bursts that it shared; other units are off the other way */
+    double of_time;   /* as in struct burst_time */
+    double of_chance; /* by chance, which averages out over units */
 };
 
 /* The caller sets the first six fields, and the rest is zero. */

@@ -12,12 +12,14 @@ enum { ENOUGH_OBSERVATIONS = 3 };
 /* Threads that run the same loop mostly run it at the same pace, but nothing says that they must.
  */
 #define LEAST_BORROWING 0.05
+#define LEAST_REST 0.1
 
 /* Each fold's own; the last has all. */
 struct rate_sums {
     struct folded values;
     double bases[FOLDS + 1];
     double squares; /* of the key's rate, by base */
+    double amount;  /* bases and keys, with no weights */
     uint32_t count;
 };
 
@@ -60,6 +62,7 @@ static void add(struct rate_sums *sums, const struct observation *seen, enum qua
             sums->values.values[folds[i]][value] += seen->weight * seen->values[value];
     }
     sums->squares += seen->weight * seen->values[key] * seen->values[key] / seen->base;
+    sums->amount += seen->base + seen->values[key];
     sums->count++;
 }
 
@@ -78,12 +81,12 @@ void rates_add(struct rates *rates, const struct observations *observations)
     }
 }
 
-/* False if nothing is left without that fold. */
+/* False if only slivers are left without that fold. */
 static bool divide(const struct rate_sums *sums, size_t fold, double *values)
 {
     const double part = fold == ALL_FOLDS ? 0 : 1;
     const double base = sums ? sums->bases[ALL_FOLDS] - part * sums->bases[fold] : 0;
-    if (!sums || base <= 1e-6 * sums->bases[ALL_FOLDS])
+    if (!sums || base <= LEAST_REST * sums->bases[ALL_FOLDS])
         return false;
     for (size_t i = 0; i < VALUE_WIDTH; i++)
         values[i] =
@@ -98,27 +101,36 @@ static double scatter_of(const struct rate_sums *sums, enum quantity key)
                      : 0;
 }
 
-double rates_find(const struct rates *rates, struct tally_group group, uint32_t unit,
-                  struct folded *found)
+struct rate_doubt rates_find(const struct rates *rates, struct tally_group group, uint32_t unit,
+                             struct folded *found)
 {
     const struct rate_sums *sums[TIER_COUNT];
     for (enum tier tier = 0; tier < TIER_COUNT; tier++) {
         struct rate_sums **slot = slot_of(rates, group, unit, tier);
-        sums[tier] = slot ? *slot : NULL;
+        sums[tier] = slot && *slot && (*slot)->amount >= rates->least_amount ? *slot : NULL;
     }
     enum tier first = 0;
     while (first < TIER_UNIT && (!sums[first] || (sums[first]->count < ENOUGH_OBSERVATIONS &&
                                                   sums[first]->count < sums[TIER_UNIT]->count)))
         first++;
     *found = (struct folded){0};
-    for (size_t fold = 0; fold <= FOLDS; fold++)
-        for (enum tier tier = first; tier < (unit == UNIT_WAITING ? TIER_ALL : TIER_COUNT) &&
-                                     !divide(sums[tier], fold, found->values[fold]);)
+    struct rate_doubt doubt = {.of_borrowing = 1};
+    if (!sums[first]) {
+        for (size_t fold = 0; unit != UNIT_WAITING && fold <= FOLDS; fold++)
+            divide(sums[TIER_ALL], fold, found->values[fold]);
+        return doubt;
+    }
+    for (size_t fold = 0; fold <= FOLDS; fold++) {
+        enum tier tier = first;
+        while (tier < TIER_ALL && !divide(sums[tier], fold, found->values[fold]))
             tier++;
-    if (!sums[first])
-        return 1;
-    return first == TIER_GROUP ? 0
-                               : fmin(1, LEAST_BORROWING + scatter_of(sums[first], rates->key) / 2);
+        if (tier == TIER_ALL)
+            doubt.is_lonely = divide(sums[first], ALL_FOLDS, found->values[fold]);
+    }
+    doubt.of_borrowing = first == TIER_GROUP
+                             ? 0
+                             : fmin(1, LEAST_BORROWING + scatter_of(sums[first], rates->key) / 2);
+    return doubt;
 }
 
 void rates_free(struct rates *rates)

@@ -40,7 +40,8 @@ struct observations {
 
 /* Starts as {.key = ...}. */
 struct rates {
-    enum quantity key; /* whose scatter stands for that of all */
+    enum quantity key;   /* whose scatter stands for that of all */
+    double least_amount; /* of the base and the key together, for a rate to be trusted */
     struct index_map groups;
     struct index_map places;
     struct rate_sums **sums;
@@ -50,10 +51,15 @@ struct rates {
 /* First, for each pair that will be looked up. */
 void rates_want(struct rates *rates, struct tally_group group, uint32_t unit);
 void rates_add(struct rates *rates, const struct observations *observations);
-/* From the group's own observations, else from those of its regions, else from all. Returns the
- * share by which borrowing may put it off: 1 if there were none of the unit at all. */
-double rates_find(const struct rates *rates, struct tally_group group, uint32_t unit,
-                  struct folded *found);
+
+struct rate_doubt {
+    double of_borrowing; /* a share; 1 if there were no observations of the unit at all */
+    bool is_lonely;      /* they are all in one fold, so the jackknife shows no error */
+};
+
+/* From the group's own observations, else from those of its regions, else from all. */
+struct rate_doubt rates_find(const struct rates *rates, struct tally_group group, uint32_t unit,
+                             struct folded *found);
 void rates_free(struct rates *rates);
 
 #endif

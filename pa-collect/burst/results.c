@@ -227,7 +227,7 @@ static void write_table(struct writing *writing)
         const struct estimated estimated =
             estimate_conclude(unit->estimate, &writing->usual, unit->user_ns,
                               hypot(1.5 * sqrt(fmax(0, 1 - share) / unit->estimate->samples),
-                                    evidence->unit_doubts[unit->unit].of_split));
+                                    evidence->unit_doubts[unit->unit].of_chance));
         for (size_t i = 0; i < evidence->census.site_count; i++)
             if (evidence->units.of_site[i] == unit->unit)
                 write_site(writing, unit, &estimated, i, file);

@@ -202,6 +202,12 @@ static double sampling_error(const struct loop_time *time)
     return NINE_IN_TEN / sqrt(fmax(1, time->samples));
 }
 
+/* A loop with few samples gets two in a row mostly on its slower passes. */
+static double pace_error(const struct loop_time *time)
+{
+    return fmax(NATIVE_ERROR, 2.5 * sampling_error(time));
+}
+
 static double cycles_per_second(const struct work_finder *finder)
 {
     const struct analysis *analysis = finder->analysis;
@@ -226,7 +232,7 @@ static void choose_source(const struct work_finder *finder, size_t index)
     const bool has_pace = native_cycles > 0 && cycles_per_second(finder) > 0;
     /* Bursts also give the trip count, so they yield only where they are much less certain. */
     const bool prefers_pace = has_pace && part->has_steady_work &&
-                              part->estimated_range > 2 * NATIVE_ERROR * part->estimated;
+                              part->estimated_range > 2 * pace_error(time) * part->estimated;
     part->scale = 1;
     part->basis = BASIS_ESTIMATED;
     if (has_exact && same_text(finder->spots->region, WHOLE_PROGRAM)) {
@@ -242,7 +248,7 @@ static void choose_source(const struct work_finder *finder, size_t index)
     } else if (has_pace) {
         part->source = SOURCE_SAMPLES;
         part->scale = time->own_seconds * cycles_per_second(finder) / native_cycles;
-        part->error = NATIVE_ERROR;
+        part->error = pace_error(time);
     }
 }
 
