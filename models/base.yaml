@@ -23,6 +23,11 @@ parameters:
   measured_fp_peak_per_cycle: {unit: op/cycle, about: The double-precision peak as the sampling pass measured it.}
   measured_mem_gbs: {unit: GB/s, about: One core's memory bandwidth as the sampling pass measured it.}
   measured_stream_gbs: {unit: GB/s, about: The same for a loop that reads two arrays and writes a third.}
+  measured_l2_gbs: {unit: GB/s, about: The same from the L2 cache.}
+  measured_l3_gbs: {unit: GB/s, about: The same from the L3 cache.}
+  measured_l1_bytes: {unit: B, about: Size of the L1D cache where the sampling pass ran.}
+  measured_l2_bytes: {unit: B, about: The same of the L2 cache.}
+  measured_l3_bytes: {unit: B, about: The same of the L3 cache.}
   sampled_whole: {value: 1, about: 0 if a delay or a duration left part of the program unsampled.}
   exact_same_work: {value: 1, about: 0 if the program did other work in the exact pass than natively.}
   changed_files: {value: 0, about: How many files a pass changed that the next one could find.}

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "core/counts/basis.h"
+#include "core/counts/code_facts.h"
 #include "core/util/number_set.h"
 #include "core/util/text.h"
 
@@ -28,6 +29,8 @@ struct site {
     bool always_runs;   /* in each iteration of its loop */
     float stride_bytes; /* as its registers show it; else NAN */
     uint32_t heads;     /* the loop whose header it is, or NO_INDEX */
+    enum instruction_kind kind;
+    struct access_facts access;
 };
 
 enum { MOST_LOOP_ENTRIES = 4, DEEPEST_LOOP = 250 };
@@ -47,6 +50,7 @@ struct code_loop {
     float footprint_bytes;
     double native_cycles_sum; /* over the ranks that could tell */
     uint32_t native_count;
+    struct loop_facts facts;
 };
 
 static inline double code_loop_native_cycles(const struct code_loop *loop)

@@ -4,6 +4,7 @@
 
 #include "core/util/memory.h"
 #include "pa-collect/bands/nest.h"
+#include "pa-collect/bands/patterns.h"
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/sites.h"
 #include "pa-collect/code/object.h"
@@ -144,6 +145,7 @@ static size_t judge_function(struct band_judge *judge, struct band_site *sites, 
         if (landed[i] != NO_INDEX)
             hold_up(&graph, landed[i], sites[i].ns, calibration->skid);
     loops_visit(&graph, rule_judge_loop, calibration);
+    loops_visit(&graph, patterns_describe_loop, calibration);
     rule_judge_rest(&graph, calibration, &judge->thin);
     for (size_t i = 0; i < count; i++)
         if (landed[i] != NO_INDEX)

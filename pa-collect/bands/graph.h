@@ -31,7 +31,9 @@ struct node {
     uint32_t culprit;          /* the branch that answers for its BAND_BRANCH */
 
     struct loop_part part;
-    struct loop_measures measures; /* of the loop that it heads */
+    struct access_facts access;
+    struct loop_measures measures; /* these two of the loop that it heads */
+    struct loop_facts facts;
     bool shares_its_time; /* that loop's native cycles include those of the loop around it */
 };
 

@@ -195,12 +195,39 @@ static void list_loops(const struct nest *nest, struct listed_function *function
             (struct listed_loop){.header = nest->graph->nodes[header].is.address,
                                  .parent = parent,
                                  .entries = find_entries(nest, header),
-                                 .measures = measures_of(nest, header)};
+                                 .measures = measures_of(nest, header),
+                                 .facts = nest->graph->nodes[header].facts};
     }
     if (!function->loops)
         return;
     find_tests(nest, function->loops, true);
     find_tests(nest, function->loops, false);
+}
+
+static enum instruction_kind kind_of(const struct instruction *is)
+{
+    static const enum instruction_kind by_flow[] = {
+        [FLOW_JUMP] = INSTRUCTION_JUMP,
+        [FLOW_CONDITIONAL] = INSTRUCTION_BRANCH,
+        [FLOW_INDIRECT_JUMP] = INSTRUCTION_INDIRECT_JUMP,
+        [FLOW_CALL] = INSTRUCTION_CALL,
+        [FLOW_INDIRECT_CALL] = INSTRUCTION_INDIRECT_CALL,
+        [FLOW_RETURN] = INSTRUCTION_RETURN,
+        [FLOW_TRAP] = INSTRUCTION_SYSTEM};
+    static const enum instruction_kind by_operation[OPERATION_COUNT] = {
+        [OPERATION_MOVE] = INSTRUCTION_MOVE,
+        [OPERATION_INT] = INSTRUCTION_INTEGER,
+        [OPERATION_INT_MULTIPLY] = INSTRUCTION_INTEGER,
+        [OPERATION_INT_DIVIDE] = INSTRUCTION_INT_DIVIDE,
+        [OPERATION_VECTOR] = INSTRUCTION_INTEGER,
+        [OPERATION_FP_ADD] = INSTRUCTION_FP,
+        [OPERATION_FP_MULTIPLY] = INSTRUCTION_FP,
+        [OPERATION_FP_DIVIDE] = INSTRUCTION_FP_DIVIDE,
+        [OPERATION_BULK] = INSTRUCTION_BULK,
+        [OPERATION_SYNC] = INSTRUCTION_ATOMIC,
+        [OPERATION_PAUSE] = INSTRUCTION_SYSTEM,
+        [OPERATION_SYSTEM] = INSTRUCTION_SYSTEM};
+    return is->flow == FLOW_NEXT ? by_operation[is->operation] : by_flow[is->flow];
 }
 
 struct listed_function nest_list(const struct graph *graph, struct code_object *object)
@@ -226,7 +253,7 @@ struct listed_function nest_list(const struct graph *graph, struct code_object *
         function.samples += graph->nodes[i].samples;
         function.instructions[i] = (struct listed_instruction){
             graph->nodes[i].is.address, header == NO_INDEX ? NO_INDEX : nest.places[header].loop,
-            graph->nodes[i].part};
+            graph->nodes[i].part, kind_of(&graph->nodes[i].is), graph->nodes[i].access};
     }
     free(nest.places);
     free(nest.order);

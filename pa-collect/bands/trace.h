@@ -45,6 +45,10 @@ struct traffic {
 /* The bytes by which an access moves in each iteration; NAN if its address is computed. */
 double access_stride(const struct loop *loop, const struct instruction *is);
 
+/* The bytes that a member's access goes over, with a stride of 0 if it has none; infinite if the
+ * samples do not tell. */
+double access_span(const struct trace *trace, const struct loop *loop, size_t user, double stride);
+
 /* Sets one access for each member. */
 struct traffic trace_accesses(const struct trace *trace, const struct loop *loop,
                               const struct calibration *calibration, enum access *accesses);

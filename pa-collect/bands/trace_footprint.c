@@ -115,31 +115,32 @@ struct array {
     bool written;
 };
 
+double access_span(const struct trace *trace, const struct loop *loop, size_t user, double stride)
+{
+    const struct instruction *is = &loop->members[user].node->is;
+    /* Whatever its address, a variable that is used in every iteration stays in the cache. */
+    if (is->memory.on_stack || !(is->address_reads & loop->written))
+        return LINE_BYTES;
+    if (!is_sampled(is->address_reads) || is->operation == OPERATION_BULK)
+        return INFINITY;
+    struct addresses addresses = {.count = 0};
+    AUTO_FREE bool *in_view = allocate(loop->count, sizeof *in_view);
+    mark_address_in_view(loop, user, in_view);
+    const size_t spare = amount_less(trace->count, MOST_ADDRESSES);
+    for (size_t i = spare / 2; i < trace->count; i++)
+        if (in_view[trace->sightings[i].member])
+            add_address(&addresses, &is->memory, trace->sightings[i].snapshot);
+    const double near = window(&addresses);
+    const double bytes = footprint(&addresses, amount_max(LINE_BYTES, (uint64_t)stride));
+    return near <= WIDEST_WINDOW ? fmin(bytes, near) : bytes;
+}
+
 static struct array array_seen(const struct trace *trace, const struct loop *loop, size_t user)
 {
     const struct instruction *is = &loop->members[user].node->is;
-    struct array array = {.memory = &is->memory, .bytes = INFINITY};
-    array.stride = fmax(0, fabs(access_stride(loop, is)));
-    if (is->memory.on_stack || !is->address_reads)
-        array.bytes = LINE_BYTES;
-    else if (is_sampled(is->address_reads) && is->operation != OPERATION_BULK) {
-        struct addresses addresses = {.count = 0};
-        bool *in_view = allocate(loop->count, sizeof *in_view);
-        mark_address_in_view(loop, user, in_view);
-        const size_t spare = amount_less(trace->count, MOST_ADDRESSES);
-        for (size_t i = spare / 2; i < trace->count; i++)
-            if (in_view[trace->sightings[i].member])
-                add_address(&addresses, &is->memory, trace->sightings[i].snapshot);
-        free(in_view);
-        const double near = window(&addresses);
-        array.bytes = footprint(&addresses, amount_max(LINE_BYTES, (uint64_t)array.stride));
-        if (near <= WIDEST_WINDOW)
-            array.bytes = fmin(array.bytes, near);
-    }
-    /* Whatever its address, a variable that is used in every iteration stays in the cache. */
-    if (!(is->address_reads & loop->written))
-        array.bytes = LINE_BYTES;
-    return array;
+    const double stride = fmax(0, fabs(access_stride(loop, is)));
+    return (struct array){
+        .memory = &is->memory, .bytes = access_span(trace, loop, user, stride), .stride = stride};
 }
 
 struct arrays {

@@ -43,7 +43,19 @@ struct memory_operand {
     uint8_t index;
     uint8_t scale;
     bool on_stack;
+    uint16_t bytes;
     int64_t offset;
+};
+
+enum { LOADED_VALUE = NO_REGISTER + 1 };
+
+/* An integer result that is a constant plus multiples of two sources, or else their product. */
+struct linear_form {
+    bool is_known;
+    bool is_product;
+    uint8_t sources[2]; /* registers, LOADED_VALUE or NO_REGISTER */
+    int64_t factors[2];
+    int64_t constant;
 };
 
 struct instruction {
@@ -54,6 +66,7 @@ struct instruction {
     uint64_t writes;
     int64_t step;    /* the constant that it adds to register `stepped` */
     uint8_t stepped; /* or NO_REGISTER */
+    uint8_t addend;  /* of a fused multiply-add; or NO_REGISTER */
     uint8_t length;
     bool loads;
     bool stores;
@@ -61,6 +74,7 @@ struct instruction {
     enum operation operation;
     enum flow flow;
     struct memory_operand memory; /* if it loads or stores */
+    struct linear_form linear;
 };
 
 /* NULL if this machine's code can be decoded, else why not. */

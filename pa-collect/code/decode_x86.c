@@ -222,6 +222,7 @@ static void add_memory(const ZydisDecodedOperand *operand, struct instruction *i
         .index = index,
         .scale = operand->mem.scale,
         .on_stack = base == STACK_POINTER && index == NO_REGISTER,
+        .bytes = operand->size / 8,
         .offset = operand->mem.disp.value,
     };
     if (operand->mem.base == ZYDIS_REGISTER_RIP)
@@ -277,6 +278,81 @@ static int64_t step_of(const struct decoded *code)
     }
 }
 
+/* Adds an operand to the form, as its source number `place`. */
+static void add_source(struct linear_form *form, size_t place, const ZydisDecodedOperand *operand,
+                       int64_t factor)
+{
+    if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
+        form->constant = (int64_t)(operand->imm.value.u * (uint64_t)factor);
+        return;
+    }
+    form->sources[place] = operand->type == ZYDIS_OPERAND_TYPE_MEMORY
+                               ? LOADED_VALUE
+                               : register_number(operand->reg.value);
+    form->factors[place] = factor;
+}
+
+/* Widths are ignored, since addresses and indices seldom wrap. */
+static struct linear_form linear_form_of(const struct decoded *code)
+{
+    const ZydisDecodedOperand *operands = code->operands;
+    const size_t count = code->is.operand_count_visible;
+    struct linear_form form = {.is_known = true, .sources = {NO_REGISTER, NO_REGISTER}};
+    switch (code->is.mnemonic) {
+    case ZYDIS_MNEMONIC_MOV:
+    case ZYDIS_MNEMONIC_MOVSXD:
+    case ZYDIS_MNEMONIC_CDQE:
+        add_source(&form, 0, &operands[1], 1);
+        break;
+    case ZYDIS_MNEMONIC_ADD:
+    case ZYDIS_MNEMONIC_SUB:
+        add_source(&form, 0, &operands[0], 1);
+        add_source(&form, 1, &operands[1], code->is.mnemonic == ZYDIS_MNEMONIC_ADD ? 1 : -1);
+        break;
+    case ZYDIS_MNEMONIC_INC:
+    case ZYDIS_MNEMONIC_DEC:
+        add_source(&form, 0, &operands[0], 1);
+        form.constant = step_of(code);
+        break;
+    case ZYDIS_MNEMONIC_SHL:
+        form.is_known = operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+        add_source(&form, 0, &operands[0],
+                   form.is_known ? (int64_t)(UINT64_C(1) << operands[1].imm.value.u % 64) : 0);
+        break;
+    case ZYDIS_MNEMONIC_IMUL:
+        form.is_known = count > 1;
+        form.is_product = count == 2;
+        add_source(&form, 0, &operands[1], count == 3 ? operands[2].imm.value.s : 1);
+        if (form.is_product)
+            add_source(&form, 1, &operands[0], 1);
+        break;
+    case ZYDIS_MNEMONIC_LEA:
+        form.is_known = operands[1].mem.base != ZYDIS_REGISTER_RIP;
+        form.sources[0] = register_number(operands[1].mem.base);
+        form.sources[1] = register_number(operands[1].mem.index);
+        form.factors[0] = 1;
+        form.factors[1] = operands[1].mem.scale;
+        form.constant = operands[1].mem.disp.value;
+        break;
+    default:
+        form.is_known = false;
+    }
+    return form;
+}
+
+/* The last digit of the name says which operand is added. */
+static uint8_t addend_of(const struct decoded *code)
+{
+    const char *name = ZydisMnemonicGetString(code->is.mnemonic);
+    const size_t count = code->is.operand_count_visible;
+    if (!starts_with(name, "vf") || count < 3 || !has_any(name, WORDS("231", "132", "213")))
+        return NO_REGISTER;
+    const ZydisDecodedOperand *addend =
+        &code->operands[strstr(name, "231") ? 0 : count - (strstr(name, "132") ? 2 : 1)];
+    return addend->type == ZYDIS_OPERAND_TYPE_REGISTER ? register_number(addend->reg.value)
+                                                       : NO_REGISTER;
+}
+
 static void add_operands(const struct decoded *code, struct instruction *instruction)
 {
     for (size_t i = 0; i < code->is.operand_count; i++) {
@@ -300,6 +376,7 @@ size_t decode_instruction(const uint8_t *bytes, size_t available, uint64_t addre
     *instruction = (struct instruction){
         .address = address,
         .stepped = NO_REGISTER,
+        .addend = NO_REGISTER,
         .memory = {.base = NO_REGISTER, .index = NO_REGISTER},
     };
     if (!decode(bytes, available, &code))
@@ -310,6 +387,8 @@ size_t decode_instruction(const uint8_t *bytes, size_t available, uint64_t addre
     add_operands(&code, instruction);
     instruction->operation = operation_of(&code.is, instruction);
     instruction->flow = flow_of(&code);
+    instruction->linear = linear_form_of(&code);
+    instruction->addend = addend_of(&code);
     instruction->fuses =
         code.is.mnemonic == ZYDIS_MNEMONIC_CMP || code.is.mnemonic == ZYDIS_MNEMONIC_TEST;
     if (clears_register(&code)) {

@@ -2,6 +2,7 @@
 #ifndef PA_COLLECT_CODE_LISTING_H
 #define PA_COLLECT_CODE_LISTING_H
 
+#include "core/counts/code_facts.h"
 #include "pa-collect/code/object.h"
 
 /* What the samples tell of an innermost loop. A figure that they do not tell is 0. */
@@ -31,12 +32,15 @@ struct listed_loop {
     struct loop_marks entries; /* instructions that together run once each time it is reached */
     struct loop_marks tests;   /* the branches that decide whether it goes on */
     struct loop_measures measures;
+    struct loop_facts facts;
 };
 
 struct listed_instruction {
     uint64_t address;
     uint32_t loop; /* the innermost, or NO_INDEX */
     struct loop_part part;
+    enum instruction_kind kind;
+    struct access_facts access;
 };
 
 struct listed_function {

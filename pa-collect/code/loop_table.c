@@ -88,13 +88,21 @@ static void write_loop(FILE *table, const struct listed_function *function,
     write_measure(table, loop->measures.latency_cycles);
     write_measure(table, loop->measures.native_cycles);
     write_measure(table, loop->measures.footprint_bytes);
+    fprintf(table, ",%s", chain_kind_names[loop->facts.chain]);
+    write_measure(table, loop->facts.chain_cycles);
+    write_measure(table, loop->facts.streams);
+    write_measure(table, loop->facts.stream_bytes);
+    write_measure(table, loop->facts.written_bytes);
+    write_measure(table, loop->facts.lines_in_set);
+    write_measure(table, loop->facts.blocked_loads);
     fputc('\n', table);
 }
 
 void loop_table_write(const struct code_listing *listing, FILE *table)
 {
     fputs("object,address,parent,function,file,line,entries,throughput_cycles,latency_cycles,"
-          "native_cycles,footprint_bytes\n",
+          "native_cycles,footprint_bytes,chain,chain_cycles,streams,stream_bytes,written_bytes,"
+          "lines_in_set,blocked_loads\n",
           table);
     for (size_t f = 0; f < listing->count; f++) {
         const struct listed_function *function = &listing->functions[f];

@@ -125,7 +125,7 @@ static void write_class(FILE *table, const struct code_row *row, const uint8_t *
 {
     struct instruction_class kind;
     if (!row->listed || !classify_instruction(bytes, available, &kind)) {
-        fputs(",,,,,,\n", table);
+        fputs(",,,,,,,,,,,\n", table);
         return;
     }
     if (row->listed->loop != NO_INDEX)
@@ -135,6 +135,12 @@ static void write_class(FILE *table, const struct code_row *row, const uint8_t *
             row->listed->part.always_runs ? "1" : "");
     if (!isnan(row->listed->part.stride_bytes))
         fprintf(table, "%.0f", fabsf(row->listed->part.stride_bytes));
+    const struct access_facts *access = &row->listed->access;
+    fprintf(table, ",%s,%s", instruction_kind_names[row->listed->kind],
+            access_motion_names[access->motion]);
+    const float sizes[] = {access->step_bytes, access->used_bytes, access->span_bytes};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        fprintf(table, sizes[i] > 0 ? ",%.0f" : ",", sizes[i]);
     fputc('\n', table);
 }
 
@@ -178,7 +184,7 @@ struct code_table_rows code_tables_write(const struct code_spot *spots, size_t c
     size_t wanted_count = 0;
     fputs(
         "object,address,function,inlined,file,line,instruction,loop,fp_ops,vector_bits,load_bytes,"
-        "store_bytes,always_runs,stride_bytes\n",
+        "store_bytes,always_runs,stride_bytes,kind,motion,step_bytes,used_bytes,span_bytes\n",
         code);
     for (size_t i = 0; i < rows.count; i++) {
         const struct code_spot *spot = &rows.items[i].spot;

@@ -129,8 +129,9 @@ TEST(unknown_code_keeps_its_address)
                  1);
     assert_string_equal(written.code,
                         "object,address,function,inlined,file,line,instruction,loop,"
-                        "fp_ops,vector_bits,load_bytes,store_bytes,always_runs,stride_bytes\n"
-                        "[anon],0x7f10,,,,,,,,,,,,\n");
+                        "fp_ops,vector_bits,load_bytes,store_bytes,always_runs,stride_bytes,"
+                        "kind,motion,step_bytes,used_bytes,span_bytes\n"
+                        "[anon],0x7f10,,,,,,,,,,,,,,,,,\n");
 }
 
 TEST(every_sampled_address_is_kept_and_the_rest_is_bounded)

@@ -18,9 +18,12 @@ enum {
     LOAD_BYTES,
     STORE_BYTES,
     ALWAYS_RUNS,
-    STRIDE
+    STRIDE,
+    KIND,
+    MOTION,
+    STEP
 };
-enum { PARENT = LINE + 1, ENTRIES, THROUGHPUT, LATENCY, NATIVE, FOOTPRINT };
+enum { PARENT = LINE + 1, ENTRIES, THROUGHPUT, LATENCY, NATIVE, FOOTPRINT, CHAIN, CHAIN_CYCLES };
 enum { EXECUTIONS = LINE + 1 };
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
 
@@ -80,6 +83,26 @@ static bool read_entries(const struct profile_file *file, const struct csv_recor
     return sound;
 }
 
+/* Columns of figures from `place` on. The greatest among the ranks counts. */
+static bool read_greatest(const struct profile_file *file, const struct csv_record *row,
+                          size_t place, float *const *figures)
+{
+    for (float figure; *figures; figures++, place++) {
+        if (!profile_figure(file, row, place, &figure))
+            return false;
+        **figures = fmaxf(**figures, figure);
+    }
+    return true;
+}
+
+/* Keeps what is `known` from another rank. A later version's word is unknown, which is 0. */
+static unsigned read_word(const struct profile_file *file, const struct csv_record *row,
+                          size_t place, const char *const *words, unsigned known)
+{
+    const int index = known ? 0 : word_index(profile_text(file, row, place), words);
+    return index > 0 ? (unsigned)index : known;
+}
+
 /* The first rank that lists a loop describes it, and the others add what they measured. */
 static bool read_loop(void *context, const struct csv_record *row)
 {
@@ -107,13 +130,21 @@ static bool read_loop(void *context, const struct csv_record *row)
     known->footprint_bytes = fmaxf(known->footprint_bytes, figures[FOOTPRINT]);
     known->native_cycles_sum += fmaxf(0, figures[NATIVE]);
     known->native_count += figures[NATIVE] > 0;
-    return true;
+    struct loop_facts *facts = &known->facts;
+    facts->chain = read_word(file, row, CHAIN, chain_kind_names, facts->chain);
+    return read_greatest(file, row, CHAIN_CYCLES,
+                         (float *const[]){&facts->chain_cycles, &facts->streams,
+                                          &facts->stream_bytes, &facts->written_bytes,
+                                          &facts->lines_in_set, &facts->blocked_loads, NULL});
 }
 
 const struct profile_table stored_loops = {
     .name = "loops",
     .headings = {"object", "address", "function", "file", "line", "parent", "entries",
-                 "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes"},
+                 "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes", "chain",
+                 "chain_cycles", "streams", "stream_bytes", "written_bytes", "lines_in_set",
+                 "blocked_loads"},
+    .required_headings = CHAIN,
     .read_row = read_loop};
 
 static bool read_class(const struct profile_file *file, const struct csv_record *row,
@@ -143,7 +174,12 @@ static bool read_class(const struct profile_file *file, const struct csv_record 
     site->store_bytes = (uint16_t)numbers[STORE_BYTES];
     site->always_runs |= numbers[ALWAYS_RUNS] != 0;
     site->stride_bytes = fmaxf(site->stride_bytes, stride);
-    return true;
+    site->kind = read_word(file, row, KIND, instruction_kind_names, site->kind);
+    struct access_facts *access = &site->access;
+    access->motion = read_word(file, row, MOTION, access_motion_names, access->motion);
+    return read_greatest(
+        file, row, STEP,
+        (float *const[]){&access->step_bytes, &access->used_bytes, &access->span_bytes, NULL});
 }
 
 /* One rank may tell more of an instruction than another. */
@@ -165,7 +201,7 @@ const struct profile_table stored_code = {
     .name = "code",
     .headings = {"object", "address", "function", "file", "line", "inlined", "instruction", "loop",
                  "fp_ops", "vector_bits", "load_bytes", "store_bytes", "always_runs",
-                 "stride_bytes"},
+                 "stride_bytes", "kind", "motion", "step_bytes", "used_bytes", "span_bytes"},
     .required_headings = IN_LOOP,
     .read_row = read_code};
 

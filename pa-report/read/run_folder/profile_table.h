@@ -7,7 +7,7 @@
 #include "pa-report/read/fields.h"
 #include "pa-report/read/run_folder/run_folder_tables.h"
 
-enum { MAX_PLACES = 16 };
+enum { MAX_PLACES = 20 };
 /* Places in `headings` that the functions below rely on. */
 enum { OBJECT, ADDRESS, FUNCTION, FILE_NAME, LINE };
 enum { REGION = 2, THREAD };
