@@ -11,6 +11,8 @@
 #include "core/util/text.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/fields.h"
+#include "pa-report/read/fujitsu/fapp_clocks.h"
+#include "pa-report/read/fujitsu/fapp_promises.h"
 #include "pa-report/read/reader.h"
 
 enum kind { INFO, FREQUENCY, CORE, TIME_STAT, COUNTS, KIND_COUNT };
@@ -31,33 +33,8 @@ static const char *const HEADINGS[KIND_COUNT][MAX_PLACES + 1] = {
                 "CNTVCT", "PMCCNTR"},
 };
 
-/* The recording's first columns; the events follow. */
-enum { COLUMN_MHZ, COLUMN_CALLS, COLUMN_ELAPSED, COLUMN_CYCLES };
-
 /* Processes made by MPI_Comm_spawn count from 0 again, so each spawn gets a range of its own. */
 enum { RANKS_PER_SPAWN = 1000000, MAX_SPAWN = 2000 };
-
-struct clock_range {
-    uint32_t first;
-    uint32_t last;
-    uint64_t mhz;
-};
-
-struct row_sums {
-    uint64_t calls;
-    uint64_t counts; /* of all other columns, modulo 2^64 */
-    bool has_blank;
-};
-
-/* What other records say that a process's region must hold: a cut between lines shows here. */
-struct promise {
-    uint32_t process;
-    uint32_t region; /* NO_INDEX for any */
-    size_t line;
-    struct row_sums stated;
-    struct row_sums threads;
-    bool found;
-};
 
 struct fapp {
     struct run *run;
@@ -67,18 +44,12 @@ struct fapp {
     size_t field_counts[KIND_COUNT];  /* 0 until the kind's heading is seen */
     size_t needed_counts[KIND_COUNT]; /* up to the last field that is read */
     size_t *column_places;
-    uint64_t timer_hz;
-    struct clock_range *clocks;
-    size_t clock_count;
-    struct names regions;
+    struct fapp_clocks clocks;
     struct text last_region[2]; /* the name and number that were last read */
     uint32_t last_region_index;
     const char *last_node;
     struct number_set thread_keys;
-    struct number_set promise_keys;
-    struct promise *promises;
-    /* Rows come in order, so this spares most look-ups. */
-    uint32_t last_promises[2]; /* for a region, and for any */
+    struct promises promises;
 };
 
 static bool recognise(const char *text)
@@ -117,8 +88,8 @@ static bool read_info(struct fapp *fapp, const struct csv_record *record)
     if (field_is_blank(value))
         return true;
     if (same_text_any_case(name, "Timer clock frequency"))
-        return field_read_count(fapp->run, record, fapp->places[INFO][VALUE], name, &fapp->timer_hz,
-                                &counted, fapp->error);
+        return field_read_count(fapp->run, record, fapp->places[INFO][VALUE], name,
+                                &fapp->clocks.timer_hz, &counted, fapp->error);
     if (same_text_any_case(name, "Vector length")) {
         if (field_parse_count(record, value, &number) != COUNT_OK || !number || number % 128)
             return CSV_FAIL(record, fapp->error,
@@ -152,7 +123,7 @@ static bool read_frequency(struct fapp *fapp, const struct csv_record *record)
         return false;
     if (!stated || !range.mhz)
         return true;
-    *APPEND(fapp->clocks, fapp->clock_count) = range;
+    *APPEND(fapp->clocks.ranges, fapp->clocks.range_count) = range;
     if (range.first == 0)
         recording_add_trait(fapp->recording, "clock speed",
                             arena_format(&fapp->run->arena, "%" PRIu64 " MHz", range.mhz),
@@ -166,27 +137,6 @@ static uint32_t find_thread(struct fapp *fapp, uint32_t process, uint32_t number
     if (index == fapp->recording->thread_count)
         recording_add_thread(fapp->recording, process, THREAD_OF_PROGRAM, number, "");
     return index;
-}
-
-static struct promise *find_promise(struct fapp *fapp, uint32_t process, uint32_t region)
-{
-    uint32_t count = fapp->promise_keys.count;
-    uint32_t *last = &fapp->last_promises[region == NO_INDEX];
-    if (!count || fapp->promises[*last].process != process ||
-        fapp->promises[*last].region != region)
-        *last = number_set_add(&fapp->promise_keys, number_pair(process, region));
-    if (*last == count)
-        *APPEND(fapp->promises, count) = (struct promise){.process = process, .region = region};
-    return &fapp->promises[*last];
-}
-
-static const char *describe_promise(const struct fapp *fapp, const struct promise *promise)
-{
-    struct arena *arena = &fapp->run->arena;
-    if (promise->region == NO_INDEX)
-        return arena_format(arena, "process %" PRIu32, promise->process);
-    return arena_format(arena, "process %" PRIu32 " in region '%s'", promise->process,
-                        fapp->regions.items[promise->region]);
 }
 
 static bool read_core(struct fapp *fapp, const struct csv_record *record)
@@ -205,7 +155,7 @@ static bool read_core(struct fapp *fapp, const struct csv_record *record)
     if (!fapp->last_node || !same_text(node, fapp->last_node))
         fapp->last_node = field_is_blank(node) ? "" : run_text(fapp->run, node);
     fapp->recording->threads[thread].node = fapp->last_node;
-    find_promise(fapp, process, NO_INDEX)->line = record->line;
+    promises_find(&fapp->promises, process, NO_INDEX)->line = record->line;
     return true;
 }
 
@@ -218,7 +168,8 @@ static char *region_name(const struct csv_record *record, const char *name, cons
     return value || !*name ? format_text("%s:%" PRIu64, name, value) : copy_text(name);
 }
 
-/* Its place in fapp->regions. A process's threads follow one another in the same region. */
+/* Its place in fapp->promises.regions. A process's threads follow one another in the same region.
+ */
 static uint32_t read_region(struct fapp *fapp, const struct csv_record *record, enum kind kind)
 {
     const char *const fields[] = {csv_field(record, fapp->places[kind][REGION]),
@@ -231,7 +182,7 @@ static uint32_t read_region(struct fapp *fapp, const struct csv_record *record, 
         text_add_bytes(&last[i], fields[i], strlen(fields[i]));
     }
     char *name = region_name(record, fields[0], fields[1]);
-    fapp->last_region_index = names_add(&fapp->regions, name);
+    fapp->last_region_index = names_add(&fapp->promises.regions, name);
     free(name);
     return fapp->last_region_index;
 }
@@ -243,7 +194,8 @@ static bool read_time_stat(struct fapp *fapp, const struct csv_record *record)
         return true;
     if (!read_process(fapp, record, TIME_STAT, PROCESS, &process))
         return false;
-    struct promise *promise = find_promise(fapp, process, read_region(fapp, record, TIME_STAT));
+    struct promise *promise =
+        promises_find(&fapp->promises, process, read_region(fapp, record, TIME_STAT));
     promise->line = promise->line ? promise->line : record->line;
     return true;
 }
@@ -278,11 +230,11 @@ static bool read_thread_counts(struct fapp *fapp, const struct csv_record *recor
     if (!field_read_index(record, fapp->places[COUNTS][THREAD], "Thread", true, &number,
                           fapp->error))
         return false;
-    recording_add_row(fapp->recording, fapp->regions.items[region],
+    recording_add_row(fapp->recording, fapp->promises.regions.items[region],
                       find_thread(fapp, process, number), record->line);
 
-    find_promise(fapp, process, NO_INDEX)->found = true;
-    struct promise *promise = find_promise(fapp, process, region);
+    promises_find(&fapp->promises, process, NO_INDEX)->found = true;
+    struct promise *promise = promises_find(&fapp->promises, process, region);
     promise->found = true;
     return read_values(fapp, record, fapp->recording->row_count - 1, &promise->threads);
 }
@@ -300,7 +252,7 @@ static bool read_counts(struct fapp *fapp, const struct csv_record *record)
     if (is_thread)
         return read_thread_counts(fapp, record, process, region);
     /* The plain sum of its threads, so it serves only as a check. */
-    struct promise *promise = find_promise(fapp, process, region);
+    struct promise *promise = promises_find(&fapp->promises, process, region);
     promise->line = record->line;
     promise->stated = (struct row_sums){0};
     return read_values(fapp, record, SIZE_MAX, &promise->stated);
@@ -386,78 +338,14 @@ static bool read_record(struct fapp *fapp, const struct csv_record *record)
            read_kind[kind](fapp, record);
 }
 
-static void warn_of_wrong_sum(const struct fapp *fapp)
-{
-    for (uint32_t i = 0; i < fapp->promise_keys.count; i++) {
-        const struct promise *promise = &fapp->promises[i];
-        if (promise->stated.counts && !promise->stated.has_blank && !promise->threads.has_blank &&
-            promise->stated.counts != promise->threads.counts) {
-            run_note(fapp->run, NOTE_WARNING,
-                     "%s:%zu: the threads of %s do not add up to this row, so a count was edited, "
-                     "rounded or damaged; the threads' counts are used",
-                     fapp->recording->path, promise->line, describe_promise(fapp, promise));
-            return;
-        }
-    }
-}
-
-static bool check_whole(const struct fapp *fapp, const struct csv_record *last)
+static bool end_pass(const struct fapp *fapp, const struct csv_record *last)
 {
     if (!fapp->recording->row_count)
         return CSV_FAIL(last, fapp->error,
                         "the file ends with no thread's counts; it is cut short, or was not made "
                         "by 'fapp -A -Icpupa -tcsv' from a run with -Hevent");
-    for (uint32_t i = 0; i < fapp->promise_keys.count; i++) {
-        const struct promise *promise = &fapp->promises[i];
-        if (!promise->found || promise->threads.calls < promise->stated.calls)
-            return CSV_FAIL(last, fapp->error,
-                            "the file ends without all the threads of %s, which line %zu "
-                            "announces; it looks cut short or edited, so copy it again",
-                            describe_promise(fapp, promise), promise->line);
-    }
-    warn_of_wrong_sum(fapp);
-    if (!fapp->timer_hz)
-        return FAIL(fapp->error,
-                    "%s:1: no 'Timer clock frequency' is given, so times cannot be known; restore "
-                    "the FAPP-info rows",
-                    last->path);
-    return true;
-}
-
-/* False if it takes more than 64 bits. */
-static bool ticks_to_nanoseconds(uint64_t *time, uint64_t hz)
-{
-    enum { GIGA = 1000000000 };
-    if (GIGA % hz == 0) /* as usual, and far cheaper */
-        return !__builtin_mul_overflow(*time, GIGA / hz, time);
-    const long double nanoseconds = (long double)*time * GIGA / (long double)hz + 0.5L;
-    *time = nanoseconds < 0x1p64L ? (uint64_t)nanoseconds : 0;
-    return nanoseconds < 0x1p64L;
-}
-
-static bool convert_times(const struct fapp *fapp)
-{
-    struct recording *recording = fapp->recording;
-    struct count_column *mhz = &recording->columns[COLUMN_MHZ];
-    uint64_t *elapsed = recording->columns[COLUMN_ELAPSED].counts;
-    size_t range = 0;
-    for (size_t row = 0; row < recording->row_count; row++) {
-        if (!ticks_to_nanoseconds(&elapsed[row], fapp->timer_hz))
-            return FAIL(fapp->error,
-                        "%s:%" PRIu32 ": CNTVCT comes to centuries; restore the original file",
-                        recording->path, recording->rows[row].line);
-        const uint32_t process = recording->threads[recording->rows[row].thread].process;
-        /* Processes come in the order of their ranges, so the search goes on from the last. */
-        for (size_t tried = 0; tried < fapp->clock_count; tried++) {
-            if (process >= fapp->clocks[range].first && process <= fapp->clocks[range].last) {
-                mhz->counts[row] = fapp->clocks[range].mhz;
-                mhz->counted[row] = true;
-                break;
-            }
-            range = (range + 1) % fapp->clock_count;
-        }
-    }
-    return true;
+    return promises_check(&fapp->promises, fapp->run, last, fapp->error) &&
+           fapp_clocks_apply(&fapp->clocks, fapp->recording, fapp->error);
 }
 
 static void start_pass(struct fapp *fapp, const char *path)
@@ -470,13 +358,11 @@ static void start_pass(struct fapp *fapp, const char *path)
 static void forget_pass(struct fapp *fapp)
 {
     free(fapp->column_places);
-    free(fapp->clocks);
-    free(fapp->promises);
+    free(fapp->clocks.ranges);
+    promises_free(&fapp->promises);
     free(fapp->last_region[0].data);
     free(fapp->last_region[1].data);
-    names_free(&fapp->regions);
     number_set_free(&fapp->thread_keys);
-    number_set_free(&fapp->promise_keys);
     *fapp = (struct fapp){.run = fapp->run, .error = fapp->error};
 }
 
@@ -489,7 +375,7 @@ static bool read_passes(struct fapp *fapp, struct csv_reader *reader, const char
     while ((step = csv_reader_next(reader, &record, fapp->error)) == CSV_RECORD) {
         if (fapp->field_counts[INFO] && same_text_any_case(record.fields[0], "LABEL-FAPP-info")) {
             /* Files that were joined with cat. */
-            if (!check_whole(fapp, &last) || !convert_times(fapp))
+            if (!end_pass(fapp, &last))
                 return false;
             forget_pass(fapp);
             start_pass(fapp, path);
@@ -498,7 +384,7 @@ static bool read_passes(struct fapp *fapp, struct csv_reader *reader, const char
             return false;
         last.line = record.line;
     }
-    return step == CSV_END && check_whole(fapp, &last) && convert_times(fapp);
+    return step == CSV_END && end_pass(fapp, &last);
 }
 
 static bool read_fapp(const char *path, const char *text, struct run *run, struct error *error)
