@@ -43,7 +43,7 @@ OPTIONAL_LIBS  := $(call with,LIBDW,$(LIBDW_LIBS)) $(call with,ZYDIS,$(ZYDIS_LIB
 
 BASE_FLAGS   := -std=c11 -D_GNU_SOURCE -I. $(call package_cflags,yaml-0.1 zlib hwloc libelf) \
 	$(call package_cflags,pangocairo icu-i18n minizip) $(OPTIONAL_FLAGS)
-CORE_LIBS    ?= -lcsv $(call package_libs,yaml-0.1,-lyaml) $(call package_libs,zlib,-lz) -lm \
+CORE_LIBS    ?= -lcsv $(call package_libs,yaml-0.1,-lyaml) $(call package_libs,zlib,-lz) -lm -pthread \
 	$(if $(filter 1,$(call links,iconv.h,iconv_open,)),,-liconv)
 COLLECT_LIBS ?= $(call package_libs,hwloc,-lhwloc) $(OPTIONAL_LIBS) \
 	$(call package_libs,libelf,-lelf) -ldl -lrt -pthread

@@ -94,7 +94,13 @@ static bool read_user_file(const struct loader *loader, const char *name, const 
                     KINDS[loader->kind].noun, KINDS[loader->kind].noun);
     if (stat(path, &status) != 0)
         return no_such_file(loader, name);
-    if (text_file_read(path, text, loader->error) != TEXT_FILE_OK)
+    const enum text_file_status outcome = text_file_read(path, text, loader->error);
+    if (outcome == TEXT_FILE_BINARY)
+        return FAIL(
+            loader->error,
+            "%s:1: it is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8",
+            path);
+    if (outcome != TEXT_FILE_OK)
         return false;
     text_clean_pasted(*text);
     return true;

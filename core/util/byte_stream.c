@@ -9,6 +9,7 @@
 
 #include "core/util/input_limits.h"
 #include "core/util/memory.h"
+#include "core/util/pipe_meter.h"
 #include "core/util/text.h"
 
 static const char PACKED_ENDING[] = ".gz";
@@ -32,12 +33,14 @@ static bool unreadable(const struct byte_stream *stream, struct error *error)
     return FAIL(error, "%s: cannot read it: %s", stream->path, strerror(errno));
 }
 
-/* A pipe does not tell how much of it has been read. */
-static bool is_within_ratio(gzFile file)
+static bool is_within_ratio(const struct byte_stream *stream)
 {
-    const z_off_t packed =
-        gztell(file) > (z_off_t)MOST_UNPACKED_MIB * MEBIBYTE ? gzoffset(file) : -1;
-    return packed < 0 || gztell(file) / MOST_UNPACKED_RATIO <= packed;
+    const z_off_t unpacked = gztell(stream->file);
+    if (unpacked <= (z_off_t)MOST_UNPACKED_MIB * MEBIBYTE)
+        return true;
+    const uint64_t packed =
+        stream->meter ? pipe_meter_bytes(stream->meter) : (uint64_t)gzoffset(stream->file);
+    return (uint64_t)unpacked / MOST_UNPACKED_RATIO <= packed;
 }
 
 static bool read_on(struct byte_stream *stream, void *into, size_t length, size_t *got,
@@ -46,14 +49,14 @@ static bool read_on(struct byte_stream *stream, void *into, size_t length, size_
     int code;
     *got = gzfread(into, 1, length, stream->file);
     const char *cause = strrchr(gzerror(stream->file, &code), ':');
-    if (code == Z_ERRNO)
+    if (code == Z_ERRNO || (stream->meter && (errno = pipe_meter_failure(stream->meter))))
         return unreadable(stream, error);
     if (code == Z_BUF_ERROR)
         return FAIL(error, "%s: its gzip data is cut short; copy it again", stream->path);
     if (code != Z_OK)
         return FAIL(error, "%s: its gzip data is damaged (%s); copy it again, in binary mode",
                     stream->path, cause ? cause + strlen(": ") : zError(code));
-    return is_within_ratio(stream->file) ||
+    return is_within_ratio(stream) ||
            FAIL(error,
                 "%s: it unpacks to more than the limit of %d times its size; if it does hold "
                 "counts, unpack it with gunzip first",
@@ -62,18 +65,21 @@ static bool read_on(struct byte_stream *stream, void *into, size_t length, size_
 
 bool byte_stream_open(struct byte_stream *stream, const char *path, struct error *error)
 {
-    const int descriptor = same_text(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = same_text(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                          : open(path, O_RDONLY | O_CLOEXEC);
     *stream = (struct byte_stream){.path = path};
     if (descriptor < 0)
         return unreadable(stream, error);
+    struct stat status;
+    const bool is_known = fstat(descriptor, &status) == 0;
+    if (is_known && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)))
+        stream->meter = pipe_meter_open(&descriptor);
     stream->file = must_exist(gzdopen(descriptor, "rb"));
     if (!read_on(stream, stream->start, sizeof stream->start, &stream->start_length, error)) {
         byte_stream_close(stream);
         return false;
     }
-    struct stat status;
-    if (gzdirect(stream->file) && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+    if (is_known && gzdirect(stream->file) && S_ISREG(status.st_mode))
         stream->size = (size_t)status.st_size;
     return true;
 }
@@ -100,5 +106,7 @@ uint64_t byte_stream_total_read(void)
 void byte_stream_close(struct byte_stream *stream)
 {
     gzclose(stream->file);
+    pipe_meter_close(stream->meter);
     stream->file = NULL;
+    stream->meter = NULL;
 }

@@ -13,7 +13,8 @@ enum { STREAM_START_SIZE = 4096 };
 struct byte_stream {
     const char *path;
     struct gzFile_s *file;
-    size_t size; /* of an ordinary file that is not compressed; else 0 */
+    struct pipe_meter *meter; /* NULL unless it is a pipe */
+    size_t size;              /* of an ordinary file that is not compressed; else 0 */
     uint8_t start[STREAM_START_SIZE];
     size_t start_length; /* less than its size only for a shorter file */
     size_t start_used;

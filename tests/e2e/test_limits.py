@@ -2,6 +2,7 @@
 import gzip
 import os
 import resource
+import subprocess
 
 import pytest
 
@@ -55,6 +56,13 @@ def test_counts_past_a_limit(report, tmp_path, limit):
 def test_a_small_file_that_unpacks_to_gigabytes(report, tmp_path):
     (tmp_path / "input").write_bytes(gzip.compress(b"a,b\n" * MIB) * 1000)
     assert "limit of 250 times" in refusal_under_caps(report, "input")
+
+
+def test_the_same_through_a_pipe(report, tmp_path):
+    (tmp_path / "input").write_bytes(gzip.compress(b"a,b\n" * MIB) * 100)
+    with subprocess.Popen(["cat", tmp_path / "input"], stdout=subprocess.PIPE) as source:
+        result = report.run("-", stdin=source.stdout)
+    assert result.returncode == 1 and "limit of 250 times" in result.stderr
 
 
 @pytest.mark.parametrize("line, encoding", [("\n", "utf-8"), (" \t\r\n", "utf-16-le")])

@@ -90,15 +90,13 @@ static size_t counter_name_length(const char *line)
 
 bool hpm_text_recognise(const char *text)
 {
-    for (const char *line = text; *line; line += *line == '\n') {
-        uint32_t task;
-        line += label_length(line, &task);
-        const size_t length = strcspn(line, "\n");
-        if ((counter_name_length(line) && memchr(line, ':', length)) ||
+    AUTO(line_cursor_free) struct line_cursor cursor = {.next = text};
+    for (const char *line; (line = line_next(&cursor));) {
+        line += label_length(line, &(uint32_t){0});
+        if ((counter_name_length(line) && strchr(line, ':')) ||
             starts_with(line, SECTION_HEADING) ||
             starts_with(line + strspn(line, "# "), "Resource Usage Statistics"))
             return true;
-        line += length;
     }
     return false;
 }
