@@ -65,6 +65,21 @@ uint32_t code_map_find_line(const struct code_map *map, uint32_t site)
                            number_pair(map->sites[site].file, map->sites[site].line));
 }
 
+uint32_t code_map_context(struct code_map *map, struct sample_context context)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = (context.time_ns * odd + number_pair(context.region, context.thread)) * odd +
+                    number_pair(context.cpu, context.band);
+    for (;; hash++) {
+        uint32_t count = map->context_keys.count;
+        const uint32_t index = number_set_add(&map->context_keys, hash);
+        if (index == count)
+            *APPEND(map->contexts, count) = context;
+        if (memcmp(&map->contexts[index], &context, sizeof context) == 0)
+            return index;
+    }
+}
+
 uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame)
 {
     char key[80];
@@ -95,6 +110,8 @@ void code_map_free(struct code_map *map)
 {
     names_free(&map->array_keys);
     free(map->arrays);
+    number_set_free(&map->context_keys);
+    free(map->contexts);
     names_free(&map->frame_keys);
     free(map->frames);
     number_set_free(&map->paths);

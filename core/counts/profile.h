@@ -99,6 +99,14 @@ struct data_array {
 /* The caller of a path whose outer frames are missing. That of a whole one is NO_INDEX. */
 #define PATH_CUT (NO_INDEX - 1)
 
+struct sample_context {
+    uint64_t time_ns; /* when its bucket starts */
+    uint32_t region;  /* these two in the sample's recording */
+    uint32_t thread;
+    uint32_t cpu;
+    uint32_t band; /* a metric's name, in code_map.texts */
+};
+
 /* Shared by all of a run's ranks. Starts as {0}. */
 struct code_map {
     struct names texts;
@@ -109,6 +117,8 @@ struct code_map {
     struct source_line *lines;
     struct code_loop *loops;
     size_t loop_count;
+    struct number_set context_keys;
+    struct sample_context *contexts;
     struct names frame_keys;
     struct call_frame *frames;
     struct number_set paths; /* of calls: each is its caller's path and a frame */
@@ -117,15 +127,12 @@ struct code_map {
     bool is_source_withheld; /* the user had the lines left out */
 };
 
+/* A large job has millions, so what many of them share is kept once. */
 struct sample {
-    uint64_t time_ns; /* when its bucket starts */
     double count;
-    double seconds;  /* of CPU time that it stands for */
-    uint32_t region; /* these two in the recording */
-    uint32_t thread;
-    uint32_t cpu;
+    double seconds; /* of CPU time that it stands for */
     uint32_t site;
-    uint32_t band; /* a metric's name, in code_map.texts */
+    uint32_t context; /* in code_map.contexts */
 };
 
 /* Also a place in a profile's executions, where {0} is the start. */
@@ -214,7 +221,8 @@ uint32_t code_map_site(struct code_map *map, const char *object, uint64_t addres
 void code_map_add_line(struct code_map *map, const char *file, uint32_t line, const char *text);
 /* Where the site's source line is in `lines`, or NO_INDEX. */
 uint32_t code_map_find_line(const struct code_map *map, uint32_t site);
-/* Finds the frame, or adds it. */
+/* These find it, or add it. */
+uint32_t code_map_context(struct code_map *map, struct sample_context context);
 uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame);
 /* Finds the array and keeps the greater size, or adds it. */
 uint32_t code_map_array(struct code_map *map, const struct data_array *array);

@@ -247,14 +247,12 @@ enum csv_step csv_reader_next(struct csv_reader *reader, struct csv_record *reco
     return CSV_END;
 }
 
-size_t csv_reader_skim(struct csv_reader *reader, size_t (*take)(void *context, const char *line),
+size_t csv_reader_skim(struct csv_reader *reader, size_t (*take)(void *context, const char **line),
                        void *context)
 {
-    const size_t first = reader->line;
-    for (size_t length; reader->delimiter == ',' && (length = take(context, reader->next));
-         reader->line++)
-        reader->next += length;
-    return reader->line - first;
+    const size_t lines = reader->delimiter == ',' ? take(context, &reader->next) : 0;
+    reader->line += lines;
+    return lines;
 }
 
 const char *csv_decimal_marks(const struct csv_record *record)

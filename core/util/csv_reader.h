@@ -27,9 +27,8 @@ struct csv_reader *csv_reader_open(const char *path, const char *text);
 /* Skips records whose fields are all empty. */
 enum csv_step csv_reader_next(struct csv_reader *reader, struct csv_record *record,
                               struct error *error);
-/* Offers each line to `take`, and steps over those whose length it returns, until it returns 0.
- * Returns how many they were. */
-size_t csv_reader_skim(struct csv_reader *reader, size_t (*take)(void *context, const char *line),
+/* Lets `take` move the start of the next line over whole lines. Both return how many those were. */
+size_t csv_reader_skim(struct csv_reader *reader, size_t (*take)(void *context, const char **line),
                        void *context);
 void csv_reader_close(struct csv_reader *reader);
 

@@ -114,7 +114,10 @@ bool field_read_amount(const struct csv_record *record, size_t place, const char
                        double *amount, struct error *error)
 {
     const char *field = csv_field(record, place);
-    if (!parse_marked_real(field, field_decimal_mark(record, field), amount) || *amount < 0)
+    uint64_t whole;
+    if (parse_plain_count(field, &whole))
+        *amount = (double)whole;
+    else if (!parse_marked_real(field, field_decimal_mark(record, field), amount) || *amount < 0)
         return CSV_FAIL(record, error,
                         "'%.60s' under %s is not a number of 0 or more; restore the original file",
                         field, name);

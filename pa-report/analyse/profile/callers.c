@@ -152,7 +152,7 @@ static bool is_selected(const struct search *search, const struct indexed_stack 
                               .function = path_frame(search->code, path)->function,
                               .inlined = last->is_inlined ? last->function : 0};
     return sample_filters_take_site(search->filters, search->code, &site) &&
-           sample_filters_part(search->filters, &(struct sample){0},
+           sample_filters_part(search->filters, &(struct sample_context){0},
                                joined->threads[joined->rows[item->row].item].number, 0) > 0;
 }
 

@@ -81,16 +81,18 @@ static void add_samples(struct spot_finder *finder, const struct sample_range *r
         finder->all_seconds += sample->seconds;
         if (!thread || !takes_site(finder, sample->site))
             continue;
+        const struct sample_context *context =
+            &finder->analysis->run->code.contexts[sample->context];
         const double part =
-            filters->count ? sample_filters_part(filters, sample, thread->number, range->bucket_ns)
+            filters->count ? sample_filters_part(filters, context, thread->number, range->bucket_ns)
                            : 1;
         struct site_total *total = touch(finder, sample->site);
         spots->selected_samples += part * sample->count;
         finder->selected_seconds += part * sample->seconds;
         total->samples += part * sample->count;
         total->seconds += part * sample->seconds;
-        if (finder->band_of_text[sample->band])
-            total->bands[finder->band_of_text[sample->band] - 1] += part * sample->seconds;
+        if (finder->band_of_text[context->band])
+            total->bands[finder->band_of_text[context->band] - 1] += part * sample->seconds;
     }
 }
 

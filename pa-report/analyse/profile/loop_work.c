@@ -117,7 +117,7 @@ static void add_recording(struct work_finder *finder, const struct recording *re
     const uint32_t whole = names_find(&recording->regions, WHOLE_PROGRAM);
     for (size_t i = 0; i < profile->sample_count; i++) {
         const uint32_t loop = finder->code->sites[profile->samples[i].site].loop;
-        if (profile->samples[i].region == whole && loop != NO_INDEX)
+        if (finder->code->contexts[profile->samples[i].context].region == whole && loop != NO_INDEX)
             finder->whole_seconds[loop] += profile->samples[i].seconds;
     }
 }

@@ -151,8 +151,9 @@ static double selected_part_of_bucket(const struct sample_filters *filters, uint
     return (double)selected / (double)width;
 }
 
-double sample_filters_part(const struct sample_filters *filters, const struct sample *sample,
-                           uint32_t thread_number, uint64_t bucket_ns)
+double sample_filters_part(const struct sample_filters *filters,
+                           const struct sample_context *sample, uint32_t thread_number,
+                           uint64_t bucket_ns)
 {
     if (!takes(filters, BY_CPU, (struct subject){.number = sample->cpu}) ||
         !takes(filters, BY_THREAD, (struct subject){.number = thread_number}))

@@ -36,8 +36,9 @@ bool sample_filters_add(struct sample_filters *filters, const char *text, bool e
 bool sample_filters_take_site(const struct sample_filters *filters, const struct code_map *code,
                               const struct site *site);
 /* The part of a sample that the other kinds select: below 1 where its bucket straddles a time. */
-double sample_filters_part(const struct sample_filters *filters, const struct sample *sample,
-                           uint32_t thread_number, uint64_t bucket_ns);
+double sample_filters_part(const struct sample_filters *filters,
+                           const struct sample_context *sample, uint32_t thread_number,
+                           uint64_t bucket_ns);
 /* Whether they select by something that instruction counts do not record. */
 bool sample_filters_split_sites(const struct sample_filters *filters);
 

@@ -9,10 +9,12 @@ struct sample_index {
     size_t *starts; /* for each row of the whole run and one more, its first range */
 };
 
-static bool extend(struct sample_range *range, const struct sample *sample)
+static bool extend(struct sample_range *range, const struct sample *sample,
+                   const struct sample_context *contexts)
 {
     const size_t distance = (size_t)(sample - range->first);
-    if (range->first->thread != sample->thread || distance > UINT32_MAX ||
+    if (contexts[range->first->context].thread != contexts[sample->context].thread ||
+        distance > UINT32_MAX ||
         (range->count > 1 && distance != (size_t)range->count * range->stride))
         return false;
     range->stride = (uint32_t)(distance / range->count++);
@@ -23,21 +25,24 @@ static void add_recording(struct sample_index *index, const struct recording *re
                           const uint32_t *thread_map)
 {
     const struct profile *profile = &recording->profile;
+    const struct sample_context *contexts = index->analysis->run->code.contexts;
     AUTO_FREE size_t *latest =
         allocate(recording->regions.count, sizeof *latest); /* ranges, from 1 */
     for (size_t i = 0; i < profile->sample_count; i++) {
         const struct sample *sample = &profile->samples[i];
-        if (latest[sample->region] && extend(&index->ranges[latest[sample->region] - 1], sample))
+        const struct sample_context *context = &contexts[sample->context];
+        if (latest[context->region] &&
+            extend(&index->ranges[latest[context->region] - 1], sample, contexts))
             continue;
         const uint32_t region =
-            names_find(&index->analysis->joined.regions, recording->regions.items[sample->region]);
+            names_find(&index->analysis->joined.regions, recording->regions.items[context->region]);
         if (region == NO_INDEX)
             continue;
-        uint32_t row = analysis_thread_row(index->analysis, region, thread_map[sample->thread]);
+        uint32_t row = analysis_thread_row(index->analysis, region, thread_map[context->thread]);
         row = row == NO_INDEX ? index->analysis->job_rows[region] : row;
         *APPEND(index->ranges, index->range_count) =
             (struct sample_range){sample, 1, 1, row, profile->bucket_ns};
-        latest[sample->region] = index->range_count;
+        latest[context->region] = index->range_count;
     }
 }
 

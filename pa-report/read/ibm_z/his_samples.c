@@ -90,14 +90,14 @@ void his_profile_record(struct his_profile *profile, struct run *run, struct rec
     cpu->is_recorded = true;
     run->no_bands = "HIS does not record what an instruction waited for";
     recording->profile.is_whole = true;
+    const struct sample_context context = {
+        .region = names_find(&recording->regions, region), .thread = thread, .cpu = cpu->number};
     for (uint32_t i = 0; i < cpu->keys.count; i++) {
         const double count = (double)cpu->places[i].count;
         *APPEND(recording->profile.samples, recording->profile.sample_count) =
             (struct sample){.count = count,
                             .seconds = busy_seconds * count / (double)cpu->count,
-                            .region = names_find(&recording->regions, region),
-                            .thread = thread,
-                            .cpu = cpu->number,
+                            .context = code_map_context(&run->code, context),
                             .site = site_of(&profile->map, &cpu->places[i], &run->code)};
     }
 }

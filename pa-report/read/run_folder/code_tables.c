@@ -6,7 +6,6 @@
 
 #include "core/util/number.h"
 #include "core/util/text.h"
-#include "pa-report/read/line_cursor.h"
 #include "pa-report/read/run_folder/profile_table.h"
 
 enum {
@@ -207,24 +206,33 @@ const struct profile_table stored_code = {
 
 /* Every rank lists much the same instructions in the same order, which is most of a large job's
  * text. Of a row that starts with the next known one, only the count is news. */
-static size_t skim_execution(void *context, const char *line)
+static size_t skim_executions(void *context, const char **line)
 {
     const struct profile_file *file = context;
+    const struct code_map *code = file->code;
     struct profile *profile = &file->reader->recording->profile;
-    const uint32_t next = profile->last_execution.site + 1;
-    if (next >= file->code->site_keys.count || file->places[OBJECT] != 0 ||
-        file->places[ADDRESS] != 1 || file->places[EXECUTIONS] != 2)
+    if (file->places[OBJECT] != 0 || file->places[ADDRESS] != 1 || file->places[EXECUTIONS] != 2)
         return 0;
-    const struct site *site = &file->code->sites[next];
-    const char *at = line;
-    uint64_t address, count;
-    if (!site->function || !take_prefix(&at, file->code->texts.items[site->object]) ||
-        !starts_with(at, ",0x") || *(at = scan_digits(at + 3, 16, &address)) != ',' ||
-        address != site->address || !isdigit((unsigned char)at[1]) ||
-        *(at = scan_digits(at + 1, 10, &count)) != ',' || !(at = strchr(at, '\n')))
-        return 0;
-    profile_add_execution(profile, next, count);
-    return (size_t)(at + 1 - line);
+    const uint32_t first = profile->last_execution.site + 1;
+    const uint32_t object = code->sites[first - 1].object;
+    const char *name = code->texts.items[object];
+    const size_t length = strlen(name);
+    uint32_t next = first;
+    for (; next < code->site_keys.count; next++) {
+        const struct site *site = &code->sites[next];
+        if (!site->function || site->object != object || strncmp(*line, name, length) != 0)
+            break;
+        const char *at = *line + length;
+        uint64_t address, count;
+        if (at[0] != ',' || at[1] != '0' || at[2] != 'x' ||
+            *(at = scan_digits(at + 3, 16, &address)) != ',' || address != site->address ||
+            !isdigit((unsigned char)at[1]) || *(at = scan_digits(at + 1, 10, &count)) != ',' ||
+            !(at = strchr(at, '\n')))
+            break;
+        profile_add_execution(profile, next, count);
+        *line = at + 1;
+    }
+    return next - first;
 }
 
 static bool read_execution(void *context, const struct csv_record *row)
@@ -243,7 +251,7 @@ const struct profile_table stored_executed = {
     .name = "executed",
     .headings = {"object", "address", "function", "file", "line", "executions"},
     .read_row = read_execution,
-    .skim_row = skim_execution,
+    .skim_rows = skim_executions,
     .has_only_code = true};
 
 static bool read_source(void *context, const struct csv_record *row)

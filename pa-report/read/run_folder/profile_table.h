@@ -26,7 +26,7 @@ struct profile_table {
     const char *headings[MAX_PLACES + 1];
     size_t required_headings; /* 0 for all; older folders lack the others */
     bool (*read_row)(void *context, const struct csv_record *row);
-    size_t (*skim_row)(void *context, const char *line); /* see stored_table.h */
+    size_t (*skim_rows)(void *context, const char **line); /* see stored_table.h */
     bool has_only_code;
 };
 

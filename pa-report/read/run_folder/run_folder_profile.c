@@ -36,7 +36,7 @@ static bool read_table(struct stored_pass_reader *reader, const struct profile_t
                                  .places = file.places,
                                  .read_row = kind->read_row,
                                  .context = &file,
-                                 .skim_row = kind->skim_row,
+                                 .skim_rows = kind->skim_rows,
                                  .has_only_code = kind->has_only_code};
     char key[32];
     snprintf(key, sizeof key, "rows.%s", kind->name);

@@ -19,15 +19,18 @@ static bool read_sample(void *context, const struct csv_record *row)
 {
     const struct profile_file *file = context;
     struct profile *profile = &file->reader->recording->profile;
-    struct sample sample = {.band = code_map_text(file->code, profile_text(file, row, BAND))};
+    struct sample sample;
+    struct sample_context shared = {.band =
+                                        code_map_text(file->code, profile_text(file, row, BAND))};
     if (!profile_site(file, row, &sample.site) ||
-        !profile_owner(file, row, &sample.region, &sample.thread) ||
-        !field_read_index(row, file->places[CPU], "cpu", false, &sample.cpu, file->error) ||
-        !profile_count(file, row, TIME, &sample.time_ns) ||
+        !profile_owner(file, row, &shared.region, &shared.thread) ||
+        !field_read_index(row, file->places[CPU], "cpu", false, &shared.cpu, file->error) ||
+        !profile_count(file, row, TIME, &shared.time_ns) ||
         !field_read_amount(row, file->places[SAMPLES], "samples", &sample.count, file->error) ||
         !field_read_amount(row, file->places[WEIGHT], "weight_ns", &sample.seconds, file->error))
         return false;
     sample.seconds /= 1e9;
+    sample.context = code_map_context(file->code, shared);
     *APPEND(profile->samples, profile->sample_count) = sample;
     return true;
 }

@@ -48,8 +48,9 @@ static bool read_records(const struct stored_table *table, struct csv_reader *re
             if ((is_suspect && !field_check_count(&record, field_count, error)) ||
                 !table->read_row(table->context, &record))
                 return false;
-            rows += 1 + (table->skim_row ? csv_reader_skim(reader, table->skim_row, table->context)
-                                         : 0);
+            rows +=
+                1 +
+                (table->skim_rows ? csv_reader_skim(reader, table->skim_rows, table->context) : 0);
         } else if (field_find(&record, table->headings[0]) != NO_FIELD) {
             field_count = record.field_count;
             if (!read_heading(table, &record, error))

@@ -14,7 +14,7 @@ struct stored_table {
     bool (*read_heading)(void *context, const struct csv_record *heading);
     bool (*read_row)(void *context, const struct csv_record *row);
     void *context;
-    size_t (*skim_row)(void *context, const char *line); /* see csv_reader_skim(); may be NULL */
+    size_t (*skim_rows)(void *context, const char **line); /* see csv_reader_skim(); may be NULL */
     bool has_only_code; /* every name in it goes to the code map, or must be known already */
 };
 
