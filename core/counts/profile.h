@@ -43,6 +43,7 @@ struct code_loop {
     uint32_t function;
     uint32_t file;
     uint32_t line;
+    uint32_t remark;                     /* a text: why the compiler did not vectorise it */
     uint32_t entries[MOST_LOOP_ENTRIES]; /* sites that together run once each time it is reached */
     uint32_t entry_count;
     float throughput_cycles;

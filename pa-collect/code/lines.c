@@ -269,6 +269,19 @@ bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_u
     return unit ? is_fortran_unit(unit) : if_unknown;
 }
 
+bool line_table_unit(struct line_table *table, uint64_t address, struct code_unit *found)
+{
+    struct unit *unit = find_unit(table, address);
+    const char *name = unit ? text_attribute(&unit->contents, DW_AT_name) : NULL;
+    if (!name)
+        return false;
+    const char *folder = text_attribute(&unit->root, DW_AT_comp_dir);
+    const char *producer = text_attribute(&unit->contents, DW_AT_producer);
+    *found = (struct code_unit){whole_path(table, unit, name), folder ? folder : "",
+                                producer ? producer : ""};
+    return true;
+}
+
 #else
 
 const char *code_lines_obstacle(void)
@@ -300,6 +313,12 @@ bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_u
 {
     (void)table, (void)address;
     return if_unknown;
+}
+
+bool line_table_unit(struct line_table *table, uint64_t address, struct code_unit *found)
+{
+    (void)table, (void)address, (void)found;
+    return false;
 }
 
 void line_table_close(struct line_table *table)

@@ -14,6 +14,7 @@ bool line_table_find(struct line_table *table, uint64_t address, bool with_inlin
                      struct code_line *line);
 
 struct line_stack line_table_stack(struct line_table *table, uint64_t address);
+bool line_table_unit(struct line_table *table, uint64_t address, struct code_unit *found);
 bool line_table_is_fortran(struct line_table *table, uint64_t address, bool if_unknown);
 void line_table_close(struct line_table *table);
 

@@ -6,6 +6,7 @@
 #include "core/util/csv_text.h"
 #include "core/util/memory.h"
 #include "core/util/names.h"
+#include "pa-collect/code/remarks.h"
 
 enum { MOST_ASKED = 32 };
 
@@ -73,7 +74,7 @@ static void write_measure(FILE *table, float measure)
 }
 
 static void write_loop(FILE *table, const struct listed_function *function,
-                       const struct listed_loop *loop, struct code_line line)
+                       const struct listed_loop *loop, struct code_line line, const char *remark)
 {
     csv_write_text(table, code_object_path(function->object));
     fprintf(table, ",0x%" PRIx64 ",", loop->header);
@@ -95,20 +96,34 @@ static void write_loop(FILE *table, const struct listed_function *function,
     write_measure(table, loop->facts.written_bytes);
     write_measure(table, loop->facts.lines_in_set);
     write_measure(table, loop->facts.blocked_loads);
+    fputc(',', table);
+    csv_write_text(table, remark ? remark : "");
     fputc('\n', table);
+}
+
+static bool is_innermost(const struct listed_function *function, uint32_t loop)
+{
+    for (size_t i = loop; i < function->loop_count; i++)
+        if (function->loops[i].parent == loop)
+            return false;
+    return true;
 }
 
 void loop_table_write(const struct code_listing *listing, FILE *table)
 {
     fputs("object,address,parent,function,file,line,entries,throughput_cycles,latency_cycles,"
           "native_cycles,footprint_bytes,chain,chain_cycles,streams,stream_bytes,written_bytes,"
-          "lines_in_set,blocked_loads\n",
+          "lines_in_set,blocked_loads,remark\n",
           table);
+    struct remarks remarks = {0};
     for (size_t f = 0; f < listing->count; f++) {
         const struct listed_function *function = &listing->functions[f];
         struct code_line *lines = find_lines(function);
-        for (size_t i = 0; i < function->loop_count; i++)
-            write_loop(table, function, &function->loops[i], lines[i]);
+        for (uint32_t i = 0; i < function->loop_count; i++)
+            write_loop(table, function, &function->loops[i], lines[i],
+                       is_innermost(function, i) ? remarks_reason(&remarks, function, i, lines[i])
+                                                 : NULL);
         free(lines);
     }
+    remarks_free(&remarks);
 }

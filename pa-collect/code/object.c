@@ -308,6 +308,11 @@ struct line_stack code_object_line_stack(struct code_object *object, uint64_t ad
     return line_table_stack(lines_of(object), address);
 }
 
+bool code_object_unit(struct code_object *object, uint64_t address, struct code_unit *unit)
+{
+    return line_table_unit(lines_of(object), address, unit);
+}
+
 bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
                            size_t tests, struct code_line *line)
 {

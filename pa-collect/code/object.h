@@ -49,6 +49,13 @@ struct line_stack {
     size_t count;             /* 0 if it has no line */
 };
 
+/* A source file as it was compiled. Texts are "" where they are unknown. */
+struct code_unit {
+    const char *source;
+    const char *folder;   /* in which the compiler ran */
+    const char *producer; /* its name, and perhaps its options */
+};
+
 struct code_objects *code_objects_new(void);
 /* Accepts NULL. */
 void code_objects_free(struct code_objects *objects);
@@ -81,6 +88,7 @@ bool code_object_line(struct code_object *object, uint64_t address, struct code_
 /* The same without `inlined`, which takes long to find. */
 bool code_object_bare_line(struct code_object *object, uint64_t address, struct code_line *line);
 struct line_stack code_object_line_stack(struct code_object *object, uint64_t address);
+bool code_object_unit(struct code_object *object, uint64_t address, struct code_unit *unit);
 /* Where a loop begins in the user's own code, from some of its instructions. The first `tests` of
  * them are the branches that end it. */
 bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,

@@ -198,6 +198,7 @@ static void add_line(const struct lister *lister, uint32_t index)
         .object = texts[code->sites[loop->header].object],
         .function = texts[loop->function],
         .file = texts[loop->file],
+        .remark = texts[loop->remark],
         .address = code->sites[loop->header].address,
         .parent_address = loop->depth ? code->sites[code->loops[loop->parent].header].address : 0,
         .depth = loop->depth,

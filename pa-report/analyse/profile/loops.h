@@ -50,6 +50,7 @@ struct loop_line {
     double bands[MAX_SPOT_BANDS]; /* in percent; NAN if samples have none */
     const char *limit;            /* what sets the least cycles: "throughput" or "latency" */
     const char *strides;          /* of its own accesses, in bytes, such as "8 4096 irregular" */
+    const char *remark;           /* why the compiler did not vectorise it */
 };
 
 struct region_loops {

@@ -78,6 +78,7 @@ struct layout {
     enum loop_figure figures[LOOP_FIGURE_COUNT];
     size_t figure_count;
     bool bands[MAX_SPOT_BANDS];
+    bool has_remarks;
 };
 
 bool loops_sheet_is_wanted(const struct composer *composer, const struct sheet_plan *plan)
@@ -171,9 +172,11 @@ static struct layout choose_layout(const struct composer *composer)
         if (has_figure(&layout, figures[i]))
             layout.figures[layout.figure_count++] = figures[i];
     for (size_t r = 0; !layout.is_brief && r < layout.region_count; r++)
-        for (size_t i = 0; i < loops->regions[r].count; i++)
+        for (size_t i = 0; i < loops->regions[r].count; i++) {
+            layout.has_remarks |= *loops->regions[r].lines[i].remark != '\0';
             for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
                 layout.bands[b] |= loops->regions[r].lines[i].bands[b] >= 0.5;
+        }
     return layout;
 }
 
@@ -186,6 +189,9 @@ static void add_columns(const struct layout *layout, struct table *table)
     table->key_columns = table->column_count;
     if (!layout->is_brief)
         table_add_column(table, "Function", "");
+    if (layout->has_remarks)
+        table_add_column(table, "Why not vectorised", "")->meaning =
+            "From the remarks that the compiler saved.";
     for (size_t i = 0; i < layout->figure_count; i++) {
         struct column *column = add_loop_column(table, layout->figures[i]);
         column->section = SHOWN[layout->figures[i]].section;
@@ -225,6 +231,8 @@ static void add_line(const struct layout *layout, struct table *table,
     if (!layout->is_brief)
         *cell++ =
             text_cell(arena_adopt(composer->arena, shortened_copy(line->function, LONGEST_NAME)));
+    if (layout->has_remarks)
+        *cell++ = text_cell(line->remark);
     for (size_t i = 0; i < layout->figure_count; i++) {
         /* An outer loop's long numbers would crowd out the inner ones' columns. */
         const bool is_crowding =

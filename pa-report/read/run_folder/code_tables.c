@@ -23,6 +23,7 @@ enum {
     STEP
 };
 enum { PARENT = LINE + 1, ENTRIES, THROUGHPUT, LATENCY, NATIVE, FOOTPRINT, CHAIN, CHAIN_CYCLES };
+enum { REMARK = CHAIN_CYCLES + 6 };
 enum { EXECUTIONS = LINE + 1 };
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
 
@@ -108,7 +109,8 @@ static bool read_loop(void *context, const struct csv_record *row)
     const struct profile_file *file = context;
     struct code_map *code = file->code;
     struct code_loop loop = {.function = code_map_text(code, profile_text(file, row, FUNCTION)),
-                             .file = code_map_text(code, profile_text(file, row, FILE_NAME))};
+                             .file = code_map_text(code, profile_text(file, row, FILE_NAME)),
+                             .remark = code_map_text(code, profile_text(file, row, REMARK))};
     float figures[FOOTPRINT + 1];
     if (!profile_site(file, row, &loop.header) || !read_loop_at(file, row, PARENT, &loop.parent) ||
         !field_read_index(row, file->places[LINE], "line", false, &loop.line, file->error) ||
@@ -142,7 +144,7 @@ const struct profile_table stored_loops = {
     .headings = {"object", "address", "function", "file", "line", "parent", "entries",
                  "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes", "chain",
                  "chain_cycles", "streams", "stream_bytes", "written_bytes", "lines_in_set",
-                 "blocked_loads"},
+                 "blocked_loads", "remark"},
     .required_headings = CHAIN,
     .read_row = read_loop};
 

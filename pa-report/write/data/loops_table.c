@@ -70,6 +70,7 @@ static void add_loop(struct record *record, const struct analysis *analysis,
     record_close(record);
     if (!record->json)
         add_errors(record, line->figures);
+    record_text(record, "remark", line->remark);
     record_end(record);
 }
 
