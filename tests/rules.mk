@@ -71,6 +71,7 @@ $(STATIC_PROGRAMS): $(BUILD)/programs/%-static: $(BUILD)/obj/tests/programs/%.o
 -include $(wildcard $(BUILD)/obj/tests/*/*.d)
 include tests/cross/rules.mk
 include tests/pmu/rules.mk
+include tests/replay/rules.mk
 include tests/regions/rules.mk
 include tests/simulated/rules.mk
 include tests/fuzz/rules.mk

@@ -1,15 +1,16 @@
 #include "pa-collect/bands/bands.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util/memory.h"
 #include "pa-collect/bands/nest.h"
 #include "pa-collect/bands/patterns.h"
 #include "pa-collect/bands/rule.h"
-#include "pa-collect/bands/sites.h"
-#include "pa-collect/code/object.h"
+#include "pa-collect/os/amount.h"
 
-enum { LONGEST_FUNCTION_BYTES = 256 * 1024, WINDOW_BYTES = 256, FEWEST_LISTED_SAMPLES = 5 };
+enum { LONGEST_INSTRUCTION_BYTES = 15, FEWEST_LISTED_SAMPLES = 5 };
 
 const char *const band_names[] = {
     "cycle.commit", "cycle.load",  "cycle.store", "cycle.exec.int", "cycle.exec.fp", "cycle.branch",
@@ -24,8 +25,7 @@ struct finding {
 };
 
 struct band_judge {
-    struct band_sites sites;
-    struct snapshots snapshots;
+    struct band_evidence evidence;
     struct band_sites called; /* the functions that sampled code calls directly */
     struct thin_code thin;
     struct finding *findings;
@@ -42,9 +42,8 @@ void band_judge_free(struct band_judge *judge)
 {
     if (!judge)
         return;
-    sites_free(&judge->sites);
+    band_evidence_free(&judge->evidence);
     sites_free(&judge->called);
-    snapshots_free(&judge->snapshots);
     code_listing_free(&judge->listing);
     free(judge->findings);
     free(judge);
@@ -59,29 +58,33 @@ void band_judge_observe(struct band_judge *judge, const struct band_sample *samp
 {
     if (decoder_obstacle())
         return;
-    struct band_site *site = sites_add(&judge->sites, sample->object, sample->address);
+    struct band_site *site = sites_add(&judge->evidence.sites, sample->object, sample->address);
     site->samples++;
     site->ns += sample->period_ns;
-    snapshots_offer(&judge->snapshots, sample);
+    snapshots_offer(&judge->evidence.snapshots, sample);
 }
 
-/* The function around a site. Where its bounds are unknown, a window does: decoding that starts at
- * the wrong byte falls into step within a few instructions. */
-static void decode_around(struct graph *graph, const struct band_site *site)
+void band_judge_count(struct band_judge *judge, struct code_place place, double executions)
 {
-    struct code_function function;
-    if (code_object_function(site->object, site->address, &function) &&
-        function.end - function.start <= LONGEST_FUNCTION_BYTES) {
-        graph_decode(graph, site->object, function.start, function.end);
+    sites_add(&judge->evidence.counted, place.object, place.address)->executions +=
+        (uint64_t)executions;
+}
+
+/* The function around a site, or else a window: decoding that starts at the wrong byte falls into
+ * step within a few instructions. */
+static void decode_around(struct graph *graph, const struct code_piece *piece, uint64_t address)
+{
+    if (piece->is_function) {
+        graph_decode(graph, piece, piece->start, piece->start + piece->size);
         graph->starts_at_entry = true;
-        if (graph_find(graph, site->address) != NO_INDEX)
+        if (graph_find(graph, address) != NO_INDEX)
             return;
         graph_free(graph);
     }
-    for (uint64_t before = WINDOW_BYTES;; before /= 2) {
-        const uint64_t start = site->address > before ? site->address - before : 0;
-        graph_decode(graph, site->object, start, site->address + WINDOW_BYTES);
-        if (!before || graph_find(graph, site->address) != NO_INDEX)
+    for (uint64_t before = amount_min(WINDOW_BYTES, address - piece->start);; before /= 2) {
+        graph_decode(graph, piece, address - before,
+                     address + WINDOW_BYTES - LONGEST_INSTRUCTION_BYTES);
+        if (!before || graph_find(graph, address) != NO_INDEX)
             return;
         graph_free(graph);
     }
@@ -121,10 +124,11 @@ static void keep_findings(struct band_judge *judge, const struct graph *graph,
 
 /* Judges the first of some sorted sites and those in its function. Returns how many that was. */
 static size_t judge_function(struct band_judge *judge, struct band_site *sites, size_t available,
-                             const struct calibration *calibration)
+                             const struct rule *rule)
 {
+    const struct calibration *calibration = rule->calibration;
     struct graph graph;
-    decode_around(&graph, sites);
+    decode_around(&graph, &judge->evidence.pieces[sites->piece], sites->address);
     const uint64_t last = graph.count ? graph.nodes[graph.count - 1].is.address : 0;
     size_t count = 1;
     while (count < available && sites[count].object == sites->object &&
@@ -137,43 +141,80 @@ static size_t judge_function(struct band_judge *judge, struct band_site *sites, 
             continue;
         struct node *node = &graph.nodes[landed[i]];
         samples += node->samples = sites[i].samples;
-        node->snapshot_count =
-            snapshots_at(&judge->snapshots, sites->object, sites[i].address, &node->snapshots);
+        node->snapshot_count = snapshots_at(&judge->evidence.snapshots, sites->object,
+                                            sites[i].address, &node->snapshots);
+    }
+    for (struct node *node = graph.nodes; node && node < graph.nodes + graph.count; node++) {
+        const struct band_site *counted =
+            sites_find(&judge->evidence.counted, sites->object, node->is.address);
+        node->executions = counted ? (double)counted->executions : 0;
     }
     graph_link(&graph);
     for (size_t i = 0; i < count; i++)
         if (landed[i] != NO_INDEX)
             hold_up(&graph, landed[i], sites[i].ns, calibration->skid);
-    loops_visit(&graph, rule_judge_loop, calibration);
+    loops_visit(&graph, rule_judge_loop, rule);
     loops_visit(&graph, patterns_describe_loop, calibration);
-    rule_judge_rest(&graph, calibration, &judge->thin);
+    rule_judge_rest(&graph, rule, &judge->thin);
+    rule_spare_predicted(&graph, rule);
     for (size_t i = 0; i < count; i++)
         if (landed[i] != NO_INDEX)
             keep_findings(judge, &graph, &sites[i], landed[i], calibration->skid);
     for (uint32_t i = 0; i < graph.count; i++)
         if (graph.nodes[i].is.flow == FLOW_CALL)
             sites_add(&judge->called, sites->object, graph.nodes[i].is.target);
-    if (graph.starts_at_entry && samples >= FEWEST_LISTED_SAMPLES &&
-        !code_is_waiting(sites->object, sites->address))
+    if (graph.starts_at_entry && samples >= FEWEST_LISTED_SAMPLES && !sites->is_waiting)
         *APPEND(judge->listing.functions, judge->listing.count) = nest_list(&graph, sites->object);
     free(landed);
     graph_free(&graph);
     return count;
 }
 
-void band_judge_conclude(struct band_judge *judge, const struct calibration *calibration)
+static void judge_evidence(struct band_judge *judge, const double *constants)
 {
-    struct calibration used = *calibration;
+    struct band_evidence *evidence = &judge->evidence;
     /* An interrupt is taken after an instruction, so that is the least skid without a PMU's help.
      */
-    if (!used.skid_known)
-        used.skid = 1;
-    sites_sort(&judge->sites);
-    snapshots_sort(&judge->snapshots);
-    for (size_t done = 0; done < judge->sites.count;)
-        done += judge_function(judge, &judge->sites.items[done], judge->sites.count - done, &used);
-    snapshots_free(&judge->snapshots);
+    if (!evidence->calibration.skid_known)
+        evidence->calibration.skid = 1;
+    const struct rule rule = {&evidence->calibration, constants};
+    snapshots_sort(&evidence->snapshots);
+    for (size_t done = 0; done < evidence->sites.count;)
+        done += judge_function(judge, &evidence->sites.items[done], evidence->sites.count - done,
+                               &rule);
+    snapshots_free(&evidence->snapshots);
     code_listing_trim(&judge->listing);
+}
+
+static void record(const struct band_evidence *evidence, const char *path)
+{
+    FILE *file = fopen(path, "wxe");
+    if (file)
+        band_evidence_write(evidence, file);
+    if (!file || (ferror(file) | fclose(file)))
+        fprintf(stderr, "pa-collect: CYCLEBOOK_BAND_EVIDENCE: cannot write %s: %s\n", path,
+                strerror(errno));
+}
+
+void band_judge_conclude(struct band_judge *judge, const struct calibration *calibration)
+{
+    judge->evidence.calibration = *calibration;
+    band_evidence_gather_code(&judge->evidence);
+    const char *path = getenv("CYCLEBOOK_BAND_EVIDENCE");
+    if (path && *path)
+        record(&judge->evidence, path);
+    double constants[RULE_CONSTANT_COUNT];
+    for (size_t i = 0; i < RULE_CONSTANT_COUNT; i++)
+        constants[i] = rule_constants[i].value;
+    judge_evidence(judge, constants);
+}
+
+struct band_judge *band_judge_replay(const struct band_evidence *evidence, const double *constants)
+{
+    struct band_judge *judge = band_judge_new();
+    judge->evidence = *evidence;
+    judge_evidence(judge, constants);
+    return judge;
 }
 
 const struct code_listing *band_judge_listing(const struct band_judge *judge)
@@ -205,11 +246,10 @@ static size_t add_blame(struct blame out[MAX_BLAMES], size_t count, struct blame
 size_t band_judge_blame(struct band_judge *judge, struct code_object *object,
                         uint64_t sampled_address, struct blame out[MAX_BLAMES])
 {
-    const bool waiting = code_is_waiting(object, sampled_address);
-    const struct band_site *site =
-        waiting ? NULL : sites_find(&judge->sites, object, sampled_address);
+    const struct band_site *site = sites_find(&judge->evidence.sites, object, sampled_address);
+    const bool waiting = site ? site->is_waiting : code_is_waiting(object, sampled_address);
     size_t count = 0;
-    for (size_t i = 0; site && i < site->blame_count; i++) {
+    for (size_t i = 0; site && !waiting && i < site->blame_count; i++) {
         const struct finding *finding = &judge->findings[site->first_blame + i];
         struct blame stall = finding->blame, commit = {stall.address, BAND_COMMIT, 0};
         /* A direct call is never mispredicted. */

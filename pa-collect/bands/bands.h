@@ -39,6 +39,7 @@ struct blame {
     double share;
 };
 
+struct band_evidence;
 struct band_judge;
 
 struct band_judge *band_judge_new(void);
@@ -50,8 +51,14 @@ uint64_t band_judge_register_mask(void);
 /* Takes every sample in user code, each thread's in order. Decodes nothing, and its memory follows
  * the number of distinct addresses. */
 void band_judge_observe(struct band_judge *judge, const struct band_sample *sample);
-/* Once, after the last sample. The objects must still be open. */
+/* How often an instruction ran in the whole run, where that is known. */
+void band_judge_count(struct band_judge *judge, struct code_place place, double executions);
+/* Once, after the last sample and count. The objects must still be open. If CYCLEBOOK_BAND_EVIDENCE
+ * names a new file, the evidence is written there. */
 void band_judge_conclude(struct band_judge *judge, const struct calibration *calibration);
+/* A judge that has concluded from recorded evidence, which it takes over, and from one value for
+ * each rule_constant. */
+struct band_judge *band_judge_replay(const struct band_evidence *evidence, const double *constants);
 /* The hot functions and their loops, once it has concluded. */
 const struct code_listing *band_judge_listing(const struct band_judge *judge);
 /* What the samples at an address stand for: at least one blame, and their shares total 1. */

@@ -4,18 +4,15 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
-#include "pa-collect/code/object.h"
 
-void graph_decode(struct graph *graph, struct code_object *object, uint64_t start, uint64_t end)
+void graph_decode(struct graph *graph, const struct code_piece *piece, uint64_t start, uint64_t end)
 {
     *graph = (struct graph){0};
-    for (uint64_t at = start; at < end;) {
-        const uint8_t *bytes = NULL;
-        const size_t available = code_object_bytes(object, at, &bytes);
-        if (!available)
-            return;
+    for (uint64_t at = start; at < end && at - piece->start < piece->size;) {
+        const size_t offset = at - piece->start;
         struct instruction is;
-        const size_t length = decode_instruction(bytes, available, at, &is);
+        const size_t length =
+            decode_instruction(piece->bytes + offset, piece->size - offset, at, &is);
         if (length)
             *APPEND(graph->nodes, graph->count) = (struct node){.is = is,
                                                                 .first_jumper = NO_INDEX,

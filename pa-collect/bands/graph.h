@@ -3,8 +3,7 @@
 #define PA_COLLECT_BANDS_GRAPH_H
 
 #include "core/util/names.h"
-#include "pa-collect/bands/bands.h"
-#include "pa-collect/bands/snapshots.h"
+#include "pa-collect/bands/evidence.h"
 
 enum { FALLS, JUMPS, WAYS };
 
@@ -18,7 +17,8 @@ struct node {
     uint32_t block;         /* the first node of its straight stretch */
     uint64_t block_samples; /* in that first node: the stretch's totals */
     uint32_t block_length;
-    uint64_t samples; /* that landed here */
+    uint64_t samples;  /* that landed here */
+    double executions; /* in the whole run, by the bursts; 0 if they did not meet it */
     const struct snapshot *snapshots;
     size_t snapshot_count;
 
@@ -46,7 +46,8 @@ struct graph {
 };
 
 /* The caller sets each node's samples, then calls graph_link(). */
-void graph_decode(struct graph *graph, struct code_object *object, uint64_t start, uint64_t end);
+void graph_decode(struct graph *graph, const struct code_piece *piece, uint64_t start,
+                  uint64_t end);
 void graph_link(struct graph *graph);
 /* NO_INDEX unless an instruction starts there. */
 uint32_t graph_find(const struct graph *graph, uint64_t address);

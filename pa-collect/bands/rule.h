@@ -2,9 +2,15 @@
 #ifndef PA_COLLECT_BANDS_RULE_H
 #define PA_COLLECT_BANDS_RULE_H
 
+#include "pa-collect/bands/constants.h"
 #include "pa-collect/bands/loops.h"
 
-/* A loop_visitor; the context is the calibration. */
+struct rule {
+    const struct calibration *calibration;
+    const double *constants; /* by enum rule_constant */
+};
+
+/* A loop_visitor; the context is the rule. */
 void rule_judge_loop(const struct loop *loop, const void *context);
 
 /* By band, the time and number of the instructions in thinly sampled code. Starts as {0}. */
@@ -14,8 +20,9 @@ struct thin_code {
 };
 
 /* For the nodes that are not judged yet. */
-void rule_judge_rest(struct graph *graph, const struct calibration *calibration,
-                     struct thin_code *thin);
+void rule_judge_rest(struct graph *graph, const struct rule *rule, struct thin_code *thin);
+/* Last: gives back to commit what the branches take when they are predicted. */
+void rule_spare_predicted(struct graph *graph, const struct rule *rule);
 /* The part of a band in thinly sampled code that any instruction takes, and so is commit. */
 double thin_commit_share(const struct thin_code *thin, enum band band);
 

@@ -5,13 +5,8 @@
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/trace.h"
 
-/* A loop may be this much slower than its bound for no reason of its own: the bound is rough, and
- * another thread may share the core. */
-static const double TOLERATED_SLOWNESS = 2.5;
-/* The share of a loop's time on both sides of its branches that shows mispredictions. */
-static const double TELLING_SHARE = 0.1;
-
 struct verdict {
+    const double *constants;
     const struct loop *loop;
     struct bound bound;
     double pace; /* the cycles that an iteration takes, or 0 */
@@ -104,14 +99,16 @@ static void suspect_branches(struct verdict *verdict)
     double telling_ns = 0, worst_ns = -1;
     for (size_t i = 0; i < loop->count; i++)
         telling_ns += graph_both_sides_ns(loop->graph, loop->members[i].node);
-    const bool telling = 2 * telling_ns >= TELLING_SHARE * verdict->total_ns;
-    const bool slow = verdict->pace > TOLERATED_SLOWNESS * bound_cycles(&verdict->bound);
+    const bool telling = 2 * telling_ns >= verdict->constants[TELLING_SHARE] * verdict->total_ns;
+    const bool slow =
+        verdict->pace > verdict->constants[TOLERATED_SLOWNESS] * bound_cycles(&verdict->bound);
     for (size_t i = 0; i < loop->count; i++) {
         const struct node *node = loop->members[i].node;
         if (node->is.flow != FLOW_CONDITIONAL)
             continue;
         const double ns = graph_both_sides_ns(loop->graph, node);
-        if (!(telling && ns >= telling_ns / 16) && !(slow && chooses_inside(loop, node)))
+        if (!(telling && ns >= telling_ns / verdict->constants[TELLING_BRANCHES]) &&
+            !(slow && chooses_inside(loop, node)))
             continue;
         suspect_branch(verdict, i);
         if (ns > worst_ns) {
@@ -145,10 +142,12 @@ static double stream_share(const struct verdict *verdict)
 {
     const double bound = bound_cycles(&verdict->bound), streams = verdict->traffic.stream_cycles;
     if (verdict->pace == 0)
-        return 1 - bound / (fmax(bound, streams) + fmin(bound, streams) / 4);
-    const bool mispredicts =
-        sum_of(verdict, verdict->branch_ns) >= TELLING_SHARE * verdict->total_ns;
-    return mispredicts ? fmin(2 * streams / verdict->pace, 1) : 1;
+        return 1 - bound / (fmax(bound, streams) +
+                            fmin(bound, streams) * verdict->constants[STREAM_OVERLAP]);
+    const bool mispredicts = sum_of(verdict, verdict->branch_ns) >=
+                             verdict->constants[TELLING_SHARE] * verdict->total_ns;
+    return mispredicts ? fmin(verdict->constants[STREAM_ALLOWANCE] * streams / verdict->pace, 1)
+                       : 1;
 }
 
 static void suspect_stalls(struct verdict *verdict)
@@ -213,7 +212,7 @@ static struct remainder settle(struct verdict *verdict)
     const double branch = sum_of(verdict, verdict->branch_ns) / verdict->total_ns;
     double miss_wake = fmax(least_store_share(verdict) - own - branch, 0);
     const enum band band = paced ? missing_band(verdict, &miss_wake) : BAND_STORE;
-    const double branch_wake = branch * (paced ? 3 : 1);
+    const double branch_wake = branch * verdict->constants[paced ? PACED_WAKE : UNPACED_WAKE];
     const double wake = fmax(fmin(branch_wake + miss_wake, 1 - own - branch), 0);
 
     const double at_bound = paced ? bound_cycles(&verdict->bound) / verdict->pace : 0;
@@ -232,7 +231,8 @@ static struct remainder settle(struct verdict *verdict)
         remainder.shares[band] = in_wake - remainder.shares[BAND_BRANCH];
     }
     if (paced)
-        remainder.unexplained = fmax(1 - stalled - TOLERATED_SLOWNESS * at_bound, 0) / left;
+        remainder.unexplained =
+            fmax(1 - stalled - verdict->constants[TOLERATED_SLOWNESS] * at_bound, 0) / left;
     add_bound(&remainder, verdict, fmax(1 - remainder.unexplained - in_wake, 0));
     return remainder;
 }
@@ -261,17 +261,21 @@ static void weigh_streams(struct verdict *verdict)
 {
     const double bound = bound_cycles(&verdict->bound), streams = verdict->traffic.stream_cycles;
     /* When bandwidth is the limit, the work is done while the data are on their way. */
-    const bool limits = verdict->pace == 0 ? streams > bound
-                                           : verdict->pace > 1.25 * bound &&
-                                                 streams > fmin(bound, 0.4 * verdict->pace);
+    const bool limits =
+        verdict->pace == 0
+            ? streams > bound
+            : verdict->pace > verdict->constants[STREAM_SLOWNESS] * bound &&
+                  streams > fmin(bound, verdict->constants[STREAM_PART] * verdict->pace);
     if (limits) {
         verdict->bound = (struct bound){.busy = verdict->bound.burst};
         verdict->pace = verdict->pace > 0 ? verdict->pace : streams;
     }
     /* Other cores can take most of the bandwidth, so streams are cleared only if they are trifling,
      * or if they are slight and a branch may be the cause. */
-    bool cleared = 8 * streams < bound;
-    for (size_t i = 0; i < verdict->loop->count && 16 * streams < verdict->pace; i++)
+    bool cleared = verdict->constants[TRIFLING_STREAMS] * streams < bound;
+    for (size_t i = 0;
+         i < verdict->loop->count && verdict->constants[SLIGHT_STREAMS] * streams < verdict->pace;
+         i++)
         cleared = cleared || chooses_inside(verdict->loop, verdict->loop->members[i].node);
     for (size_t i = 0; i < verdict->loop->count && cleared; i++)
         if (verdict->accesses[i] == ACCESS_STREAM)
@@ -299,6 +303,13 @@ static void keep_measures(const struct verdict *verdict, const struct pace *pace
     loop->members[0].node->shares_its_time = !pace->runs_alone;
 }
 
+/* By the bursts, which are less sure than the registers; 0 if they did not meet the loop. */
+static double counted_pace(const struct verdict *verdict, const struct calibration *calibration)
+{
+    const double iterations = verdict->loop->members[0].node->executions;
+    return iterations > 0 ? verdict->total_ns * calibration->mhz / 1000 / iterations : 0;
+}
+
 static void judge_working_loop(struct verdict *verdict, const struct calibration *calibration)
 {
     const struct loop *loop = verdict->loop;
@@ -308,7 +319,7 @@ static void judge_working_loop(struct verdict *verdict, const struct calibration
     verdict->bound = bound_of(loop, calibration);
     const struct trace trace = trace_of(loop);
     const struct pace pace = trace_pace(&trace, loop, &verdict->bound, calibration);
-    verdict->pace = pace.cycles;
+    verdict->pace = pace.cycles > 0 ? pace.cycles : counted_pace(verdict, calibration);
     verdict->traffic = trace_accesses(&trace, loop, calibration, verdict->accesses);
     free(trace.sightings);
     keep_measures(verdict, &pace);
@@ -327,8 +338,9 @@ static void judge_working_loop(struct verdict *verdict, const struct calibration
 
 void rule_judge_loop(const struct loop *loop, const void *context)
 {
-    const struct calibration *calibration = context;
-    struct verdict verdict = {.loop = loop, .worst_branch = NO_INDEX};
+    const struct rule *rule = context;
+    const struct calibration *calibration = rule->calibration;
+    struct verdict verdict = {.constants = rule->constants, .loop = loop, .worst_branch = NO_INDEX};
     for (size_t i = 0; i < loop->count; i++) {
         if (loop->members[i].node->judged)
             return;

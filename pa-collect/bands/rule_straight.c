@@ -3,8 +3,6 @@
 #include "pa-collect/bands/rule.h"
 #include "pa-collect/bands/trace.h"
 
-enum { THIN_SAMPLES = 16 };
-
 bool is_slow(const struct instruction *is)
 {
     return is->operation == OPERATION_INT_DIVIDE || is->operation >= OPERATION_FP_DIVIDE;
@@ -87,14 +85,15 @@ static void move_share(struct node *node, enum band to, double share)
 
 /* All instructions of a stretch run equally often, so the cheap ones show what commit takes, apart
  * from the time that they spend in the wake of a misprediction. */
-static void compare_with_cheap(const struct graph *graph, struct node *first, double cheap_ns,
-                               double cheap_count)
+static void compare_with_cheap(const struct graph *graph, const struct rule *rule,
+                               struct node *first, double cheap_ns, double cheap_count)
 {
-    const double mispredicted_ns =
-        first->shares[BAND_BRANCH] * first->held_ns > 2 * cheap_ns / cheap_count
-            ? graph_both_sides_ns(graph, &graph->nodes[first->culprit])
-            : 0;
-    const double wake_ns = fmin(fmin(mispredicted_ns, first->held_ns), cheap_ns * 3 / 4);
+    const double mispredicted_ns = first->shares[BAND_BRANCH] * first->held_ns >
+                                           rule->constants[STRAIGHT_PEAK] * cheap_ns / cheap_count
+                                       ? graph_both_sides_ns(graph, &graph->nodes[first->culprit])
+                                       : 0;
+    const double wake_ns =
+        fmin(fmin(mispredicted_ns, first->held_ns), cheap_ns * rule->constants[STRAIGHT_WAKE]);
     const double level = (cheap_ns - wake_ns) / cheap_count;
     for (struct node *node = first; node < first + first->block_length; node++) {
         if (node->shares[BAND_COMMIT] == 0) {
@@ -106,22 +105,22 @@ static void compare_with_cheap(const struct graph *graph, struct node *first, do
     }
 }
 
-static void judge_stretch(struct graph *graph, uint32_t first,
-                          const struct calibration *calibration, struct thin_code *thin)
+static void judge_stretch(struct graph *graph, uint32_t first, const struct rule *rule,
+                          struct thin_code *thin)
 {
     struct node *nodes = &graph->nodes[first];
-    const bool is_thin = nodes->block_samples < THIN_SAMPLES;
+    const bool is_thin = (double)nodes->block_samples < rule->constants[THIN_SAMPLES];
     struct thin_code own = {{0}, {0}};
     struct thin_code *totals = is_thin ? thin : &own;
     for (uint32_t i = 0; i < nodes->block_length; i++) {
-        const enum band band = stall_band(graph, first + i, calibration);
+        const enum band band = stall_band(graph, first + i, rule->calibration);
         nodes[i].shares[band] = 1;
         nodes[i].is_thin = is_thin;
         totals->ns[band] += nodes[i].held_ns;
         totals->instructions[band]++;
     }
     if (own.instructions[BAND_COMMIT] > 0)
-        compare_with_cheap(graph, nodes, own.ns[BAND_COMMIT], own.instructions[BAND_COMMIT]);
+        compare_with_cheap(graph, rule, nodes, own.ns[BAND_COMMIT], own.instructions[BAND_COMMIT]);
 }
 
 static bool is_hot_and_straight(const struct node *node)
@@ -130,7 +129,7 @@ static bool is_hot_and_straight(const struct node *node)
 }
 
 /* The cases of a switch are short, so part of the wake of its mispredictions lies beyond them. */
-static void add_wake_of_switch(struct graph *graph)
+static void add_wake_of_switch(struct graph *graph, const struct rule *rule)
 {
     double cases_ns = 0, commit_ns = 0;
     uint32_t hottest = 0;
@@ -148,7 +147,8 @@ static void add_wake_of_switch(struct graph *graph)
         struct node *node = &graph->nodes[i];
         if (!is_hot_and_straight(node))
             continue;
-        const double wake = node->shares[BAND_COMMIT] * fmin(cases_ns / commit_ns, 1) / 2;
+        const double wake = node->shares[BAND_COMMIT] * fmin(cases_ns / commit_ns, 1) *
+                            rule->constants[SWITCH_WAKE];
         if (node->shares[BAND_BRANCH] == 0)
             node->culprit = graph->nodes[hottest].culprit;
         node->shares[BAND_COMMIT] -= wake;
@@ -156,17 +156,16 @@ static void add_wake_of_switch(struct graph *graph)
     }
 }
 
-void rule_judge_rest(struct graph *graph, const struct calibration *calibration,
-                     struct thin_code *thin)
+void rule_judge_rest(struct graph *graph, const struct rule *rule, struct thin_code *thin)
 {
     for (uint32_t first = 0; first < graph->count; first += graph->nodes[first].block_length) {
         double ns = 0;
         for (uint32_t i = 0; i < graph->nodes[first].block_length; i++)
             ns += graph->nodes[first + i].held_ns;
         if (ns > 0 && !graph->nodes[first].judged)
-            judge_stretch(graph, first, calibration, thin);
+            judge_stretch(graph, first, rule, thin);
     }
-    add_wake_of_switch(graph);
+    add_wake_of_switch(graph, rule);
 }
 
 double thin_commit_share(const struct thin_code *thin, enum band band)

@@ -9,6 +9,9 @@ struct band_site {
     uint64_t address;
     uint64_t samples;
     uint64_t ns;
+    uint64_t executions;
+    size_t piece; /* of the evidence's code */
+    bool is_waiting;
     size_t first_blame;
     size_t blame_count;
 };

@@ -196,10 +196,14 @@ static void write_site(const struct writing *writing, const struct unit_estimate
         estimated->values[QUANTITY_INSTRUCTIONS] * site->executions / total->executions;
     if (!site->is_in_sampled_function || !(executions >= 0.5))
         return;
+    const struct code_place place = {evidence->census.sites[number].object,
+                                     evidence->census.sites[number].address};
+    if (same_text(unit->region, WHOLE_PROGRAM))
+        band_judge_count(writing->request->judge, place, executions);
     csv_write_text(file, unit->region);
     fputc(',', file);
-    csv_write_text(file, code_object_path(evidence->census.sites[number].object));
-    fprintf(file, ",0x%" PRIx64 ",%.0f,%.3f", evidence->census.sites[number].address, executions,
+    csv_write_text(file, code_object_path(place.object));
+    fprintf(file, ",0x%" PRIx64 ",%.0f,%.3f", place.address, executions,
             hypot(estimated->common_error, 1.8 / sqrt((double)site->sightings)));
     write_misses(file, estimated, site, total, MISS_L1D, MISS_L1D, 1);
     write_misses(file, estimated, site, total, MISS_L2, MISS_L2, 1);

@@ -2,6 +2,7 @@
 #ifndef PA_COLLECT_BURST_RESULTS_H
 #define PA_COLLECT_BURST_RESULTS_H
 
+#include "pa-collect/bands/bands.h"
 #include "pa-collect/burst/evidence.h"
 #include "pa-collect/instrument/execution.h"
 #include "pa-collect/store/pass_output.h"
@@ -11,8 +12,9 @@ struct burst_results_request {
     const struct execution *execution;
     const struct sampled_place *places;
     size_t place_count;
-    const char *own_code; /* as in struct evidence */
-    double mhz;           /* a core's clock, or 0 */
+    const char *own_code;     /* as in struct evidence */
+    double mhz;               /* a core's clock, or 0 */
+    struct band_judge *judge; /* is told how often each instruction ran */
 };
 
 /* What a thread's samples lack, since none in translated code is kept. */

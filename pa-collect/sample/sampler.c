@@ -278,10 +278,10 @@ static struct burst_gap *write_bursts(const struct sampler *sampler,
                                                      cell->place.address,
                                                      cell->samples,
                                                      cell->weight_ns};
-    struct burst_gap *gaps =
-        burst_results_write(&(struct burst_results_request){summary.record, execution, places,
-                                                            count, sampler->request.own_code, mhz},
-                            output);
+    struct burst_gap *gaps = burst_results_write(
+        &(struct burst_results_request){summary.record, execution, places, count,
+                                        sampler->request.own_code, mhz, recorder->judge},
+        output);
     free(places);
     return gaps;
 }
@@ -318,11 +318,11 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     read_perf_maps(sampler, execution);
     const struct calibration calibration =
         node_calibration_get(&request->calibration, &sampler->choice);
-    band_judge_conclude(sampler->recorder.judge, &calibration);
     describe(sampler, &output->info);
     calibration_describe(&calibration, &output->info);
     instrument_add_rows(execution, output);
     struct burst_gap *gaps = write_bursts(sampler, execution, calibration.mhz, output);
+    band_judge_conclude(sampler->recorder.judge, &calibration);
     const struct results_request results = {&sampler->recorder,
                                             &execution->regions,
                                             request->delay_ns,

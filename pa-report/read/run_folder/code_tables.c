@@ -22,8 +22,17 @@ enum {
     MOTION,
     STEP
 };
-enum { PARENT = LINE + 1, ENTRIES, THROUGHPUT, LATENCY, NATIVE, FOOTPRINT, CHAIN, CHAIN_CYCLES };
-enum { REMARK = CHAIN_CYCLES + 6 };
+enum {
+    PARENT = LINE + 1,
+    ENTRIES,
+    THROUGHPUT,
+    LATENCY,
+    NATIVE,
+    FOOTPRINT,
+    REMARK,
+    CHAIN,
+    CHAIN_CYCLES
+};
 enum { EXECUTIONS = LINE + 1 };
 enum { SOURCE_FILE, SOURCE_LINE, SOURCE_TEXT };
 
@@ -142,10 +151,10 @@ static bool read_loop(void *context, const struct csv_record *row)
 const struct profile_table stored_loops = {
     .name = "loops",
     .headings = {"object", "address", "function", "file", "line", "parent", "entries",
-                 "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes", "chain",
-                 "chain_cycles", "streams", "stream_bytes", "written_bytes", "lines_in_set",
-                 "blocked_loads", "remark"},
-    .required_headings = CHAIN,
+                 "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes",
+                 "remark", "chain", "chain_cycles", "streams", "stream_bytes", "written_bytes",
+                 "lines_in_set", "blocked_loads"},
+    .required_headings = REMARK,
     .read_row = read_loop};
 
 static bool read_class(const struct profile_file *file, const struct csv_record *row,
