@@ -23,7 +23,7 @@ events:
   EX_NO_RETIRE.NOT_COMPLETE: {code: 0x02d6, aliases: [CYCLES_NO_RETIRE_LOAD_ALU_NOT_COMPLETE], about: Cycles in which the oldest operation was unfinished.}
   EX_NO_RETIRE.LOAD_NOT_COMPLETE: {code: 0xa2d6, about: Cycles in which the oldest operation waited for load data.}
   EX_NO_RETIRE.THREAD_NOT_SELECTED: {code: 0x10d6, aliases: [CYCLES_NO_RETIRE_LOAD_ALU_THREAD_NOT_SELECTED], about: Cycles in which it was the other SMT thread's turn to retire.}
-  EX_NO_RETIRE.ALL: {code: 0x1bd6, about: Cycles in which nothing retired.}
+  EX_NO_RETIRE.ALL: {code: 0x1bd6, never_zero: true, about: Cycles in which nothing retired.}
   DE_NO_DISPATCH_PER_SLOT.NO_OPS_FROM_FRONTEND: {code: 0x1000001a0, aliases: [DISPATCH_STALLS_PER_SLOT_FRONTEND], about: Slots that the front end left empty.}
   DE_NO_DISPATCH_PER_SLOT.BACKEND_STALLS: {code: 0x100001ea0, aliases: [DISPATCH_STALLS_PER_SLOT_BACKEND], about: Slots for which the back end had no room.}
   DE_NO_DISPATCH_PER_SLOT.SMT_CONTENTION: {code: 0x1000060a0, aliases: [DISPATCH_STALLS_PER_SLOT_OTHER_SMT_THREAD], about: Slots that went to the other SMT thread.}
@@ -50,6 +50,16 @@ events:
   MEMORY_WRITES: {code: 0x020a, pmu: "amd_umc_*", counters: *four}
   UMC_MEM_CLK: {code: 0x0000, pmu: "amd_umc_*", scope: socket, counters: *four, about: "Memory clock cycles, summed over the channels."}
   UMC_DATA_SLOT_CLKS.ALL: {code: 0x0014, pmu: "amd_umc_*", scope: socket, counters: *four, about: "Clocks in which data moved, summed over both halves of each channel."}
+
+moved_by:
+  DE_SRC_OP_DISP.ALL: chain
+  DE_NO_DISPATCH_PER_SLOT.NO_OPS_FROM_FRONTEND: toss
+  EX_NO_RETIRE.ALL: cold-chase
+  "EX_NO_RETIRE.*NOT_COMPLETE": cold-chase
+  DE_NO_DISPATCH_PER_SLOT.BACKEND_STALLS: cold-chase
+  DEMAND_FAR_FILLS: cold-chase
+  FP_OPS_RETIRED_BY_TYPE.SCALAR_ALL: add-dp-scalar
+  FP_OPS_RETIRED_BY_TYPE.VECTOR_ALL: add-dp-128
 
 together:
   top_bands: [EX_NO_RETIRE.ALL, EX_NO_RETIRE.LOAD_NOT_COMPLETE, EX_NO_RETIRE.NOT_COMPLETE, EX_NO_RETIRE.EMPTY]

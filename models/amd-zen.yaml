@@ -26,7 +26,7 @@ events:
   CYCLES_RETIRING_2: {code: 0x020000c1, aliases: ["ex_ret_ops,cmask=2", "ex_ret_cops,cmask=2"]}
   CYCLES_RETIRING_3: {code: 0x030000c1, aliases: ["ex_ret_ops,cmask=3", "ex_ret_cops,cmask=3"]}
   CYCLES_RETIRING_4: {code: 0x040000c1, aliases: ["ex_ret_ops,cmask=4", "ex_ret_cops,cmask=4"]}
-  RETIRED_OPS: {code: 0x00c1, aliases: [ex_ret_ops, RETIRED_UOPS, ex_ret_cops, macro_ops_retired], about: Retired macro-operations.}
+  RETIRED_OPS: {code: 0x00c1, never_zero: true, aliases: [ex_ret_ops, RETIRED_UOPS, ex_ret_cops, macro_ops_retired], about: Retired macro-operations.}
   # The kernel pairs this event with the merge event itself.
   RETIRED_FLOPS: {most_per_cycle: 256, code: 0x0f03, width: 2, aliases: [fp_ret_sse_avx_ops.all, RETIRED_SSE_AVX_FLOPS_ALL, "RETIRED_SSE_AVX_FLOPS:ANY", RETIRED_SSE_AVX_FLOPS_ALL_ANY],
                   about: SSE and AVX operations of any precision. A multiply-add is two.}
@@ -65,6 +65,17 @@ events:
   ENERGY_PACKAGE: {aliases: [energy-pkg, RAPL_PKG_ENERGY]}
   ENERGY_CORE: {unit: J, aliases: [energy-core, RAPL_CORE_ENERGY], about: "Energy of the core, from RAPL."}
 
+moved_by:
+  RETIRED_OPS: chain
+  OP_QUEUE_EMPTY: toss
+  "LS_DISPATCH.*": load-store
+  ANY_FILLS: cold-chase
+  DEMAND_FILLS: cold-chase
+  MEMORY_FILLS: cold-chase
+  DEMAND_MEMORY_FILLS: cold-chase
+  L2_REQUEST_MISSES: cold-chase
+  RETIRED_FLOPS: add-dp-128
+
 metrics:
   uops_per_instruction: {about: Retired macro-operations over instructions. A fused pair is one.}
   load_stores: {about: "Loads and stores. Counters also see those on a mispredicted path."}
@@ -89,11 +100,11 @@ formulas:
   # A counter sees a load in every instruction with an operand in memory, where the exact mix goes by the operation.
   mix.load: either(exact_loads, estimate(LS_DISPATCH.LD_DISPATCH))
   mix.store: either(exact_stores, estimate(LS_DISPATCH.STORE_DISPATCH))
-  l1_busy: estimate(100 * max(LS_DISPATCH.LD_DISPATCH / loads_per_cycle, LS_DISPATCH.STORE_DISPATCH / stores_per_cycle) / CPU_CYCLES)
+  l1_busy: estimate(100 * max(LS_DISPATCH.LD_DISPATCH / loads_per_cycle, LS_DISPATCH.STORE_DISPATCH / stores_per_cycle) / CPU_CYCLES) * core_sharing
   fills_by_cause: DEMAND_FILLS + HARDWARE_PREFETCH_FILLS + SOFTWARE_PREFETCH_FILLS
   fills: either(ANY_FILLS, fills_by_cause, estimate(L2_REQUESTS))
   l1d_misses: either(fills, portable_l1d_misses)
-  l2_busy: estimate(100 * fills * line_bytes / l2_bytes_per_cycle / CPU_CYCLES)
+  l2_busy: estimate(100 * fills * line_bytes / l2_bytes_per_cycle / CPU_CYCLES) * core_sharing
   l1d_miss_demand: 100 * DEMAND_FILLS / fills_by_cause
   l1d_miss_hwpf: 100 * HARDWARE_PREFETCH_FILLS / fills_by_cause
   l1d_miss_swpf: 100 * SOFTWARE_PREFETCH_FILLS / fills_by_cause

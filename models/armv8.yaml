@@ -14,6 +14,10 @@ detect:
   - {events: L1D_CACHE_REFILL}
   - {events: L2D_CACHE_REFILL}
   - {events: FP_FIXED_OPS_SPEC}
+# Apple's cores, implementer 0x61, have a PMU of their own design.
+fallback_for:
+  - {CPU architecture: "8", CPU implementer: "0x[!6]*"}
+  - {CPU architecture: "8", CPU implementer: "0x6[!1]"}
 thresholds: neoverse
 counters: 6
 cycle_counter: true
@@ -39,17 +43,17 @@ events:
   STALLED_CYCLES_BACKEND: ~
 
   STALL_FRONTEND: {code: 0x0023, aliases: [stall_frontend, stalled-cycles-frontend], about: Cycles in which the front end had nothing to dispatch.}
-  STALL_BACKEND: {code: 0x0024, aliases: [stall_backend, stalled-cycles-backend], about: Cycles in which the back end accepted nothing.}
+  STALL_BACKEND: {code: 0x0024, never_zero: true, aliases: [stall_backend, stalled-cycles-backend], about: Cycles in which the back end accepted nothing.}
   STALL_BACKEND_MEM: {code: 0x4005, about: Back-end stalls during a data miss in the core's last cache.}
   STALL_SLOT: {code: 0x003f, about: Slots in which nothing was dispatched.}
   STALL_SLOT_FRONTEND: {code: 0x003e, about: Empty slots for which the front end had nothing.}
   STALL_SLOT_BACKEND: {code: 0x003d, about: Empty slots that the back end could not take.}
-  OP_SPEC: {code: 0x003b, about: "Operations executed, on wrong paths too."}
+  OP_SPEC: {code: 0x003b, never_zero: true, about: "Operations executed, on wrong paths too."}
   OP_RETIRED: {code: 0x003a, about: Operations committed.}
   BR_PRED: {code: 0x0012, about: "Predictable branches, on wrong paths too."}
   BR_MIS_PRED: {code: 0x0010, about: "Mispredicted branches, on wrong paths too."}
 
-  INST_SPEC: {code: 0x001b, about: "Instructions executed, on wrong paths too, as are the other _SPEC events."}
+  INST_SPEC: {code: 0x001b, never_zero: true, about: "Instructions executed, on wrong paths too, as are the other _SPEC events."}
   LD_SPEC: {code: 0x0070, about: Loads.}
   ST_SPEC: {code: 0x0071, about: Stores.}
   DP_SPEC: {code: 0x0073, about: Scalar integer operations and moves.}
@@ -69,6 +73,30 @@ events:
   LL_CACHE_MISS_RD: {code: 0x0037, about: Reads that missed the last cache.}
   L1D_TLB_REFILL: {code: 0x0005, about: Misses in the first data TLB.}
   DTLB_WALK: {code: 0x0034, about: Data accesses that walked the page table.}
+
+moved_by:
+  OP_SPEC: chain
+  OP_RETIRED: chain
+  INST_SPEC: chain
+  DP_SPEC: chain
+  BR_PRED: toss
+  BR_MIS_PRED: toss
+  STALL_FRONTEND: toss
+  STALL_SLOT_FRONTEND: toss
+  LD_SPEC: load-store
+  ST_SPEC: load-store
+  L1D_CACHE: load-store
+  STALL_BACKEND: cold-chase
+  STALL_BACKEND_MEM: cold-chase
+  STALL_SLOT: cold-chase
+  STALL_SLOT_BACKEND: cold-chase
+  "L[12]D_CACHE_REFILL": cold-chase
+  LL_CACHE_MISS_RD: cold-chase
+  VFP_SPEC: add-dp-scalar
+  FP_FIXED_OPS_SPEC: add-dp-scalar
+  ASE_SPEC: add-dp-128
+  SVE_INST_SPEC: add-dp-sve
+  FP_SCALE_OPS_SPEC: add-dp-sve
 
 together:
   bands: [STALL_FRONTEND, STALL_BACKEND, STALL_BACKEND_MEM]

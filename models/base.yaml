@@ -35,6 +35,7 @@ parameters:
   kernel_unseen: {value: 0, about: "1 if CPU time comes from cycles that leave the kernel out, so that kernel time cannot be told from sleep."}
   spinning_unseen: {value: 0, about: "1 if the tool that counted has neither timers nor samples to tell spinning from work."}
   traced: {value: 0, about: 1 if the collector followed the program's threads by ptrace.}
+  smt: {value: 0, about: "1 if the machine is known to run several hardware threads on a core."}
   kernel_counted: {value: 0, about: 1 if the hardware events include time in the kernel.}
 
 events:
@@ -49,6 +50,7 @@ events:
   kernel_ns: {type: system, unit: ns, about: "Time in the kernel, as the kernel accounts it."}
   cpu_estimate_ns: {type: system, unit: ns, about: Estimated CPU time of a thread that ended before it could be read.}
   kernel_estimate_ns: {type: system, unit: ns, about: Estimated kernel time of a thread too short for the kernel's accounting.}
+  core_ns: {type: system, unit: ns, basis: estimated, about: "CPU time, with each moment divided among the core's busy SMT threads.", missing: It comes from pa-collect on a machine with SMT.}
   run_queue_ns: {type: system, unit: ns, about: Time spent ready and waiting for a CPU.}
   page_faults_count: {type: system, about: Minor and major page faults.}
   context_switches_count: {type: system, about: Voluntary and forced context switches.}
@@ -204,7 +206,7 @@ metrics:
   fp_ops_sp: {title: Single-precision operations, unit: count, about: The single-precision part of the FP operations.}
   mflops: {title: FP rate, unit: MFLOPS, about: Million floating-point operations a second.}
   mflops_dp: {title: Double-precision rate, unit: MFLOPS, about: Million double-precision operations a second.}
-  fp_peak_ratio: {title: FP peak ratio, unit: "%", about: "FP operations over the double-precision peak of the cycles used. Single precision can pass 100%."}
+  fp_peak_ratio: {title: FP peak ratio, unit: "%", about: "FP operations over the double-precision peak of the cycles used, which SMT threads on one core share. Single precision can pass 100%."}
   fma_share: {title: FMA share, unit: "%", about: "Share of FP operations that multiply-adds do. A vector instruction counts as a scalar one does."}
   computation_intensity: {title: Computation intensity, unit: ratio, about: FP operations for each load or store.}
   int_ops: {title: Integer operations, unit: count, about: "Integer operations, address arithmetic included."}
@@ -223,7 +225,7 @@ metrics:
   peak_mflops: {title: FP peak, unit: MFLOPS, about: "The most that the cycles used could have done, counting single precision at twice the rate."}
   peak_mem_throughput: {title: Memory peak, unit: GB/s, about: "The peak of the core groups in use. Failing that, an estimate: one core's measured bandwidth times the CPUs used."}
   ridge_intensity: {title: Intensity at the ridge, unit: op/B, about: The least intensity at which memory can feed the FP peak.}
-  core_peak_mflops: {title: FP peak of a core, unit: MFLOPS, about: The FP peak for one thread that runs all the time.}
+  core_peak_mflops: {title: FP peak of a core, unit: MFLOPS, about: "The FP peak for one thread that runs all the time, or its part of a core that SMT threads share."}
   core_ridge_intensity: {title: Intensity at a core's ridge, unit: op/B, about: The least intensity at which one thread's part of the memory peak can feed that.}
   roofline_limit: {title: Roof, unit: MFLOPS, about: "The FP peak, or the memory peak times the intensity, whichever is less."}
   roofline_ratio: {title: Share of the roof, unit: "%", about: The FP rate over the roof.}
@@ -465,7 +467,12 @@ formulas:
   mips: instructions / work_time / 1e6
   mflops: fp_ops / work_time / 1e6
   mflops_dp: fp_ops_dp / work_time / 1e6
-  fp_peak_ratio: 100 * fp_ops / (either(fp_peak_per_cycle, estimate(measured_fp_peak_per_cycle)) * work_cycles)
+  # A core's units are shared by its busy SMT threads, each of which counts all the cycles. A job that runs one thread at a
+  # time can share a core only with other work, and is held against the whole core.
+  threads_on_core: cpu_ns / core_ns
+  runs_alone: processes == 1 and either(of_process(cpus_used) < 1.1, 0)
+  core_sharing: either(require(threads_on_core > 1.05 and runs_alone == 0, threads_on_core), 1)
+  fp_peak_ratio: 100 * fp_ops / (either(fp_peak_per_cycle, estimate(measured_fp_peak_per_cycle)) * work_cycles) * core_sharing
   minops: int_ops / work_time / 1e6
   l2_throughput: l1d_misses * line_bytes / work_time / 1e9
   # LIKWID counts a socket only while the CPU that reads it is in the region, which may be less than the longest thread's time.
@@ -703,6 +710,9 @@ cautions:
   costly_events:
     when: measuring_is_costly and library_costs_most == 0 and traced == 0
     says: measuring took over 5% of the time, mostly in the kernel as threads start and switch, and is shown as its own band; pa-collect -l single or --no-sampling costs less
+  shared_cores:
+    when: time >= 0.1 and threads_on_core > 1.3
+    says: its threads shared their cores with SMT siblings, whose turns look like waits in the bands; one thread on each core shows the code's own stalls
   threads_in_turn:
     when: time_falls_short
     says: its threads took turns, so its time is only the longest one's; see its CPU time for all of them

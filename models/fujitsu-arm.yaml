@@ -127,6 +127,22 @@ events:
   L2HWPF_OTHER: {about: Other hardware prefetch requests for L2.}
 
 # The top of the band tree closes exactly only if one pass counts all of it.
+moved_by:
+  INST_RETIRED: chain
+  EFFECTIVE_INST_SPEC: chain
+  UOP_SPEC: chain
+  BR_PRED: toss
+  BR_MIS_PRED: toss
+  LD_SPEC: load-store
+  ST_SPEC: load-store
+  0INST_COMMIT: cold-chase
+  LD_COMP_WAIT: cold-chase
+  "L[12]D_CACHE_REFILL": cold-chase
+  FP_SPEC: add-dp-scalar
+  FP_FIXED_OPS_SPEC: add-dp-scalar
+  SIMD_INST_RETIRED: add-dp-sve
+  FP_SCALE_OPS_SPEC: add-dp-sve
+
 together:
   top_bands: [0INST_COMMIT, 1INST_COMMIT, LD_COMP_WAIT, LD_COMP_WAIT_PFP_BUSY, EU_COMP_WAIT, ROB_EMPTY, ROB_EMPTY_STQ_BUSY, WFE_WFI_CYCLE]
 

@@ -8,7 +8,6 @@ verified: >
 detect:
   - {CPU type: "Intel*Nehalem*"}
   - {CPU type: "Intel*Westmere*"}
-  - {CPU type: "Intel*Sierra*"}
   - {CPU type: "AMD K17 (Zen[)+]*"}
 work_events: [INSTRUCTIONS]
 
@@ -27,6 +26,17 @@ events:
   L1_ICACHE_LOAD_MISSES: {type: cache, code: 0x10001, about: Misses in the L1I cache.}
   LLC_LOAD_MISSES: {type: cache, code: 0x10002, about: Reads that missed the last-level cache.}
   DTLB_LOAD_MISSES: {type: cache, code: 0x10003, about: "Reads that missed the data TLB, at a level that the kernel chooses."}
+
+# The collector's kernel that is sure to move each event. An event that none is sure to move must not be here.
+moved_by:
+  INSTRUCTIONS: chain
+  BRANCHES: toss
+  BRANCH_MISSES: toss
+  L1_DCACHE_LOADS: load-store
+  L1_DCACHE_STORES: load-store
+  L1_DCACHE_LOAD_MISSES: cold-chase
+  LLC_LOAD_MISSES: cold-chase
+  STALLED_CYCLES_BACKEND: cold-chase
 
 metrics:
   cycle.other: {title: Unexplained, about: "Time in the program's own code that neither counters nor samples explain."}

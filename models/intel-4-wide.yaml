@@ -36,13 +36,19 @@ events:
   DTLB_LOAD_MISSES.MISS_CAUSES_A_WALK: {aliases: [DTLB_LOAD_MISSES_CAUSES_A_WALK], about: "Page walks begun for loads, finished or not."}
   DTLB_STORE_MISSES.MISS_CAUSES_A_WALK: {aliases: [DTLB_STORE_MISSES_CAUSES_A_WALK], about: "Page walks begun for stores, finished or not."}
 
+moved_by:
+  UOPS_ISSUED.ANY: chain
+  CPU_CLK_UNHALTED.REF_XCLK: chain
+
 formulas:
-  # A thread has all four slots while its sibling is halted, and two otherwise. A count of 0 is taken as SMT being off.
+  # A thread has all four slots while its sibling is halted, and two otherwise. A count of 0 is taken as SMT being off,
+  # unless it is known to be on.
   # Without these events the sibling is assumed to be idle.
   alone: min(1, CPU_CLK_UNHALTED.ONE_THREAD_ACTIVE / CPU_CLK_UNHALTED.REF_XCLK)
-  own_width: if(alone > 0, 2 + 2 * alone, 4)
+  own_width: if(alone > 0 or smt, 2 + 2 * alone, 4)
   slots_per_cycle: either(own_width, 2 * CPU_CLK_UNHALTED.THREAD_ANY / beside(CPU_CYCLES, CPU_CLK_UNHALTED.THREAD_ANY), estimate(4))
   slot_percent: 100 / slots_per_cycle
+  threads_on_core: either(4 / own_width, cpu_ns / core_ns)
   core_recovering: either(recovering, INT_MISC.RECOVERY_CYCLES_ANY / 2 / beside(CPU_CYCLES, INT_MISC.RECOVERY_CYCLES_ANY))
   speculating: slot_percent * (UOPS_ISSUED.ANY / beside(CPU_CYCLES, UOPS_ISSUED.ANY) + 4 * core_recovering)
   topdown.retiring: slot_percent * UOPS_RETIRED.SLOTS / beside(CPU_CYCLES, UOPS_RETIRED.SLOTS)

@@ -88,6 +88,30 @@ events:
   ENERGY_CORES: {code: 0x01, pmu: power, scope: socket, unit: J, aliases: [energy-cores, PWR_PP0_ENERGY], about: "Energy of the socket's cores, from RAPL."}
   ENERGY_MEMORY: {code: 0x03, pmu: power, scope: socket, unit: J, aliases: [energy-ram, PWR_DRAM_ENERGY], about: "Energy of the socket's memory, from RAPL."}
 
+moved_by:
+  UOPS_RETIRED.SLOTS: chain
+  INT_MISC.RECOVERY_CYCLES: toss
+  "IDQ_UOPS_NOT_DELIVERED.*": toss
+  "MEM_INST_RETIRED.ALL_*": load-store
+  "CYCLE_ACTIVITY.STALLS_*": cold-chase
+  MEM_LOAD_RETIRED.L1_MISS: cold-chase
+  L1D.REPLACEMENT: cold-chase
+  L2_LINES_IN.ALL: cold-chase
+  L2_RQSTS.ALL_DEMAND_MISS: cold-chase
+  LONGEST_LAT_CACHE.MISS: cold-chase
+  OCR.READS_TO_CORE.DRAM: cold-chase
+  FP_ARITH_INST_RETIRED.SCALAR: add-dp-scalar
+  FP_ARITH_INST_RETIRED.SCALAR_DOUBLE: add-dp-scalar
+  FP_ARITH_INST_RETIRED.SCALAR_SINGLE: add-sp-scalar
+  FP_ARITH_INST_RETIRED.128B_PACKED_DOUBLE: add-dp-128
+  FP_ARITH_INST_RETIRED.128B_PACKED_SINGLE: add-sp-128
+  FP_ARITH_INST_RETIRED.4_FLOPS: add-sp-128
+  FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE: add-dp-256
+  FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE: add-sp-256
+  FP_ARITH_8_ELEMENTS: add-sp-256
+  FP_ARITH_INST_RETIRED.512B_PACKED_DOUBLE: add-dp-512
+  FP_ARITH_INST_RETIRED.512B_PACKED_SINGLE: add-sp-512
+
 metrics:
   cycle.load: {about: "A load held the thread up. From counters: nothing executed while a load was under way."}
   cycle.branch: {about: "Time lost to branches. From counters: the core recovered from a misprediction or another flush."}
@@ -187,8 +211,8 @@ formulas:
   # A counter sees a load in every instruction with an operand in memory, where the exact mix goes by the operation.
   mix.load: either(exact_loads, estimate(loads))
   mix.store: either(exact_stores, estimate(stores))
-  l1_busy: estimate(100 * whole * max(loads / loads_per_cycle, stores / stores_per_cycle) / CPU_CYCLES)
-  l2_busy: estimate(100 * whole * L1D.REPLACEMENT * line_bytes / l2_bytes_per_cycle / CPU_CYCLES)
+  l1_busy: estimate(100 * whole * max(loads / loads_per_cycle, stores / stores_per_cycle) / CPU_CYCLES) * core_sharing
+  l2_busy: estimate(100 * whole * L1D.REPLACEMENT * line_bytes / l2_bytes_per_cycle / CPU_CYCLES) * core_sharing
   l1d_misses: either(whole * L1D.REPLACEMENT, portable_l1d_misses)
   l1d_miss_demand: estimate(min(100, 100 * whole * MEM_LOAD_RETIRED.L1_MISS / L1D.REPLACEMENT))
   l1i_miss_rate: 100 * either(whole * either(L2_RQSTS.ALL_CODE_RD, ICACHE_64B.IFTAG_MISS) / INSTRUCTIONS, portable_l1i_misses)

@@ -54,6 +54,11 @@ events:
   UNC_M_CAS_COUNT_SCH0.WR: {scope: socket, aliases: [CAS_COUNT_SCH0_WR, cas_count_write_sch0], about: Lines written through the first halves.}
   UNC_M_CAS_COUNT_SCH1.WR: {scope: socket, aliases: [CAS_COUNT_SCH1_WR, cas_count_write_sch1], about: Lines written through the second halves.}
 
+moved_by:
+  EXE_ACTIVITY.BOUND_ON_LOADS: cold-chase
+  "MEMORY_ACTIVITY.STALLS_*": cold-chase
+  TOPDOWN.MEMORY_BOUND_SLOTS: cold-chase
+
 formulas:
   stalled_on_load: >
     either(EXE_ACTIVITY.BOUND_ON_LOADS / beside(CPU_CYCLES, EXE_ACTIVITY.BOUND_ON_LOADS),
@@ -66,11 +71,12 @@ formulas:
     CYCLE_ACTIVITY.STALLS_L2_MISS / beside(CPU_CYCLES, CYCLE_ACTIVITY.STALLS_L2_MISS))
   stalled_past_l3: MEMORY_ACTIVITY.STALLS_L3_MISS / beside(CPU_CYCLES, MEMORY_ACTIVITY.STALLS_L3_MISS)
   cleared: 0
+  core_slots: 6
   few_executing: ~
   l2_hits: ~
   blocked_in_l2: 0
   slots_memory: min(slots_backend, either(share_percent * PERF_METRICS.MEMORY_BOUND, slot_percent * TOPDOWN.MEMORY_BOUND_SLOTS))
-  slots_starved: either(share_percent * PERF_METRICS.FETCH_LATENCY, slot_percent * 6 * IDQ_UOPS_NOT_DELIVERED.CYCLES_0_UOPS_DELIV.CORE)
+  slots_starved: either(share_percent * PERF_METRICS.FETCH_LATENCY, slot_percent * core_slots * IDQ_UOPS_NOT_DELIVERED.CYCLES_0_UOPS_DELIV.CORE)
   slots_mispredicted: either(share_percent * PERF_METRICS.BRANCH_MISPREDICTS, slot_percent * TOPDOWN.BR_MISPREDICT_SLOTS)
   topdown.backend.memory: whole * slots_memory
   topdown.frontend.latency: min(topdown.frontend, whole * max(0, slots_starved - dropped))

@@ -47,6 +47,14 @@ events:
   E_LOAD_WALKS: {code: 0x0e08, core_type: cpu_atom, counters: *six, aliases: [dtlb_load_misses.walk_completed], about: Page walks for loads.}
   E_STORE_WALKS: {code: 0x0e49, core_type: cpu_atom, counters: *six, aliases: [dtlb_store_misses.walk_completed], about: Page walks for stores.}
 
+moved_by:
+  E_CYCLES_RETIRING_1: load-store
+  E_TOPDOWN_RETIRING: load-store
+  E_LOADS: load-store
+  E_STORES: load-store
+  E_TOPDOWN_BE_BOUND: cold-chase
+  E_L3_MISSES: cold-chase
+
 metrics:
   e_core_share: {title: Cycles on E-cores, unit: "%", about: Share of the cycles that ran on efficiency cores.}
 
@@ -58,6 +66,7 @@ formulas:
   no_e: either(require(on_e == 0, 0), require(on_e < 0.01, estimate(0)))
   no_p: either(require(on_p == 0, 0), require(on_p < 0.01, estimate(0)))
   whole: 1 + no_e
+  slots_apart: 1 / (on_e + on_p * either(TOPDOWN.SLOTS / core_slots / beside(P_CYCLES, TOPDOWN.SLOTS), no_p))
 
   # Each kind's share is of its own cycles in its own pass, since the thread may move differently in each pass.
   retiring_1: >

@@ -41,12 +41,22 @@ events:
   DTLB_LOAD_MISSES.WALK_COMPLETED: *first_four
   DTLB_STORE_MISSES.WALK_COMPLETED: *first_four
 
+moved_by:
+  "TOPDOWN.SLOTS*": chain
+  PERF_METRICS.RETIRING: load-store
+  PERF_METRICS.BACKEND_BOUND: cold-chase
+  TOPDOWN.BACKEND_BOUND_SLOTS: cold-chase
+
 formulas:
   # The core keeps each share in 8 bits, so they are divided by their sum and not by the slots.
   share_sum: PERF_METRICS.RETIRING + PERF_METRICS.BAD_SPECULATION + PERF_METRICS.FRONTEND_BOUND + PERF_METRICS.BACKEND_BOUND
   share_percent: 100 / share_sum
   slots: either(TOPDOWN.SLOTS, TOPDOWN.SLOTS_P)
   slot_percent: 100 / TOPDOWN.SLOTS_P
+  # A core deals out its slots among its busy threads.
+  core_slots: 5
+  slots_apart: core_slots * either(beside(CPU_CYCLES, TOPDOWN.SLOTS) / TOPDOWN.SLOTS, beside(CPU_CYCLES, TOPDOWN.SLOTS_P) / TOPDOWN.SLOTS_P)
+  threads_on_core: either(require(slots_apart < 2.1, min(2, slots_apart)), cpu_ns / core_ns)
   # Intel's corrections, where their events were counted.
   dropped: either(100 * INT_MISC.UOP_DROPPING / slots, 0)
   cleared: either(100 * 5 * INT_MISC.CLEARS_COUNT / slots, 0)

@@ -2,7 +2,8 @@ format: cyclebook-model 1
 extends: armv8
 title: Arm Neoverse V2
 verified: >
-  Not run on the hardware. Event codes and formulas are checked against Arm's telemetry specification.
+  Not run on the hardware. Event codes and formulas are checked against Arm's telemetry specification,
+  and the codes of Grace's memory events against NVIDIA's driver in Linux.
 detect:
   - {CPU implementer: "0x41", CPU part: "0xd4f"}
   - {CPU type: "*Neoverse?V2*"}
@@ -15,8 +16,8 @@ parameters:
 
 # NVIDIA Grace counts its memory's traffic in the coherency fabric.
 events:
-  CMEM_RD_DATA: {scope: socket, about: Beats of 32 bytes that the socket read from its own memory.}
-  CMEM_WR_TOTAL_BYTES: {scope: socket, unit: B, about: Bytes that the socket wrote to its own memory.}
+  CMEM_RD_DATA: {code: 0x1a5, pmu: "nvidia_scf_pmu_*", scope: socket, about: Beats of 32 bytes that the socket read from its own memory.}
+  CMEM_WR_TOTAL_BYTES: {code: 0x1db, pmu: "nvidia_scf_pmu_*", scope: socket, unit: B, about: Bytes that the socket wrote to its own memory.}
 
 metrics:
   mem_bytes: {about: "Measured, the bytes that the socket read and wrote, for any job. Estimated, the reads that missed the last cache, times the line size."}

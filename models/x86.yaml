@@ -22,6 +22,9 @@ events:
   MEMORY_WRITES: {scope: socket, about: Lines that the memory controllers wrote.}
   ENERGY_PACKAGE: {code: 0x02, pmu: power, scope: socket, unit: J, aliases: [energy-pkg, PWR_PKG_ENERGY], about: "Energy of the socket, from RAPL."}
 
+moved_by:
+  "CYCLES_RETIRING_[12]": load-store
+
 metrics:
   cycle.commit: {about: Micro-operations were retiring.}
   cycle.commit.4: {title: Commit 4 or more, about: Four or more micro-operations retired in the cycle.}
@@ -71,6 +74,7 @@ formulas:
 
   # Where no event gives the causes, samples name them, within the time that the counters leave without a commit.
   causes_counted: 0
+  freely_sampled: SAMPLED_COMMIT_NS / working_samples
   sampled_stalls: max(1, working_samples - SAMPLED_COMMIT_NS)
   stall_seconds: require(causes_counted == 0, either(min(sample_seconds, counted_seconds * (1 - commit_share) / sampled_stalls), sample_seconds))
   sampled_load: stall_seconds * SAMPLED_LOAD_NS
@@ -92,7 +96,7 @@ formulas:
   fp_peak_ratio_dp: fp_peak_ratio_of_one * fp_ops_dp
   fp_peak_ratio: fp_peak_ratio_of_one * fp_ops
   fp_peak: either(fp_peak_per_cycle, estimate(measured_fp_peak_per_cycle))
-  fp_peak_ratio_of_one: 100 / (fp_peak * work_cycles)
+  fp_peak_ratio_of_one: 100 / (fp_peak * work_cycles) * core_sharing
   power_package: require(ENERGY_PACKAGE > 0, ENERGY_PACKAGE / either(socket_time, time))
   l3_throughput: l2_misses * line_bytes / work_time / 1e9
   lines_read: MEMORY_READS
@@ -111,6 +115,14 @@ formulas:
 
   exact_simd_share: exact_simd_fp / (exact_simd_fp + EXACT_MIX_FMA_SCALAR + EXACT_MIX_FP_SCALAR)
   exact_loads: EXACT_MIX_LOAD_SIMD + EXACT_MIX_LOAD_GATHER + EXACT_MIX_LOAD_BROADCAST + EXACT_MIX_LOAD_FP + EXACT_MIX_LOAD_INT
+
+cautions:
+  # The two see different things: a core that runs freely may retire in a quarter of its cycles. Only a wide gap tells.
+  counters_and_samples_disagree:
+    when: >
+      SAMPLES * working_part >= 200 and samples_decide == 0
+      and (commit_share - freely_sampled > 0.6 or freely_sampled - commit_share > 0.8)
+    says: the counters and the samples disagree widely on how much of the time the code stalled, so trust neither's bands until pa-collect --self-test has checked the counters
 
 missing:
   cycle.commit.4: &spun "The thread spun too much for counters to tell its work, so its bands come from samples."

@@ -43,6 +43,13 @@ events:
   SCALAR_DOUBLE_FLOPS: {most_per_cycle: 256, code: 0x8f03, width: 2, aliases: [r8f03, RETIRED_SSE_AVX_FLOPS_ALL_DP_SCALAR], about: Scalar double-precision operations.}
   PACKED_DOUBLE_FLOPS: {most_per_cycle: 256, code: 0xaf03, width: 2, aliases: [raf03, RETIRED_SSE_AVX_FLOPS_ALL_DP_PACKED], about: Double-precision operations in vectors.}
 
+moved_by:
+  L2_MEMORY_FILLS: cold-chase
+  SCALAR_SINGLE_FLOPS: add-sp-scalar
+  PACKED_SINGLE_FLOPS: add-sp-128
+  SCALAR_DOUBLE_FLOPS: add-dp-scalar
+  PACKED_DOUBLE_FLOPS: add-dp-128
+
 formulas:
   counted_dp: SCALAR_DOUBLE_FLOPS + PACKED_DOUBLE_FLOPS
   counted_sp: SCALAR_SINGLE_FLOPS + PACKED_SINGLE_FLOPS

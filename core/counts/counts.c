@@ -201,6 +201,7 @@ static void free_contents(struct run *run)
     }
     names_free(&run->process_names);
     names_free(&run->hosts);
+    names_free(&run->doubted_events);
     name_map_free(&run->note_places);
     name_map_free(&run->imported_passes);
     names_free(&run->stored_passes);

@@ -173,9 +173,10 @@ struct run {
     const char *no_stacks;    /* why it has no call stacks, or NULL */
     const char *no_bursts;    /* why no burst estimated the instructions, or NULL */
     struct read_options options;
-    struct text buffer;         /* for one file after another, while they are read */
-    void *gathered;             /* a reader's, until its `finish` */
-    struct names process_names; /* by rank, where processes have names, as systems do */
+    struct text buffer;          /* for one file after another, while they are read */
+    void *gathered;              /* a reader's, until its `finish` */
+    struct names process_names;  /* by rank, where processes have names, as systems do */
+    struct names doubted_events; /* of a PMU with dead events, those that could not be proven */
     struct names hosts;       /* those that notes and facts may name, besides the threads' nodes */
     bool has_clock_intervals; /* they end at a local time since 1970, not one since the start */
     struct code_map code;

@@ -175,7 +175,7 @@ static bool read_model(struct model *model, const struct data_file *file, struct
                                   "vendor_passes", "metrics", "trees", "formulas", "missing",
                                   "levels", "roles", "sampled_bands", "cautions", "abstract",
                                   "core_type", "counters_without_smt", "stand_ins", "likwid_groups",
-                                  "ranges"),
+                                  "ranges", "moved_by", "fallback_for"),
                             error) &&
            node_read_text(root, "title", &model->title, error) &&
            node_read_flag(file->layers[0], "abstract", &model->is_abstract, error) &&

@@ -55,6 +55,7 @@ struct event {
     uint32_t estimate;   /* the event that stands in where this one was not counted, or NO_INDEX */
     enum basis basis;    /* the best that it can have */
     bool never_zero;     /* a running thread counts some, so 0 shows a counter that does not work */
+    const char *moved_by; /* a kernel of the collector's that is sure to move it, or NULL */
 };
 
 struct parameter {
@@ -228,7 +229,9 @@ const char *model_referred_file(const struct model_reference *reference, const c
 bool model_is_built_in(const char *name);
 /* The built-in model whose `detect` matches this text of /proc/cpuinfo, else the fallback. */
 const char *model_detect(const char *cpuinfo);
-/* The same; where the text names no known CPU, the input's events may tell it. */
+/* The family whose `fallback_for` matches, which has only what the architecture defines. */
+const char *model_detect_architecture(const char *cpuinfo);
+/* As model_detect(); where the text names no known CPU, the input's events may tell it. */
 const char *model_detect_input(const char *machine, const struct names *events);
 
 /* The form in which two tools' names for an event are compared: in capitals, with '_' for each of

@@ -1,4 +1,4 @@
-/* Chooses a built-in model from the `detect` entries of the model files. */
+/* Chooses a built-in model from the `detect` and `fallback_for` entries of the model files. */
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,12 +60,12 @@ static size_t weigh(const struct node *alternative, const char *machine,
     return total;
 }
 
-static size_t weigh_model(const struct builtin_file *file, const char *machine,
+static size_t weigh_model(const struct builtin_file *file, const char *key, const char *machine,
                           const struct names *spellings)
 {
     struct arena arena = {0};
     struct error ignored; /* the tests detect every built-in model */
-    const struct node *detect = node_get(builtin_tree(&arena, file, "detect", &ignored), "detect");
+    const struct node *detect = node_get(builtin_tree(&arena, file, key, &ignored), key);
     size_t best = 0;
     for (size_t i = 0; i < node_count(detect); i++) {
         const size_t weight = weigh(detect->items[i], machine, spellings);
@@ -84,6 +84,21 @@ bool model_is_built_in(const char *name)
     return false;
 }
 
+static const char *choose(const char *key, const char *machine, const struct names *spellings)
+{
+    const char *chosen = FALLBACK_MODEL;
+    size_t best = 0;
+    for (const struct builtin_file *file = builtin_files; file->folder; file++) {
+        const size_t weight =
+            same_text(file->folder, "models") ? weigh_model(file, key, machine, spellings) : 0;
+        if (weight > best) {
+            best = weight;
+            chosen = file->name;
+        }
+    }
+    return chosen;
+}
+
 const char *model_detect_input(const char *machine, const struct names *events)
 {
     struct names spellings = {0};
@@ -92,16 +107,7 @@ const char *model_detect_input(const char *machine, const struct names *events)
         names_add(&spellings, spelling);
         free(spelling);
     }
-    const char *chosen = FALLBACK_MODEL;
-    size_t best = 0;
-    for (const struct builtin_file *file = builtin_files; file->folder; file++) {
-        const size_t weight =
-            same_text(file->folder, "models") ? weigh_model(file, machine, &spellings) : 0;
-        if (weight > best) {
-            best = weight;
-            chosen = file->name;
-        }
-    }
+    const char *chosen = choose("detect", machine, &spellings);
     names_free(&spellings);
     return chosen;
 }
@@ -109,4 +115,9 @@ const char *model_detect_input(const char *machine, const struct names *events)
 const char *model_detect(const char *cpuinfo)
 {
     return model_detect_input(cpuinfo, &(struct names){0});
+}
+
+const char *model_detect_architecture(const char *cpuinfo)
+{
+    return choose("fallback_for", cpuinfo, &(struct names){0});
 }

@@ -1,5 +1,6 @@
 /* A model's events: reading them, and finding them by any tool's name. */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -261,6 +262,28 @@ static void index_spellings(struct model *model)
             add_spelling(model, i, model->events[i].aliases[a]);
 }
 
+/* A later pattern overrides an earlier one. A family may name events that a CPU has removed. */
+static bool read_movers(struct model *model, const struct node *map, struct error *error)
+{
+    if (!node_expect(map, NODE_MAP, error))
+        return false;
+    for (size_t i = 0; i < node_count(map); i++) {
+        const struct node *kernel = map->items[i];
+        if (!node_expect(kernel, NODE_SCALAR, error))
+            return false;
+        bool matched = kernel->built_in;
+        for (size_t e = 0; e < model->event_count; e++) {
+            if (fnmatch(kernel->key->text, model->events[e].name, 0) == 0) {
+                model->events[e].moved_by = kernel->text;
+                matched = true;
+            }
+        }
+        if (!matched)
+            return NODE_FAIL(kernel->key, error, "no event's name fits '%s'", kernel->key->text);
+    }
+    return true;
+}
+
 bool model_read_events(struct model *model, const struct node *root, struct error *error)
 {
     const struct node *events = node_get(root, "events");
@@ -282,5 +305,5 @@ bool model_read_events(struct model *model, const struct node *root, struct erro
         if (leader && !model_read_event_name(model, leader, &model->events[i].leader, error))
             return false;
     }
-    return true;
+    return read_movers(model, node_get(root, "moved_by"), error);
 }

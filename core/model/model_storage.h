@@ -22,7 +22,7 @@ bool model_claim_name(struct model *model, struct names *names, const char *name
 
 enum { MAX_COUNTERS = 64 };
 
-/* Reads `events` and `core_type`. */
+/* Reads `events`, `core_type` and `moved_by`. */
 bool model_read_events(struct model *model, const struct node *root, struct error *error);
 /* The event that a scalar names; else an error with a suggestion. */
 bool model_read_event_name(const struct model *model, const struct node *scalar, uint32_t *event,

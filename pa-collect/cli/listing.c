@@ -94,7 +94,7 @@ static bool is_listed(const struct survey *survey, uint32_t index, bool hardware
         return !hardware && event->type == EVENT_SYSTEM && event->scope == SCOPE_THREAD &&
                event->pass == PASS_COUNTING;
     if (!is_socket_event(event))
-        return survey_can_count(survey, index);
+        return survey->available[index];
     char *obstacle = socket_event_obstacle(event);
     const bool is_countable = !obstacle;
     free(obstacle);
@@ -105,6 +105,8 @@ static void write_model_events(const struct setup *setup, bool hardware, FILE *f
 {
     struct survey survey;
     survey_open(&survey, setup->model, setup->target);
+    if (hardware)
+        survey_take(&survey);
     for (uint32_t i = 0; i < setup->model->event_count; i++)
         if (is_listed(&survey, i, hardware))
             fprintf(file, "  %-30s %s\n", setup->model->events[i].name,

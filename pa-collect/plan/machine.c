@@ -96,6 +96,13 @@ static bool is_set(const char *path)
     return kernel_file_number(path, &value) && value != 0;
 }
 
+static bool has_generic_driver(void)
+{
+    char name[64];
+    return kernel_file_read(name, sizeof name, PMU_FOLDER "/cpu/caps/pmu_name") &&
+           starts_with(name, "generic_arch");
+}
+
 bool machine_read(struct machine *machine, struct error *error)
 {
     *machine = (struct machine){0};
@@ -109,6 +116,7 @@ bool machine_read(struct machine *machine, struct error *error)
     machine->is_virtual = runs_on_hypervisor(machine->cpuinfo);
     machine->has_smt = is_set(CPU_FOLDER "/smt/active");
     machine->has_watchdog = is_set("/proc/sys/kernel/nmi_watchdog");
+    machine->is_unknown_to_kernel = has_generic_driver();
     machine->core_types = core_types_find();
     machine->cpu_count = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
     machine->cpu_groups = allocate(machine->cpu_count, sizeof *machine->cpu_groups);

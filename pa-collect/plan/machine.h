@@ -19,7 +19,8 @@ struct machine {
     struct job_place job;
     bool is_virtual;
     bool has_smt;
-    bool has_watchdog; /* the NMI watchdog, which can hold a counter */
+    bool has_watchdog;         /* the NMI watchdog, which can hold a counter */
+    bool is_unknown_to_kernel; /* whose driver then has only Intel's architectural rules */
     struct core_types core_types;
     uint32_t *cpu_groups; /* each CPU's NUMA node */
     uint32_t cpu_count;

@@ -178,6 +178,8 @@ static void add_passes(struct planner *planner, struct plan *plan, struct wanted
         add_work_event(planner, pass);
         *APPEND(plan->passes, plan->pass_count) = survey_group(survey, pass->events, pass->count);
         survey_add_views(survey, &plan->passes[p]);
+        /* Two small groups side by side could reach a dead counter. */
+        plan->passes[p].is_exclusive = plan->rooms[0].dead > 0;
     }
     packing_free(&packing);
 }
@@ -208,6 +210,39 @@ static void add_turn_takers(struct planner *planner, struct plan *plan)
     }
 }
 
+static void leave_out_dead_events(struct planner *planner, struct plan *plan)
+{
+    const struct survey *survey = &planner->survey;
+    for (uint32_t event = 0; event < survey->catalogue.count; event++) {
+        plan->proven_count += survey->proofs[event] == PROOF_PASSED;
+        if (survey->proofs[event] == PROOF_FAILED)
+            names_add(&plan->dead_events, survey->catalogue.events[event].name);
+    }
+    struct event_list *named = &planner->user_hardware.members;
+    size_t kept = 0;
+    for (size_t i = 0; i < named->count; i++) {
+        if (survey->available[named->events[i]])
+            named->events[kept++] = named->events[i];
+        else
+            warnings_add(planner->warnings, "%s is not counted: it reads zero on this machine",
+                         survey->catalogue.events[named->events[i]].name);
+    }
+    named->count = kept;
+}
+
+static void doubt_unproven_events(const struct survey *survey, struct plan *plan)
+{
+    for (size_t p = 0; plan->dead_events.count > 0 && p < plan->pass_count; p++) {
+        for (size_t i = 0; i < plan->passes[p].count; i++) {
+            const struct counter *counter = &plan->passes[p].items[i];
+            const uint32_t event = model_find_event(survey->model, counter->name);
+            if (event != NO_INDEX && event != survey->model->cycles_event && !counter->is_view &&
+                survey->proofs[event] == PROOF_NONE)
+                names_add(&plan->doubted_events, counter->name);
+        }
+    }
+}
+
 /* Threads and regions have no socket's counts, so the cores' events are planned without those. */
 static void plan_hardware(struct planner *planner, struct plan *plan)
 {
@@ -216,7 +251,9 @@ static void plan_hardware(struct planner *planner, struct plan *plan)
     survey_take(survey);
     for (size_t pmu = 0; pmu < survey->seating.pmu_count; pmu++)
         plan->rooms[pmu] =
-            (struct plan_room){survey->seating.pmus[pmu].room, survey_promised_room(survey, pmu)};
+            (struct plan_room){survey->seating.pmus[pmu].room, survey_promised_room(survey, pmu),
+                               survey->dead_counters[pmu]};
+    leave_out_dead_events(planner, plan);
     choose_work_event(planner);
     socket_plan_make(&(struct socket_request){planner->model, request->level, survey->available,
                                               &planner->user_sockets, request->socket_obstacle},
@@ -226,6 +263,7 @@ static void plan_hardware(struct planner *planner, struct plan *plan)
     else
         add_passes(planner, plan, wanted_find(planner->model, request->level, survey->available),
                    plan->sockets.pass_count);
+    doubt_unproven_events(survey, plan);
     if (planner->work_event != NO_INDEX)
         plan->work_event = survey->catalogue.events[planner->work_event].name;
 }
@@ -259,6 +297,8 @@ void plan_free(struct plan *plan)
 {
     socket_plan_free(&plan->sockets);
     free(plan->passes);
+    names_free(&plan->dead_events);
+    names_free(&plan->doubted_events);
 }
 
 char *plan_event_names(const struct counter_list *pass, bool hardware)

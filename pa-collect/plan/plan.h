@@ -21,6 +21,7 @@ struct plan_request {
 struct plan_room {
     uint32_t found;
     uint32_t promised; /* by the model */
+    uint32_t dead;     /* further ones that open, and count nothing */
 };
 
 /* It points into the model, and into the request's user_events and core types. */
@@ -29,7 +30,12 @@ struct plan {
     size_t pass_count;
     struct socket_plan sockets;
     struct plan_room rooms[MOST_CORE_TYPES]; /* for each type of core */
-    const char *work_event; /* the count of instructions that compares passes, or NULL */
+    const char *work_event;   /* the count of instructions that compares passes, or NULL */
+    struct names dead_events; /* the model's that read 0 on a kernel that must move them */
+    size_t proven_count;      /* of those that did move */
+    /* Where some are dead, the planned ones that no kernel is sure to move. Their zeros mean
+     * nothing. */
+    struct names doubted_events;
 };
 
 /* The caller frees `plan` either way. */

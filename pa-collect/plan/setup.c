@@ -6,11 +6,12 @@
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
+#include "pa-collect/code/decode.h"
 #include "pa-collect/count/sockets.h"
 #include "pa-collect/os/program.h"
 #include "pa-collect/store/folder.h"
 
-#define GENERIC_MODEL "generic"
+#define TRUST_SETTING "CYCLEBOOK_TRUST_EVENTS"
 
 static bool has_raw_events(const struct model *model)
 {
@@ -38,17 +39,36 @@ static void probe_counters(struct setup *setup)
     setup->no_perf = !pmu_permits(pmu_trial, false);
 }
 
+static bool load_architectures_model(struct setup *setup, struct error *error)
+{
+    setup->model = model_load(model_detect_architecture(setup->machine.cpuinfo), error);
+    return setup->model != NULL;
+}
+
 /* Without counters a CPU's own model has nothing to add. */
 static bool load_detected_model(struct setup *setup, struct error *error)
 {
-    const char *name = setup->no_counters ? GENERIC_MODEL : model_detect(setup->machine.cpuinfo);
-    setup->model = model_load(name, error);
-    if (!setup->no_counters && same_text(name, GENERIC_MODEL))
+    const struct machine *machine = &setup->machine;
+    const char *name = setup->no_counters ? FALLBACK_MODEL : model_detect(machine->cpuinfo);
+    if (!setup->no_counters && same_text(name, FALLBACK_MODEL)) {
         warnings_add(&setup->warnings,
-                     "there is no model for this CPU (%s), so the kernel's generic events are "
-                     "counted; --model takes a file of your own",
-                     setup->machine.cpu_model);
-    return setup->model != NULL;
+                     "there is no model for this CPU (%s), so only the events that all CPUs of its "
+                     "kind share are counted; --model takes a file of your own",
+                     machine->cpu_model);
+        return load_architectures_model(setup, error);
+    }
+    setup->model = model_load(name, error);
+    if (!setup->model || setup->no_counters || !machine->is_unknown_to_kernel)
+        return setup->model != NULL;
+    warnings_add(&setup->warnings,
+                 "Linux %s is older than this CPU, and would give some events the wrong counter, "
+                 "so those are left out; a newer kernel counts them",
+                 machine->system.release);
+    if (!catalogue_main_core_type(setup->model))
+        return true;
+    /* Nor can it tell the types of core apart. */
+    model_free(setup->model);
+    return load_architectures_model(setup, error);
 }
 
 static bool load_named_model(struct setup *setup, struct error *error)
@@ -56,8 +76,10 @@ static bool load_named_model(struct setup *setup, struct error *error)
     const struct model *model = setup->model = model_load(setup->options->model, error);
     if (!model)
         return false;
-    const bool is_foreign = model->user_file_count == 0 && has_raw_events(model) &&
-                            !same_text(model->name, model_detect(setup->machine.cpuinfo));
+    const bool is_foreign =
+        model->user_file_count == 0 && has_raw_events(model) &&
+        !same_text(model->name, model_detect(setup->machine.cpuinfo)) &&
+        !same_text(model->name, model_detect_architecture(setup->machine.cpuinfo));
     setup->on_paper = setup->options->action == COLLECT_PLAN && (is_foreign || setup->no_counters);
     return setup->on_paper || !is_foreign ||
            FAIL(error,
@@ -72,13 +94,19 @@ static bool choose_target(struct setup *setup, struct error *error)
     if (setup->on_paper) {
         setup->no_perf = false;
         setup->core_types = survey_core_types_of(setup->model);
-        setup->target =
-            (struct plan_target){NULL, if_hybrid(&setup->core_types), true, with_kernel};
+        setup->target = (struct plan_target){.core_types = if_hybrid(&setup->core_types),
+                                             .has_smt = true,
+                                             .with_kernel = with_kernel};
         return true;
     }
     setup->core_types = survey_core_types_for(setup->model, &setup->machine.core_types);
-    setup->target = (struct plan_target){pmu_trial, if_hybrid(&setup->core_types),
-                                         setup->machine.has_smt, with_kernel};
+    setup->target =
+        (struct plan_target){.run_trial = pmu_trial,
+                             .core_types = if_hybrid(&setup->core_types),
+                             .has_smt = setup->machine.has_smt,
+                             .with_kernel = with_kernel,
+                             .proves_events = !getenv(TRUST_SETTING),
+                             .is_unknown_to_kernel = setup->machine.is_unknown_to_kernel};
     return !with_kernel || setup->no_perf || pmu_permits(pmu_trial, true) ||
            FAIL(error, "--kernel is not permitted here; leave it out, or have an administrator "
                        "run: sysctl kernel.perf_event_paranoid=1");
@@ -130,10 +158,39 @@ void setup_number_passes(struct setup *setup, uint32_t counting_passes)
     setup->exact_pass = has_exact ? ++setup->pass_count : 0;
 }
 
+static void warn_of_dead_counters(struct setup *setup)
+{
+    enum { MOST_NAMED = 4 };
+    const struct plan *plan = &setup->plan;
+    struct brief_list dead = BRIEF_LIST(", ", MOST_NAMED);
+    for (uint32_t i = 0; i < plan->dead_events.count; i++)
+        brief_list_add(&dead, "%s", plan->dead_events.items[i]);
+    char *names = brief_list_take(&dead);
+    if (*names)
+        warnings_add(&setup->warnings,
+                     "these events read zero on code that must move them, as where a hypervisor "
+                     "filters them, and are left out: %s",
+                     names);
+    free(names);
+    if (plan->rooms[0].dead > 0)
+        warnings_add(&setup->warnings,
+                     "a full group of events loses a count here, as where the host's NMI watchdog "
+                     "holds a counter, so each group has %u counter%s less",
+                     plan->rooms[0].dead, message_plural(plan->rooms[0].dead));
+}
+
+/* Bursts cannot run beside counters, and tell more than a PMU that has lost most of its events. */
+static bool is_better_without_counters(const struct setup *setup)
+{
+    const struct collect_options *options = setup->options;
+    return setup->plan.dead_events.count > setup->plan.proven_count && setup->is_one_run &&
+           options->events.count == 0 && !options->no_sampling && !decoder_obstacle();
+}
+
 static bool make_plan(struct setup *setup, struct error *error)
 {
     const struct collect_options *options = setup->options;
-    const struct plan_request request = {
+    struct plan_request request = {
         .model = setup->model,
         .level = options->level,
         .user_events = &options->events,
@@ -145,6 +202,14 @@ static bool make_plan(struct setup *setup, struct error *error)
     };
     if (!plan_make(&request, &setup->plan, &setup->warnings, error))
         return false;
+    warn_of_dead_counters(setup);
+    if (is_better_without_counters(setup)) {
+        request.no_counters = setup->no_counters =
+            copy_text("most of this machine's events read zero; --rerun counts those that work");
+        plan_free(&setup->plan);
+        if (!plan_make(&request, &setup->plan, &setup->warnings, error))
+            return false;
+    }
     setup_number_passes(
         setup, options->attach_pid ? 0 : (uint32_t)setup->plan.pass_count * options->repeat);
     if (options->only_pass > setup->pass_count)
@@ -250,7 +315,7 @@ struct socket_pass setup_socket_events(const struct setup *setup, uint32_t pass)
 bool setup_watchdog_holds_counter(const struct setup *setup)
 {
     return setup->machine.has_watchdog &&
-           setup->plan.rooms[0].found < setup->plan.rooms[0].promised;
+           setup->plan.rooms[0].found + setup->plan.rooms[0].dead < setup->plan.rooms[0].promised;
 }
 
 enum sample_source setup_sample_source(const struct setup *setup)

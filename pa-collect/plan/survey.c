@@ -24,6 +24,7 @@ void survey_close(struct survey *survey)
     seating_free(&survey->seating);
     catalogue_free(&survey->catalogue);
     free(survey->available);
+    free(survey->proofs);
 }
 
 /* NULL for one that only the user named. */
@@ -99,13 +100,47 @@ static uint32_t pmus_of(const struct survey *survey, const struct counter *count
     return index == NO_INDEX ? 0 : UINT32_C(1) << index;
 }
 
+static bool needs_kernels_rules(const struct event *event)
+{
+    return event && (event->counters != ANY_COUNTER || event->config1);
+}
+
 bool survey_can_count(const struct survey *survey, uint32_t event)
 {
     const struct counter *counter = &survey->catalogue.events[event];
+    if (survey->target.is_unknown_to_kernel && needs_kernels_rules(described(survey, event)))
+        return false;
     /* Where there is just one type of core, the others' events are truly zero. */
     return counter->type != COUNTER_NOT_OF_A_CORE &&
            (pmus_of(survey, counter) != 0 || pmu_count(survey) == 1) &&
            survey_runs(survey, &event, 1);
+}
+
+/* It fails if it does on any type of core. */
+static enum proof prove_event(const struct survey *survey, const struct kernels *kernels,
+                              uint32_t index)
+{
+    const struct event *event = described(survey, index);
+    if (!event || event->type == EVENT_SYSTEM || index == survey->model->cycles_event)
+        return PROOF_NONE;
+    const struct counter_list group = survey_group(survey, &index, 1);
+    enum proof proof = PROOF_NONE;
+    for (size_t pmu = 0; pmu < pmu_count(survey) && proof != PROOF_FAILED; pmu++) {
+        const enum proof on_type =
+            proof_run(&(struct proof_request){kernels, event->moved_by, &group, pmu, 1});
+        proof = on_type == PROOF_NONE ? proof : on_type;
+    }
+    return proof;
+}
+
+static void prove_events(struct survey *survey, const struct kernels *kernels)
+{
+    for (uint32_t event = 0; event < survey->catalogue.count; event++)
+        if (survey->available[event])
+            survey->proofs[event] = prove_event(survey, kernels, event);
+    for (uint32_t event = 0; event < survey->catalogue.count; event++)
+        survey->available[event] &= survey->proofs[event] != PROOF_FAILED &&
+                                    survey->proofs[leader_of(survey, &event, 1)] != PROOF_FAILED;
 }
 
 static struct demand demand_of(const struct survey *survey, uint32_t index)
@@ -228,23 +263,56 @@ static void size_pmu(struct survey *survey, size_t index)
         find_own_counter(survey, gauge);
 }
 
+/* A guest is not told of a counter that its host holds, and loses a count if it uses them all. */
+static void leave_out_dead_counters(struct survey *survey, const struct kernels *kernels,
+                                    size_t pmu)
+{
+    uint32_t gauge = NO_INDEX;
+    int best_worth = 1;
+    for (uint32_t event = 0; event < survey->catalogue.count; event++) {
+        if (survey->proofs[event] == PROOF_PASSED &&
+            worth_as_gauge(survey, pmu, event) > best_worth) {
+            gauge = event;
+            best_worth = worth_as_gauge(survey, pmu, event);
+        }
+    }
+    for (uint32_t *room = &survey->seating.pmus[pmu].room; gauge != NO_INDEX && *room > 1;
+         --*room) {
+        struct counter_list group = survey_group(survey, NULL, 0);
+        const struct proof_request request = {kernels, described(survey, gauge)->moved_by, &group,
+                                              pmu, *room};
+        for (uint32_t i = 0; i < *room; i++)
+            group.items[group.count++] = survey->catalogue.events[gauge];
+        if (proof_run(&request) != PROOF_FAILED)
+            return;
+        survey->dead_counters[pmu]++;
+    }
+}
+
 void survey_take(struct survey *survey)
 {
     const struct catalogue *catalogue = &survey->catalogue;
     struct seating *seating = &survey->seating;
     survey->available = allocate(catalogue->count, sizeof *survey->available);
+    survey->proofs = allocate(catalogue->count, sizeof *survey->proofs);
     *seating = (struct seating){.pmu_count = pmu_count(survey),
                                 .demands = allocate(catalogue->count, sizeof *seating->demands),
                                 .event_count = catalogue->count,
                                 .cycles_event = survey->model->cycles_event};
-    for (uint32_t event = 0; event < catalogue->count; event++) {
+    for (uint32_t event = 0; event < catalogue->count; event++)
         survey->available[event] = catalogue->events[event].type == COUNTER_NOT_NEEDED ||
                                    event == seating->cycles_event ||
                                    survey_can_count(survey, event);
+    struct kernels kernels = {0};
+    if (survey->target.proves_events && kernels_open(&kernels, KERNELS_BRIEF))
+        prove_events(survey, &kernels);
+    for (uint32_t event = 0; event < catalogue->count; event++)
         seating->demands[event] = demand_of(survey, event);
-    }
-    for (size_t pmu = 0; pmu < seating->pmu_count; pmu++)
+    for (size_t pmu = 0; pmu < seating->pmu_count; pmu++) {
         size_pmu(survey, pmu);
+        leave_out_dead_counters(survey, &kernels, pmu);
+    }
+    kernels_close(&kernels);
     seating_find_limits(seating);
 }
 

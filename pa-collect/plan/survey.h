@@ -4,6 +4,7 @@
 #define PA_COLLECT_PLAN_SURVEY_H
 
 #include "pa-collect/count/pmu.h"
+#include "pa-collect/count/proof.h"
 #include "pa-collect/plan/catalogue.h"
 #include "pa-collect/plan/seating.h"
 
@@ -13,14 +14,18 @@ struct plan_target {
     const struct core_types *core_types; /* NULL unless the CPU is hybrid */
     bool has_smt;
     bool with_kernel;
+    bool proves_events;        /* on kernels that must move them */
+    bool is_unknown_to_kernel; /* which then gives any event any counter, and ignores config1 */
 };
 
 struct survey {
     struct plan_target target;
     const struct model *model;
     struct catalogue catalogue;
-    bool *available; /* for each event of the catalogue, from survey_take() on */
+    bool *available;    /* for each event of the catalogue, from survey_take() on */
+    enum proof *proofs; /* likewise */
     struct seating seating;
+    uint32_t dead_counters[MOST_CORE_TYPES]; /* which the seating's room leaves out */
 };
 
 void survey_open(struct survey *survey, const struct model *model, struct plan_target target);

@@ -4,6 +4,7 @@
 
 #include "pa-collect/bind/placement.h"
 #include "pa-collect/count/counting.h"
+#include "pa-collect/count/siblings.h"
 #include "pa-collect/exact/exact.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/region/regions.h"
@@ -71,6 +72,8 @@ struct kit *kit_new(const struct kit_request *request)
     if (planned->times_waits)
         add(kit, waits_new(planned->first_pass == 1), planned->first_pass,
             planned->group_count > 0);
+    if (setup->machine.has_smt && planned->group_count > 0 && planned->first_pass == 1)
+        add(kit, siblings_new(), 1, 1);
     if (planned->samples)
         add_sampler(kit, request);
     if (planned->is_exact)

@@ -61,6 +61,16 @@ static void describe_place(const struct machine *machine, struct run_info *info)
         run_info_set(info, "parameter.line_bytes", "%u", machine->line_bytes);
 }
 
+static void describe_doubts(const struct plan *plan, struct run_info *info)
+{
+    struct text list = {0};
+    for (uint32_t i = 0; i < plan->doubted_events.count; i++)
+        text_add_item(&list, " ", plan->doubted_events.items[i]);
+    if (list.data)
+        run_info_set(info, "doubted_events", "%s", list.data);
+    free(list.data);
+}
+
 /* For the commands that a report prints. */
 static void describe_choices(const struct setup *setup, struct run_info *info)
 {
@@ -122,6 +132,7 @@ void pass_info_describe(const struct pass_record *record, const struct setup *se
     run_info_copy(info, &record->output->info);
     describe_place(&setup->machine, info);
     describe_choices(setup, info);
+    describe_doubts(&setup->plan, info);
     if (measurement)
         run_info_set(info, "followed_by", "%s",
                      follow_method_names[measurement->execution.following.method]);

@@ -4,7 +4,7 @@
 
 #include "core/model/formula.h"
 #include "core/model/model.h"
-#include "pa-collect/selftest/kernels.h"
+#include "pa-collect/kernels/kernels.h"
 
 struct check {
     const char *metric;

@@ -1,5 +1,5 @@
 # What pa-collect --self-test expects of a model's metrics, on the kernels that fit the patterns.
-# The formulas name what is known of a kernel (kernels.h), and line_bytes. A count may be `margin` below or above
+# The formulas name what is known of a kernel (kernels/kernels.h), and line_bytes. A count may be `margin` below or above
 # what is expected; `above`, where given, is the margin upwards.
 - {metric: instructions, kernels: [chain, toss, load-store, fma-dp-*], expect: instructions, margin: 0.01 * instructions}
 # A busy SMT sibling delays the chain.

@@ -2,8 +2,8 @@
 #ifndef PA_COLLECT_SELFTEST_GAUGE_H
 #define PA_COLLECT_SELFTEST_GAUGE_H
 
+#include "pa-collect/kernels/kernels.h"
 #include "pa-collect/plan/survey.h"
-#include "pa-collect/selftest/kernels.h"
 
 struct gauge {
     const struct survey *survey;

@@ -210,7 +210,9 @@ static enum self_test_outcome run_checks(struct self_test *test, const struct se
     set_parameter(model, "vector_bits", setup->machine.vector_bits);
     set_parameter(model, "line_bytes", setup->machine.line_bytes);
     struct survey survey;
-    survey_open(&survey, model, setup->target);
+    struct plan_target target = setup->target;
+    target.proves_events = false; /* so that a dead event gets its verdict too */
+    survey_open(&survey, model, target);
     survey_take(&survey);
     test->gauge.survey = &survey;
     test->of_metrics = allocate(model->metric_count, sizeof *test->of_metrics);
@@ -239,7 +241,7 @@ enum self_test_outcome self_test_run(const struct setup *setup, FILE *file)
     struct self_test test = {.model = setup->model, .gauge = {.kernels = &kernels}, .file = file};
     struct error error;
     enum self_test_outcome outcome = SELF_TEST_IMPOSSIBLE;
-    if (!kernels_open(&kernels))
+    if (!kernels_open(&kernels, KERNELS_LONG))
         fputs("\nNothing can be checked: the kernels need x86-64 or AArch64, and 8 MB.\n", file);
     else if (!checks_load(&test.checks, &error))
         fprintf(file, "\nNothing can be checked: %s.\n", error.text);

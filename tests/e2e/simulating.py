@@ -13,6 +13,7 @@ from collecting import Collector
 PMUS = "sys/bus/event_source/devices"
 INTEL = "vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: {}\nmodel name\t: Simulated\n"
 AMD = "vendor_id\t: AuthenticAMD\ncpu family\t: {}\nmodel\t\t: {}\nmodel name\t: Simulated\n"
+ARM = "CPU implementer\t: {:#x}\nCPU architecture: 8\nCPU part\t: {:#x}\n"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from collecting import Collector, collect_fixture  # noqa: F401
-from simulating import CPUS, Cpu, planned_passes
+from simulating import AMD, ARM, CPUS, Cpu, planned_passes
 from simulating import perf_is_allowed_fixture, simulate_fixture  # noqa: F401
 
 pytest_plugins = ["reporting"]
@@ -177,11 +177,15 @@ def test_a_hybrid_model_without_small_cores_counts_none_there(simulate):
     assert row["E_CYCLES"] == row["E_TOPDOWN_RETIRING"] == "0"
 
 
-def test_an_unknown_cpu_gets_the_generic_events_and_is_told(simulate, report):
-    machine = simulate("haswell")
-    assert "no model for this CPU (Simulated)" in machine("true").stderr
-    assert machine.info()["model"] == "generic"
+@pytest.mark.parametrize("cpu, model", [
+    ("haswell", "x86-architectural"), (Cpu(AMD.format(23, 1), "zen 6"), "x86-architectural"),
+    (Cpu(ARM.format(0x48, 0xd01), "arm 6"), "armv8")])
+def test_an_unknown_cpu_gets_bands_from_its_architecture_and_is_told(simulate, report, cpu, model):
+    machine = simulate(cpu)
+    assert "no model for this CPU" in machine("true").stderr
+    assert machine.info()["model"] == model
     assert int(machine.rows()[0]["INSTRUCTIONS"]) > 0
+    assert {"ipc", "cycle.commit"} <= set(report.values("run").row())
     assert "no model for this CPU" in report.warnings("run")
 
 

@@ -47,8 +47,8 @@ $(PMU)/marked: tests/pmu/marked.c tests/pmu/spin.S $(wildcard pa-region/*.[ch] p
 	@mkdir -p $(@D)
 	$(CROSS_CC) $(REGION_FLAGS) $(WARNINGS) -O2 -pthread -static -o $@ $(filter-out %.h,$^)
 
-$(PMU)/kernels: tests/simulated/kernels.c $(wildcard pa-collect/selftest/kernels.[ch] \
-		pa-collect/selftest/loops*)
+$(PMU)/kernels: tests/simulated/kernels.c $(wildcard pa-collect/kernels/kernels.[ch] \
+		pa-collect/kernels/loops*)
 	@mkdir -p $(@D)
 	$(CROSS_CC) -std=c11 -D_GNU_SOURCE -I. $(WARNINGS) -O1 -pthread -static -o $@ $(filter %.c,$^)
 

@@ -7,8 +7,8 @@ import io
 import re
 
 import pytest
-from test_real_pmu import (GENERIC, MILLION, info, passes, read_csv, report, reported, succeed,
-                           worker_counts)
+from test_real_pmu import (GENERIC, MILLION, PROVING, info, passes, read_csv, report, reported,
+                           succeed, worker_counts)
 
 RERUN = "pa-collect --rerun --no-sampling --exact never"
 # With four groups a thread needs 64 ms, and more when it shares a CPU, as its turns are uneven.
@@ -47,7 +47,13 @@ def team_run(request, neoverse):
 
 @pytest.fixture(scope="module")
 def team_rerun(neoverse):
-    return succeed(neoverse, f"{RERUN} -l single -o run loops {TEAM_WORDS}")
+    return succeed(neoverse, f"{PROVING} {RERUN} -l single -o run loops {TEAM_WORDS}")
+
+
+def test_events_that_never_move_are_left_out_and_give_no_band(pa_report, team_rerun):
+    assert "must move them" in team_rerun.stderr
+    assert info(team_rerun)["plan.1"].split() == ["CPU_CYCLES", "INSTRUCTIONS"]
+    assert not reported(pa_report, team_rerun, "cycle.commit")
 
 
 def test_the_program_runs_once_and_every_group_has_turns(team_run):

@@ -4,6 +4,7 @@ import io
 import re
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ MOST_OVERHEAD = 1000
 PARANOID = "/proc/sys/kernel/perf_event_paranoid"
 COUNT = "pa-collect --rerun --no-sampling --exact never"
 GENERIC = f"{COUNT} --model generic"  # which takes one pass
+PROVING = "unset CYCLEBOOK_TRUST_EVENTS;"
 WORK_WARNING = "instructions than pass"
 
 
@@ -54,7 +56,9 @@ def assert_exact(counts, millions):
 
 
 def report(pa_report, reply):
-    return subprocess.run([pa_report, "--format", "csv", reply.files / "run"], check=True,
+    own = Path(__file__).with_name("never-stalls.yaml")
+    model = ["--model", own] if info(reply)["model"] == "neoverse-n1" else []
+    return subprocess.run([pa_report, *model, "--format", "csv", reply.files / "run"], check=True,
                           capture_output=True, text=True)
 
 
@@ -205,10 +209,13 @@ def test_debians_default_setting_still_gives_times_and_says_why(a64fx):
 
 def test_the_list_holds_only_what_this_pmu_counts(a64fx, neoverse):
     def listed(guest, options=""):
-        text = succeed(guest, f"pa-collect --list {options}").stdout
+        text = succeed(guest, f"{PROVING} pa-collect --list {options}").stdout
         return re.findall(r"^  (\S+)", text, re.MULTILINE)
 
-    assert "INST_RETIRED" in listed(a64fx)
+    own = listed(a64fx)
+    assert "INST_RETIRED" in own
+    assert not {"EFFECTIVE_INST_SPEC", "LD_SPEC", "FP_SCALE_OPS_SPEC"} & set(own)  # which read 0
+    assert "4INST_COMMIT" in own  # which no kernel is sure to move
     generic = listed(neoverse, "--model generic")
     assert "INSTRUCTIONS" in generic
     assert "BRANCH_MISSES" not in generic  # QEMU lacks it, and the kernel knows

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#include "pa-collect/selftest/kernels.h"
+#include "pa-collect/kernels/kernels.h"
 
 enum { ROUNDS = 16000 };
 
@@ -19,7 +19,7 @@ static void *run(void *argument)
 
 int main(void)
 {
-    if (!kernels_open(&kernels))
+    if (!kernels_open(&kernels, KERNELS_LONG))
         return 1;
     pthread_t threads[MOST_KERNELS];
     fputs("name", stdout);

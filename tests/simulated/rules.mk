@@ -9,7 +9,7 @@ $(BUILD)/programs/pa-collect-simulated: $(call objects,$(wildcard tests/simulate
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(SIMULATED_CALLS:%=-Wl,--wrap=%) -o $@ $^ $(COLLECT_LIBS) $(CORE_LIBS)
 
-$(BUILD)/programs/kernels: tests/simulated/kernels.c $(wildcard pa-collect/selftest/kernels.[ch] \
-		pa-collect/selftest/loops*)
+$(BUILD)/programs/kernels: tests/simulated/kernels.c $(wildcard pa-collect/kernels/kernels.[ch] \
+		pa-collect/kernels/loops*)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_FLAGS) $(WARNINGS) $(PROGRAM_CFLAGS) -o $@ $(filter %.c,$^)

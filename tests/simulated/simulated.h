@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "pa-collect/selftest/kernels.h"
+#include "pa-collect/kernels/kernels.h"
 
 enum { MOST_MEMBERS = 64 };
 
@@ -25,6 +25,10 @@ struct simulated_group {
 /* The raw code of one of the kernel's generic events; 0 if it has none. */
 uint64_t simulated_generic_code(const struct simulated_pmu *pmu, uint32_t type, uint64_t config);
 bool simulated_is_share(uint64_t code);
+bool simulated_is_cycles(const struct simulated_pmu *pmu, uint64_t code);
+/* How many general counters the group needs up to its last member; 0 if that one needs none. */
+size_t simulated_general_counters(const struct simulated_pmu *pmu,
+                                  const struct simulated_group *group);
 /* Whether Linux's x86 scheduler finds counters for all members. */
 bool simulated_schedule(const struct simulated_pmu *pmu, const struct simulated_group *group);
 uint64_t simulated_count(const struct simulated_pmu *pmu, uint64_t code,

@@ -1,6 +1,7 @@
 /* The calls that the linker diverts. A core's event that the rules admit becomes a real count of
  * page faults, tied to the CPU of its core type, so reading, times and regions are the kernel's
  * own. A socket's event counts 1000 times its code, plus its PMU's type, plus 100 times its CPU. */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -50,6 +51,7 @@ static struct led_group {
     int64_t type;
     int cpu;
     bool is_programs;
+    bool is_dead[MOST_MEMBERS];
     uint64_t of_kernels[MOST_MEMBERS];
 } groups[MOST_DESCRIPTORS];
 
@@ -156,6 +158,22 @@ static int open_of_socket(const struct perf_event_attr *event, pid_t tid, int cp
     return pwrite(descriptor, reading, sizeof reading, 0) < 0 ? -1 : descriptor;
 }
 
+/* As a hypervisor does, by the event's number. The file has those in hexadecimal that it denies,
+ * or after a '!' the only ones that it allows. */
+static bool is_filtered(uint64_t code)
+{
+    char text[256];
+    if (!kernel_file_read(text, sizeof text, "%s/filter", root()))
+        return false;
+    const bool allows = text[0] == '!';
+    for (char *rest = text + allows; isxdigit((unsigned char)*rest); rest += *rest == ' ')
+        if (strtoull(rest, &rest, 16) == (code & 0xff))
+            return !allows;
+    return allows;
+}
+
+/* Members beyond the file live_counters stay at 0. With kernels_only, our own thread's events count
+ * nothing but the kernels' work. */
 static int open_of_core(struct perf_event_attr event, const struct listed_pmu *pmu, uint64_t code,
                         const long *call)
 {
@@ -169,9 +187,15 @@ static int open_of_core(struct perf_event_attr event, const struct listed_pmu *p
     group.members.extras[group.members.count++] = event.config1;
     if (!simulated_schedule(&group.pmu, &group.members))
         return refuse(EINVAL);
+    const bool is_dead =
+        is_filtered(code) || simulated_general_counters(&group.pmu, &group.members) >
+                                 (size_t)number_in(root(), "live_counters", MOST_MEMBERS);
+    const bool is_quiet = call[1] == 0 && !simulated_is_cycles(&group.pmu, code) &&
+                          number_in(root(), "kernels_only", 0);
+    group.is_dead[group.members.count - 1] = is_dead;
     group.is_programs |= call[1] > 0 && simulated_is_share(code);
     event.type = PERF_TYPE_SOFTWARE;
-    event.config = PERF_COUNT_SW_PAGE_FAULTS;
+    event.config = is_dead || is_quiet ? PERF_COUNT_SW_DUMMY : PERF_COUNT_SW_PAGE_FAULTS;
     event.config1 = 0;
     const int descriptor = forget((int)real_syscall(
         SYS_perf_event_open, &event, call[1], pmu->cpu < 0 ? call[2] : pmu->cpu, leader, call[4]));
@@ -267,7 +291,7 @@ void simulated_kernel_run(const struct kernels *kernels, const struct kernel *ke
     for (struct led_group *group = groups; group < groups + MOST_DESCRIPTORS; group++) {
         for (size_t i = 0; i < group->members.count; i++) {
             const uint64_t code = group->members.codes[i];
-            if (group->cpu < 0 || group->cpu == sched_getcpu())
+            if (!group->is_dead[i] && (group->cpu < 0 || group->cpu == sched_getcpu()))
                 group->of_kernels[i] +=
                     simulated_count(&group->pmu, code, kernel) >> ((code & 0xff) == halved);
         }

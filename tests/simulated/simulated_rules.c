@@ -42,6 +42,16 @@ static bool is_pair(const struct simulated_pmu *pmu, uint64_t code)
     return is_amd(pmu) && (code & UINT64_C(0xf000000ff)) == 3;
 }
 
+static bool is_arm(const struct simulated_pmu *pmu)
+{
+    return same_text(pmu->kind, "arm");
+}
+
+bool simulated_is_cycles(const struct simulated_pmu *pmu, uint64_t code)
+{
+    return code == simulated_generic_code(pmu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+}
+
 bool simulated_is_share(uint64_t code)
 {
     return (code & ~UINT64_C(0x700)) == 0x8000;
@@ -51,6 +61,8 @@ uint64_t simulated_generic_code(const struct simulated_pmu *pmu, uint32_t type, 
 {
     static const uint64_t intel[] = {0x3c, 0xc0, 0x4f2e, 0x412e, 0xc4, 0xc5, 0x13c, 0, 0, 0x300};
     static const uint64_t amd[] = {0x76, 0xc0, 0xff60, 0x964, 0xc2, 0xc3, 0, 0xa9, 0, 0};
+    if (is_arm(pmu))
+        return type == PERF_TYPE_HARDWARE && config == PERF_COUNT_HW_CPU_CYCLES ? 0x11 : 0;
     if (type == PERF_TYPE_HW_CACHE) /* every one stands for the loads */
         return is_amd(pmu) ? 0x40 : 0x81d0;
     return config < COUNT_OF(intel) ? (is_amd(pmu) ? amd : intel)[config] : 0;
@@ -61,6 +73,8 @@ static uint64_t counters_of(const struct simulated_pmu *pmu, uint64_t code)
     const uint64_t general = (UINT64_C(1) << pmu->counters) - 1;
     if (is_amd(pmu))
         return is_pair(pmu, code) ? general & 0x55 : general;
+    if (is_arm(pmu))
+        return simulated_is_cycles(pmu, code) ? UINT64_C(1) << FIRST_FIXED : general;
     static const uint64_t fixed[] = {0xc0, 0x3c, 0x300, SLOTS};
     const bool has_slots = word_index(pmu->kind, WORDS("icelake", "golden-cove")) >= 0;
     for (size_t i = 0; i < COUNT_OF(fixed) - !has_slots; i++)
@@ -73,6 +87,19 @@ static uint64_t counters_of(const struct simulated_pmu *pmu, uint64_t code)
             (code & rules[i].mask) <= rules[i].last)
             return rules[i].counters & general;
     return code & 0xff ? general : 0;
+}
+
+size_t simulated_general_counters(const struct simulated_pmu *pmu,
+                                  const struct simulated_group *group)
+{
+    size_t used = 0;
+    size_t own = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        own = counters_of(pmu, group->codes[i]) >> FIRST_FIXED ? 0
+                                                               : 1U + is_pair(pmu, group->codes[i]);
+        used += own;
+    }
+    return own ? used : 0;
 }
 
 /* Two registers serve the offcore events, and one the front end's. */

@@ -17,6 +17,43 @@ static double intel_fp(uint64_t mask, const struct kernel *kernel)
            (starts_with(kernel->name, "fma") ? 2 : 1);
 }
 
+/* Slots, micro-operations and stalls. Each moves only where the hardware's is sure to. */
+static double pipeline(bool is_amd, uint64_t code, const double *known)
+{
+    const uint64_t event = code & 0xff;
+    const uint64_t mask = code >> 8 & 0xff;
+    if (is_amd ? event == 0xc1 || event == 0xaa
+               : event == 0xc2 || event == 0x0e || code == 0x400 || code == 0x1a4 || code == 0x8000)
+        return known[KNOWN_INSTRUCTIONS];
+    if (is_amd ? event == 0xa9 || (event == 0xa0 && mask == 0x01)
+               : event == 0x9c || event == 0x0d || event == 0xad)
+        return known[KNOWN_MISPREDICTIONS];
+    if (is_amd ? event == 0xd6 || event == 0xa0 || event == 0x43 || event == 0x44 || event == 0x64
+               : event == 0xa3 || event == 0xa4 || event == 0xa6 || event == 0x47 ||
+                     event == 0x24 || event == 0xd1 || code == 0x8300)
+        return known[KNOWN_COLD_LINES];
+    return 0;
+}
+
+static double amd_work(uint64_t code, const struct kernel *kernel)
+{
+    const double *known = kernel->each_round;
+    const double operations = known[KNOWN_DP_OPS] + known[KNOWN_SP_OPS];
+    const bool is_scalar = strstr(kernel->name, "scalar");
+    switch (code & 0xff) {
+    case 0x03:
+        return operations;
+    case 0x0a:
+        return code & (is_scalar ? 0x0f00 : 0xf000) ? operations : 0;
+    case 0x29:
+        return code == 0x0729 ? known[KNOWN_ACCESSES] : known[KNOWN_ACCESSES] / 2;
+    case 0x40:
+        return known[KNOWN_ACCESSES];
+    default:
+        return pipeline(true, code, known);
+    }
+}
+
 static double each_round(const struct simulated_pmu *pmu, uint64_t code,
                          const struct kernel *kernel)
 {
@@ -30,7 +67,7 @@ static double each_round(const struct simulated_pmu *pmu, uint64_t code,
     if (event == (is_amd ? 0xc3 : 0xc5))
         return known[KNOWN_MISPREDICTIONS];
     if (is_amd)
-        return event == 0x03 ? known[KNOWN_DP_OPS] + known[KNOWN_SP_OPS] : 0;
+        return amd_work(code, kernel);
     if (code == 0x81d0 || code == 0x82d0)
         return known[KNOWN_ACCESSES] / 2;
     if (event == 0xc7)
@@ -38,7 +75,7 @@ static double each_round(const struct simulated_pmu *pmu, uint64_t code,
     return event == 0x51 || event == 0x25 || event == 0xf1 || event == 0x2e || event == 0xb7 ||
                    event == 0x2a
                ? known[KNOWN_COLD_LINES]
-               : 0;
+               : pipeline(false, code, known);
 }
 
 uint64_t simulated_count(const struct simulated_pmu *pmu, uint64_t code,

@@ -111,13 +111,17 @@ TEST(arm_cores_are_told_apart_down_to_their_revision)
                  {"0x41", "0xd49", 2, "neoverse-n2-r0p2"}, {"0x41", "0xd49", 3, "neoverse-n2"},
                  {"0x6d", "0xd49", 0, "neoverse-n2-r0p2"}, {"0x41", "0xd40", 1, "neoverse-v1"},
                  {"0x41", "0xd4f", 0, "neoverse-v2"},      {"0x46", "0x003", 0, "monaka"},
-                 {"0x41", "0xd08", 3, "generic"},          {"0x41", "0xd84", 0, "generic"}};
+                 {"0x41", "0xd08", 3, "generic"},          {"0x41", "0xd84", 0, "neoverse-v3"},
+                 {"0x41", "0xd8e", 0, "neoverse-n3"},      {"0xc0", "0xac3", 0, "ampereone"},
+                 {"0xc0", "0xac4", 0, "ampereone"},        {"0x61", "0x022", 0, "generic"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *cpuinfo =
             format_text("CPU implementer\t: %s\nCPU architecture: 8\nCPU variant\t: 0x0\n"
                         "CPU part\t: %s\nCPU revision\t: %d\n",
                         cases[i].implementer, cases[i].part, cases[i].revision);
         assert_string_equal(model_detect(cpuinfo), cases[i].model);
+        assert_string_equal(model_detect_architecture(cpuinfo),
+                            same_text(cases[i].implementer, "0x61") ? "generic" : "armv8");
         free(cpuinfo);
     }
 }

@@ -41,8 +41,21 @@ static const char *find_dead_event(const struct analysis *analysis)
     return NULL;
 }
 
+/* The collector has warned of the PMU. */
+static void drop_doubted_zeros(struct analysis *analysis)
+{
+    for (size_t p = 0; p < analysis->joined.pass_count; p++) {
+        struct pass *pass = &analysis->joined.passes[p];
+        for (size_t i = 0; i < pass->column_count; i++)
+            if (names_find(&analysis->run->doubted_events, pass->columns[i].name) != NO_INDEX &&
+                reads_zero(analysis, &pass->columns[i]))
+                pass->columns[i].event = NO_INDEX;
+    }
+}
+
 void quality_drop_dead_counters(struct analysis *analysis)
 {
+    drop_doubted_zeros(analysis);
     const char *dead = find_dead_event(analysis);
     if (!dead)
         return;

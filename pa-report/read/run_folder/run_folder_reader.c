@@ -62,6 +62,13 @@ static void take_info(struct run *run, struct recording *recording, const struct
         recording_add_trait(recording, traits[i], run_text(run, run_info_get(info, traits[i])), 1);
     if (*run_info_get(info, "no_counters"))
         run->no_counters = run_text(run, run_info_get(info, "no_counters"));
+    for (const char *name = run_info_get(info, "doubted_events"); *name;) {
+        const size_t length = strcspn(name, " ");
+        names_add(&run->doubted_events, arena_format(&run->arena, "%.*s", (int)length, name));
+        name += length + strspn(name + length, " ");
+    }
+    if (same_text(run_info_get(info, "smt"), "1"))
+        run_info_set(&recording->parameters, "smt", "1");
     uint64_t changed;
     if (parse_count(run_info_get(info, "changed_files"), &changed) == COUNT_OK && changed)
         run_info_set(&recording->parameters, "changed_files", "%s",

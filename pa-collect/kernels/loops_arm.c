@@ -1,4 +1,4 @@
-#include "pa-collect/selftest/loops.h"
+#include "pa-collect/kernels/loops.h"
 
 #if defined(__aarch64__)
 

@@ -1,4 +1,4 @@
-#include "pa-collect/selftest/loops.h"
+#include "pa-collect/kernels/loops.h"
 
 #if defined(__x86_64__)
 

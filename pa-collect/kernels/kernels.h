@@ -2,7 +2,7 @@
 #ifndef PA_COLLECT_SELFTEST_KERNELS_H
 #define PA_COLLECT_SELFTEST_KERNELS_H
 
-#include "pa-collect/selftest/loops.h"
+#include "pa-collect/kernels/loops.h"
 
 enum known {
     KNOWN_INSTRUCTIONS,
@@ -31,10 +31,17 @@ struct kernels {
     struct kernel items[MOST_KERNELS];
     size_t count;
     char *memory;
+    size_t links; /* that the chase follows */
 };
 
-/* False if there are none for this instruction set, or no memory for them. */
-bool kernels_open(struct kernels *kernels);
+/* Rounds enough to count within a margin, and to see that a counter moves. */
+enum kernel_length { KERNELS_LONG = 50000, KERNELS_BRIEF = 1000 };
+
+/* False if there are none for this instruction set, or no memory for them. The caller closes them
+ * either way. */
+bool kernels_open(struct kernels *kernels, enum kernel_length length);
+/* NULL if this CPU cannot run one of that name. */
+const struct kernel *kernels_find(const struct kernels *kernels, const char *name);
 /* Call it before each run, and outside what is counted. */
 void kernel_prepare(const struct kernels *kernels, const struct kernel *kernel);
 void kernel_run(const struct kernels *kernels, const struct kernel *kernel);

@@ -1,12 +1,11 @@
-#include "pa-collect/selftest/kernels.h"
+#include "pa-collect/kernels/kernels.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    ROUNDS = 50000,
-    LINKS = 16384,
+    MOST_LINKS = 16384,
     LINK_BYTES = 512, /* apart from a neighbour's line, and from the one fetched with that */
     FP_INSTRUCTIONS = 4 * FP_QUARTETS,
 };
@@ -23,10 +22,10 @@ static char **link_at(const struct kernels *kernels, size_t link)
 /* Sattolo's shuffle gives one ring through all links, in an order that no prefetcher can guess. */
 static void make_ring(const struct kernels *kernels)
 {
-    for (size_t link = 0; link < LINKS; link++)
+    for (size_t link = 0; link < kernels->links; link++)
         *link_at(kernels, link) = (char *)link_at(kernels, link);
     uint64_t state = 1;
-    for (size_t link = LINKS - 1; link > 0; link--) {
+    for (size_t link = kernels->links - 1; link > 0; link--) {
         state = state * RANDOM_FACTOR + 1;
         char **other = link_at(kernels, (size_t)(state >> 33) % link);
         char *next = *other;
@@ -38,7 +37,7 @@ static void make_ring(const struct kernels *kernels)
 static double *add(struct kernels *kernels, const char *name, loop_function *run, int instructions)
 {
     struct kernel *kernel = &kernels->items[kernels->count++];
-    *kernel = (struct kernel){.run = run, .rounds = run == kernels->loops.chase ? LINKS : ROUNDS};
+    *kernel = (struct kernel){.run = run};
     snprintf(kernel->name, sizeof kernel->name, "%s", name);
     kernel->each_round[KNOWN_INSTRUCTIONS] = instructions + LOOP_INSTRUCTIONS;
     kernel->each_round[KNOWN_BRANCHES] = 1;
@@ -55,13 +54,14 @@ static void add_fp(struct kernels *kernels, const struct fp_loop *loop)
         FP_INSTRUCTIONS * lanes * (loop->is_fused ? 2 : 1);
 }
 
-bool kernels_open(struct kernels *kernels)
+bool kernels_open(struct kernels *kernels, enum kernel_length length)
 {
-    *kernels = (struct kernels){0};
+    const size_t rounds = length;
+    *kernels = (struct kernels){.links = rounds < MOST_LINKS ? rounds : MOST_LINKS};
     const struct loops *loops = &kernels->loops;
     if (!loops_find(&kernels->loops))
         return false;
-    kernels->memory = aligned_alloc(LINK_BYTES, (size_t)LINKS * LINK_BYTES);
+    kernels->memory = aligned_alloc(LINK_BYTES, kernels->links * LINK_BYTES);
     if (!kernels->memory)
         return false;
     memset(kernels->memory, 0, LINK_BYTES);
@@ -76,14 +76,24 @@ bool kernels_open(struct kernels *kernels)
     chase[KNOWN_ACCESSES] = chase[KNOWN_COLD_LINES] = 1;
     for (size_t i = 0; i < loops->fp_count; i++)
         add_fp(kernels, &loops->fp[i]);
+    for (struct kernel *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++)
+        kernel->rounds = kernel->run == loops->chase ? kernels->links : rounds;
     return true;
+}
+
+const struct kernel *kernels_find(const struct kernels *kernels, const char *name)
+{
+    for (size_t i = 0; i < kernels->count; i++)
+        if (strcmp(kernels->items[i].name, name) == 0)
+            return &kernels->items[i];
+    return NULL;
 }
 
 void kernel_prepare(const struct kernels *kernels, const struct kernel *kernel)
 {
     if (kernel->each_round[KNOWN_COLD_LINES] == 0)
         return;
-    for (size_t link = 0; link < LINKS; link++)
+    for (size_t link = 0; link < kernels->links; link++)
         kernels->loops.flush(link_at(kernels, link));
     kernels->loops.await_flushes();
 }
