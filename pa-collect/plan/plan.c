@@ -166,6 +166,14 @@ static void add_work_event(const struct planner *planner, struct packed_pass *pa
         pass->count++;
 }
 
+/* Two small groups side by side could reach a dead counter. Older kernels never run an exclusive
+ * group beside the watchdog. */
+static void keep_apart(const struct survey *survey, struct counter_list *group)
+{
+    group->is_exclusive = true;
+    group->is_exclusive = survey->target.run_trial(group).outcome == TRIAL_COUNTED;
+}
+
 static void add_passes(struct planner *planner, struct plan *plan, struct wanted wanted,
                        size_t fewest)
 {
@@ -178,8 +186,8 @@ static void add_passes(struct planner *planner, struct plan *plan, struct wanted
         add_work_event(planner, pass);
         *APPEND(plan->passes, plan->pass_count) = survey_group(survey, pass->events, pass->count);
         survey_add_views(survey, &plan->passes[p]);
-        /* Two small groups side by side could reach a dead counter. */
-        plan->passes[p].is_exclusive = plan->rooms[0].dead > 0;
+        if (plan->rooms[0].dead > 0 && planner->request->takes_turns)
+            keep_apart(survey, &plan->passes[p]);
     }
     packing_free(&packing);
 }
@@ -224,7 +232,7 @@ static void leave_out_dead_events(struct planner *planner, struct plan *plan)
         if (survey->available[named->events[i]])
             named->events[kept++] = named->events[i];
         else
-            warnings_add(planner->warnings, "%s is not counted: it reads zero on this machine",
+            warnings_add(planner->warnings, "%s is not counted: it does not work on this machine",
                          survey->catalogue.events[named->events[i]].name);
     }
     named->count = kept;
@@ -253,6 +261,7 @@ static void plan_hardware(struct planner *planner, struct plan *plan)
         plan->rooms[pmu] =
             (struct plan_room){survey->seating.pmus[pmu].room, survey_promised_room(survey, pmu),
                                survey->dead_counters[pmu]};
+    plan->has_old_kernel = request->target.is_unknown_to_kernel || survey->lacks_pairs;
     leave_out_dead_events(planner, plan);
     choose_work_event(planner);
     socket_plan_make(&(struct socket_request){planner->model, request->level, survey->available,

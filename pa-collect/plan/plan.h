@@ -31,6 +31,7 @@ struct plan {
     struct socket_plan sockets;
     struct plan_room rooms[MOST_CORE_TYPES]; /* for each type of core */
     const char *work_event;   /* the count of instructions that compares passes, or NULL */
+    bool has_old_kernel;      /* so the events that it would misplace are left out */
     struct names dead_events; /* the model's that read 0 on a kernel that must move them */
     size_t proven_count;      /* of those that did move */
     /* Where some are dead, the planned ones that no kernel is sure to move. Their zeros mean

@@ -39,10 +39,10 @@ static void probe_counters(struct setup *setup)
     setup->no_perf = !pmu_permits(pmu_trial, false);
 }
 
-static bool load_architectures_model(struct setup *setup, struct error *error)
+/* A kernel that does not know a hybrid CPU counts one type's codes on every type of core. */
+static bool mixes_core_types(const struct setup *setup)
 {
-    setup->model = model_load(model_detect_architecture(setup->machine.cpuinfo), error);
-    return setup->model != NULL;
+    return setup->machine.is_unknown_to_kernel && catalogue_main_core_type(setup->model);
 }
 
 /* Without counters a CPU's own model has nothing to add. */
@@ -55,20 +55,14 @@ static bool load_detected_model(struct setup *setup, struct error *error)
                      "there is no model for this CPU (%s), so only the events that all CPUs of its "
                      "kind share are counted; --model takes a file of your own",
                      machine->cpu_model);
-        return load_architectures_model(setup, error);
+        name = model_detect_architecture(machine->cpuinfo);
     }
     setup->model = model_load(name, error);
-    if (!setup->model || setup->no_counters || !machine->is_unknown_to_kernel)
-        return setup->model != NULL;
-    warnings_add(&setup->warnings,
-                 "Linux %s is older than this CPU, and would give some events the wrong counter, "
-                 "so those are left out; a newer kernel counts them",
-                 machine->system.release);
-    if (!catalogue_main_core_type(setup->model))
-        return true;
-    /* Nor can it tell the types of core apart. */
-    model_free(setup->model);
-    return load_architectures_model(setup, error);
+    if (setup->model && mixes_core_types(setup)) {
+        model_free(setup->model);
+        setup->model = model_load(model_detect_architecture(machine->cpuinfo), error);
+    }
+    return setup->model != NULL;
 }
 
 static bool load_named_model(struct setup *setup, struct error *error)
@@ -81,6 +75,11 @@ static bool load_named_model(struct setup *setup, struct error *error)
         !same_text(model->name, model_detect(setup->machine.cpuinfo)) &&
         !same_text(model->name, model_detect_architecture(setup->machine.cpuinfo));
     setup->on_paper = setup->options->action == COLLECT_PLAN && (is_foreign || setup->no_counters);
+    if (!setup->on_paper && !setup->no_counters && mixes_core_types(setup))
+        return FAIL(error,
+                    "the model %s needs a kernel that tells this CPU's types of core apart; use a "
+                    "newer one, or leave out --model",
+                    model->name);
     return setup->on_paper || !is_foreign ||
            FAIL(error,
                 "the model %s is for another CPU (%s); here, on %s, its event codes would count "
@@ -158,7 +157,7 @@ void setup_number_passes(struct setup *setup, uint32_t counting_passes)
     setup->exact_pass = has_exact ? ++setup->pass_count : 0;
 }
 
-static void warn_of_dead_counters(struct setup *setup)
+static void warn_of_faults(struct setup *setup)
 {
     enum { MOST_NAMED = 4 };
     const struct plan *plan = &setup->plan;
@@ -166,6 +165,11 @@ static void warn_of_dead_counters(struct setup *setup)
     for (uint32_t i = 0; i < plan->dead_events.count; i++)
         brief_list_add(&dead, "%s", plan->dead_events.items[i]);
     char *names = brief_list_take(&dead);
+    if (plan->has_old_kernel)
+        warnings_add(&setup->warnings,
+                     "Linux %s is older than this CPU, and would give some events the wrong "
+                     "counters, so those are left out; a newer kernel counts them",
+                     setup->machine.system.release);
     if (*names)
         warnings_add(&setup->warnings,
                      "these events read zero on code that must move them, as where a hypervisor "
@@ -183,8 +187,11 @@ static void warn_of_dead_counters(struct setup *setup)
 static bool is_better_without_counters(const struct setup *setup)
 {
     const struct collect_options *options = setup->options;
+    const bool shows_counters =
+        options->action == COLLECT_LIST || options->action == COLLECT_SELF_TEST;
     return setup->plan.dead_events.count > setup->plan.proven_count && setup->is_one_run &&
-           options->events.count == 0 && !options->no_sampling && !decoder_obstacle();
+           !shows_counters && options->events.count == 0 && !options->no_sampling &&
+           !decoder_obstacle();
 }
 
 static bool make_plan(struct setup *setup, struct error *error)
@@ -202,7 +209,7 @@ static bool make_plan(struct setup *setup, struct error *error)
     };
     if (!plan_make(&request, &setup->plan, &setup->warnings, error))
         return false;
-    warn_of_dead_counters(setup);
+    warn_of_faults(setup);
     if (is_better_without_counters(setup)) {
         request.no_counters = setup->no_counters =
             copy_text("most of this machine's events read zero; --rerun counts those that work");

@@ -202,6 +202,18 @@ static uint32_t copies_that_run(const struct survey *survey, size_t pmu, uint32_
     return copies;
 }
 
+/* With one counter such an event loses whatever exceeds 15 in a cycle. */
+static void leave_out_unpaired(struct survey *survey)
+{
+    for (uint32_t event = 0; event < survey->model->event_count; event++) {
+        if (survey->available[event] && survey->model->events[event].width > 1 &&
+            2 * copies_that_run(survey, 0, event, NO_INDEX) > promised_counters(survey, 0)) {
+            survey->available[event] = false;
+            survey->lacks_pairs = true;
+        }
+    }
+}
+
 /* How well copies of an event would fill the general counters: 0 if not at all. One that counts
  * instructions may have a counter of its own that the model does not tell of. */
 static int worth_as_gauge(const struct survey *survey, size_t pmu, uint32_t event)
@@ -303,6 +315,8 @@ void survey_take(struct survey *survey)
         survey->available[event] = catalogue->events[event].type == COUNTER_NOT_NEEDED ||
                                    event == seating->cycles_event ||
                                    survey_can_count(survey, event);
+    if (survey->target.run_trial)
+        leave_out_unpaired(survey);
     struct kernels kernels = {0};
     if (survey->target.proves_events && kernels_open(&kernels, KERNELS_BRIEF))
         prove_events(survey, &kernels);

@@ -24,6 +24,7 @@ struct survey {
     struct catalogue catalogue;
     bool *available;    /* for each event of the catalogue, from survey_take() on */
     enum proof *proofs; /* likewise */
+    bool lacks_pairs;   /* the kernel gives one counter to an event that needs two */
     struct seating seating;
     uint32_t dead_counters[MOST_CORE_TYPES]; /* which the seating's room leaves out */
 };

@@ -65,6 +65,7 @@ def test_a_pmu_with_few_events_left_makes_way_for_the_estimates(simulate):
     machine.passes = ()
     assert "Counters: none; most of this machine's events read zero" in machine(
         "--plan", "--one-run").stdout
+    assert "RETIRED_FLOPS (raw 0x1f03) counted 0" in machine("--self-test", status=1).stdout
     events = planned(machine, "--rerun")
     assert {"INSTRUCTIONS", "BRANCH_MISSES"} <= events
     assert not {"EX_NO_RETIRE.ALL", "CYCLES_RETIRING_1", "RETIRED_FLOPS"} & events
@@ -100,6 +101,13 @@ def test_an_old_kernel_that_sees_one_type_of_core_gets_the_events_of_both(simula
     machine = simulate(Cpu(CPUS["alder-lake"].cpuinfo, "unknown 6"))
     machine.add_pmu("cpu/caps", pmu_name="generic_arch_v2+")
     assert "Model: x86-architectural" in machine.plan()[0]
+    assert "types of core" in machine("--model", "alder-lake", "true", status=125).stderr
+
+
+def test_an_old_kernel_that_does_not_pair_counters_counts_no_flops(simulate):
+    said = simulate(Cpu(CPUS["zen2"].cpuinfo, "zen-unpaired 6"))("--plan")
+    assert "is older than this CPU" in said.stderr
+    assert "CYCLES_RETIRING_1" in said.stdout and "RETIRED_FLOPS" not in said.stdout
 
 
 @pytest.mark.parametrize("sibling_ticks, share", [(1000, .5), (400, 1 / 1.4), (0, 1)])
@@ -142,7 +150,8 @@ INTEL_WORK = {f"FP_ARITH_INST_RETIRED.{width}_{precision}": 0 for precision in (
 @pytest.mark.parametrize("model, own, shared, basis", [
     ("sapphire-rapids", {}, {**INTEL_WORK, "MEM_INST_RETIRED.ALL_LOADS": 10.8 * G,
                              "TOPDOWN.SLOTS": 24 * G}, "measured"),
-    ("skylake-sp", {"CPU_CLK_UNHALTED.REF_XCLK": 5 * 10**7, "CPU_CLK_UNHALTED.ONE_THREAD_ACTIVE": 0},
+    ("skylake-sp", {"CPU_CLK_UNHALTED.REF_XCLK": 5 * 10**7,
+                    "CPU_CLK_UNHALTED.ONE_THREAD_ACTIVE": 0},
      {**INTEL_WORK, "MEM_INST_RETIRED.ALL_LOADS": 7.2 * G}, "measured"),
     ("zen4", {}, {"RETIRED_FLOPS": 57.6 * G, "LS_DISPATCH.LD_DISPATCH": 10.8 * G,
                   "LS_DISPATCH.STORE_DISPATCH": 0, "core_ns": 2 * G}, "estimated")])
@@ -164,7 +173,8 @@ def test_one_thread_beside_other_work_is_held_against_the_whole_core(report, tmp
 
 @pytest.mark.parametrize("retiring, warns", [(.98, True), (.1, False)])
 def test_counters_that_contradict_the_samples_are_named(report, tmp_path, retiring, warns):
-    run_folder(tmp_path / "run", "zen3", {"CPU_CYCLES": 4 * G, "CYCLES_RETIRING_1": retiring * 4 * G},
+    run_folder(tmp_path / "run", "zen3",
+               {"CPU_CYCLES": 4 * G, "CYCLES_RETIRING_1": retiring * 4 * G},
                samples={"COMMIT": .04, "LOAD": .96})
     assert ("disagree widely" in report.warnings("run")) == warns
 

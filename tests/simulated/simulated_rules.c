@@ -34,12 +34,13 @@ static const struct rule rules[] = {
 
 static bool is_amd(const struct simulated_pmu *pmu)
 {
-    return same_text(pmu->kind, "zen");
+    return starts_with(pmu->kind, "zen");
 }
 
+/* The kind zen-unpaired has a kernel that does not know of pairs. */
 static bool is_pair(const struct simulated_pmu *pmu, uint64_t code)
 {
-    return is_amd(pmu) && (code & UINT64_C(0xf000000ff)) == 3;
+    return same_text(pmu->kind, "zen") && (code & UINT64_C(0xf000000ff)) == 3;
 }
 
 static bool is_arm(const struct simulated_pmu *pmu)

@@ -58,7 +58,7 @@ static double each_round(const struct simulated_pmu *pmu, uint64_t code,
                          const struct kernel *kernel)
 {
     const double *known = kernel->each_round;
-    const bool is_amd = same_text(pmu->kind, "zen");
+    const bool is_amd = starts_with(pmu->kind, "zen");
     const uint64_t event = code & 0xff;
     if (event == 0xc0 || event == (is_amd ? 0x76 : 0x3c))
         return known[KNOWN_INSTRUCTIONS];
