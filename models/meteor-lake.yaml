@@ -16,8 +16,8 @@ events:
   E_STALLS_L2_HIT: {counters: ~, aliases: [mem_bound_stalls_load.l2_hit]}
   E_STALLS_L3_HIT: {code: 0x0634, counters: ~, aliases: [mem_bound_stalls_load.llc_hit]}
   E_STALLS_MEMORY: {code: 0x7834, counters: ~, aliases: [mem_bound_stalls_load.llc_miss]}
-  E_FP_OPS_DP: {code: 0x01c8, core_type: cpu_atom, aliases: [fp_flops_retired.fp64, FP_FLOPS_RETIRED.DP], about: Double-precision operations.}
-  E_FP_OPS_SP: {code: 0x02c8, core_type: cpu_atom, aliases: [fp_flops_retired.fp32, FP_FLOPS_RETIRED.SP], about: Single-precision operations.}
+  E_FP_OPS_DP: {most_per_cycle: 256, code: 0x01c8, core_type: cpu_atom, aliases: [fp_flops_retired.fp64, FP_FLOPS_RETIRED.DP], about: Double-precision operations.}
+  E_FP_OPS_SP: {most_per_cycle: 256, code: 0x02c8, core_type: cpu_atom, aliases: [fp_flops_retired.fp32, FP_FLOPS_RETIRED.SP], about: Single-precision operations.}
   # These E-cores have eight counters too.
   E_CYCLES_RETIRING_1: &any {counters: ~}
   E_CYCLES_RETIRING_2: *any

@@ -39,8 +39,8 @@ events:
   MEM_BOUND_STALLS_LOAD.LLC_HIT: {code: 0x0634, about: Cycles stalled on a load that L3 served.}
   MEM_BOUND_STALLS_LOAD.LLC_MISS: {code: 0x7834, about: Cycles stalled on a load that missed L3.}
   ARITH.DIV_ACTIVE: {code: 0x010003cd, about: Cycles in which a divider was occupied.}
-  FP_FLOPS_RETIRED.FP64: {code: 0x01c8, aliases: [FP_FLOPS_RETIRED.DP], about: Double-precision operations.}
-  FP_FLOPS_RETIRED.FP32: {code: 0x02c8, aliases: [FP_FLOPS_RETIRED.SP], about: Single-precision operations.}
+  FP_FLOPS_RETIRED.FP64: {most_per_cycle: 256, code: 0x01c8, aliases: [FP_FLOPS_RETIRED.DP], about: Double-precision operations.}
+  FP_FLOPS_RETIRED.FP32: {most_per_cycle: 256, code: 0x02c8, aliases: [FP_FLOPS_RETIRED.SP], about: Single-precision operations.}
   MEM_UOPS_RETIRED.ALL_LOADS: {code: 0x81d0, about: Micro-operations that read memory.}
   MEM_UOPS_RETIRED.ALL_STORES: {code: 0x82d0, about: Micro-operations that write memory.}
   MEM_LOAD_UOPS_RETIRED.L1_MISS: {code: 0x40d1, about: Loads that missed L1D.}
