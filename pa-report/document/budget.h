@@ -25,6 +25,9 @@ struct budget {
     bool has_one_sheet;   /* that the user asks for, and no warnings or facts about the run */
     bool has_one_process; /* the slowest, in the region in focus */
     bool has_flame_graphs;
+    bool has_region_picker; /* shows a region at a time, so blocks are repeated for several */
+    bool has_hints;         /* a cell can tell its limit, and why it is or is not pink */
+    bool is_read_only;      /* no limit or factor can be edited */
     bool has_place_details; /* blocks about each process and thread, shown on demand */
 };
 

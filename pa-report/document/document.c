@@ -24,6 +24,7 @@ void document_free(struct document *document)
         free(document->tables[i]->cells);
         free(document->tables[i]->weights);
         free(document->tables[i]->places);
+        free(document->tables[i]->tiers);
     }
     for (size_t i = 0; i < document->sheet_count; i++)
         free(document->sheets[i].blocks);
@@ -66,6 +67,12 @@ struct cell *table_add_row(struct table *table, enum row_weight weight)
         make_room(table->cells, table->row_count, table->column_count * sizeof *table->cells);
     *APPEND(table->weights, table->row_count) = weight;
     return table_cell(table, table->row_count - 1, 0);
+}
+
+void table_set_tier(struct table *table, uint8_t tier)
+{
+    table->tiers = make_room(table->tiers, table->row_count - 1, sizeof *table->tiers);
+    table->tiers[table->row_count - 1] = tier;
 }
 
 struct cell *table_add_texts(struct table *table, const char *const *texts)

@@ -18,6 +18,11 @@ struct limit {
     const char *name;
     double value;
     bool breached_above;
+    /* These only where the budget has hints. */
+    const char *why;
+    const char *const *exemptions; /* sentences, which a cell's `exemption` picks from */
+    size_t exemption_count;
+    const struct link *link; /* to the cell that holds it, or NULL */
 };
 
 struct link {
@@ -41,11 +46,12 @@ struct cell {
     uint8_t kind;        /* enum cell_kind */
     uint8_t basis;       /* enum basis */
     uint8_t decimals;
-    uint8_t depth;    /* of text, in a tree */
-    uint8_t shade;    /* in a heat map: from shade_for(); 0 for none */
-    bool breached;    /* or, without a `limit`, worse: pink, and boxed or marked with ! */
-    bool good;        /* better: green, and marked with a tick */
-    bool holds_limit; /* this is the cell where `limit` is edited */
+    uint8_t depth;     /* of text, in a tree */
+    uint8_t shade;     /* in a heat map: from shade_for(); 0 for none */
+    uint8_t exemption; /* if not 0, it is past its limit but not pink */
+    bool breached;     /* or, without a `limit`, worse: pink, and boxed or marked with ! */
+    bool good;         /* better: green, and marked with a tick */
+    bool holds_limit;  /* this is the cell where `limit` is edited */
 };
 
 enum column_role {
@@ -83,6 +89,10 @@ struct place {
     const char *region;
     const char *name;            /* such as "process 2, thread 5" */
     const struct sheet *details; /* blocks about it alone, such as its hottest lines; or NULL */
+    /* These only where the budget has place details. */
+    struct cell busy;      /* the busy time of its busiest thread, which ranks it; or empty */
+    bool is_slowest;       /* by that, among all of its parent's */
+    uint32_t member_count; /* its selected processes or threads, shown or not */
 };
 
 struct table {
@@ -92,6 +102,8 @@ struct table {
     struct cell *cells;
     enum row_weight *weights;
     struct place *places; /* for each row; NULL unless they are processes and threads */
+    /* For each row; or NULL. Sorting keeps tiers apart, such as totals and what they add up. */
+    uint8_t *tiers;
     size_t row_count;
 };
 
@@ -234,6 +246,8 @@ void table_add_titles(struct table *table, const char *const *titles);
 struct column *table_add_column(struct table *table, const char *title, const char *unit);
 /* Returns its cells, which are empty, and valid until the next row is added. */
 struct cell *table_add_row(struct table *table, enum row_weight weight);
+/* Call it for every row, just after adding it, or for none. */
+void table_set_tier(struct table *table, uint8_t tier);
 /* A plain row that starts with these texts. */
 struct cell *table_add_texts(struct table *table, const char *const *texts);
 struct cell *table_cell(const struct table *table, size_t row, size_t column);

@@ -47,7 +47,7 @@ static enum reach reach_on_row(const struct rule *rule, const struct values *val
 {
     if (!is_present(values->states[row]))
         return REACH_NO_VALUE;
-    return rule->verdicts[row] == VERDICT_DOES_NOT_APPLY ? REACH_VALUE : REACH_VERDICT;
+    return rule->verdicts[row] < VERDICT_IN_DOUBT ? REACH_VALUE : REACH_VERDICT;
 }
 
 /* One line for the rule and region, on its worst row. */

@@ -16,9 +16,7 @@ struct parsed_rule {
     struct rule rule; /* without its numbers and verdicts */
     struct mark limit;
     struct mark good;
-    const struct formula *when;   /* or NULL */
-    const struct formula *unless; /* likewise */
-    unsigned row_kinds;           /* a bit for each */
+    unsigned row_kinds; /* a bit for each */
     bool always;
 };
 
@@ -115,11 +113,11 @@ static bool read_excuse(struct threshold_file *file, const struct node *unless,
     struct rule *rule = &parsed->rule;
     if (!unless || (unless->built_in && rule->is_users))
         return true;
-    parsed->unless = model_parse_formula(file->model, &file->arena, unless, error);
-    if (parsed->unless)
+    rule->unless = model_parse_formula(file->model, &file->arena, unless, error);
+    if (rule->unless)
         rule->condition_text = arena_format(&file->arena, "%s%sunless %s", rule->condition_text,
                                             *rule->condition_text ? ", " : "", unless->text);
-    return parsed->unless != NULL;
+    return rule->unless != NULL;
 }
 
 static bool read_rule(struct threshold_file *file, const struct node *node, struct error *error)
@@ -137,9 +135,9 @@ static bool read_rule(struct threshold_file *file, const struct node *node, stru
         !node_read_flag(node, "always", &parsed->always, error) ||
         !node_read_text(node, "why", &rule->why, error) || !read_limit(file, node, parsed, error) ||
         !read_row_kinds(node_get(node, "rows"), &parsed->row_kinds, error) ||
-        !read_condition(file, node, &rule->condition_text, &parsed->when, error))
+        !read_condition(file, node, &rule->condition_text, &rule->when, error))
         return false;
-    if (parsed->always && !parsed->when)
+    if (parsed->always && !rule->when)
         rule->condition_text = "always";
     return read_excuse(file, node_get(node, "unless"), parsed, error);
 }
@@ -230,26 +228,34 @@ static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
     if (!evaluation_summary(evaluation, rule->metric)->has_values)
         return;
     AUTO(values_free)
-    struct values own =
-        parsed->when ? evaluate_formula(evaluation, parsed->when) : (struct values){0};
+    struct values own = rule->when ? evaluate_formula(evaluation, rule->when) : (struct values){0};
     AUTO(values_free)
     struct values excuse =
-        parsed->unless ? evaluate_formula(evaluation, parsed->unless) : (struct values){0};
-    for (size_t row = 0; row < joined->row_count; row++)
-        if (is_present(values->states[row]) && parsed->row_kinds >> joined->rows[row].kind & 1 &&
-            row_role(joined, row) == ROLE_WORKER && surely_holds(&own, row) &&
-            !may_hold(&excuse, row) && (parsed->always || surely_holds(common, row)))
-            rule->verdicts[row] =
-                (uint8_t)verdict_on(rule, values->numbers[row], values_range(values, row));
+        rule->unless ? evaluate_formula(evaluation, rule->unless) : (struct values){0};
+    for (size_t row = 0; row < joined->row_count; row++) {
+        const enum verdict verdict =
+            !is_present(values->states[row])                     ? VERDICT_NO_VALUE
+            : !(parsed->row_kinds >> joined->rows[row].kind & 1) ? VERDICT_OTHER_KIND_OF_ROW
+            : row_role(joined, row) != ROLE_WORKER               ? VERDICT_NO_WORKER
+            : !parsed->always && !surely_holds(common, row)      ? VERDICT_COMMON_CONDITION_FAILS
+            : !surely_holds(&own, row)                           ? VERDICT_CONDITION_FAILS
+            : may_hold(&excuse, row)
+                ? VERDICT_EXCUSED
+                : verdict_on(rule, values->numbers[row], values_range(values, row));
+        rule->verdicts[row] = (uint8_t)verdict;
+    }
 }
 
 bool thresholds_apply(struct thresholds *thresholds, const struct threshold_file *file,
                       const struct joined *joined, struct evaluation *evaluation,
                       struct error *error)
 {
-    *thresholds = (struct thresholds){file->name, file->condition_text,
+    *thresholds = (struct thresholds){file->name,
+                                      file->condition_text,
                                       allocate(file->rule_count, sizeof *thresholds->rules),
-                                      file->rule_count, &file->findings};
+                                      file->rule_count,
+                                      &file->findings,
+                                      file->when};
     AUTO(values_free)
     struct values common =
         file->when ? evaluate_formula(evaluation, file->when) : (struct values){0};

@@ -7,13 +7,19 @@
 
 enum direction { BREACH_ABOVE, BREACH_BELOW };
 
-/* On one row. A rule that does not apply stays quiet whatever its limit is changed to. */
+/* On one row. Before VERDICT_IN_DOUBT, the rule does not apply, whatever its limit is. */
 enum verdict {
-    VERDICT_DOES_NOT_APPLY,
+    VERDICT_NO_VALUE,
+    VERDICT_OTHER_KIND_OF_ROW,
+    VERDICT_NO_WORKER,
+    VERDICT_COMMON_CONDITION_FAILS,
+    VERDICT_CONDITION_FAILS,
+    VERDICT_EXCUSED,
     VERDICT_IN_DOUBT, /* the limit lies within the value's error range */
     VERDICT_WITHIN,
     VERDICT_GOOD,
-    VERDICT_BREACH
+    VERDICT_BREACH,
+    VERDICT_COUNT
 };
 
 struct rule {
@@ -22,7 +28,9 @@ struct rule {
     double limit;
     const char *limit_text;
     double good; /* from here on, away from the limit, a value is marked as good; NAN if none is */
-    const char *condition_text; /* "" if it always applies */
+    const char *condition_text;   /* "" if it always applies */
+    const struct formula *when;   /* or NULL */
+    const struct formula *unless; /* likewise */
     const char *why;
     bool is_users;     /* a user's file gave its limit */
     uint8_t *verdicts; /* for each row */
@@ -35,6 +43,7 @@ struct thresholds {
     struct rule *rules;
     size_t rule_count;
     const struct finding_rules *findings;
+    const struct formula *when; /* of all rules; or NULL */
 };
 
 struct threshold_file;

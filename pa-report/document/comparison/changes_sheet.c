@@ -31,8 +31,9 @@ static void list_metrics(struct changes *changes, size_t run)
 static void add_columns(const struct changes *changes)
 {
     struct table *table = changes->table;
-    table_add_titles(table, WORDS("Region", "Topic", "Metric", "Unit"));
+    table_add_titles(table, WORDS("Region", "Topic", "Metric"));
     table->key_columns = table->column_count;
+    table_add_column(table, "Unit", "");
     for (size_t run = 0; run < changes->run_count; run++)
         table_add_column(table, brief_label(changes->comparer, run), "")->section = "Value";
     for (size_t run = 1; changes->has_baseline && run < changes->run_count; run++) {
@@ -51,7 +52,7 @@ static struct cell *add_row(const struct changes *changes, uint32_t region, cons
     cells[1] = text_cell(topic);
     cells[2] = text_cell(title);
     cells[3] = text_cell(unit);
-    return cells + changes->table->key_columns;
+    return cells + 4;
 }
 
 static void add_metric_row(const struct changes *changes, uint32_t region, uint32_t index)
@@ -108,8 +109,10 @@ void compose_changes_sheet(const struct comparer *comparer, struct sheet *sheet)
         add_region(&changes, shown++);
     for (uint32_t region = 0; shown > 1 && region < shown && region < MOST_CHARTED_REGIONS;
          region++) {
+        const size_t first = sheet->block_count;
         add_run_charts(comparer, sheet, region);
         add_scaling_chart(comparer, sheet, region);
+        sheet_set_region(sheet, first, comparison->regions.items[region]);
     }
     struct text about = {0};
     text_add(&about, "Each metric of the whole job.%s",

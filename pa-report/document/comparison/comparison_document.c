@@ -101,7 +101,8 @@ static struct cell own_cell(const struct comparer *comparer, uint32_t region, si
     struct cell cell =
         metric_cell(&comparer->composers[run], reading.index,
                     comparison_standing(comparer->comparison, region, run)->row, NAN);
-    cell.limit = NULL; /* this document has no sheet on which to edit it */
+    if (!comparer->budget->has_hints)
+        cell.limit = NULL; /* this document has no sheet on which to edit it */
     return cell;
 }
 

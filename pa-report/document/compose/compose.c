@@ -119,6 +119,25 @@ static const struct sheet_maker *maker_if_wanted(const struct composer *composer
     return NULL;
 }
 
+/* The Summary leads with the region in focus, so a picker needs one for each. Each takes a pass
+ * over all rows, so a large job has fewer. */
+static void compose_summaries(const struct composer *composer, const struct sheet_plan *plan,
+                              struct sheet *sheet)
+{
+    enum { MOST_REGIONS = 12, MOST_ROWS = 50000 };
+    const size_t count = composer->region_count;
+    const size_t rows = composer->joined->row_count;
+    for (size_t r = 0; r < count && r < MOST_REGIONS && r * rows < MOST_ROWS; r++) {
+        struct composer focused = *composer;
+        const size_t first = sheet->block_count;
+        focused.regions = arena_allocate(composer->arena, count, sizeof *focused.regions);
+        for (size_t i = 0; i < count; i++)
+            focused.regions[i] = composer->regions[i == 0 ? r : i <= r ? i - 1 : i];
+        compose_summary_sheet(&focused, plan, sheet);
+        sheet_set_region(sheet, first, region_name(composer, focused.regions[0]));
+    }
+}
+
 static void compose_run(struct document *document, const struct report *report,
                         const struct budget *budget, enum sheet_kind wanted)
 {
@@ -154,7 +173,11 @@ static void compose_run(struct document *document, const struct report *report,
         for (size_t i = 0; i < document->sheet_count; i++)
             if (plans[i]->kind == MAKERS[c].kind) {
                 evaluation_rest(analysis->evaluation);
-                composer_for(template, &MAKERS[c])(&composer, plans[i], &document->sheets[i]);
+                sheet_composer *compose = composer_for(template, &MAKERS[c]);
+                if (compose == compose_summary_sheet && budget->has_region_picker)
+                    compose_summaries(&composer, plans[i], &document->sheets[i]);
+                else
+                    compose(&composer, plans[i], &document->sheets[i]);
             }
     if (budget->has_place_details)
         add_place_details(&composer);

@@ -52,6 +52,10 @@ struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t
         cell.limit = &composer->limits[rule - thresholds->rules];
         cell.breached = rule->verdicts[row] == VERDICT_BREACH;
         cell.good = rule->verdicts[row] == VERDICT_GOOD;
+    } else if (rule && composer->budget->has_hints &&
+               (rule->direction == BREACH_ABOVE ? number > rule->limit : number < rule->limit)) {
+        cell.limit = &composer->limits[rule - thresholds->rules];
+        cell.exemption = rule->verdicts[row];
     }
     return cell;
 }

@@ -1,5 +1,7 @@
 #include "pa-report/document/parts/composer.h"
 
+#include "pa-report/document/parts/limit_words.h"
+
 struct composer composer_of(struct document *document, const struct report *report,
                             const struct budget *budget)
 {
@@ -8,8 +10,14 @@ struct composer composer_of(struct document *document, const struct report *repo
     struct limit *limits = arena_allocate(&document->arena, thresholds->rule_count, sizeof *limits);
     for (size_t i = 0; i < thresholds->rule_count; i++) {
         const struct rule *rule = &thresholds->rules[i];
-        limits[i] = (struct limit){analysis->model->metrics[rule->metric].name, rule->limit,
-                                   rule->direction == BREACH_ABOVE};
+        limits[i] = (struct limit){.name = analysis->model->metrics[rule->metric].name,
+                                   .value = rule->limit,
+                                   .breached_above = rule->direction == BREACH_ABOVE,
+                                   .why = rule->why};
+        if (budget->has_hints) {
+            limits[i].exemptions = rule_exemptions(&document->arena, analysis, rule);
+            limits[i].exemption_count = VERDICT_COUNT;
+        }
     }
     return (struct composer){.document = document,
                              .arena = &document->arena,

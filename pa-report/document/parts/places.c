@@ -29,12 +29,55 @@ void describe_column(const struct composer *composer, struct column *column, uin
         column->depth++;
 }
 
+uint32_t busiest_thread_row(const struct composer *composer, uint32_t row)
+{
+    const double *busy = analysis_metric(composer->analysis, composer->model->roles.busy)->numbers;
+    const struct row *keys = composer->joined->rows;
+    const size_t end =
+        keys[row].kind == ROW_THREAD ? row + 1 : analysis_row_end(composer->analysis, row);
+    uint32_t busiest = NO_INDEX;
+    for (; row < end; row++)
+        if (keys[row].kind == ROW_THREAD && row_role(composer->joined, row) == ROLE_WORKER &&
+            busy[row] > (busiest == NO_INDEX ? 0 : busy[busiest]))
+            busiest = row;
+    return busiest;
+}
+
+/* The busiest thread of a row that was asked about last, since neighbours share their parent. */
+struct busiest_memo {
+    uint32_t row;
+    uint32_t busiest;
+};
+
+static void rank_place(const struct composer *composer, struct place *place,
+                       struct busiest_memo *parent)
+{
+    const struct row *keys = composer->joined->rows;
+    const enum row_kind kind = keys[place->id].kind;
+    if (kind != ROW_THREAD) {
+        const size_t end = analysis_row_end(composer->analysis, place->id);
+        for (size_t row = place->id; row < end; row++)
+            place->member_count += composer->selected[row] &&
+                                   keys[row].kind == (kind == ROW_JOB ? ROW_PROCESS : ROW_THREAD);
+    }
+    const uint32_t own = kind == ROW_JOB ? NO_INDEX : busiest_thread_row(composer, place->id);
+    if (own == NO_INDEX)
+        return;
+    if (parent->row != place->parent)
+        *parent = (struct busiest_memo){place->parent, busiest_thread_row(composer, place->parent)};
+    const uint32_t busy = composer->model->roles.busy;
+    place->busy =
+        metric_cell(composer, busy, own, analysis_value(composer->analysis, busy, parent->busiest));
+    place->is_slowest = own == parent->busiest;
+}
+
 void set_places(const struct composer *composer, struct table *table, const uint32_t *rows)
 {
     static const enum place_kind kinds[] = {[ROW_THREAD] = PLACE_THREAD,
                                             [ROW_PROCESS] = PLACE_PROCESS,
                                             [ROW_JOB] = PLACE_JOB,
                                             [ROW_GROUP] = PLACE_GROUP};
+    struct busiest_memo parents[] = {{NO_INDEX, NO_INDEX}, {NO_INDEX, NO_INDEX}};
     table->places = allocate(table->row_count, sizeof *table->places);
     for (size_t i = 0; i < table->row_count; i++) {
         const struct row *key = &composer->joined->rows[rows[i]];
@@ -47,6 +90,8 @@ void set_places(const struct composer *composer, struct table *table, const uint
                                                              : key->job_row,
                            .region = region_name(composer, key->region),
                            .name = describe_row(composer, rows[i])};
+        if (composer->budget->has_place_details && key->kind != ROW_GROUP)
+            rank_place(composer, &table->places[i], &parents[key->kind == ROW_THREAD]);
     }
 }
 

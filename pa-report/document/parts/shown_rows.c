@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pa-report/document/parts/notable_ranks.h"
+#include "pa-report/document/parts/places.h"
 
 struct ranked_row {
     double value;
@@ -152,6 +153,11 @@ static void take_step(struct row_budget *budget, enum step step, uint32_t region
                          composer->joined->process_count > 1 ? ROW_JOB : ROW_PROCESS, 1);
     } else if (step == SLOWEST_PROCESS) {
         show_process(budget, slowest_process_row(composer, region), whole / 2);
+        const uint32_t busiest = composer->budget->has_place_details
+                                     ? busiest_thread_row(composer, (uint32_t)first)
+                                     : NO_INDEX;
+        if (busiest != NO_INDEX)
+            show_process(budget, composer->joined->rows[busiest].process_row, whole / 4);
     } else if (has_many_ranks(composer, first, end)) {
         if (step == OTHER_PROCESSES)
             show_notable_ranks(budget, region);

@@ -212,6 +212,7 @@ static void add_spot(const struct composer *composer, struct table *table,
     const struct code_map *code = &composer->analysis->run->code;
     const struct site *site = &code->sites[spot->site];
     struct cell *cell = table_add_row(table, index ? WEIGHT_PLAIN : WEIGHT_SUBTOTAL);
+    table_set_tier(table, (uint8_t)kind);
     if (chosen->region)
         *cell++ = text_cell(spots->region);
     *cell++ = text_cell(KIND_TITLES[kind]);

@@ -86,21 +86,14 @@ static void name_slowest(const struct composer *composer, struct sheet *sheet, u
     const struct analysis *analysis = composer->analysis;
     const struct model_roles *roles = &composer->model->roles;
     const uint32_t job = analysis->job_rows[region];
-    size_t slowest = job;
+    const uint32_t slowest = busiest_thread_row(composer, job);
     size_t workers = 0;
-    double most = 0;
-    for (size_t row = job; row < analysis_region_end(analysis, region); row++) {
-        if (composer->joined->rows[row].kind != ROW_THREAD ||
-            row_role(composer->joined, row) != ROLE_WORKER)
-            continue;
-        workers++;
-        if (analysis_value(analysis, roles->busy, row) > most) {
-            most = analysis_value(analysis, roles->busy, row);
-            slowest = row;
-        }
-    }
-    if (workers < 2 || slowest == job || isnan(analysis_value(analysis, roles->busy, job)))
+    for (size_t row = job; row < analysis_region_end(analysis, region) && workers < 2; row++)
+        workers += composer->joined->rows[row].kind == ROW_THREAD &&
+                   row_role(composer->joined, row) == ROLE_WORKER;
+    if (workers < 2 || slowest == NO_INDEX || isnan(analysis_value(analysis, roles->busy, job)))
         return;
+    const double most = analysis_value(analysis, roles->busy, slowest);
     char buffer[CELL_TEXT_SIZE];
     const double cost = fmax(0, most - analysis_value(analysis, roles->busy, job));
     struct cell saving = metric_cell(composer, roles->busy, job, most);

@@ -40,6 +40,8 @@ static struct cell figure_cell(const struct composer *composer, uint32_t metric,
                                double magnitude)
 {
     struct cell cell = metric_cell(composer, metric, row, magnitude);
+    if (composer->budget->has_hints)
+        return cell;
     cell.limit = NULL;
     cell.breached = false;
     return cell;
@@ -150,12 +152,14 @@ void compose_ranks_sheet(struct composer *composer, const struct sheet_plan *pla
         const struct notable_ranks ranks = find_notable_ranks(composer, region);
         if (!ranks.rank_count)
             continue;
+        const size_t first = sheet->block_count;
         sheet_add_format(composer->arena, sheet, BLOCK_HEADING, "Region %s: %zu rank%s",
                          region_name(composer, region), ranks.rank_count,
                          ranks.rank_count == 1 ? "" : "s");
         add_notables(composer, sheet, &ranks);
         add_spreads(composer, plan, sheet, region);
         add_chart(composer, sheet, region);
+        sheet_set_region(sheet, first, region_name(composer, region));
     }
     if (composer->region_count > MOST_REGIONS)
         sheet_add_text(sheet, BLOCK_TEXT,

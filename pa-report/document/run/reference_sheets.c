@@ -35,8 +35,10 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
                                      WORDS("Metric", "Pink when", "Limit", "Unit", "Why",
                                            "Applies when", "Limit's formula", "Name"));
     sheet->subtitle = arena_format(
-        composer->arena,
-        "Edit a limit and the workbook recolours; the Summary's list keeps its rows.%s%s%s",
+        composer->arena, "%s%s%s%s",
+        composer->budget->is_read_only
+            ? "A value past its limit is pink. pa-report --thresholds FILE sets other limits."
+            : "Edit a limit and the workbook recolours; the Summary's list keeps its rows.",
         *thresholds->condition_text ? " Unless it always applies, a rule needs " : "",
         thresholds->condition_text, *thresholds->condition_text ? "." : "");
     const size_t good_column = table->column_count;
@@ -54,6 +56,9 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
         cells[2] = limit_cell(rule->limit);
         cells[2].limit = &composer->limits[i];
         cells[2].holds_limit = true;
+        struct link *link = arena_allocate(composer->arena, 1, sizeof *link);
+        *link = (struct link){sheet, i, 2};
+        composer->limits[i].link = link;
         cells[3] = text_cell(metric->unit);
         cells[4] = text_cell(rule->why);
         cells[5] = text_cell(rule->condition_text);

@@ -5,7 +5,7 @@
 #include "pa-report/analyse/profile/waits.h"
 #include "pa-report/document/run/sheets.h"
 
-enum { MOST_SUMMARY_LINES = 3, NOTABLE_PERCENT = 5 };
+enum { MOST_SUMMARY_LINES = 3, MOST_CHARTED_REGIONS = 6, NOTABLE_PERCENT = 5 };
 
 static const double FASTER_COMPUTE = 2;
 static const double FASTER_WAITS = 1;
@@ -35,8 +35,9 @@ static void add_factor(struct table *table, const char *title, const char *name,
 
 static void add_factors(const struct composer *composer, struct sheet *sheet)
 {
-    struct table *table = document_new_titled_table(composer->document,
-                                                    WORDS("What if (edit these)", "Times faster"));
+    const char *title = composer->budget->is_read_only ? "What if" : "What if (edit these)";
+    struct table *table =
+        document_new_titled_table(composer->document, WORDS(title, "Times faster"));
     add_factor(table, "Computing, and all else", "compute_faster", FASTER_COMPUTE);
     add_factor(table, "The row's waits", "waits_faster", FASTER_WAITS);
     sheet_add_table(sheet, BLOCK_TABLE, table);
@@ -91,6 +92,9 @@ static void add_line(const struct composer *composer, struct table *table,
                      const struct wait_line *line, bool brief)
 {
     struct cell *cells = add_keyed_row(composer, table, line->row) - 2;
+    const enum row_kind kind = composer->joined->rows[line->row].kind;
+    const uint8_t level = kind == ROW_JOB ? 0 : kind == ROW_PROCESS ? 1 : 2;
+    table_set_tier(table, (uint8_t)(2 * level + (*line->routine != '\0')));
     if (*line->routine)
         table->weights[table->row_count - 1] = WEIGHT_PLAIN;
     cells[0] = text_cell(KIND_TITLES[line->kind]);
@@ -152,7 +156,12 @@ void compose_waits_sheet(struct composer *composer, const struct sheet_plan *pla
     }
     sheet->grid = table;
     add_factors(composer, sheet);
-    add_charts(composer, plan, sheet, composer->regions[0]);
+    const size_t charted = composer->budget->has_region_picker ? MOST_CHARTED_REGIONS : 1;
+    for (size_t r = 0; r < composer->region_count && r < charted; r++) {
+        const size_t first = sheet->block_count;
+        add_charts(composer, plan, sheet, composer->regions[r]);
+        sheet_set_region(sheet, first, region_name(composer, composer->regions[r]));
+    }
 }
 
 void add_longest_waits(const struct composer *composer, struct sheet *sheet)

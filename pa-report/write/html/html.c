@@ -6,8 +6,12 @@
 
 #define WEB_FOLDER "pa-report/write/html/web"
 
-const struct budget HTML_BUDGET = {
-    .room = &FULL_ROOM, .has_flame_graphs = true, .has_place_details = true};
+const struct budget HTML_BUDGET = {.room = &FULL_ROOM,
+                                   .has_flame_graphs = true,
+                                   .has_region_picker = true,
+                                   .has_hints = true,
+                                   .is_read_only = true,
+                                   .has_place_details = true};
 
 static void write_escaped(FILE *file, const char *text)
 {
@@ -34,6 +38,9 @@ static void write_words(FILE *file, const struct sheet *sheet)
     write_escaped(file, sheet->title);
     fputs("</h1>\n", file);
     for (size_t i = 0; i < sheet->block_count; i++) {
+        const char *region = sheet->blocks[i].region;
+        if (region && sheet->blocks->region && region != sheet->blocks->region)
+            break;
         if (!sheet->blocks[i].text || sheet->blocks[i].kind == BLOCK_HEADING)
             continue;
         fputs("<p>", file);

@@ -17,6 +17,9 @@ struct page {
     struct json *json;
     struct error *error;
     bool failed;
+    struct number_set limit_addresses;
+    struct limit *limits; /* those that cells name by number; each is written once */
+    size_t limit_count;
 };
 
 /* These leave out a member that is empty or false. */
@@ -49,13 +52,32 @@ static void open_object(struct json *json, const char *key, const char *first, c
     json_add_text(json, first, text ? text : "");
 }
 
-static void add_cell(const struct page *page, const struct cell *cell, bool with_number)
+static uint32_t number_of_limit(struct page *page, const struct limit *limit)
+{
+    const uint32_t number = number_set_add(&page->limit_addresses, (uintptr_t)limit);
+    if (number == page->limit_count)
+        *APPEND(page->limits, page->limit_count) = *limit;
+    return number;
+}
+
+static void add_link(const struct page *page, const struct link *link)
+{
+    char text[CELL_TEXT_SIZE];
+    if (!link)
+        return;
+    snprintf(text, sizeof text, "[%td,%zu,%zu]", link->sheet - page->document->sheets, link->row,
+             link->column);
+    json_add_literal(page->json, "link", text);
+}
+
+static void add_cell(struct page *page, const struct cell *cell, bool with_number)
 {
     char text[CELL_TEXT_SIZE];
     struct json *json = page->json;
     with_number = with_number && cell->kind == CELL_NUMBER;
     const char *shown = cell_text(cell, text);
-    if (!with_number && !*cell_mark(cell) && !cell->shade && !cell->depth && !cell->link) {
+    if (!with_number && !*cell_mark(cell) && !cell->shade && !cell->depth && !cell->link &&
+        !cell->exemption) {
         json_add_text(json, NULL, shown ? shown : "");
         return;
     }
@@ -66,19 +88,14 @@ static void add_cell(const struct page *page, const struct cell *cell, bool with
     }
     add_text(json, "mark", cell_mark(cell));
     add_flag(json, "breached", cell->breached);
-    if (cell->breached && cell->limit) {
-        snprintf(text, sizeof text, "%s %.4g", cell->limit->breached_above ? "above" : "below",
-                 cell->limit->value);
-        json_add_text(json, "limit", text);
-    }
+    if (cell->limit && (cell->breached || cell->exemption))
+        json_add_number(json, "limit", number_of_limit(page, cell->limit));
+    if (cell->limit && cell->exemption)
+        json_add_number(json, "exemption", cell->exemption);
     add_colour(json, cell->shade ? shade_colour(cell->shade) : NO_COLOUR);
     if (cell->depth)
         json_add_number(json, "depth", cell->depth);
-    if (cell->link) {
-        snprintf(text, sizeof text, "[%td,%zu,%zu]", cell->link->sheet - page->document->sheets,
-                 cell->link->row, cell->link->column);
-        json_add_literal(json, "link", text);
-    }
+    add_link(page, cell->link);
     json_close(json, "}");
 }
 
@@ -123,6 +140,15 @@ static void add_place(struct page *page, const struct place *place)
     json_add_text(json, "region", place->region ? place->region : "");
     add_text(json, "kind", kinds[place->kind]);
     add_text(json, "name", place->name);
+    char busy[CELL_TEXT_SIZE];
+    if (place->busy.kind == CELL_NUMBER) {
+        open_object(json, "busy", "text", cell_text(&place->busy, busy));
+        json_add_number(json, "number", place->busy.number);
+        json_close(json, "}");
+    }
+    add_flag(json, "slowest", place->is_slowest);
+    if (place->member_count)
+        json_add_number(json, "members", place->member_count);
     if (place->details)
         add_blocks(page, "details", place->details);
     json_close(json, "}");
@@ -141,6 +167,8 @@ static void add_table(struct page *page, const char *key, const struct table *ta
     json_open(json, "rows", "[\n");
     for (size_t row = 0; row < table->row_count; row++) {
         open_object(json, NULL, "weight", weights[table->weights[row]]);
+        if (table->tiers)
+            json_add_number(json, "tier", table->tiers[row]);
         if (table->places)
             add_place(page, &table->places[row]);
         json_open(json, "cells", "[");
@@ -283,12 +311,26 @@ static void add_blocks(struct page *page, const char *key, const struct sheet *s
     json_close(page->json, "]");
 }
 
+static void add_limit(const struct page *page, const struct limit *limit)
+{
+    AUTO_FREE char *words =
+        format_text("%s %.4g", limit->breached_above ? "above" : "below", limit->value);
+    open_object(page->json, NULL, "words", words);
+    add_text(page->json, "why", limit->why);
+    add_link(page, limit->link);
+    json_open(page->json, "exemptions", "[");
+    for (size_t i = 0; i < limit->exemption_count; i++)
+        json_add_text(page->json, NULL, limit->exemptions[i] ? limit->exemptions[i] : "");
+    json_close(page->json, "]}\n");
+}
+
 bool html_write_data(const struct document *document, FILE *file, struct error *error)
 {
     struct json *json = json_new(file, JSON_IN_SCRIPT);
     struct page page = {.document = document, .json = json, .error = error};
     json_open(json, NULL, "[");
     for (size_t s = 0; s < document->sheet_count; s++) {
+        const size_t first_limit = page.limit_count;
         const struct sheet *sheet = &document->sheets[s];
         open_object(json, NULL, "name", sheet->name);
         add_text(json, "title", sheet->title);
@@ -296,9 +338,15 @@ bool html_write_data(const struct document *document, FILE *file, struct error *
         add_blocks(&page, "blocks", sheet);
         if (sheet->grid)
             add_table(&page, "grid", sheet->grid);
+        json_open(json, "limits", "[");
+        for (size_t i = first_limit; i < page.limit_count; i++)
+            add_limit(&page, &page.limits[i]);
+        json_close(json, "]");
         json_close(json, "}\n");
     }
     json_close(json, "]");
     json_finish(json);
+    number_set_free(&page.limit_addresses);
+    free(page.limits);
     return !page.failed;
 }

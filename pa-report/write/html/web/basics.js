@@ -1,5 +1,5 @@
-/* Elements, links, hints and arrow keys. The report's text only ever becomes text nodes. */
-/* exported make, cellAt, paint, letterOf, withUnit, linkTo, explain, watchHints, hideHint, rove */
+/* Elements, hints and arrow keys. The report's text only ever becomes text nodes. */
+/* exported make, cellAt, paint, letterOf, withUnit, counted, explain, watchHints, hideHint, rove */
 "use strict";
 
 /**
@@ -62,13 +62,12 @@ function withUnit(text, unit) {
 }
 
 /**
- * @param {Route} route
- * @param {...(Node | string)} children
+ * @param {number} count
+ * @param {string} one
+ * @param {string} [several]
  */
-function linkTo(route, ...children) {
-    const link = make("a", "", ...children);
-    link.href = `#${Object.entries(route).map(pair => pair.join("=")).join("&")}`;
-    return link;
+function counted(count, one, several = `${one}s`) {
+    return `${count.toLocaleString("en")} ${count === 1 ? one : several}`;
 }
 
 /** @type {WeakMap<EventTarget, [string, string]>} */

@@ -74,14 +74,15 @@ function timeOf(explored) {
     const [columns, row] = rowWith(explored, "time") || [[]];
     const index = columns.findIndex(column => column.role === "time");
     const cell = row ? cellAt(row, index) : {text: ""};
-    return {number: cell.number || 0, words: withUnit(cell.text, columns[index]?.unit)};
+    const unit = columns[index]?.unit;
+    return {number: cell.number || 0, unit, words: withUnit(cell.text, unit)};
 }
 
 /** @param {Explored} explored */
 function breachCount(explored) {
     const headings = new Set();
     for (const [sheet, row] of explored.rows) {
-        sheet.grid?.columns.forEach((column, index) => cellAt(row, index).breached && headings.add(column.heading));
+        sheet.grid?.columns.forEach((column, index) => isBreach(cellAt(row, index)) && headings.add(column.heading));
     }
     return headings.size;
 }
@@ -133,28 +134,70 @@ function bandsView(explored, lettered) {
 }
 
 /**
- * @param {string} title
+ * Threads that wait for one another all take the same time, so busy time ranks them, as in Load balance.
  * @param {Explored[]} members
- * @param {Column[]} lettered
  */
-function membersView(title, members, lettered) {
-    if (!members.length) {
+function rankingOf(members) {
+    const isBusyKnown = members.some(({place}) => place.busy);
+    const measure = (/** @type {Explored} */ member) =>
+        isBusyKnown ? member.place.busy?.number ?? -1 : timeOf(member).number;
+    const ranked = [...members].sort((a, b) => measure(b) - measure(a));
+    const slowest = isBusyKnown ? ranked.find(({place}) => place.slowest) : ranked[0];
+    const busy = members[0].place.kind === "process" ? "the time that its busiest thread works" : "the time that it works";
+    return {
+        ranked,
+        slowest: ranked.length > 1 && measure(ranked[0]) > measure(ranked[ranked.length - 1]) ? slowest : undefined,
+        words: isBusyKnown ? `The slowest comes first, by ${busy} and does not wait.` : "The slowest comes first.",
+    };
+}
+
+/**
+ * @param {Explored} explored
+ * @param {Place["kind"]} kind
+ * @param {number} listed
+ */
+function unlistedNote({place}, kind, listed) {
+    const all = kind === "group" ? 0 : place.members ?? 0;
+    if (kind !== (place.kind === "job" ? "process" : "thread") || all <= listed) {
         return [];
     }
+    const words = kind === "process"
+        ? `${listed} of ${counted(all, "process", "processes")} are listed: the slowest, typical ones and outliers.`
+        : `${listed} of its ${counted(all, "thread")} are listed.`;
+    return [make("p", "note", `${words} The totals cover all; pa-report --process N reports on any one.`)];
+}
+
+/**
+ * @param {string} title
+ * @param {Explored} explored
+ * @param {Place["kind"]} kind
+ * @param {Column[]} lettered
+ */
+function membersView(title, explored, kind, lettered) {
+    const members = explored.children.filter(({place}) => place.kind === kind);
+    const note = unlistedNote(explored, kind, members.length);
+    if (!members.length) {
+        return note;
+    }
+    const {ranked, slowest, words} = rankingOf(members);
     const longest = Math.max(...members.map(member => timeOf(member).number));
-    const lines = members.map(member => {
+    const lines = ranked.map(member => {
         const breaches = breachCount(member);
-        const link = linkTo({place: member.place.id}, member.place.name);
+        const {id, name, busy} = member.place;
+        const link = linkTo({place: id}, name);
         const parts = longest > 0 ? stripParts(bandsOf(member), longest, lettered) : [];
         const count = breaches ? make("span", "breached", `${breaches}!`) : make("span", "");
         explain(count, `${breaches} of its figures breach a threshold`);
-        const line = make("li", "", link, make("div", "strip", ...parts),
+        const line = make("li", "", make("span", "", link, ...member === slowest ? [" ", make("b", "badge", "slowest")] : []),
+            make("div", "strip", ...parts),
+            make("span", "number quiet", busy ? `busy ${withUnit(busy.text.replace("~", "≈"), timeOf(member).unit)}` : ""),
             make("span", "number", timeOf(member).words), count);
         line.addEventListener("dblclick", () => link.click());
         return {line, stops: [link, ...parts]};
     });
     rove(lines.map(({stops}) => stops), false);
-    return [make("section", "card", make("h3", "", title), make("ul", "members", ...lines.map(({line}) => line)))];
+    return [make("section", "card", make("h3", "", title), make("p", "quiet", members.length > 1 ? words : ""),
+        ...note, make("ul", "members", ...lines.map(({line}) => line)))];
 }
 
 /**
@@ -179,7 +222,8 @@ function figureLines(table, row) {
         if (share) {
             line.append(fillCell(make("span", "number share"), {...share, text: withUnit(share.text, "%")}));
         }
-        return [explain(line, column.title, column.meaning)];
+        const past = [cell, share].find(own => own && own.limit !== undefined);
+        return [explain(line, column.title, `${column.meaning || ""} ${past ? limitWords(past).join(". ") : ""}`)];
     });
 }
 
@@ -207,18 +251,18 @@ function trailView(explored) {
 
 /** @param {Explored} explored */
 function explorerView(explored) {
-    const ofKind = (/** @type {Place["kind"]} */ kind) => explored.children.filter(({place}) => place.kind === kind);
     const lettered = visibleBands([explored, ...explored.children]);
     const time = timeOf(explored).words;
     return [
         ...explored.parent ? [trailView(explored)] : [],
         make("p", "lead", `Region ${explored.place.region}, ${explored.place.name}${time ? `: ${time}` : ""}`),
         ...bandsView(explored, lettered),
-        ...membersView("Processes", ofKind("process"), lettered),
-        ...membersView("Threads", ofKind("thread"), lettered),
+        ...membersView("Processes", explored, "process", lettered),
+        ...membersView("Threads", explored, "thread", lettered),
         ...blocksView(explored.place.details || []),
         make("h2", "", "Figures"),
+        make("p", "quiet", `${counted(breachCount(explored), "figure breaches", "figures breach")} a threshold.`),
         figuresView(explored),
-        ...membersView("Core groups", ofKind("group"), lettered),
+        ...membersView("Core groups", explored, "group", lettered),
     ];
 }

@@ -35,7 +35,10 @@ function drawFlame(flame, area, chosen) {
         element.style.left = percent(left);
         element.style.width = percent(width);
         element.classList.toggle("narrow", width < 0.05);
-        element.addEventListener("click", () => drawFlame(flame, area, box)?.focus());
+        element.addEventListener("click", () => {
+            amendAddress({box: flame.boxes.indexOf(box) || undefined});
+            drawFlame(flame, area, box)?.focus();
+        });
         lines[box.depth] = lines[box.depth] || [];
         lines[box.depth].push(element);
         chosenElement = box === chosen ? element : chosenElement;
@@ -50,7 +53,7 @@ function flameView(flame) {
     const area = make("div", "flame");
     const entries = flame.series.flatMap((series, index) =>
         flame.boxes.some(box => box.series === index) ? [legendEntry(series, letterOf(index), series.name)] : []);
-    drawFlame(flame, area, flame.boxes[0]);
+    drawFlame(flame, area, flame.boxes[readAddress().box ?? 0] || flame.boxes[0]);
     rove([entries], false);
     return make("figure", "card",
         make("figcaption", "", make("h3", "", "Flame graph"),

@@ -1,27 +1,30 @@
-/* The frame of the page. The address's fragment says what is in it, so Back and bookmarks work. */
+/* The frame of the page, and the view that the address asks for. */
 "use strict";
 
-/**
- * @param {Table} table
- * @param {Row} row
- */
-function regionOf(table, row) {
-    return table.keys && table.columns[0].title === "Region" ? cellAt(row, 0).text : undefined;
+/** @param {Sheet} sheet */
+function regionsOf({grid, blocks}) {
+    const names = [...grid?.rows.map(row => regionOf(grid, row)) || [], ...blocks.map(block => block.region)];
+    return [...new Set(names)].flatMap(name => name ? [name] : []);
 }
 
 class Page {
     /** @param {Sheet[]} sheets */
     constructor(sheets) {
         this.sheets = sheets;
+        this.title = document.title;
         this.places = gatherPlaces(sheets);
-        const names = sheets.flatMap(({grid}) => grid ? grid.rows.map(row => regionOf(grid, row) || "") : []);
-        this.regions = [...new Set(names)].filter(Boolean);
+        this.regions = [...new Set(sheets.flatMap(regionsOf))];
         this.picker = make("select", "", ...this.regions.map(name => new Option(name)));
         this.tabs = make("nav", "tabs");
         this.main = make("main", "");
+        this.positions = new Positions(this.main);
+        limits.push(...sheets.flatMap(sheet => sheet.limits));
         this.main.tabIndex = -1;
         this.tabs.setAttribute("aria-label", "Views");
-        this.picker.addEventListener("change", () => this.pickRegion());
+        this.picker.addEventListener("change", () => {
+            const view = {...this.route(), place: undefined, row: undefined, column: undefined, box: undefined};
+            location.hash = linkTo({...view, region: this.picker.selectedIndex}).hash;
+        });
     }
 
     mount() {
@@ -37,64 +40,43 @@ class Page {
                 this.tabs),
             this.main,
             make("footer", "quiet", make("span", "breached", "Boxed!"), " breaches a threshold, or is worse. "
+                + "A dotted value is past its limit, and tells why that is no breach. "
                 + "≈ marks an estimated, scaled or simulated value, and ± its error range. "
                 + "Arrow keys move within a chart or a list. "
                 + "Made by Cyclebook."));
         watchHints();
-        addEventListener("hashchange", () => {
-            this.show();
-            if (document.activeElement !== this.picker) {
-                (this.main.querySelector("td.target") ? this.targetCell() : this.main).focus({preventScroll: true});
-            }
+        addEventListener("resize", () => this.main.querySelectorAll(".scroll.card").forEach(pinColumns));
+        addEventListener("popstate", () => {
+            this.positions.save();
+            this.show(document.activeElement !== this.picker);
         });
-        this.show();
+        this.show(false);
     }
 
-    targetCell() {
-        const cell = /** @type {HTMLElement} */ (this.main.querySelector("td.target"));
-        cell.tabIndex = -1;
-        return cell;
-    }
-
-    /** @returns {Route} */
     route() {
-        const pairs = [...new URLSearchParams(location.hash.slice(1))].map(([key, value]) => [key, Number(value)]);
-        const route = Object.fromEntries(pairs);
+        const route = readAddress();
         const explores = this.places.size && route.sheet === undefined && ("region" in route || "place" in route);
-        return explores || this.sheets[route.sheet] ? route : {region: route.region, sheet: 0};
+        return explores || this.sheets[route.sheet ?? -1] ? route : {...route, sheet: 0};
     }
 
-    /** A sheet that is not divided by region gives way to one that is. */
-    pickRegion() {
-        const isDivided = (/** @type {Sheet | undefined} */ sheet) =>
-            Boolean(sheet?.grid && regionOf(sheet.grid, sheet.grid.rows[0]));
-        const {sheet = -1} = this.route();
-        const region = this.picker.selectedIndex;
-        const stays = isDivided(this.sheets[sheet]) || this.sheets[sheet]?.blocks.some(block => block.flame);
-        const route = stays || !this.places.size
-            ? {sheet: stays ? sheet : this.sheets.findIndex(isDivided), region} : {region};
-        location.hash = linkTo(route).hash;
-    }
-
-    /** @param {Route} route */
+    /**
+     * A link to a row or a place picks its region.
+     * @param {Route} route
+     */
     regionIndex(route) {
         const grid = this.sheets[route.sheet ?? -1]?.grid;
         const row = grid?.rows[route.row ?? -1];
         const name = this.places.get(route.place ?? -1)?.place.region ?? (grid && row && regionOf(grid, row));
-        if (name !== undefined) {
+        if (name) {
             return this.regions.indexOf(name);
         }
         return this.regions[route.region ?? -1] === undefined ? 0 : route.region ?? 0;
     }
 
-    /**
-     * @param {Route} route
-     * @param {number} region
-     */
-    showTabs(route, region) {
-        /* The first sheet is about the first region. */
-        const tabs = this.sheets.map((sheet, index) => linkTo({sheet: index, region: index && region}, sheet.name));
-        const explore = linkTo({region}, "Explore");
+    /** @param {Route} route */
+    showTabs(route) {
+        const tabs = this.sheets.map((sheet, index) => linkTo({sheet: index}, sheet.name));
+        const explore = linkTo({}, "Explore");
         const current = tabs[route.sheet ?? -1] || explore;
         current.setAttribute("aria-current", "page");
         tabs.splice(1, 0, ...this.places.size ? [explore] : []);
@@ -103,38 +85,98 @@ class Page {
     }
 
     /**
+     * Says so where a sheet does not give what the picker asks for.
+     * @param {Sheet} sheet
+     * @param {string} region
+     */
+    regionNote(sheet, region) {
+        const own = sheet.blocks.filter(block => block.region);
+        const alone = `pa-report --region '${region}' reports on it alone.`;
+        if (this.regions.length < 2 || own.some(block => block.region === region && block.chart)) {
+            return "";
+        }
+        if (!regionsOf(sheet).length) {
+            return "The choice of region does not change this view.";
+        }
+        if (own.some(block => block.region === region)) {
+            return own.some(block => block.chart) ? `Region ${region} has no figures for a chart here.` : "";
+        }
+        if (own.length && sheet === this.sheets[0]) {
+            return `Only the longest regions have a summary, and this is that of ${own[0].region}. `
+                + `Explore has region ${region}, and ${alone}`;
+        }
+        return own.length ? `Region ${region} has no chart here: it lacks the figures, or is not among the longest. ${alone}` : "";
+    }
+
+    /**
+     * @param {number} index
+     * @param {string} region
+     */
+    sheetView(index, region) {
+        const sheet = this.sheets[index];
+        const {grid, blocks} = sheet;
+        const note = this.regionNote(sheet, region);
+        const shown = index || blocks.some(block => block.region === region) ? region : blocks[0]?.region;
+        const rows = grid?.rows.filter(row => [undefined, "", region].includes(regionOf(grid, row))) || [];
+        return [
+            ...index ? [make("h2", "", sheet.title || sheet.name), make("p", "quiet", sheet.subtitle || "")] : [],
+            ...note ? [make("p", "note", note)] : [],
+            ...grid && rows.length ? breachesView(index, grid, rows) : [],
+            ...blocksView(blocks.filter(block => !block.region || block.region === shown)),
+            ...!grid ? [] : [rows.length ? tableView(grid, rows, 0) : make("p", "note", `This table has no rows for region ${region}.`)],
+        ];
+    }
+
+    /**
      * @param {Route} route
      * @param {string} region
      */
-    contentOf(route, region) {
-        const sheet = this.sheets[route.sheet ?? -1];
-        if (!sheet) {
-            const explored = this.places.get(route.place ?? -1)
-                || [...this.places.values()].find(({place, parent}) => place.region === region && !parent);
-            return explored ? explorerView(explored) : [make("p", "", "This region has no figures.")];
+    viewOf(route, region) {
+        if (route.sheet !== undefined) {
+            return {name: this.sheets[route.sheet].name, content: this.sheetView(route.sheet, region)};
         }
-        const {grid} = sheet;
-        const content = blocksView(sheet.blocks.filter(block => !block.region || block.region === region));
-        if (route.sheet) {
-            content.unshift(make("h2", "", sheet.title || sheet.name), make("p", "quiet", sheet.subtitle || ""));
-        }
-        if (grid) {
-            const rows = grid.rows.filter(row => [undefined, "", region].includes(regionOf(grid, row)));
-            content.push(rows.length ? tableView(grid, rows, route)
-                : make("p", "", `This table has no rows for region ${region}.`));
-        }
-        return content;
+        const explored = this.places.get(route.place ?? -1)
+            || [...this.places.values()].find(({place, parent}) => place.region === region && !parent);
+        return explored ? {name: `Explore ${explored.place.name}`, content: explorerView(explored)}
+            : {name: "Explore", content: [make("p", "note", "This region has no figures.")]};
     }
 
-    show() {
+    /** @param {boolean} takesFocus */
+    showTarget(takesFocus) {
+        const cell = /** @type {HTMLElement | null} */ (this.main.querySelector("td.target"));
+        const frame = cell?.closest(".scroll");
+        scrollTo(0, 0);
+        if (!cell || !frame) {
+            return;
+        }
+        cell.tabIndex = -1;
+        if (takesFocus) {
+            cell.focus({preventScroll: true});
+        }
+        cell.scrollIntoView({block: "center"});
+        frame.scrollLeft = 0;
+        reveal(frame, cell);
+    }
+
+    /** @param {boolean} takesFocus */
+    show(takesFocus) {
         const route = this.route();
         const region = this.regionIndex(route);
-        hideHint();
+        keepRegion(region);
+        const {name, content} = this.viewOf(route, this.regions[region]);
+        const names = [name, ...this.regions.length > 1 ? [this.regions[region]] : [], this.title];
+        document.title = route.sheet === 0 && !region ? this.title : names.join(" · ");
         this.picker.selectedIndex = region;
-        this.showTabs(route, region);
-        this.main.replaceChildren(...this.contentOf(route, this.regions[region]));
-        scrollTo(0, 0);
-        this.main.querySelector("td.target")?.scrollIntoView({block: "center", inline: "center"});
+        this.showTabs(route);
+        this.main.replaceChildren(...content);
+        this.main.querySelectorAll(".scroll.card").forEach(pinColumns);
+        if (takesFocus) {
+            this.main.focus({preventScroll: true});
+        }
+        if (!this.positions.restore()) {
+            this.showTarget(takesFocus);
+        }
+        hideHint();
     }
 }
 

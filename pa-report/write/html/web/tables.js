@@ -1,200 +1,193 @@
-/* Cells, tables and the other blocks of a sheet. */
-/* exported fillCell, tableView, blocksView */
+/* A table, whose headings sort it. */
+/* exported tableView, regionOf */
 "use strict";
-
-/**
- * @param {HTMLElement} element
- * @param {Cell} cell
- */
-function fillCell(element, cell) {
-    const link = cell.link && {sheet: cell.link[0], row: cell.link[1], column: cell.link[2]};
-    element.append(link ? linkTo(link, cell.text) : cell.text);
-    if (cell.mark) {
-        element.append(make("span", "mark", cell.mark));
-        element.classList.add(cell.breached ? "breached" : "good");
-    } else {
-        paint(element, cell);
-    }
-    if (cell.limit) {
-        explain(element, `Breaches its threshold: ${cell.limit}`);
-    }
-    if (cell.depth) {
-        element.style.paddingLeft = `${0.6 + cell.depth}rem`;
-    }
-    if (cell.text === "n/a") {
-        element.classList.add("quiet");
-    }
-    return element;
-}
-
-/**
- * @param {Table} table
- * @param {number} index
- */
-function columnClass(table, index) {
-    const column = table.columns[index];
-    return [column.numeric && "number", column.code && "code", column.strong && "strong",
-        index === table.keys - 1 && "name"].filter(Boolean).join(" ");
-}
-
-/**
- * A place's name, in the last key column, says what the others do.
- * @param {Table} table
- * @param {number} index
- */
-function isImplied(table, index) {
-    return Boolean(table.rows[0]?.place) && index < table.keys - 1;
-}
 
 /**
  * @param {Table} table
  * @param {Row} row
  */
-function rowView(table, row) {
-    const proseLength = 48;
-    return make("tr", row.weight, ...table.columns.map((column, index) => {
-        const cell = cellAt(row, index);
-        const element = make("td", columnClass(table, index));
-        if (cell.text.length > proseLength && !column.code) {
-            element.classList.add("prose");
+function regionOf(table, row) {
+    return row.place?.region ?? (table.keys && table.columns[0].title === "Region" ? cellAt(row, 0).text : undefined);
+}
+
+class TableView {
+    /**
+     * @param {Table} table
+     * @param {Row[]} rows
+     * @param {number} number Among the view's tables. The sheet's own is 0.
+     */
+    constructor(table, rows, number) {
+        this.table = table;
+        this.rows = this.ordered = rows;
+        this.isGrid = !number;
+        this.sortKey = /** @type {const} */ (`sort${number}`);
+        this.name = Math.max(0, table.keys - 1);
+        this.isNarrow = matchMedia("(max-width: 44rem)").matches;
+        this.code = this.isNarrow ? table.columns.findIndex(column => column.code) : -1;
+        this.columns = this.chooseColumns();
+        this.shown = 0;
+        this.body = make("tbody", "");
+        this.more = make("button", "more");
+        this.headings = this.columns.map(index => this.headingView(index));
+        const head = make("thead", "", make("tr", "", ...this.headings));
+        if (table.columns.some(column => column.section)) {
+            head.prepend(this.sectionsView());
         }
-        element.hidden = isImplied(table, index);
-        if (row.place && index === table.keys - 1) {
-            element.append(linkTo({place: row.place.id}, row.place.name));
+        rove([[...head.querySelectorAll("button")]], false);
+        this.frame = make("div", this.isGrid ? "scroll card grid" : "scroll card", make("table", "", head, this.body), this.more);
+        this.frame.tabIndex = 0;
+        this.frame.addEventListener("focusin", ({target}) => {
+            const cell = target instanceof Element && target.matches(":focus-visible") && target.closest("td, th");
+            if (cell) {
+                reveal(this.frame, cell);
+            }
+        });
+        this.more.addEventListener("click", () => this.extend(this.shown));
+        this.fill();
+    }
+
+    /**
+     * A place's name says what the other keys do, and the picker names a grid's region. On a phone the name is
+     * followed by a figure and any code; other keys, and long text that would push those off the screen, go last.
+     */
+    chooseColumns() {
+        const {table, name, code} = this;
+        const [row] = this.rows;
+        const first = row?.place ? name : Number(this.isGrid && name > 0 && regionOf(table, row) !== undefined);
+        const all = table.columns.map((_, index) => index).slice(first);
+        const figure = all.find(index => index > name && table.columns[index].numeric);
+        if (!this.isNarrow || figure === undefined) {
+            return all;
+        }
+        const isShort = (/** @type {number} */ index) => this.rows.every(own => cellAt(own, index).text.length < 12);
+        const leading = all.filter(index => index > name && index < figure && isShort(index));
+        return [...new Set([name, ...leading, figure, code < 0 ? figure : code, ...all.filter(index => index > figure), ...all])];
+    }
+
+    /** @param {number} index */
+    classOf(index) {
+        const column = this.table.columns[index];
+        return [column.numeric && "number", column.code && "code", column.strong && "strong", index === this.name && "name"]
+            .filter(Boolean).join(" ");
+    }
+
+    sectionsView() {
+        const {columns} = this.table;
+        const line = make("tr", "sections");
+        this.columns.forEach((index, place) => {
+            if (place && columns[index].section === columns[this.columns[place - 1]].section) {
+                line.cells[line.cells.length - 1].colSpan++;
+            } else {
+                line.append(make("th", "", make("span", "", columns[index].section || "")));
+            }
+        });
+        return line;
+    }
+
+    /** @param {number} index */
+    headingView(index) {
+        const column = this.table.columns[index];
+        const text = this.rows[0]?.place && index === this.name ? "Where" : column.heading;
+        const sorts = this.rows.length > 1 && text;
+        const label = make(sorts ? "button" : "span", "", text);
+        const heading = make("th", this.classOf(index), column.meaning ? explain(label, column.title, column.meaning) : label);
+        heading.scope = "col";
+        heading.style.borderTopColor = column.colour || "";
+        if (sorts) {
+            label.addEventListener("click", () => {
+                const old = readAddress()[this.sortKey];
+                const own = index + 1;
+                amendAddress({[this.sortKey]: old === own ? -own : old === -own ? undefined : own});
+                this.frame.scrollTop = 0;
+                this.fill();
+            });
+        }
+        return heading;
+    }
+
+    /**
+     * @param {Row} row
+     * @param {number} index
+     */
+    cellView(row, index) {
+        const proseLength = 48;
+        const cell = cellAt(row, index);
+        const element = make("td", this.classOf(index));
+        if (index === this.name) {
+            /* Out of its order, a tree's indents would say what is not so. */
+            const {depth, text} = this.ordered === this.rows ? cell : {depth: 0, text: cell.text.replace("↳ ", "")};
+            const keys = this.columns.slice(1).filter(other => other < index && this.isNarrow && this.code < 0);
+            element.append(row.place ? make("span", "", linkTo({place: row.place.id}, row.place.name))
+                : fillCell(make("span", text.startsWith("↳") ? "callee" : ""), {...cell, depth: 0, text}));
+            if (keys.length) {
+                element.append(make("small", "quiet", keys.map(key => cellAt(row, key).text).join(" · ")));
+            }
+            element.style.paddingLeft = depth ? `calc(0.6rem + ${depth} * min(1rem, 1.5vw))` : "";
             return element;
         }
-        return fillCell(element, cell);
-    }));
-}
-
-/** @param {Table} table */
-function sectionsView(table) {
-    const line = make("tr", "sections");
-    table.columns.forEach((column, index) => {
-        if (isImplied(table, index)) {
-            return;
-        }
-        if (line.cells.length && column.section === table.columns[index - 1].section) {
-            line.cells[line.cells.length - 1].colSpan++;
-        } else {
-            line.append(make("th", "", make("span", "", column.section || "")));
-        }
-    });
-    return line;
-}
-
-/**
- * Highest first, unless `sign` is -1; rows without a number come last.
- * @param {Row[]} rows
- * @param {number} column
- * @param {number} sign
- */
-function sortedRows(rows, column, sign) {
-    const keyed = rows.map(row => ({row, key: parseFloat(cellAt(row, column).text.replace(/[≈,]/g, ""))}));
-    return keyed.sort((a, b) => Number(isNaN(a.key)) - Number(isNaN(b.key)) || sign * (b.key - a.key) || 0)
-        .map(entry => entry.row);
-}
-
-/**
- * @param {Table} table
- * @param {number} index
- * @param {(sign: number) => void} [sort]
- */
-function headingView(table, index, sort) {
-    const column = table.columns[index];
-    const heading = make("th", columnClass(table, index));
-    const namesPlace = table.rows[0]?.place && index === table.keys - 1;
-    const label = make(sort ? "button" : "span", "", namesPlace ? "Where" : column.heading);
-    heading.hidden = isImplied(table, index);
-    heading.scope = "col";
-    heading.append(column.meaning ? explain(label, column.title, column.meaning) : label);
-    heading.style.borderTopColor = column.colour || "";
-    label.addEventListener("click", () => {
-        if (!sort) {
-            return;
-        }
-        const old = heading.getAttribute("aria-sort");
-        heading.parentElement?.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
-        if (old !== "ascending") {
-            heading.setAttribute("aria-sort", old ? "ascending" : "descending");
-        }
-        sort(old === "ascending" ? 0 : old ? -1 : 1);
-    });
-    return heading;
-}
-
-/**
- * A long table comes in portions, since a browser is slow with very many cells.
- * @param {Table} table
- * @param {Row[]} rows
- * @param {Route} [route] Given for a sheet's own table, which can be sorted.
- */
-function tableView(table, rows, route) {
-    const portion = Math.ceil(20000 / table.columns.length);
-    const target = route?.row === undefined ? -1 : rows.indexOf(table.rows[route.row]);
-    const body = make("tbody", "");
-    const more = make("button", "more");
-    let ordered = rows;
-    const extend = (/** @type {number} */ end) => {
-        body.append(...ordered.slice(body.rows.length, end).map(row => rowView(table, row)));
-        more.textContent = `Show more of the ${rows.length - body.rows.length} other rows`;
-        more.hidden = body.rows.length === rows.length;
-    };
-    const sorter = (/** @type {number} */ column) => (/** @type {number} */ sign) => {
-        ordered = sign ? sortedRows(rows, column, sign) : rows;
-        body.replaceChildren();
-        extend(portion);
-    };
-    const headings = table.columns.map((column, index) =>
-        headingView(table, index, route && column.numeric ? sorter(index) : undefined));
-    const head = make("thead", "", make("tr", "", ...headings));
-    if (table.columns.some(column => column.section)) {
-        head.prepend(sectionsView(table));
+        element.classList.toggle("prose", cell.text.length > proseLength && !this.table.columns[index].code);
+        const text = index === this.code ? cell.text.replace(/^ +/, indent => indent.slice(0, indent.length / 4)) : cell.text;
+        return fillCell(element, {...cell, text});
     }
-    rove([[...head.querySelectorAll("button")]], false);
-    more.addEventListener("click", () => extend(body.rows.length + portion));
-    extend(target + 1 + portion);
-    body.rows[target]?.cells[route?.column || 0]?.classList.add("target");
-    const frame = make("div", route ? "scroll card grid" : "scroll card", make("table", "", head, body), more);
-    frame.tabIndex = 0;
-    return frame;
-}
 
-/** @param {Table} table */
-function tilesView(table) {
-    return make("dl", "tiles", ...table.columns.map((column, index) => explain(
-        make("div", "card", make("dt", "quiet", column.heading),
-            fillCell(make("dd", ""), cellAt(table.rows[0], index))),
-        column.title, column.meaning)));
+    /**
+     * Names the file whose lines follow.
+     * @param {Row | undefined} next
+     */
+    gapView(next) {
+        const cell = make("td", "", make("span", "", next ? cellAt(next, 0).text : ""));
+        cell.colSpan = this.columns.length;
+        return make("tr", "gap subtotal", cell);
+    }
+
+    /**
+     * A long table comes in portions, since a browser is slow with very many cells.
+     * @param {number} start Of the last portion.
+     */
+    extend(start) {
+        const route = readAddress();
+        const target = this.isGrid ? this.table.rows[route.row ?? -1] : undefined;
+        const end = Math.min(this.ordered.length, start + Math.ceil(20000 / this.columns.length));
+        for (; this.shown < end; this.shown++) {
+            const row = this.ordered[this.shown];
+            const line = isBlank(row) ? this.gapView(this.ordered[this.shown + 1])
+                : make("tr", row.weight, ...this.columns.map(index => this.cellView(row, index)));
+            if (row === target) {
+                line.cells[Math.max(0, this.columns.indexOf(route.column ?? 0))]?.classList.add("target");
+            }
+            this.body.append(line);
+        }
+        this.more.textContent = `Show more of the ${this.ordered.length - this.shown} other rows`;
+        this.more.hidden = this.shown === this.ordered.length;
+        if (this.frame.isConnected) {
+            pinColumns(this.frame);
+        }
+    }
+
+    /** In the order that the address asks for. */
+    fill() {
+        const route = readAddress();
+        const sort = route[this.sortKey] ?? 0;
+        const column = this.columns.find(index => index + 1 === Math.abs(sort));
+        this.ordered = column === undefined ? this.rows : sortedRows(this.table, this.rows, column, sort < 0);
+        this.headings.forEach((heading, place) => {
+            heading.removeAttribute("aria-sort");
+            if (this.columns[place] === column) {
+                const falls = Boolean(this.table.columns[column].numeric) === sort > 0;
+                heading.setAttribute("aria-sort", falls ? "descending" : "ascending");
+            }
+        });
+        this.body.replaceChildren(...this.code >= 0 && column === undefined ? [this.gapView(this.rows[0])] : []);
+        this.shown = 0;
+        this.extend(this.isGrid ? this.ordered.indexOf(this.table.rows[route.row ?? -1]) + 1 : 0);
+    }
 }
 
 /**
- * @param {string} title
  * @param {Table} table
+ * @param {Row[]} rows
+ * @param {number} number
  */
-function findingView(title, table) {
-    return make("section", "card finding", make("h3", "", title), make("dl", "", ...table.rows.flatMap(row => {
-        const [label, ...items] = row.cells.map((_, index) => cellAt(row, index));
-        return [make("dt", "quiet", label.text),
-            make("dd", "", ...items.filter(cell => cell.text).map(cell => fillCell(make("span", ""), cell)))];
-    })));
-}
-
-/** @param {Block[]} blocks */
-function blocksView(blocks) {
-    return blocks.map(({kind, text = "", table, chart, flame}) => {
-        if (flame) {
-            return flameView(flame);
-        }
-        if (chart) {
-            return chartView(chart);
-        }
-        if (!table) {
-            return make(kind === "heading" ? "h2" : "p", kind, text);
-        }
-        if (kind === "table") {
-            return tableView(table, table.rows);
-        }
-        return kind === "tiles" ? tilesView(table) : findingView(text, table);
-    });
+function tableView(table, rows, number) {
+    return new TableView(table, rows, number).frame;
 }

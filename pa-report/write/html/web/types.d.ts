@@ -12,10 +12,23 @@ interface Cell extends Coloured {
     number?: number;
     mark?: string;
     breached?: boolean;
-    limit?: string;
+    /** The one that it is past, among those of all sheets. */
+    limit?: number;
+    /** Which of that limit's exemptions keeps it from being pink. */
+    exemption?: number;
     depth?: number;
-    /** Sheet, row and column. */
-    link?: [number, number, number];
+    link?: Link;
+}
+
+/** Sheet, row and column. */
+type Link = [number, number, number];
+
+interface Limit {
+    /** Such as "above 25". */
+    words: string;
+    why?: string;
+    link?: Link;
+    exemptions: string[];
 }
 
 interface Column extends Coloured {
@@ -38,11 +51,18 @@ interface Place {
     kind: "job" | "group" | "process" | "thread";
     region: string;
     name: string;
+    /** The busy time of its busiest thread. */
+    busy?: Cell;
+    slowest?: boolean;
+    /** How many processes or threads it has, listed or not. */
+    members?: number;
     details?: Block[];
 }
 
 interface Row {
     weight: "plain" | "subtotal" | "total" | "marked";
+    /** Sorting keeps tiers apart. */
+    tier?: number;
     place?: Place;
     cells: (Cell | string)[];
 }
@@ -108,6 +128,8 @@ interface Sheet {
     subtitle?: string;
     blocks: Block[];
     grid?: Table;
+    /** Those that no earlier sheet's cell names. */
+    limits: Limit[];
 }
 
 /** What the address's fragment asks for. Without a sheet, it is the explorer. */
@@ -117,6 +139,19 @@ interface Route {
     place?: number;
     row?: number;
     column?: number;
+    /** The flame graph's chosen box. */
+    box?: number;
+    /** For the view's Nth table: its column from 1, which is negative if the order is reversed. */
+    [sort: `sort${number}`]: number | undefined;
+}
+
+/** Where a reader left a view. */
+interface Position {
+    top: number;
+    /** For each part that scrolls: how far to the right and down, and the rows that it showed. */
+    frames: [number, number, number][];
+    /** Which of the links had the focus, or -1. */
+    link: number;
 }
 
 /** A place, with its row in each sheet that has one. */
