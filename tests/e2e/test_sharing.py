@@ -190,7 +190,8 @@ def test_the_page_holds_the_workbooks_sheets_cells_and_breaches(outputs, book):
 
 def test_the_pages_chart_is_the_workbooks(outputs, book):
     blocks = page_sheets(outputs / "out.html")["Summary"]["blocks"]
-    ours, = (block["chart"]["bars"] for block in blocks if block["kind"] == "chart")
+    ours, = (block["chart"]["bars"] for block in blocks
+             if block["kind"] == "chart" and block["region"] == blocks[0]["region"])
     theirs, = charts_of(book["Summary"])
     assert len(ours["series"]) == len(theirs.series) > 10
     end = float(ours["ticks"][-1][1])
