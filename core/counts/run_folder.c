@@ -43,11 +43,10 @@ void run_info_set(struct run_info *info, const char *key, const char *format, ..
 {
     va_list arguments;
     va_start(arguments, format);
-    char *value = format_text_list(format, arguments);
+    AUTO_FREE char *value = format_text_list(format, arguments);
     va_end(arguments);
     /* As it will be read back, so that a stored value compares equal to a fresh one. */
     put(info, key, printable_copy(value), 0);
-    free(value);
 }
 
 const char *run_info_get(const struct run_info *info, const char *key)

@@ -39,7 +39,7 @@ static const struct builtin_file *find_builtin(enum data_kind kind, const char *
 
 static bool no_such_file(const struct loader *loader, const char *name)
 {
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     struct suggestion suggestion = {.word = name};
     for (const struct builtin_file *file = builtin_files; file->folder; file++) {
         if (same_text(file->folder, KINDS[loader->kind].folder)) {
@@ -50,7 +50,6 @@ static bool no_such_file(const struct loader *loader, const char *name)
     error_set(loader->error, "no %s '%s': it is neither a file nor built in (%s)",
               KINDS[loader->kind].noun, name,
               loader->kind == DATA_MODEL ? "pa-report --list-models shows those" : names.data);
-    free(names.data);
     return suggestion_append(&suggestion, loader->error);
 }
 

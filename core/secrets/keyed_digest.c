@@ -95,7 +95,7 @@ static bool offer_key(char *path, const uint8_t key[DIGEST_KEY_SIZE])
         mkdir(path, 0700);
         *slash = '/';
     }
-    char *temporary = format_text("%s-XXXXXX", path);
+    AUTO_FREE char *temporary = format_text("%s-XXXXXX", path);
     const int file = mkstemp(temporary);
     bool has_won = false;
     if (file >= 0) {
@@ -103,7 +103,6 @@ static bool offer_key(char *path, const uint8_t key[DIGEST_KEY_SIZE])
         has_won = close(file) == 0 && is_written && link(temporary, path) == 0;
         unlink(temporary);
     }
-    free(temporary);
     return has_won;
 }
 
@@ -111,10 +110,9 @@ static bool find_key(uint8_t key[DIGEST_KEY_SIZE])
 {
     if (getentropy(key, DIGEST_KEY_SIZE) != 0)
         return false;
-    char *path = uses_stored_key ? key_path() : NULL;
+    AUTO_FREE char *path = uses_stored_key ? key_path() : NULL;
     if (path && !read_key(path, key) && !offer_key(path, key))
         read_key(path, key);
-    free(path);
     return true;
 }
 

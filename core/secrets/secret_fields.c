@@ -88,9 +88,8 @@ static struct span find_after_name(const char *word, const char *name, size_t le
         return name[length] == ':' && strchr(" =", *before) ? find_password(name)
                                                             : (struct span){0};
     const struct span span = find_value(*before, name + length);
-    char *value = format_text("%.*s", (int)span.length, span.length ? span.start : "");
+    AUTO_FREE char *value = format_text("%.*s", (int)span.length, span.length ? span.start : "");
     const bool is_secret = is_secret_value(secrecy, value);
-    free(value);
     return is_secret ? span : (struct span){0};
 }
 

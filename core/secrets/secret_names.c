@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/memory.h"
 #include "core/util/text.h"
 
 static const char DIGITS[] = "0123456789";
@@ -53,7 +54,7 @@ static enum secrecy secrecy_of_word(const char *word, bool is_last)
 
 enum secrecy secrecy_of_name(const char *name)
 {
-    char *words = spell_out(name);
+    AUTO_FREE char *words = spell_out(name);
     char *rest = NULL;
     enum secrecy most = SECRECY_NONE;
     for (char *word = strtok_r(words, " ", &rest), *next; word; word = next) {
@@ -61,7 +62,6 @@ enum secrecy secrecy_of_name(const char *name)
         const enum secrecy own = secrecy_of_word(word, !next);
         most = own > most ? own : most;
     }
-    free(words);
     return most;
 }
 

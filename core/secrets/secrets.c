@@ -66,11 +66,10 @@ static size_t assigned_place(const char *word)
 static char *hide_assigned(struct scan *scan, const char *word, size_t start)
 {
     const size_t value = start + assigned_place(word + start);
-    char *name = format_text("%.*s", (int)(value - start - 1), word + start);
+    AUTO_FREE char *name = format_text("%.*s", (int)(value - start - 1), word + start);
     /* A list, as in --export=A=1,B=2, may go on with any variable. */
     const bool is_kept = is_tuning_variable(name) && !strchr(word + value, '=');
     scan->in_phrase = secrecy_of_name(name) == SECRECY_PHRASE;
-    free(name);
     return is_kept ? copy_text(word) : hide_after(word, value);
 }
 
@@ -108,9 +107,8 @@ static char *hide_value_of(struct scan *scan, const char *option, const char *wo
 {
     const char *value = word + start;
     if (is_script_option(option)) {
-        char *script = hide_in_script(scan, value);
+        AUTO_FREE char *script = hide_in_script(scan, value);
         char *hidden = format_text("%.*s%s", (int)start, word, script);
-        free(script);
         return hidden;
     }
     const bool is_export = is_one_of(option, WORDS("--env", "--export", "--setenv", "--build-arg"));
@@ -139,10 +137,9 @@ static char *hide_option_value(struct scan *scan, const char *word)
     const size_t length = strcspn(word, "= ");
     if (*word != '-' || word[length] != '=')
         return NULL;
-    char *option = format_text("%.*s", (int)length, word);
+    AUTO_FREE char *option = format_text("%.*s", (int)length, word);
     hidden = hide_value_of(scan, option, word, length + 1);
     scan->in_phrase |= secrecy_of_name(option) == SECRECY_PHRASE;
-    free(option);
     return hidden;
 }
 

@@ -18,21 +18,17 @@ bool csv_needs_guard(const char *text)
 
 void csv_append_text(struct text *line, const char *text)
 {
-    char *printable = printable_copy(text);
-    char *field = format_text("%s%s", csv_needs_guard(printable) ? "'" : "", printable);
-    char *quoted = allocate(2 * strlen(field) + 3, 1);
+    AUTO_FREE char *printable = printable_copy(text);
+    AUTO_FREE char *field = format_text("%s%s", csv_needs_guard(printable) ? "'" : "", printable);
+    AUTO_FREE char *quoted = allocate(2 * strlen(field) + 3, 1);
     csv_write(quoted, 2 * strlen(field) + 2, field, strlen(field));
     text_add_string(line, strpbrk(field, "\",;| ") ? quoted : field);
-    free(quoted);
-    free(field);
-    free(printable);
 }
 
 void csv_write_text(FILE *file, const char *text)
 {
-    struct text field = {0};
+    AUTO(text_free) struct text field = {0};
     if (text[plain_length(text)])
         csv_append_text(&field, text);
     fputs(field.data ? field.data : text, file);
-    free(field.data);
 }

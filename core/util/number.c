@@ -208,11 +208,9 @@ bool parse_marked_real(const char *text, char point, double *value)
         if (!number.is_too_large && digits < 0x1p53 && number.decimals < MOST_DECIMALS)
             return true;
     }
-    char *copy = copy_text(text);
+    AUTO_FREE char *copy = copy_text(text);
     char *comma = strchr(copy, ',');
     if (comma)
         *comma = '.';
-    const bool valid = !copy[strspn(copy, "0123456789.eE+-")] && parse_real(copy, value);
-    free(copy);
-    return valid;
+    return !copy[strspn(copy, "0123456789.eE+-")] && parse_real(copy, value);
 }

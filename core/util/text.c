@@ -18,10 +18,9 @@ void text_add(struct text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *added = format_text_list(format, arguments);
+    AUTO_FREE char *added = format_text_list(format, arguments);
     va_end(arguments);
     text_add_string(text, added);
-    free(added);
 }
 
 void text_flush(struct text *text, FILE *file, size_t least)
@@ -218,7 +217,7 @@ char *shortened_copy(const char *text, size_t width)
 static size_t edit_distance(const char *a, const char *b)
 {
     const size_t b_length = strlen(b);
-    size_t *row = allocate(b_length + 1, sizeof *row);
+    AUTO_FREE size_t *row = allocate(b_length + 1, sizeof *row);
     for (size_t j = 0; j <= b_length; j++)
         row[j] = j;
     for (size_t i = 0; a[i]; i++) {
@@ -231,9 +230,7 @@ static size_t edit_distance(const char *a, const char *b)
             row[j + 1] = row[j] + 1 < best ? row[j] + 1 : best;
         }
     }
-    const size_t distance = row[b_length];
-    free(row);
-    return distance;
+    return row[b_length];
 }
 
 void suggestion_consider(struct suggestion *suggestion, const char *candidate)

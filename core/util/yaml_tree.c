@@ -299,10 +299,9 @@ void node_error(const struct node *node, size_t offset, struct error *error, con
         locate(node, offset, &line, &column);
     va_list arguments;
     va_start(arguments, format);
-    char *cause = format_text_list(format, arguments);
+    AUTO_FREE char *cause = format_text_list(format, arguments);
     va_end(arguments);
     error_set(error, "%s:%zu:%zu: %s", node->path, line, column, cause);
-    free(cause);
 }
 
 bool node_expect(const struct node *node, enum node_kind kind, struct error *error)
@@ -324,14 +323,13 @@ bool node_word(const struct node *node, const char *const *words, int *index, st
     *index = word_index(node->text, words);
     if (*index >= 0)
         return true;
-    struct text choices = {0};
+    AUTO(text_free) struct text choices = {0};
     struct suggestion suggestion = {.word = node->text};
     for (size_t i = 0; words[i]; i++) {
         text_add_item(&choices, ", ", words[i]);
         suggestion_consider(&suggestion, words[i]);
     }
     node_error(node, 0, error, "'%s' is not one of: %s", node->text, choices.data);
-    free(choices.data);
     return suggestion_append(&suggestion, error);
 }
 

@@ -134,7 +134,7 @@ bool grid_sum_intervals(struct count_grid *grid, struct error *error)
     if (!grid->intervals.count || (grid->intervals.count == 1 && !grid->intervals.keys[0]))
         return true;
     const uint32_t elapsed = names_find(&grid->columns, ELAPSED_EVENT "\n");
-    struct interval_row *intervals = allocate(given_rows, sizeof *intervals);
+    AUTO_FREE struct interval_row *intervals = allocate(given_rows, sizeof *intervals);
     size_t *wholes = allocate(grid->series.count, sizeof *wholes); /* their rows, from 1 */
     for (size_t row = 0; row < given_rows; row++) {
         const struct recorded_row key = recording->rows[row];
@@ -154,7 +154,6 @@ bool grid_sum_intervals(struct count_grid *grid, struct error *error)
                          "%s:%" PRIu32 ": the intervals of %s add up to more than 64 bits hold; "
                          "restore the original file",
                          recording->path, recording->line, recording->columns[i].event);
-    free(intervals);
     return sound;
 }
 

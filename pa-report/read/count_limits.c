@@ -1,6 +1,7 @@
 #include "pa-report/read/count_limits.h"
 
 #include "core/util/input_limits.h"
+#include "core/util/memory.h"
 #include "core/util/number_set.h"
 
 static const struct {
@@ -35,7 +36,7 @@ bool recording_within_limits(const struct recording *recording, size_t line, str
 
 static bool intervals_within_limit(const struct recording *recording, struct error *error)
 {
-    struct number_set ends = {0};
+    AUTO(number_set_free) struct number_set ends = {0};
     bool holds = true;
     for (size_t i = 0; holds && recording->row_count > MOST_INTERVALS && i < recording->row_count;
          i++) {
@@ -44,7 +45,6 @@ static bool intervals_within_limit(const struct recording *recording, struct err
             number_set_add(&ends, row->interval_ns);
         holds = limit_holds(LIMIT_INTERVALS, ends.count, recording->path, row->line, error);
     }
-    number_set_free(&ends);
     return holds;
 }
 

@@ -31,10 +31,9 @@ void line_error(const struct line_cursor *cursor, struct error *error, const cha
 {
     va_list arguments;
     va_start(arguments, format);
-    char *cause = format_text_list(format, arguments);
+    AUTO_FREE char *cause = format_text_list(format, arguments);
     va_end(arguments);
     error_set(error, "%s:%zu: %s", cursor->path, cursor->number, cause);
-    free(cause);
 }
 
 char *trim(char *text, const char *edges)

@@ -34,7 +34,7 @@ bool json_has_failed(const struct json *json)
 
 void json_append_string(struct text *text, const char *string, enum json_style style)
 {
-    char *printable = string[plain_length(string)] ? printable_copy(string) : NULL;
+    AUTO_FREE char *printable = string[plain_length(string)] ? printable_copy(string) : NULL;
     const char *rest = printable ? printable : string;
     text_add_string(text, "\"");
     for (const char *mark;
@@ -45,7 +45,6 @@ void json_append_string(struct text *text, const char *string, enum json_style s
     }
     text_add_string(text, rest);
     text_add_string(text, "\"");
-    free(printable);
 }
 
 static void start_value(struct json *json, const char *key)

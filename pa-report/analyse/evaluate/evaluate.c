@@ -215,7 +215,7 @@ static void evaluate_tree(struct evaluation *evaluation, uint32_t index)
     const struct model *model = evaluation->model;
     const struct tree *tree = &model->trees[index];
     const size_t row_count = evaluation->joined->row_count;
-    struct values *nodes = allocate(model->metric_count, sizeof *nodes);
+    AUTO_FREE struct values *nodes = allocate(model->metric_count, sizeof *nodes);
     AUTO_FREE struct vector **ranged = allocate(model->metric_count, sizeof(struct vector *));
     AUTO_FREE struct deviations **errors =
         allocate(model->metric_count, sizeof(struct deviations *));
@@ -238,7 +238,6 @@ static void evaluate_tree(struct evaluation *evaluation, uint32_t index)
         vector_drop(ranged[i]);
     }
     values_free(&nodes[tree->total]);
-    free(nodes);
 }
 
 static struct vector *evaluate_share(struct evaluation *evaluation, uint32_t node)

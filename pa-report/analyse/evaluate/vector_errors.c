@@ -212,7 +212,7 @@ static struct deviations *errors_of_rest(const struct closed_tree *tree, uint32_
         !tree->closed[whole].states)
         return difference;
     const size_t row_count = difference->row_count;
-    float *shares = allocate(row_count, sizeof *shares);
+    AUTO_FREE float *shares = allocate(row_count, sizeof *shares);
     for (size_t row = 0; row < row_count; row++)
         if (tree->closed[whole].numbers[row] > 0)
             shares[row] =
@@ -224,7 +224,6 @@ static struct deviations *errors_of_rest(const struct closed_tree *tree, uint32_
         scatter[row] += sqrtf(shares[row]) * (float)deviations_range(difference, row);
     own->is_of_estimates = true;
     deviations_drop(difference);
-    free(shares);
     return own;
 }
 

@@ -37,15 +37,14 @@ struct summing {
 static uint32_t name_frame(const struct search *search, const struct call_frame *frame)
 {
     char *const *texts = search->code->texts.items;
-    char *name = frame->function ? copy_text(texts[frame->function])
-                 : frame->address
-                     ? format_text("%s+0x%" PRIx64, base_name(texts[frame->object]), frame->address)
-                     : copy_text(base_name(texts[frame->object]));
+    AUTO_FREE char *name =
+        frame->function ? copy_text(texts[frame->function])
+        : frame->address
+            ? format_text("%s+0x%" PRIx64, base_name(texts[frame->object]), frame->address)
+            : copy_text(base_name(texts[frame->object]));
     for (char *at = name; (at = strchr(at, ';'));)
         *at = ',';
-    const uint32_t number = names_add(&search->callers->names, name);
-    free(name);
-    return number;
+    return names_add(&search->callers->names, name);
 }
 
 static uint32_t name_of(const struct search *search, uint32_t path)
@@ -204,7 +203,7 @@ static int shortest_first(const void *left, const void *right)
 
 static void link_children(const struct region_calls *calls)
 {
-    struct ranked_node *order = allocate(calls->node_count, sizeof *order);
+    AUTO_FREE struct ranked_node *order = allocate(calls->node_count, sizeof *order);
     for (uint32_t i = 1; i < calls->node_count; i++)
         order[i - 1] = (struct ranked_node){calls->nodes[i].time.seconds, i};
     qsort(order, calls->node_count - 1, sizeof *order, shortest_first);
@@ -213,7 +212,6 @@ static void link_children(const struct region_calls *calls)
         node->next_sibling = calls->nodes[node->parent].first_child;
         calls->nodes[node->parent].first_child = order[i].node;
     }
-    free(order);
 }
 
 static bool is_recursive(const struct region_calls *calls, const struct call_node *node)

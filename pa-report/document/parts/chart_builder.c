@@ -87,14 +87,13 @@ static void add_series(struct chart_builder *builder, uint32_t metric, size_t po
 static bool is_split(const struct chart_builder *builder, uint32_t node)
 {
     const struct model *model = builder->composer->model;
-    for (size_t bar = 0; bar < builder->row_count; bar++) {
-        double children = 0;
-        for (uint32_t i = 0; i < model->metric_count; i++)
-            if (model->metrics[i].parent == node)
-                children += fmax(0, value_at(builder, bar, i, NULL));
-        if (children < COMPLETE * value_at(builder, bar, node, NULL))
+    AUTO_FREE double *children = allocate(builder->row_count, sizeof *children);
+    for (uint32_t i = 0; i < model->metric_count; i++)
+        for (size_t bar = 0; model->metrics[i].parent == node && bar < builder->row_count; bar++)
+            children[bar] += fmax(0, value_at(builder, bar, i, NULL));
+    for (size_t bar = 0; bar < builder->row_count; bar++)
+        if (children[bar] < COMPLETE * value_at(builder, bar, node, NULL))
             return false;
-    }
     return true;
 }
 
@@ -166,8 +165,7 @@ static const char *axis_title(const struct composer *composer, const char *title
         text_add(&notes, "%s", unit);
     if (basis > BASIS_MEASURED)
         text_add(&notes, "%spartly %s", notes.length ? ", " : "", basis_names[basis]);
-    title = notes.length ? arena_format(composer->arena, "%s (%s)", title, notes.data) : title;
-    return title;
+    return notes.length ? arena_format(composer->arena, "%s (%s)", title, notes.data) : title;
 }
 
 static void add_to_sheet(struct chart_builder *builder, struct sheet *sheet, bool has_content)

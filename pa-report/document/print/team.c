@@ -47,7 +47,7 @@ static void choose_some(const struct team *team, const size_t *threads, size_t c
 struct team team_of(const struct table *table)
 {
     struct team team = {.table = table, .time_unit = "s"};
-    size_t *threads = allocate(table->row_count, sizeof *threads);
+    AUTO_FREE size_t *threads = allocate(table->row_count, sizeof *threads);
     AUTO_FREE bool *chosen = allocate(table->row_count, sizeof *chosen);
     size_t count = 0;
     for (size_t row = 0; row < table->row_count; row++) {
@@ -69,7 +69,6 @@ struct team team_of(const struct table *table)
     for (size_t row = 0; row < table->row_count && team.shown_count < MOST_THREAD_COLUMNS; row++)
         if (team.has_extremes ? chosen[row] : is_thread(table, row))
             team.shown[team.shown_count++] = row;
-    free(threads);
     return team;
 }
 

@@ -181,9 +181,8 @@ static uint32_t read_region(struct fapp *fapp, const struct csv_record *record, 
         last[i].length = 0;
         text_add_bytes(&last[i], fields[i], strlen(fields[i]));
     }
-    char *name = region_name(record, fields[0], fields[1]);
+    AUTO_FREE char *name = region_name(record, fields[0], fields[1]);
     fapp->last_region_index = names_add(&fapp->promises.regions, name);
-    free(name);
     return fapp->last_region_index;
 }
 

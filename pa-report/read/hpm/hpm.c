@@ -83,12 +83,9 @@ static bool check_last_report(const struct hpm_file *file)
     if (text->report_count < 2)
         return true;
     const struct hpm_section *last = first_counted(&text->reports[text->report_count - 1]);
-    char *before = list_events(first_counted(&text->reports[text->report_count - 2]));
-    char *own = list_events(last);
-    const bool sound = !starts_with(before, own) || check_section(file, last, before);
-    free(before);
-    free(own);
-    return sound;
+    AUTO_FREE char *before = list_events(first_counted(&text->reports[text->report_count - 2]));
+    AUTO_FREE char *own = list_events(last);
+    return !starts_with(before, own) || check_section(file, last, before);
 }
 
 /* The tools number their files as in out_0003.4711, solve_0003.hpm and perfhpm0003.4711. */
@@ -151,7 +148,7 @@ static void describe(const struct hpm_file *file, const struct hpm_report *repor
 static size_t count_intervals(const struct hpm_file *file, size_t first)
 {
     const struct hpm_report *reports = file->text.reports;
-    char *events = list_events(reports[first].sections);
+    AUTO_FREE char *events = list_events(reports[first].sections);
     size_t end = first + 1;
     for (; end < file->text.report_count; end++) {
         char *next = list_events(reports[end].sections);
@@ -162,7 +159,6 @@ static size_t count_intervals(const struct hpm_file *file, size_t first)
         if (!follows)
             break;
     }
-    free(events);
     return end - first;
 }
 
@@ -205,9 +201,8 @@ static char *leading_file(const char *path)
     if (!ends_with_any_case(path, suffix))
         return NULL;
     char *leader = format_text("%.*s.hpm", (int)(strlen(path) - strlen(suffix)), path);
-    char *stored = path_as_stored(leader);
+    AUTO_FREE char *stored = path_as_stored(leader);
     const bool exists = access(stored, F_OK) == 0;
-    free(stored);
     if (exists)
         return leader;
     free(leader);

@@ -181,8 +181,8 @@ static struct marked_site *find_sites(struct run *run, const struct hpm_report *
                                       uint32_t *places)
 {
     struct marked_site *sites = allocate(report->section_count, sizeof *sites);
-    struct names keys = {0};
-    struct names regions = {0};
+    AUTO(names_free) struct names keys = {0};
+    AUTO(names_free) struct names regions = {0};
     names_add(&keys, "");
     names_add(&regions, WHOLE_PROGRAM);
     sites[0] = (struct marked_site){.region = WHOLE_PROGRAM, .sections = 1};
@@ -194,8 +194,6 @@ static struct marked_site *find_sites(struct run *run, const struct hpm_report *
         if (!sites[places[i]].sections++)
             sites[places[i]].region = name_region(run, &regions, section);
     }
-    names_free(&keys);
-    names_free(&regions);
     return sites;
 }
 
@@ -203,8 +201,8 @@ static bool put_report(struct recorder *recorder, const struct hpm_report *repor
                        uint64_t interval_ns)
 {
     struct count_grid *grid = &recorder->grid;
-    uint32_t *places = allocate(report->section_count, sizeof *places);
-    struct marked_site *sites = find_sites(grid->run, report, places);
+    AUTO_FREE uint32_t *places = allocate(report->section_count, sizeof *places);
+    AUTO_FREE struct marked_site *sites = find_sites(grid->run, report, places);
     bool sound = true;
     for (size_t i = 0; sound && i < report->section_count; i++) {
         struct marked_site *site = &sites[places[i]];
@@ -216,8 +214,6 @@ static bool put_report(struct recorder *recorder, const struct hpm_report *repor
         recorder->row = grid_row(grid, site->region, thread, interval_ns, recorder->section->line);
         sound = put_section(recorder);
     }
-    free(sites);
-    free(places);
     return sound;
 }
 

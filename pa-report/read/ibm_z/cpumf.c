@@ -87,11 +87,9 @@ void cpumf_name_counter(struct cpumf *cpumf, uint32_t number, const char *name, 
     snprintf(key, sizeof key, "counter %" PRIu32, number);
     if (*run_info_get(&cpumf->counter_names, key))
         return;
-    char *copy = format_text("%.*s", (int)length, name);
-    char *spelling = event_spelling(copy);
+    AUTO_FREE char *copy = format_text("%.*s", (int)length, name);
+    AUTO_FREE char *spelling = event_spelling(copy);
     run_info_set(&cpumf->counter_names, key, "%s", spelling);
-    free(spelling);
-    free(copy);
 }
 
 static uint32_t find_stay(struct cpumf *cpumf, uint32_t system, uint32_t version)
@@ -161,7 +159,7 @@ static void place_cell(struct cpumf *cpumf, const struct cpumf_cell *part)
 
 static void merge_into_periods(struct cpumf *cpumf, int64_t period)
 {
-    struct cpumf_cell *cells = cpumf->cells;
+    AUTO_FREE struct cpumf_cell *cells = cpumf->cells;
     const uint32_t count = cpumf->cell_keys.count;
     number_set_free(&cpumf->cell_keys);
     cpumf->cells = NULL;
@@ -171,7 +169,6 @@ static void merge_into_periods(struct cpumf *cpumf, int64_t period)
         place_cell(cpumf, &cells[i]);
         cpumf_cell_free(&cells[i]);
     }
-    free(cells);
 }
 
 static int64_t local_seconds(const struct cpumf_record *record, int64_t time_us)

@@ -187,14 +187,13 @@ static bool has_counts(const struct cpumf *cpumf, struct error *error)
 /* Several runs are shown as a comparison, which is not what a dump of a sysplex is for. */
 static void note_own_run(const struct machine *machine, size_t number)
 {
-    struct text names = {0};
+    AUTO(text_free) struct text names = {0};
     for (size_t i = 0; i < machine->stay_count; i++)
         text_add_item(&names, ", ", name_of(machine, machine->stays[i]));
     run_note(machine->run, NOTE_WARNING,
              "the counts are from several generations of machine; --run %zu gives the whole "
              "report of this one, with %s",
              number, names.data);
-    free(names.data);
 }
 
 static bool make_runs(struct cpumf *cpumf, struct run *run, struct error *error)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/util/memory.h"
 #include "core/util/text.h"
 #include "pa-report/read/ibm_z/mainframe.h"
 
@@ -28,7 +29,7 @@ bool his_recognise_ebcdic(const struct reader *reader, const struct byte_stream 
 bool his_read_ebcdic(const struct reader *reader, struct byte_stream *stream, struct run *run,
                      struct error *error)
 {
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     uint8_t bytes[STREAM_START_SIZE];
     char characters[sizeof bytes];
     size_t length = sizeof bytes;
@@ -39,6 +40,5 @@ bool his_read_ebcdic(const struct reader *reader, struct byte_stream *stream, st
         text_add_bytes(&text, characters, length);
     }
     sound = sound && reader->read(stream->path, text.data, run, error);
-    free(text.data);
     return sound;
 }

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #endif
 
+#include "core/util/memory.h"
 #include "core/util/number.h"
 #include "core/util/text.h"
 #include "pa-report/read/ibm_z/lshwc.h"
@@ -111,7 +112,7 @@ static bool take_pair(struct keyed_file *keyed, char *line)
 bool lshwc_pairs_parse(struct lshwc_file *file, const char *text)
 {
     struct keyed_file keyed = {.file = file, .id = CPUMF_COUNTERS};
-    struct line_cursor cursor = {.path = file->path, .next = text};
+    AUTO(line_cursor_free) struct line_cursor cursor = {.path = file->path, .next = text};
     bool sound = true;
     for (char *line; sound && (line = line_next(&cursor));) {
         keyed.line = cursor.number;
@@ -122,7 +123,6 @@ bool lshwc_pairs_parse(struct lshwc_file *file, const char *text)
                      "%s:%zu: the last line is cut short, and was left out", file->path,
                      keyed.line);
     }
-    line_cursor_free(&cursor);
     return sound;
 }
 
@@ -205,7 +205,7 @@ static bool read_object(struct keyed_file *keyed, const char **at, const char *e
 bool lshwc_json_parse(struct lshwc_file *file, const char *text)
 {
     struct keyed_file keyed = {.file = file, .line = 1, .id = CPUMF_COUNTERS};
-    char *quoted = quote_values(text);
+    AUTO_FREE char *quoted = quote_values(text);
     const char *end = quoted + strlen(quoted);
     const char *at = quoted;
     bool sound = true;
@@ -220,7 +220,6 @@ bool lshwc_json_parse(struct lshwc_file *file, const char *text)
         else
             sound = read_object(&keyed, &at, end);
     }
-    free(quoted);
     return sound;
 }
 

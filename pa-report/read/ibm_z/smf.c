@@ -41,7 +41,7 @@ static void take_record(struct cpumf *cpumf, struct smf_tally *tally,
 
 static void explain_types(struct cpumf *cpumf, const char *path, const struct smf_tally *tally)
 {
-    struct text types = {0};
+    AUTO(text_free) struct text types = {0};
     for (size_t type = 0; type < TYPE_COUNT; type++)
         if (tally->of_type[type])
             text_add(&types, "%s%zu of type %zu", types.length ? ", " : "", tally->of_type[type],
@@ -50,7 +50,6 @@ static void explain_types(struct cpumf *cpumf, const char *path, const struct sm
                             "%s: this SMF dump holds no type 113 record, but %s; CPU MF counts "
                             "need HIS running, and type 113 in SMFPRMxx and in the dump",
                             path, types.length ? types.data : "no whole record at all");
-    free(types.data);
 }
 
 static void note_unread(struct cpumf *cpumf, struct run *run, const char *path,

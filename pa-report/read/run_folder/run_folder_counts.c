@@ -84,12 +84,11 @@ static struct column_place place_of(const struct counts_file *file,
     struct column_place own = {.count = place, .error = NO_FIELD, .common_error = NO_FIELD};
     if (file->reader->recording->kind != PASS_SAMPLING)
         return own;
-    char *error = format_text(RUN_ERROR_PREFIX "%s", name);
-    char *common = format_text(RUN_COMMON_ERROR_PREFIX "%.*s", (int)strcspn(name, "_"), name);
+    AUTO_FREE char *error = format_text(RUN_ERROR_PREFIX "%s", name);
+    AUTO_FREE char *common =
+        format_text(RUN_COMMON_ERROR_PREFIX "%.*s", (int)strcspn(name, "_"), name);
     own.error = field_find(heading, error);
     own.common_error = field_find(heading, common);
-    free(error);
-    free(common);
     return own;
 }
 
@@ -336,7 +335,7 @@ bool run_folder_read_counts(struct stored_pass_reader *reader, uint64_t rows)
 
                                .host = run_text(reader->run, run_info_get(reader->info, "host")),
                                .error = reader->error};
-    char *path = run_sibling_path(reader->info_path, RUN_COUNTS_SUFFIX);
+    AUTO_FREE char *path = run_sibling_path(reader->info_path, RUN_COUNTS_SUFFIX);
     const struct stored_table table = {path,        rows,         HEADINGS, REQUIRED_PLACES,
                                        file.places, read_heading, read_row, &file,
                                        NULL,        false};
@@ -345,6 +344,5 @@ bool run_folder_read_counts(struct stored_pass_reader *reader, uint64_t rows)
     if (sound)
         spread_lives(reader->recording);
     free(file.column_places);
-    free(path);
     return sound;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "core/util/memory.h"
 #include "pa-report/read/count_limits.h"
 #include "pa-report/read/encoding.h"
 #include "pa-report/read/links.h"
@@ -77,7 +78,7 @@ static bool read_file(const char *path, struct run *run, struct error *error)
 {
     struct stat status;
     struct byte_stream stream;
-    char *stored = path_as_stored(path);
+    AUTO_FREE char *stored = path_as_stored(path);
     bool sound = stat(stored, &status) == 0 && S_ISREG(status.st_mode)
                      ? implied_file_check(stored, error) && byte_stream_open(&stream, stored, error)
                      : FAIL(error, "%s: the file is missing; copy the whole run folder", path);
@@ -85,7 +86,6 @@ static bool read_file(const char *path, struct run *run, struct error *error)
         sound = text_stream_refill(&stream, &run->buffer, error) == TEXT_FILE_OK;
         byte_stream_close(&stream);
     }
-    free(stored);
     return sound;
 }
 

@@ -192,7 +192,7 @@ static void add_interval_lengths(struct count_grid *grid)
         if (same_text(recording->columns[i].event, ELAPSED_EVENT))
             return;
     const size_t count = grid->intervals.count + 1;
-    uint64_t *ends = allocate(count, sizeof *ends);
+    AUTO_FREE uint64_t *ends = allocate(count, sizeof *ends);
     for (size_t i = 1; i < count; i++)
         ends[i] = grid->intervals.keys[i - 1];
     qsort(ends, count, sizeof *ends, compare_wholes);
@@ -203,7 +203,6 @@ static void add_interval_lengths(struct count_grid *grid)
         if (end && *end)
             column_add(column, row, (long double)(*end - end[-1]));
     }
-    free(ends);
 }
 
 static bool add_rows(struct builder *builder, size_t first)

@@ -125,12 +125,10 @@ static void start_row(struct plain_table *table, struct table_row row, const cha
 /* Beside a count, only its row's times and calls are read. */
 static bool is_row_total(const char *title)
 {
-    struct arena arena = {0};
+    AUTO(arena_free) struct arena arena = {0};
     struct table_quantity quantity;
-    const bool is_total = table_quantity_of(&arena, title, "", &quantity) &&
-                          (quantity.nanoseconds > 0 || same_text(quantity.event, RUN_CALLS_EVENT));
-    arena_free(&arena);
-    return is_total;
+    return table_quantity_of(&arena, title, "", &quantity) &&
+           (quantity.nanoseconds > 0 || same_text(quantity.event, RUN_CALLS_EVENT));
 }
 
 static void add_cells(const struct parser *parser, const struct csv_record *record,
@@ -229,7 +227,7 @@ static bool has_open_number(const struct names *texts)
 
 bool table_parse(const char *path, const char *text, struct plain_table *table, struct error *error)
 {
-    char *tabbed = with_tabs(text);
+    AUTO_FREE char *tabbed = with_tabs(text);
     struct csv_reader *reader = csv_reader_open(path, tabbed ? tabbed : text);
     struct csv_record record;
     bool sound = find_heading(reader, &record, &table->heading) ||
@@ -241,7 +239,6 @@ bool table_parse(const char *path, const char *text, struct plain_table *table, 
         is_open = is_open || has_open_number(&table->labels[key]);
     table->decimal_marks = sound && is_open ? csv_decimal_marks(&record) : NULL;
     csv_reader_close(reader);
-    free(tabbed);
     return sound;
 }
 

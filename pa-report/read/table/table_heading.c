@@ -34,7 +34,7 @@ static size_t find_any(const struct csv_record *record, const char *const *names
 {
     size_t place = NO_FIELD;
     for (size_t i = 0; i < record->field_count; i++) {
-        char *words = plain_words(record->fields[i]);
+        AUTO_FREE char *words = plain_words(record->fields[i]);
         if (ends_with_any_case(words, " id") || ends_with_any_case(words, " name") ||
             ends_with_any_case(words, " number"))
             *strrchr(words, ' ') = '\0';
@@ -43,7 +43,6 @@ static size_t find_any(const struct csv_record *record, const char *const *names
             place = i;
             *which = index;
         }
-        free(words);
     }
     return place;
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "core/util/memory.h"
 #include "core/util/number.h"
 #include "core/util/number_set.h"
 #include "core/util/text.h"
@@ -57,7 +58,7 @@ static uint32_t own_number(const char *label, char point)
 bool table_number_labels(const struct names *labels, char point, uint32_t *numbers)
 {
     enum { UNNUMBERED = INT32_MAX };
-    struct number_set claimed = {0};
+    AUTO(number_set_free) struct number_set claimed = {0};
     uint32_t next = 0;
     for (uint32_t i = 0; i < labels->count; i++) {
         const char *label = labels->items[i];
@@ -80,6 +81,5 @@ bool table_number_labels(const struct names *labels, char point, uint32_t *numbe
         else if (numbers[i] == LABEL_MISSING && table_is_total(labels->items[i]))
             numbers[i] = LABEL_DERIVED;
     }
-    number_set_free(&claimed);
     return has_members;
 }

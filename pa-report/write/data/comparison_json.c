@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/util/memory.h"
 #include "pa-report/analyse/compare/changes.h"
 #include "pa-report/analyse/compare/finding_changes.h"
 #include "pa-report/write/data/record.h"
@@ -51,7 +52,7 @@ static void add_unshared(struct json *json, const char *key, const struct compar
 static void add_findings(struct json *json, const struct comparison *comparison, size_t run)
 {
     size_t count;
-    struct finding_change *changes = finding_changes_find(comparison, run, &count);
+    AUTO_FREE struct finding_change *changes = finding_changes_find(comparison, run, &count);
     json_open(json, "findings", "[\n");
     for (const struct finding_change *change = changes; change < changes + count; change++) {
         const struct finding *finding = change->before ? change->before : change->after;
@@ -67,7 +68,6 @@ static void add_findings(struct json *json, const struct comparison *comparison,
         json_close(json, "}\n");
     }
     json_close(json, "]");
-    free(changes);
 }
 
 void json_add_comparison(struct json *json, const struct comparison *comparison)

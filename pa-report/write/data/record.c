@@ -5,6 +5,7 @@
 
 #include "core/util/csv_text.h"
 #include "core/util/decimal.h"
+#include "core/util/memory.h"
 
 /* Where a spreadsheet splits at semicolons, our quotes mean nothing and each one starts a cell. */
 static void append_guarded(struct text *line, const char *text)
@@ -13,7 +14,7 @@ static void append_guarded(struct text *line, const char *text)
         text_add_string(line, text);
         return;
     }
-    struct text guarded = {0};
+    AUTO(text_free) struct text guarded = {0};
     for (const char *end; (end = strchr(text, ';')); text = end + 1) {
         const char first = end[1 + strspn(end + 1, " \"")];
         text_add(&guarded, "%.*s;%s", (int)(end - text), text,
@@ -21,7 +22,6 @@ static void append_guarded(struct text *line, const char *text)
     }
     text_add_string(&guarded, text);
     csv_append_text(line, guarded.data);
-    free(guarded.data);
 }
 
 void csv_append_field(struct text *line, const char *text)

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/util/memory.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/write/data/data_formats.h"
@@ -57,9 +58,8 @@ static void add_model(struct json *json, const struct analysis *analysis)
         if (model->metrics[i].internal || model->metrics[i].share_of != NO_INDEX ||
             absence_has_values(analysis, i))
             continue;
-        char *reason = absence_reason(analysis, i);
+        AUTO_FREE char *reason = absence_reason(analysis, i);
         json_add_text(json, model->metrics[i].name, reason);
-        free(reason);
     }
     json_close(json, "}\n");
 }

@@ -199,13 +199,10 @@ static const char *element_text(const char *xml, const char *opening)
 /* A spreadsheet program keeps our comment, but dates the properties or the parts as it saves. */
 bool xlsx_is_own(const char *path)
 {
-    char *properties = zip_part_start(path, "docProps/core.xml");
+    AUTO_FREE char *properties = zip_part_start(path, "docProps/core.xml");
     const char *created = element_text(properties, "<dcterms:created");
     const char *modified = element_text(properties, "<dcterms:modified");
-    const bool is_own =
-        starts_with(element_text(properties, "<dc:description"), BOOK_COMMENT "<") &&
-        strstr(properties, "<cp:lastModifiedBy></cp:lastModifiedBy>") && *created &&
-        strncmp(created, modified, strcspn(created, "<")) == 0 && zip_is_undated(path);
-    free(properties);
-    return is_own;
+    return starts_with(element_text(properties, "<dc:description"), BOOK_COMMENT "<") &&
+           strstr(properties, "<cp:lastModifiedBy></cp:lastModifiedBy>") && *created &&
+           strncmp(created, modified, strcspn(created, "<")) == 0 && zip_is_undated(path);
 }

@@ -233,7 +233,7 @@ static char *cell_safe_copy(const char *text)
     char *printable = printable_copy(text);
     if (strlen(printable) <= LONGEST_CELL_TEXT && !strpbrk(printable, "_<"))
         return printable;
-    char *shortened = shortened_copy(printable, LONGEST_CELL_TEXT);
+    AUTO_FREE char *shortened = shortened_copy(printable, LONGEST_CELL_TEXT);
     struct text safe = {0};
     const char *rest = shortened;
     for (const char *mark; (mark = strstr(rest, "_x")); rest = mark + 1) {
@@ -243,7 +243,6 @@ static char *cell_safe_copy(const char *text)
     /* The library takes a string in <r>...</r> for rich text, and copies it as XML. */
     text_add(&safe, "%s%s", rest,
              starts_with(shortened, "<r>") && ends_with_any_case(shortened, "</r>") ? " " : "");
-    free(shortened);
     free(printable);
     return text_take(&safe);
 }
@@ -253,10 +252,9 @@ void book_write_text(struct book *book, struct area area, const char *text, stru
     lxw_format *format = format_of(book, style);
     if (!prepare(book, area, format))
         return;
-    char *safe = cell_safe_copy(text);
+    AUTO_FREE char *safe = cell_safe_copy(text);
     book_check(book, worksheet_write_string(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
                                             safe, format));
-    free(safe);
 }
 
 void book_write_number(struct book *book, struct area area, double number, struct style style)
@@ -279,7 +277,7 @@ void book_write_formula(struct book *book, struct area area, const char *formula
     lxw_format *format = format_of(book, style);
     if (!prepare(book, area, format))
         return;
-    struct text text = {0};
+    AUTO(text_free) struct text text = {0};
     for (const char *at = formula; *at; at++) {
         char cell[LXW_MAX_CELL_NAME_LENGTH] = {*at};
         if (*at == '@')
@@ -290,7 +288,6 @@ void book_write_formula(struct book *book, struct area area, const char *formula
     book_check(book,
                worksheet_write_formula_num(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
                                            text.data, format, result));
-    free(text.data);
 }
 
 void book_define_name(struct book *book, const char *name, const char *sheet, size_t row,
@@ -307,11 +304,10 @@ void book_write_link(struct book *book, struct area area, const char *sheet, siz
 {
     char cell[LXW_MAX_CELL_NAME_LENGTH];
     lxw_rowcol_to_cell(cell, (lxw_row_t)row, (lxw_col_t)column);
-    char *target = format_text("internal:'%s'!%s", sheet, cell);
+    AUTO_FREE char *target = format_text("internal:'%s'!%s", sheet, cell);
     book_check(book, worksheet_write_url_opt(
                          area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column, target,
                          format_of(book, (struct style){.link = true}), "link", NULL));
-    free(target);
 }
 
 char *book_chart_text(struct book *book, const char *text)

@@ -3,6 +3,8 @@
 
 #include "pa-report/write/xlsx/xlsx_chart.h"
 
+#include "core/util/memory.h"
+
 enum {
     FEWEST_ROWS = 17,
     FEWEST_SCATTER_ROWS = 21,
@@ -127,7 +129,7 @@ void xlsx_write_chart(struct xlsx *xlsx, struct area corner, const struct chart 
 {
     if (!chart->trace_count && !(chart->bar_count && chart->series_count))
         return;
-    char *title = chart_caption(chart);
+    AUTO_FREE char *title = chart_caption(chart);
     lxw_chart *native = chart->trace_count ? xlsx_scatter_chart(xlsx, chart, title)
                                            : bar_chart(xlsx, chart, title, width);
     chart_title_set_name(native, book_chart_text(xlsx->book, title));
@@ -146,5 +148,4 @@ void xlsx_write_chart(struct xlsx *xlsx, struct area corner, const struct chart 
                                  .object_position = LXW_OBJECT_DONT_MOVE_DONT_SIZE};
     book_check(xlsx->book, worksheet_insert_chart_opt(corner.sheet, (lxw_row_t)corner.row,
                                                       (lxw_col_t)corner.column, native, &options));
-    free(title);
 }

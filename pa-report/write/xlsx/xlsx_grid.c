@@ -132,7 +132,7 @@ static void write_headings(const struct grid *grid)
 static void write_rows(const struct grid *grid)
 {
     const struct table *table = grid->table;
-    struct style *styles = allocate(table->column_count, sizeof *styles);
+    AUTO_FREE struct style *styles = allocate(table->column_count, sizeof *styles);
     for (size_t c = 0; c < table->column_count; c++)
         styles[c] = (struct style){.look = table->columns[c].is_code ? LOOK_CODE : LOOK_BODY,
                                    .right = c >= table->key_columns && column_is_numeric(table, c),
@@ -153,7 +153,6 @@ static void write_rows(const struct grid *grid)
         xlsx_set_row_pixels(grid->xlsx, grid->worksheet, GRID_FIRST_ROW + row,
                             lines * LINE_PIXELS + ROW_PIXELS - LINE_PIXELS);
     }
-    free(styles);
 }
 
 /* Whether a rule applies to a row is kept in a hidden column, so that it is sorted with the row. */

@@ -60,13 +60,12 @@ static void write_tiles(struct page *page, const struct table *tiles)
     const size_t width = COLUMNS / tiles->column_count < 3 ? COLUMNS / tiles->column_count : 3;
     size_t lines = 1;
     for (size_t i = 0; i < tiles->column_count; i++) {
-        char *heading = table_column_heading(tiles, i);
+        AUTO_FREE char *heading = table_column_heading(tiles, i);
         const size_t needed = wrapped_lines(heading, width * COLUMN_PIXELS - CELL_PADDING);
         lines = needed > lines ? needed : lines;
         book_write_text(
             page->xlsx->book, span(page, i * width, width), heading,
             (struct style){.look = LOOK_TILE_NAME, .wrap = true, .starts_section = i > 0});
-        free(heading);
     }
     end_row(page, lines * LINE_PIXELS + 8);
     for (size_t i = 0; i < tiles->column_count; i++)
@@ -108,7 +107,7 @@ static bool has_only_words(const struct table *table, size_t column)
 /* Numbers and links get the room they need. Text shares the rest, and wraps. */
 static void share_columns(const struct table *table, size_t *spans)
 {
-    size_t *needs = allocate(table->column_count, sizeof *needs);
+    AUTO_FREE size_t *needs = allocate(table->column_count, sizeof *needs);
     size_t used = 0;
     for (size_t c = 0; c < table->column_count; c++) {
         const size_t heading = longest_word_pixels(table->columns[c].title);
@@ -126,14 +125,12 @@ static void share_columns(const struct table *table, size_t *spans)
     }
     for (size_t c = 0; c < table->column_count; c++) {
         /* Room that is left over may keep a heading on one line. */
-        char *whole_heading = table_column_heading(table, c);
+        AUTO_FREE char *whole_heading = table_column_heading(table, c);
         const size_t one_line = text_pixels(whole_heading) + CELL_PADDING;
         needs[c] = one_line > needs[c] ? one_line : needs[c];
-        free(whole_heading);
     }
     for (; used < COLUMNS; used++)
         spans[neediest_column(table, needs, spans)]++;
-    free(needs);
 }
 
 /* `row` is the table's, or SIZE_MAX for the headings. */
@@ -142,7 +139,7 @@ static void write_table_row(struct page *page, const struct table *table, const 
 {
     size_t lines = 1;
     for (size_t c = 0, first = 0; c < table->column_count; first += spans[c++]) {
-        char *heading = row == SIZE_MAX ? table_column_heading(table, c) : NULL;
+        AUTO_FREE char *heading = row == SIZE_MAX ? table_column_heading(table, c) : NULL;
         const struct cell cell = heading ? text_cell(heading) : *table_cell(table, row, c);
         const struct style style = {.look = heading ? LOOK_COLUMN : LOOK_BODY,
                                     .bold = heading != NULL,
@@ -152,23 +149,20 @@ static void write_table_row(struct page *page, const struct table *table, const 
         const size_t room = (spans[c] * COLUMN_PIXELS - CELL_PADDING) * (heading ? 90 : 100) / 100;
         const size_t needed = cell.kind == CELL_TEXT ? wrapped_lines(cell.text, room) : 1;
         lines = needed > lines ? needed : lines;
-        free(heading);
     }
     end_row(page, lines * LINE_PIXELS + 5);
 }
 
 static void write_table(struct page *page, const struct table *table)
 {
-    size_t *spans = allocate(table->column_count, sizeof *spans);
+    AUTO_FREE size_t *spans = allocate(table->column_count, sizeof *spans);
     share_columns(table, spans);
-    bool *is_numeric = allocate(table->column_count, sizeof *is_numeric);
+    AUTO_FREE bool *is_numeric = allocate(table->column_count, sizeof *is_numeric);
     for (size_t c = 0; c < table->column_count; c++)
         is_numeric[c] = column_is_numeric(table, c);
     write_table_row(page, table, spans, is_numeric, SIZE_MAX);
     for (size_t row = 0; row < table->row_count; row++)
         write_table_row(page, table, spans, is_numeric, row);
-    free(is_numeric);
-    free(spans);
 }
 
 /* The items share what the label leaves. */

@@ -34,8 +34,9 @@ static void write_points(struct xlsx *xlsx, const struct chart *chart, const str
 
 static void label_points(struct xlsx *xlsx, lxw_chart_series *series, const struct trace *trace)
 {
-    lxw_chart_data_label *labels = allocate(trace->point_count, sizeof *labels);
-    lxw_chart_data_label **list = allocate(trace->point_count + 1, sizeof(lxw_chart_data_label *));
+    AUTO_FREE lxw_chart_data_label *labels = allocate(trace->point_count, sizeof *labels);
+    AUTO_FREE lxw_chart_data_label **list =
+        allocate(trace->point_count + 1, sizeof(lxw_chart_data_label *));
     lxw_chart_font font = {.name = XLSX_FONT, .size = 9, .color = INK};
     bool any = false;
     for (size_t i = 0; i < trace->point_count; i++) {
@@ -53,8 +54,6 @@ static void label_points(struct xlsx *xlsx, lxw_chart_series *series, const stru
                                                      : LXW_CHART_LABEL_POSITION_ABOVE);
         book_check(xlsx->book, chart_series_set_labels_custom(series, list));
     }
-    free(list);
-    free(labels);
 }
 
 static void style_series(lxw_chart_series *series, const struct trace *trace, size_t variant)
