@@ -301,7 +301,5 @@ void options_free(struct options *options)
     free(options->margins);
     free(options->runs.picks);
     free(options->spots.filters.items);
-    free(options->selection.region_patterns);
-    free(options->selection.ranks);
-    names_free(&options->selection.process_names);
+    selection_free(&options->selection);
 }

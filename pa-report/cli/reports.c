@@ -29,7 +29,7 @@ static size_t count_items(const struct selection *selection)
 static bool *apply_items(const struct selection *whole, const bool *kept,
                          const struct joined *joined, struct error *error)
 {
-    struct selection part = {0};
+    AUTO(selection_free) struct selection part = {0};
     for (size_t i = 0; i < whole->pattern_count; i++)
         if (*kept++)
             *APPEND(part.region_patterns, part.pattern_count) = whole->region_patterns[i];
@@ -39,11 +39,7 @@ static bool *apply_items(const struct selection *whole, const bool *kept,
     for (uint32_t i = 0; i < whole->process_names.count; i++)
         if (*kept++)
             names_add(&part.process_names, whole->process_names.items[i]);
-    bool *rows = selection_apply(&part, joined, error);
-    free(part.region_patterns);
-    free(part.ranks);
-    names_free(&part.process_names);
-    return rows;
+    return selection_apply(&part, joined, error);
 }
 
 static bool item_matches(const struct selection *whole, size_t item, const struct joined *joined,

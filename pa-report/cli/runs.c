@@ -83,7 +83,7 @@ static void pick(struct runs *runs, struct found_run *found)
 
 static bool pick_places(struct runs *runs, const struct found_runs *found, const char *list)
 {
-    struct selection places = {0};
+    AUTO(selection_free) struct selection places = {0};
     struct error ignored;
     bool valid = selection_add_ranks(&places, list, &ignored) && !places.process_names.count;
     for (size_t i = 0; valid && i < places.range_count; i++) {
@@ -91,8 +91,6 @@ static bool pick_places(struct runs *runs, const struct found_runs *found, const
         for (size_t place = places.ranks[i].first; valid && place <= places.ranks[i].last; place++)
             pick(runs, &found->items[place - 1]);
     }
-    free(places.ranks);
-    names_free(&places.process_names);
     return valid;
 }
 

@@ -47,9 +47,8 @@ static size_t reader_of(const char *text)
     const size_t length = strlen(text);
     const char *head_end = length > (size_t)4 * EDGE ? memchr(text + EDGE, '\n', EDGE) : NULL;
     const char *tail = head_end ? memchr(text + length - (size_t)2 * EDGE, '\n', EDGE) : NULL;
-    char *edges = tail ? format_text("%.*s%s", (int)(head_end - text), text, tail) : NULL;
+    AUTO_FREE char *edges = tail ? format_text("%.*s%s", (int)(head_end - text), text, tail) : NULL;
     const size_t reader = edges ? first_reader_of(edges) : COUNT_OF(READERS);
-    free(edges);
     return reader < COUNT_OF(READERS) ? reader : first_reader_of(text);
 }
 
@@ -64,14 +63,11 @@ static size_t reader_of_bytes(const struct byte_stream *stream)
 
 static char *leading_file(const char *path)
 {
-    char *plain = format_text("%.*s", (int)unpacked_path_length(path), path);
-    char *leader = NULL;
+    AUTO_FREE char *plain = format_text("%.*s", (int)unpacked_path_length(path), path);
+    AUTO_FREE char *leader = NULL;
     for (size_t i = 0; !leader && i < COUNT_OF(READERS); i++)
         leader = READERS[i]->leading_file ? READERS[i]->leading_file(plain) : NULL;
-    char *stored = leader ? path_as_stored(leader) : NULL;
-    free(plain);
-    free(leader);
-    return stored;
+    return leader ? path_as_stored(leader) : NULL;
 }
 
 /* Judged by its start, so that no other large file is read twice. */
@@ -79,16 +75,14 @@ static const struct reader *find_apart_reader(const char *path, struct text *tex
 {
     struct byte_stream stream;
     struct error ignored;
-    char *leader = leading_file(path);
-    const bool is_led = leader != NULL;
-    free(leader);
-    if (is_led || !implied_file_check(path, &ignored) || !byte_stream_open(&stream, path, &ignored))
+    AUTO_FREE char *leader = leading_file(path);
+    if (leader || !implied_file_check(path, &ignored) || !byte_stream_open(&stream, path, &ignored))
         return NULL;
-    char *start = format_text("%.*s", (int)stream.start_length, (const char *)stream.start);
+    AUTO_FREE char *start =
+        format_text("%.*s", (int)stream.start_length, (const char *)stream.start);
     const size_t reader = reader_of(start);
     const bool is_apart = reader < COUNT_OF(READERS) && READERS[reader]->reads_apart &&
                           text_stream_refill(&stream, text, &ignored) == TEXT_FILE_OK;
-    free(start);
     byte_stream_close(&stream);
     return is_apart ? READERS[reader] : NULL;
 }
@@ -111,7 +105,7 @@ static enum outcome read_stream(const struct intake *intake, struct byte_stream 
     size_t reader = reader_of_bytes(stream);
     if (reader < COUNT_OF(READERS))
         return READERS[reader]->read_bytes(stream, intake->run, intake->error) ? READ : FAILED;
-    char *text;
+    AUTO_FREE char *text = NULL;
     const enum text_file_status status = text_stream_read(stream, &text, intake->error);
     if (status == TEXT_FILE_BINARY)
         foreign_describe(stream, intake->error);
@@ -120,16 +114,12 @@ static enum outcome read_stream(const struct intake *intake, struct byte_stream 
     reader = reader_of(text);
     if ((reader == COUNT_OF(READERS) || !READERS[reader]->keeps_text) && text_clean_pasted(text))
         reader = reader_of(text);
-    enum outcome outcome = FOREIGN;
     if (reader < COUNT_OF(READERS) &&
         !(READERS[reader]->is_last_resort && intake->skips_last_resorts))
-        outcome = read_text(READERS[reader], stream->path, text, intake->run, intake->error)
-                      ? READ
-                      : FAILED;
-    else
-        describe_foreign(stream, text, intake->error);
-    free(text);
-    return outcome;
+        return read_text(READERS[reader], stream->path, text, intake->run, intake->error) ? READ
+                                                                                          : FAILED;
+    describe_foreign(stream, text, intake->error);
+    return FOREIGN;
 }
 
 /* Sets the error unless it was READ. */
@@ -180,12 +170,11 @@ static bool scan_entry(struct intake *intake, const char *path, struct folder_sc
             scan->subfolder = path;
         return true;
     }
-    char *leader = leading_file(path);
+    AUTO_FREE char *leader = leading_file(path);
     if (leader) {
         if (access(leader, F_OK) != 0)
             run_note(intake->run, NOTE_WARNING,
                      "%s was left out: its pass never finished, or %s is lost", path, leader);
-        free(leader);
         return true;
     }
     const enum outcome outcome = read_file(intake, path);
@@ -286,10 +275,8 @@ static bool read_path(struct intake *intake, const char *path)
     intake->named = path;
     if (is_folder(path))
         return read_folder(intake, path);
-    char *leader = leading_file(path);
-    const bool read = read_file(intake, leader ? leader : path) == READ;
-    free(leader);
-    return read;
+    AUTO_FREE char *leader = leading_file(path);
+    return read_file(intake, leader ? leader : path) == READ;
 }
 
 /* The input's name, or for several the name of the first one's folder. */
@@ -345,13 +332,11 @@ bool inputs_is_counter_file(const char *path)
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         !byte_stream_open(&stream, path, &ignored))
         return false;
-    char *text = NULL;
-    char *leader = leading_file(path);
+    AUTO_FREE char *text = NULL;
+    AUTO_FREE char *leader = leading_file(path);
     const bool holds_counts = reader_of_bytes(&stream) < COUNT_OF(READERS) ||
                               (text_stream_read(&stream, &text, &ignored) == TEXT_FILE_OK &&
                                (leader || reader_of(text) < COUNT_OF(READERS)));
     byte_stream_close(&stream);
-    free(leader);
-    free(text);
     return holds_counts;
 }

@@ -30,13 +30,12 @@ bool implied_file_check(const char *path, struct error *error)
         return true; /* if it is not there, opening it will say so */
     if (!S_ISREG(status.st_mode))
         return FAIL(error, "%s: it is not an ordinary file; copy the folder again", path);
-    char *folder = folder_of(path);
-    const bool stays = lies_in(path, folder);
-    free(folder);
-    return stays || FAIL(error,
-                         "%s: it is a link out of its folder, and is not followed; if you trust "
-                         "it, copy the folder with cp -rL",
-                         path);
+    AUTO_FREE char *folder = folder_of(path);
+    return lies_in(path, folder) ||
+           FAIL(error,
+                "%s: it is a link out of its folder, and is not followed; if you trust "
+                "it, copy the folder with cp -rL",
+                path);
 }
 
 bool output_link_check(const char *path, bool was_named, const char *const *inputs, size_t count,
@@ -45,11 +44,10 @@ bool output_link_check(const char *path, bool was_named, const char *const *inpu
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
         return true;
-    char *folder = folder_of(path);
+    AUTO_FREE char *folder = folder_of(path);
     bool is_trusted = was_named;
     for (size_t i = 0; is_trusted && i < count; i++)
         is_trusted = !lies_in(folder, inputs[i]);
-    free(folder);
     return is_trusted ||
            FAIL(error,
                 "%s: it is a link, and its target would be replaced; give another name with -o",

@@ -156,3 +156,10 @@ bool *selection_apply(const struct selection *selection, const struct joined *jo
     free(by_rank.ranks);
     return rows;
 }
+
+void selection_free(struct selection *selection)
+{
+    free(selection->region_patterns);
+    free(selection->ranks);
+    names_free(&selection->process_names);
+}

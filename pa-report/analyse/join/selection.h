@@ -26,4 +26,7 @@ bool selection_add_ranks(struct selection *selection, const char *list, struct e
 bool *selection_apply(const struct selection *selection, const struct joined *joined,
                       struct error *error);
 
+/* The patterns' texts stay. */
+void selection_free(struct selection *selection);
+
 #endif
