@@ -19,10 +19,14 @@ static void blame_sites(struct region_figures *figures, const struct finding_rul
     }
 }
 
-static bool on_one_line(const struct site *a, const struct site *b)
+/* Numbers the lines as they come. Sites with no line stay apart by function. */
+static uint32_t number_line(struct number_set *lines, struct number_set *parts,
+                            const struct site *site)
 {
-    return a->object == b->object && a->file == b->file && a->line == b->line &&
-           (a->line || a->function == b->function);
+    const uint32_t file = number_set_add(parts, number_pair(site->object, site->file));
+    const uint32_t line =
+        number_set_add(parts, number_pair(site->line, site->line ? 0 : site->function));
+    return number_set_add(lines, number_pair(file, line));
 }
 
 static struct spot most_blamed_line(const struct code_map *code, const struct hot_spots *spots,
@@ -32,16 +36,24 @@ static struct spot most_blamed_line(const struct code_map *code, const struct ho
     const struct spot_list *instructions = &spots->lists[SPOT_INSTRUCTION];
     struct spot best = {0};
     double most = 0;
-    for (size_t i = 0; i < instructions->count; i++)
-        most += LEAST_PART * seconds[instructions->items[i].site];
+    AUTO(number_set_free) struct number_set keys = {0};
+    AUTO(number_set_free) struct number_set parts = {0};
+    double sums[MOST_LINES_TRIED] = {0};
+    for (size_t l = 0; l < lines->count && l < MOST_LINES_TRIED; l++)
+        number_line(&keys, &parts, &code->sites[lines->items[l].site]);
+    for (size_t i = 0; i < instructions->count; i++) {
+        const uint32_t site = instructions->items[i].site;
+        const uint32_t l =
+            seconds[site] != 0 ? number_line(&keys, &parts, &code->sites[site]) : NO_INDEX;
+        most += LEAST_PART * seconds[site];
+        if (l < MOST_LINES_TRIED)
+            sums[l] += seconds[site];
+    }
     for (size_t l = 0; l < lines->count && l < MOST_LINES_TRIED; l++) {
         const struct spot *line = &lines->items[l];
         if (line->seconds <= most)
             break;
-        double blamed = 0;
-        for (size_t i = 0; i < instructions->count; i++)
-            if (on_one_line(&code->sites[line->site], &code->sites[instructions->items[i].site]))
-                blamed += seconds[instructions->items[i].site];
+        const double blamed = sums[l];
         if (blamed > most && line->samples * blamed / line->seconds >= FEWEST_SAMPLES) {
             most = blamed;
             best = *line;
