@@ -22,6 +22,7 @@ events:
   L1_DCACHE_STORES: {code: ~}
   LLC_LOAD_MISSES: {code: ~}
   STALLED_CYCLES_BACKEND: {code: ~}
+  CACHE_MISSES: ~
   CYCLES_RETIRING_1: {code: 0x010000c1, aliases: ["ex_ret_ops,cmask=1", "ex_ret_cops,cmask=1"]}
   CYCLES_RETIRING_2: {code: 0x020000c1, aliases: ["ex_ret_ops,cmask=2", "ex_ret_cops,cmask=2"]}
   CYCLES_RETIRING_3: {code: 0x030000c1, aliases: ["ex_ret_ops,cmask=3", "ex_ret_cops,cmask=3"]}
@@ -59,6 +60,15 @@ events:
   DTLB_MISSES: {code: 0xff45, aliases: [ls_l1_d_tlb_miss.all, l1_dtlb_misses], about: Misses in the first data TLB.}
   DTLB_SECOND_HITS: {aliases: [r0f45, L1_DTLB_MISS_ANY_L2_HIT], about: Misses in the first data TLB that hit the second.}
   PAGE_WALKS: {code: 0xf045, aliases: [l2_dtlb_misses, L1_DTLB_MISS_ANY_L2_MISS, ls_l1_d_tlb_miss.all_l2_miss], about: Misses in both data TLBs.}
+
+  # These are only read from other tools' files.
+  L1_ICACHE_LOADS: {aliases: [ICACHE_FETCHES, IC_TAG_ANY]}
+  L2_REQUEST_HITS: {aliases: [CORE_TO_L2_CACHE_REQUESTS_HITS, l2_cache_req_stat.ic_dc_hit_in_l2], about: Requests of the L1 caches that hit L2.}
+  L2_PREFETCH_HITS: {aliases: [L2_PF_HIT_IN_L2, L2_PF_HIT_IN_L2_ALL, l2_pf_hit_l2, l2_pf_hit_l2.all], about: L2 prefetches of lines that it had.}
+  L3_REQUESTS: {scope: socket, aliases: [L3_ACCESS, L3_ACCESS_ALL_TYPES, L3_LOOKUP_STATE_ALL_TYPES, l3_lookup_state.all_coherent_accesses_to_l3], about: Requests to the L3 caches.}
+  L3_MISSES: {scope: socket, aliases: [L3_MISS, L3_ACCESS_MISS, L3_LOOKUP_STATE_MISS, l3_lookup_state.l3_miss], about: Requests that missed them.}
+  ITLB_WALKS: {aliases: [L1_ITLB_MISS_L2_ITLB_MISS_ANY, bp_l1_tlb_miss_l2_tlb_miss.all], about: Misses in both instruction TLBs.}
+  DIVISIONS: {aliases: [DIV_OP_COUNT, ex_div_count], about: Integer divisions.}
 
   MEMORY_READS: {aliases: [umc_cas_cmd.rd, CAS_CMD_RD]}
   MEMORY_WRITES: {aliases: [umc_cas_cmd.wr, CAS_CMD_WR]}
@@ -103,14 +113,14 @@ formulas:
   l1_busy: estimate(100 * max(LS_DISPATCH.LD_DISPATCH / loads_per_cycle, LS_DISPATCH.STORE_DISPATCH / stores_per_cycle) / CPU_CYCLES) * core_sharing
   fills_by_cause: DEMAND_FILLS + HARDWARE_PREFETCH_FILLS + SOFTWARE_PREFETCH_FILLS
   fills: either(ANY_FILLS, fills_by_cause, estimate(L2_REQUESTS))
-  l1d_misses: either(fills, portable_l1d_misses)
+  l1d_misses: either(fills, require(spinning_unseen, estimate(DEMAND_FILLS)), portable_l1d_misses)
   l2_busy: estimate(100 * fills * line_bytes / l2_bytes_per_cycle / CPU_CYCLES) * core_sharing
   l1d_miss_demand: 100 * DEMAND_FILLS / fills_by_cause
   l1d_miss_hwpf: 100 * HARDWARE_PREFETCH_FILLS / fills_by_cause
   l1d_miss_swpf: 100 * SOFTWARE_PREFETCH_FILLS / fills_by_cause
   l1i_miss_rate: 100 * either(either(L2_CODE_REQUESTS, L1I_FILLS_FROM_L2 + L1I_FILLS_FROM_BEYOND) / INSTRUCTIONS, portable_l1i_misses)
   l2_fills: L2_REQUEST_MISSES + L2_PREFETCHES_FROM_L3 + L2_PREFETCHES_PAST_L3
-  l2_misses: either(l2_fills, SIM_L2_MISSES)
+  l2_misses: either(l2_fills, estimate(l2_requests - l2_hits), SIM_L2_MISSES)
   l2_miss_demand: estimate(100 * L2_REQUEST_MISSES / l2_fills)
   l2_miss_pf: 100 - l2_miss_demand
   l1_dtlb_miss_rate: 100 * either(DTLB_MISSES, DTLB_SECOND_HITS + PAGE_WALKS) / load_stores
@@ -118,10 +128,27 @@ formulas:
 
   # A line that L1D asks for while L2 is prefetching it may be counted twice.
   own_lines: estimate(MEMORY_FILLS + L2_PREFETCHES_PAST_L3)
-  llc_misses: either(own_lines, portable_llc_misses)
+  llc_misses: either(own_lines, estimate(L3_MISSES), portable_llc_misses)
   traffic.own: estimate(own_lines * line_bytes / time / 1e9)
   mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), simulated_lines)
   power_core: require(ENERGY_CORE > 0, ENERGY_CORE / time)
+
+  # What other tools print.
+  l2_requests: L2_REQUESTS + L2_PREFETCH_HITS + L2_PREFETCHES_FROM_L3 + L2_PREFETCHES_PAST_L3
+  l2_hits: min(l2_requests, L2_REQUEST_HITS + L2_PREFETCH_HITS)
+  l2_miss_ratio: 100 * (1 - l2_hits / l2_requests)
+  cache_miss_ratio: 100 * L2_REQUEST_MISSES / CACHE_REFERENCES
+  l1i_miss_ratio: either(100 * (L1I_FILLS_FROM_L2 + L1I_FILLS_FROM_BEYOND) / L1_ICACHE_LOADS, portable_l1i_ratio)
+  llc_miss_ratio: either(100 * L3_MISSES / L3_REQUESTS, portable_llc_ratio)
+  l3_throughput: either(l2_misses, estimate(L3_REQUESTS)) * line_bytes / work_time / 1e9
+  load_store_ratio: >
+    require(spinning_unseen, (LS_DISPATCH.LD_DISPATCH + either(LS_DISPATCH.LD_ST_DISPATCH, 0))
+    / (LS_DISPATCH.STORE_DISPATCH + either(LS_DISPATCH.LD_ST_DISPATCH, 0)))
+  l2_dtlb_miss_ratio: 100 * PAGE_WALKS / (DTLB_SECOND_HITS + PAGE_WALKS)
+  l1_dtlb_mpki: per_kilo * either(DTLB_MISSES, DTLB_SECOND_HITS + PAGE_WALKS)
+  l2_dtlb_mpki: per_kilo * either(PAGE_WALKS, DTLB_LOAD_MISSES)
+  itlb_mpki: per_kilo * either(ITLB_WALKS, ITLB_LOAD_MISSES)
+  divider_cycles: DIVIDER_BUSY / DIVISIONS
 
 missing:
   power_mem: AMD's energy counters leave memory out.

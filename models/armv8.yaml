@@ -74,6 +74,18 @@ events:
   L1D_TLB_REFILL: {code: 0x0005, about: Misses in the first data TLB.}
   DTLB_WALK: {code: 0x0034, about: Data accesses that walked the page table.}
 
+  # These are only read from other tools' files.
+  L1_ICACHE_LOADS: {aliases: [L1I_CACHE]}
+  LLC_LOADS: {aliases: [LL_CACHE_RD]}
+  DTLB_LOADS: {aliases: [L1D_TLB]}
+  ITLB_LOADS: {aliases: [L1I_TLB]}
+  ITLB_LOAD_MISSES: {aliases: [L1I_TLB_REFILL]}
+  L1D_CACHE_WB: {about: Lines written back from L1D.}
+  L2D_CACHE: {about: Accesses to L2.}
+  L2D_CACHE_WB: {about: Lines written back from L2.}
+  L2D_TLB: {about: Accesses to the second TLB.}
+  L2D_TLB_REFILL: {about: Misses in the second TLB.}
+
 moved_by:
   OP_SPEC: chain
   OP_RETIRED: chain
@@ -168,6 +180,22 @@ formulas:
   mix.neon: committed_part * ASE_SPEC
   mix.crypto: committed_part * CRYPTO_SPEC
 
+  # What other tools print.
+  mix.branch: either(EXACT_MIX_BRANCH, BRANCHES, require(spinning_unseen, estimate(BR_PRED)))
+  load_store_ratio: require(spinning_unseen, estimate(LD_SPEC / ST_SPEC))
+  l1d_miss_ratio: require(spinning_unseen, 100 * either(L1D_CACHE_REFILL, L1_DCACHE_LOAD_MISSES) / either(L1D_CACHE, L1_DCACHE_LOADS))
+  l1i_miss_ratio: 100 * either(L1I_CACHE_REFILL, L1_ICACHE_LOAD_MISSES) / L1_ICACHE_LOADS
+  l2_miss_ratio: 100 * L2D_CACHE_REFILL / L2D_CACHE
+  llc_miss_ratio: 100 * either(LL_CACHE_MISS_RD, LLC_LOAD_MISSES) / LLC_LOADS
+  dtlb_miss_ratio: 100 * either(L1D_TLB_REFILL, DTLB_LOAD_MISSES) / DTLB_LOADS
+  l2_dtlb_miss_ratio: 100 * L2D_TLB_REFILL / L2D_TLB
+  l1_dtlb_mpki: per_kilo * either(L1D_TLB_REFILL, DTLB_LOAD_MISSES)
+  l2_dtlb_mpki: per_kilo * DTLB_WALK
+  l2_write_back_throughput: line_rate * L1D_CACHE_WB
+  l2_total_throughput: line_rate * (L1D_CACHE_REFILL + L1D_CACHE_WB + either(L1I_CACHE_REFILL, 0))
+  l3_throughput: line_rate * L2D_CACHE_REFILL
+  l3_write_back_throughput: line_rate * L2D_CACHE_WB
+
 cautions:
   too_many_slots:
     when: stalled > 1.02
@@ -179,6 +207,7 @@ missing:
   topdown.bad_speculation: *other_core
   topdown.frontend: *other_core
   topdown.backend: *other_core
+  l3_throughput: It is given for the files of perf, LIKWID and PAPI.
 
 levels:
   single: [ipc, cycle.commit, cycle.fetch, cycle.load, mflops]

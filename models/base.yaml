@@ -93,6 +93,23 @@ events:
   PAPI_L3_TCM: {about: "All misses in the L3 cache, by PAPI."}
   PAPI_TLB_DM: {about: "Misses in the data TLB, by PAPI."}
 
+  # Figures that a tool printed, each times printed_weight. Only stand-ins use them.
+  printed_weight: {type: system, about: "What a row's printed figures weigh in a total: its cycles, or else its time."}
+  printed.retiring: {type: system, unit: "%", aliases: [printed.tma_retiring], about: &printed As the input's tool printed it.}
+  printed.bad_speculation: {type: system, unit: "%", aliases: [printed.tma_bad_speculation], about: *printed}
+  printed.frontend_bound: {type: system, unit: "%", aliases: [printed.tma_frontend_bound], about: *printed}
+  printed.backend_bound: {type: system, unit: "%", aliases: [printed.tma_backend_bound], about: *printed}
+  printed.memory_bound: {type: system, unit: "%", aliases: [printed.tma_memory_bound, printed.backend_bound_memory, printed.backend_bound_by_memory], about: *printed}
+  printed.core_bound: {type: system, unit: "%", aliases: [printed.tma_core_bound, printed.backend_bound_cpu, printed.backend_bound_by_cpu], about: *printed}
+  printed.smt_contention: {type: system, unit: "%", about: *printed}
+  printed.insn_per_cycle: {type: system, unit: ratio, about: *printed}
+  printed.branch_miss_rate: {type: system, unit: "%", aliases: [printed.branch_misses_of_all_branches], about: *printed}
+  printed.l1d_miss_rate: {type: system, unit: "%", about: *printed}
+  printed.l1i_miss_rate: {type: system, unit: "%", about: *printed}
+  printed.llc_miss_rate: {type: system, unit: "%", about: *printed}
+  printed.dtlb_miss_rate: {type: system, unit: "%", about: *printed}
+  printed.itlb_miss_rate: {type: system, unit: "%", about: *printed}
+
   SAMPLING_CPU_NS: {type: system, pass: sampling, unit: ns, about: "CPU time in the sampling pass, to compare with the first pass's."}
   SAMPLES: {type: system, pass: sampling, about: Samples in user code.}
   SAMPLED_NS: {type: system, pass: sampling, unit: ns, basis: estimated, about: CPU time that the samples stand for.}
@@ -222,6 +239,10 @@ metrics:
   mem_throughput: {title: Memory throughput, unit: GB/s, about: Bytes read from and written to memory each second.}
   mem_bytes: {title: Memory traffic, unit: B, about: Bytes read from and written to memory.}
   arithmetic_intensity: {title: Arithmetic intensity, unit: op/B, about: FP operations for each byte of memory traffic.}
+  arithmetic_intensity_dp: {title: Double-precision intensity, unit: op/B, about: Double-precision operations for each byte of memory traffic.}
+  arithmetic_intensity_sp: {title: Single-precision intensity, unit: op/B, about: Single-precision operations for each byte of memory traffic.}
+  l2_write_back_throughput: {title: Write-backs to L2, unit: GB/s, about: Lines written from L1D to L2 each second.}
+  l2_total_throughput: {title: "L2 throughput, both ways", unit: GB/s, about: "Lines brought into L1D and written back from it each second, and those of code if they were counted."}
   peak_mflops: {title: FP peak, unit: MFLOPS, about: "The most that the cycles used could have done, counting single precision at twice the rate."}
   peak_mem_throughput: {title: Memory peak, unit: GB/s, about: "The peak of the core groups in use. Failing that, an estimate: one core's measured bandwidth times the CPUs used."}
   ridge_intensity: {title: Intensity at the ridge, unit: op/B, about: The least intensity at which memory can feed the FP peak.}
@@ -258,6 +279,19 @@ metrics:
   l1_dtlb_miss_rate: {title: L1 DTLB miss rate, unit: "%", about: Misses in the first (micro) data TLB over loads and stores.}
   l2_dtlb_miss_rate: {title: L2 DTLB miss rate, unit: "%", about: "Misses in the second (main) data TLB, which cost a page walk, over loads and stores."}
   branch_miss_rate: {title: Branch miss rate, unit: "%", about: Mispredicted branches over branches.}
+
+  # As other tools give them: a ratio is over the accesses to that very cache, and MPKI are misses in 1,000 instructions.
+  l1d_miss_ratio: {title: L1D miss ratio, unit: "%", about: L1D misses over the reads of L1D. Some CPUs count writes there too.}
+  l1i_miss_ratio: {title: L1I miss ratio, unit: "%", about: L1I misses over the fetches from L1I.}
+  l2_miss_ratio: {title: L2 miss ratio, unit: "%", about: Requests that missed L2 over all requests to it.}
+  llc_miss_ratio: {title: Last-level miss ratio, unit: "%", about: Loads that missed the last cache over those that reached it. On AMD it is of all requests.}
+  dtlb_miss_ratio: {title: DTLB miss ratio, unit: "%", about: Misses in a data TLB over the accesses to it. The kernel's generic events choose the level.}
+  itlb_miss_ratio: {title: ITLB miss ratio, unit: "%", about: Misses in an instruction TLB over the accesses to it. The kernel's generic events choose the level.}
+  branch_mpki: {title: Branch MPKI, unit: MPKI, about: "Mispredicted branches in 1,000 instructions."}
+  l1d_mpki: {title: L1D MPKI, unit: MPKI, about: "L1D misses in 1,000 instructions."}
+  l2_mpki: {title: L2 MPKI, unit: MPKI, about: "L2 misses in 1,000 instructions."}
+  llc_mpki: {title: Last-level MPKI, unit: MPKI, about: "Last-level misses in 1,000 instructions."}
+  load_store_ratio: {title: Loads per store, unit: ratio, about: Loads for each store.}
 
   topdown.retiring: {title: Retiring, unit: "%", about: Share of issue slots that did useful work.}
   topdown.bad_speculation: {title: Bad speculation, unit: "%", about: "Share of slots lost to work that was thrown away, mostly after mispredicted branches."}
@@ -481,13 +515,17 @@ formulas:
   mem_busy: 100 * mem_throughput / (mem_peak_gbs * groups)
   arithmetic_intensity: fp_ops / mem_bytes
   precision_gain: either(fp_ops / max(fp_ops / 2, fp_ops - fp_ops_sp / 2), 1)
-  peak_mflops: 100 * precision_gain * mflops / fp_peak_ratio
+  arithmetic_intensity_dp: require(spinning_unseen, fp_ops_dp / mem_bytes)
+  arithmetic_intensity_sp: require(spinning_unseen, fp_ops_sp / mem_bytes)
+  # LIKWID's groups count one precision each.
+  one_precision_peak: require(spinning_unseen, either(given(fp_ops_dp, 1), given(fp_ops_sp, 2)) * fp_peak_per_cycle * work_cycles / work_time / 1e6)
+  peak_mflops: either(100 * precision_gain * mflops / fp_peak_ratio, one_precision_peak)
   peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(either(measured_stream_gbs, measured_mem_gbs) * max(1, cpus_used))))
   ridge_intensity: peak_mflops / peak_mem_throughput / 1000
   core_peak_mflops: peak_mflops * work_time / counted_time
   core_ridge_intensity: core_peak_mflops * max(1, cpus_used) / peak_mem_throughput / 1000
-  roofline_limit: min(peak_mflops, 1000 * peak_mem_throughput * arithmetic_intensity)
-  roofline_ratio: 100 * mflops / roofline_limit
+  roofline_limit: min(peak_mflops, 1000 * peak_mem_throughput * either(arithmetic_intensity, arithmetic_intensity_dp, arithmetic_intensity_sp))
+  roofline_ratio: 100 * either(mflops, require(spinning_unseen, counted_fp_ops / work_time / 1e6)) / roofline_limit
   l1d_miss_rate: 100 * l1d_misses / load_stores
   # At their peak, two multiply-add units do 4 operations a cycle in each 8-byte lane.
   widest_vector_bytes: either(vector_bits / 8, max(32, 2 * measured_fp_peak_per_cycle), 32)
@@ -503,6 +541,13 @@ formulas:
   load_count: counted_loads
   loads_per_miss: load_count / l1d_misses
   loads_per_tlb_miss: 100 * load_count / (l2_dtlb_miss_rate * load_stores)
+  per_kilo: require(spinning_unseen, 1000 / instructions)
+  line_rate: require(spinning_unseen, line_bytes / work_time / 1e9)
+  branch_mpki: per_kilo * mix.branch * branch_miss_rate / 100
+  l1d_mpki: per_kilo * l1d_misses
+  l2_mpki: per_kilo * l2_misses
+  llc_mpki: per_kilo * llc_misses
+  load_store_ratio: require(spinning_unseen, mix.load / mix.store)
 
   # Counters see only some kinds of waiting, so timers and samples decide where they find clearly more.
   wasted_time: either(require(seen_spin > spin_time + 0.01 * time, seen_spin), spin_time)
@@ -517,7 +562,8 @@ formulas:
   imbalance_time: require(side_by_side, max(0, max_of_threads(busy_time) - busy_time))
   process_load_balance: require(processes > 1, 100 * busy_time / max_of_processes(busy_time))
   # A process has no count if that of one of its threads is impossible.
-  team_instructions: if(spinning_unseen, given(of_process(instructions), useful_instructions), useful_instructions)
+  instructions_add_up: either(require(spinning_unseen, lacks(instructions) or has(of_process(instructions))), 1)
+  team_instructions: require(instructions_add_up, useful_instructions)
   instruction_balance: require(side_by_side, 100 * team_instructions / max_of_threads(team_instructions))
   process_instruction_balance: require(processes > 1, 100 * instructions_per_thread / max_of_processes(instructions_per_thread))
   instructions_per_thread: either(team_instructions, useful_instructions / threads)
@@ -675,6 +721,20 @@ stand_ins:
   l2_misses: estimate(either(PAPI_L2_DCM, PAPI_L2_TCM))
   llc_misses: estimate(PAPI_L3_TCM)
   l2_dtlb_miss_rate: estimate(100 * PAPI_TLB_DM / either(PAPI_LD_INS + PAPI_SR_INS, PAPI_LST_INS, PAPI_L1_DCA))
+  topdown.retiring: printed.retiring / printed_weight
+  topdown.bad_speculation: printed.bad_speculation / printed_weight
+  topdown.frontend: printed.frontend_bound / printed_weight
+  topdown.backend: printed.backend_bound / printed_weight
+  topdown.backend.memory: printed.memory_bound / printed_weight
+  topdown.backend.core: printed.core_bound / printed_weight
+  topdown.smt: printed.smt_contention / printed_weight
+  ipc: printed.insn_per_cycle / printed_weight
+  branch_miss_rate: printed.branch_miss_rate / printed_weight
+  l1d_miss_ratio: printed.l1d_miss_rate / printed_weight
+  l1i_miss_ratio: printed.l1i_miss_rate / printed_weight
+  llc_miss_ratio: printed.llc_miss_rate / printed_weight
+  dtlb_miss_ratio: printed.dtlb_miss_rate / printed_weight
+  itlb_miss_ratio: printed.itlb_miss_rate / printed_weight
 
 # The groups that LIKWID has for most CPUs, and what each gives.
 likwid_groups:
@@ -782,3 +842,10 @@ missing:
   call_time_stddev: *no_caller
   call_time_min: *no_caller
   call_time_max: *no_caller
+  arithmetic_intensity_dp: &imported It is given for the files of perf, LIKWID and PAPI.
+  arithmetic_intensity_sp: *imported
+  branch_mpki: *imported
+  l1d_mpki: *imported
+  l2_mpki: *imported
+  llc_mpki: *imported
+  load_store_ratio: *imported

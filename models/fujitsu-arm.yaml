@@ -108,6 +108,7 @@ events:
   SVE_PRF_GATHER_SPEC: {code: 0x80af, about: Gather prefetches.}
 
   L1I_CACHE_REFILL: {code: 0x0001, about: Lines brought into L1I.}
+  L1I_CACHE: {about: Fetches from L1I.}
   L1D_CACHE: {code: 0x0004, about: Accesses to L1D.}
   L1D_CACHE_WB: {code: 0x0015, about: Lines written back from L1D.}
   L1D_CACHE_REFILL: {code: 0x0003, about: Lines brought into L1D.}
@@ -258,6 +259,9 @@ formulas:
   l1_dtlb_miss_rate: 100 * L1D_TLB_REFILL / load_stores
   l2_dtlb_miss_rate: 100 * L2D_TLB_REFILL / load_stores
   branch_miss_rate: 100 * BR_MIS_PRED / BR_PRED
+  l1i_miss_ratio: 100 * L1I_CACHE_REFILL / L1I_CACHE
+  l2_write_back_throughput: line_rate * L1D_CACHE_WB
+  l2_total_throughput: line_rate * (L1D_CACHE_REFILL + L1D_CACHE_WB + either(L1I_CACHE_REFILL, 0))
   store_load_interlock: 100 * L1_PIPE_ABORT_STLD_INTLK / (L1_PIPE0_VAL + L1_PIPE1_VAL)
   prefetcher.l1_stream: L1HWPF_STREAM_PF
   prefetcher.l2_stream: L2HWPF_STREAM_PF
@@ -301,5 +305,7 @@ formulas:
 missing:
   ipc_useful: The threads spun in waits whose cycles were not counted apart; pa-collect --rerun counts them.
   cycle.kernel: "The events counted in the kernel too, so its time is inside the other bands."
+  l2_write_back_throughput: &imported It is given for the files of perf, LIKWID and PAPI.
+  l2_total_throughput: *imported
 
 likwid_groups: {L3: ~, MEM: [l2_misses, mem_bytes, mem_throughput]}

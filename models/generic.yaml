@@ -26,6 +26,14 @@ events:
   L1_ICACHE_LOAD_MISSES: {type: cache, code: 0x10001, about: Misses in the L1I cache.}
   LLC_LOAD_MISSES: {type: cache, code: 0x10002, about: Reads that missed the last-level cache.}
   DTLB_LOAD_MISSES: {type: cache, code: 0x10003, about: "Reads that missed the data TLB, at a level that the kernel chooses."}
+  # The kernel's other generic events, which only perf's files have.
+  CACHE_REFERENCES: {type: hardware, about: "Requests to a cache that the kernel chooses: the last on Intel, L2 on AMD, L1D on Arm."}
+  CACHE_MISSES: {type: hardware, about: Those that missed it.}
+  L1_ICACHE_LOADS: {type: cache, about: Fetches from the L1I cache.}
+  LLC_LOADS: {type: cache, about: Reads of the last-level cache.}
+  DTLB_LOADS: {type: cache, about: Reads of the data TLB.}
+  ITLB_LOADS: {type: cache, about: Reads of the instruction TLB.}
+  ITLB_LOAD_MISSES: {type: cache, about: Reads that missed the instruction TLB.}
 
 # The collector's kernel that is sure to move each event. An event that none is sure to move must not be here.
 moved_by:
@@ -42,6 +50,16 @@ metrics:
   cycle.other: {title: Unexplained, about: "Time in the program's own code that neither counters nor samples explain."}
   stall.frontend: {title: Front end stalled, unit: "%", about: Share of cycles in which the front end delivered nothing.}
   stall.backend: {title: Back end stalled, unit: "%", about: Share of cycles in which the back end accepted nothing.}
+  cache_miss_ratio: {title: Cache miss ratio, unit: "%", about: "perf's cache-misses over cache-references. That cache is the last on Intel, L2 on AMD, and L1D on Arm."}
+  l2_dtlb_miss_ratio: {title: L2 DTLB miss ratio, unit: "%", about: Misses in the second data TLB over the accesses to it.}
+  l1_dtlb_mpki: {title: L1 DTLB MPKI, unit: MPKI, about: "Misses in the first data TLB in 1,000 instructions."}
+  l2_dtlb_mpki: {title: L2 DTLB MPKI, unit: MPKI, about: "Page walks for data in 1,000 instructions."}
+  itlb_mpki: {title: ITLB MPKI, unit: MPKI, about: "Misses in an instruction TLB in 1,000 instructions. On x86 they are page walks."}
+  l3_throughput: {title: L3 throughput, unit: GB/s, about: "Lines brought into L2, from L3 or from memory, each second."}
+  l3_write_back_throughput: {title: Write-backs from L2, unit: GB/s, about: Lines written from L2 to L3 or memory each second.}
+  l3_total_throughput: {title: "L3 throughput, both ways", unit: GB/s, about: Lines brought into L2 and written back from it each second.}
+  traffic.mem_read: {title: Memory read, unit: GB/s, about: "Read from the sockets' memory, by any process."}
+  traffic.mem_write: {title: Memory write, unit: GB/s, about: "Written to the sockets' memory, by any process."}
 
 formulas:
   instructions: either(INSTRUCTIONS, EXACT_INSTRUCTIONS)
@@ -64,10 +82,30 @@ formulas:
   l1i_miss_rate: 100 * portable_l1i_misses
   llc_misses: portable_llc_misses
   l2_dtlb_miss_rate: estimate(100 * DTLB_LOAD_MISSES / load_stores)
+  branch_mpki: per_kilo * either(BRANCH_MISSES, mix.branch * branch_miss_rate / 100)
+  cache_miss_ratio: 100 * CACHE_MISSES / CACHE_REFERENCES
+  l1d_miss_ratio: require(spinning_unseen, 100 * either(L1_DCACHE_LOAD_MISSES, l1d_misses) / L1_DCACHE_LOADS)
+  portable_l1i_ratio: 100 * L1_ICACHE_LOAD_MISSES / L1_ICACHE_LOADS
+  portable_llc_ratio: 100 * LLC_LOAD_MISSES / LLC_LOADS
+  l1i_miss_ratio: portable_l1i_ratio
+  llc_miss_ratio: portable_llc_ratio
+  dtlb_miss_ratio: 100 * DTLB_LOAD_MISSES / DTLB_LOADS
+  itlb_miss_ratio: 100 * ITLB_LOAD_MISSES / ITLB_LOADS
+  itlb_mpki: per_kilo * estimate(ITLB_LOAD_MISSES)
+  l3_total_throughput: l3_throughput + l3_write_back_throughput
+  socket_rate: require(spinning_unseen, 1 / either(socket_time, time) / 1e9)
 
 missing:
   stall.frontend: &overshoots "More stalls than cycles were counted, as when a count is scaled up from a sliver of the time."
   stall.backend: *overshoots
+  l1d_miss_ratio: &imported It is given for the files of perf, LIKWID and PAPI.
+  l1_dtlb_mpki: *imported
+  l2_dtlb_mpki: *imported
+  itlb_mpki: *imported
+  l2_write_back_throughput: *imported
+  l2_total_throughput: *imported
+  l3_write_back_throughput: *imported
+  l3_total_throughput: *imported
 
 # LIKWID counts these with each CPU's own events, so only a family can read them.
 likwid_groups: {DATA: ~, L2: ~}

@@ -20,6 +20,11 @@ detect:
   - {events: CAS_COUNT_RD}
   - {events: UNC_M_CAS_COUNT.RD}
   - {events: cas_count_read}
+  - {events: printed.tma_backend_bound}
+  - {events: printed.tma_frontend_bound}
+  - {events: printed.tma_bad_speculation}
+  - {events: printed.tma_retiring}
+  - {events: printed.memory_bound}
 counters: 4
 cycle_counter: true
 
@@ -29,6 +34,7 @@ events:
   # The kernel has no such events for these cores.
   STALLED_CYCLES_FRONTEND: {code: ~}
   STALLED_CYCLES_BACKEND: {code: ~}
+  CACHE_MISSES: ~
 
   CYCLES_RETIRING_1: {code: 0x010002c2, aliases: ["uops_retired.slots,cmask=1", UOPS_RETIRED.CYCLES]}
   CYCLES_RETIRING_2: {code: 0x020002c2, aliases: ["uops_retired.slots,cmask=2"]}
@@ -76,12 +82,26 @@ events:
   L2_LINES_IN.ALL: {code: 0x1ff1, about: Lines brought into L2.}
   L2_RQSTS.ALL_DEMAND_MISS: {code: 0x2724, about: "Loads, stores and instruction fetches that missed L2."}
   L2_RQSTS.ALL_CODE_RD: {code: 0xe424, about: "Lines of code asked of L2, prefetches included."}
-  ICACHE_64B.IFTAG_MISS: {about: Fetches that missed the L1I cache.}
+  ICACHE_64B.IFTAG_MISS: {aliases: [ICACHE_TAG.MISS], about: Fetches that missed the L1I cache.}
   LONGEST_LAT_CACHE.MISS: {code: 0x412e, aliases: [cache-misses], about: "The core's requests that missed L3, without prefetches into L3 itself."}
   DTLB_LOAD_MISSES.STLB_HIT: {code: 0x2008, about: Loads that missed the first data TLB and hit the second.}
   DTLB_STORE_MISSES.STLB_HIT: {code: 0x2049, about: Stores that missed the first data TLB and hit the second.}
   DTLB_LOAD_MISSES.WALK_COMPLETED: {code: 0x0e08, about: Page walks for loads.}
   DTLB_STORE_MISSES.WALK_COMPLETED: {code: 0x0e49, about: Page walks for stores.}
+
+  # These are only read from other tools' files.
+  L1D_WRITE_BACKS: {aliases: [L1D.M_EVICT, L2_TRANS.L1D_WB], about: Lines written from L1D to L2.}
+  L2_TRANS.L2_WB: {about: Lines written back from L2.}
+  L2_REQUESTS: {aliases: [L2_TRANS.ALL_REQUESTS, L2_RQSTS.REFERENCES, L2_REQUEST.ALL], about: Requests to L2.}
+  L2_RQSTS.MISS: {aliases: [L2_REQUEST.MISS], about: Requests that missed L2.}
+  L2_LINES_OUT.NON_SILENT: {about: Lines that L2 passed on when it dropped them.}
+  MEM_LOAD_RETIRED.L3_HIT: {about: Loads that L3 served.}
+  MEM_LOAD_RETIRED.L3_MISS: {about: Loads that missed L3.}
+  ICACHE_64B.IFTAG_ALL: {about: Fetches from the L1I cache.}
+  ITLB_WALKS: {aliases: [ITLB_MISSES.WALK_COMPLETED, ITLB_MISSES.MISS_CAUSES_A_WALK, ITLB_MISSES_CAUSES_A_WALK], about: Page walks for code.}
+  DTLB_LOAD_MISSES.WALK_ACTIVE: {about: Cycles with a page walk for a load.}
+  DTLB_STORE_MISSES.WALK_ACTIVE: {about: Cycles with a page walk for a store.}
+  ARITH.DIVIDER_COUNT: {aliases: [ARITH.DIV_COUNT], about: Times that a divider became busy.}
 
   MEMORY_READS: {aliases: [cas_count_read, CAS_COUNT_RD, UNC_M_CAS_COUNT.RD, data_reads, data_read, DRAM_READS]}
   MEMORY_WRITES: {aliases: [cas_count_write, CAS_COUNT_WR, UNC_M_CAS_COUNT.WR, data_writes, data_write, DRAM_WRITES]}
@@ -124,6 +144,18 @@ metrics:
   simd_fp_rate_sp: {title: "SIMD FP rate, single", unit: "%", about: "The same for single precision alone, from counters."}
   l1d_miss_demand: {about: Share of L1D misses that a load caused. Stores are not in it.}
   stall.execution: {title: Nothing executes, unit: "%", about: Share of cycles in which no micro-operation executed.}
+  mflops_dp_avx: {title: Double-precision AVX rate, unit: MFLOPS, about: The part of the double-precision rate in vectors of 256 bits or more.}
+  mflops_dp_avx512: {title: Double-precision AVX-512 rate, unit: MFLOPS, about: The part in vectors of 512 bits.}
+  mips_dp_packed: {title: Packed double instructions, unit: MIPS, about: Million vector instructions on doubles a second. A multiply-add is two.}
+  mips_dp_scalar: {title: Scalar double instructions, unit: MIPS, about: The same for scalar ones.}
+  mflops_sp_avx: {title: Single-precision AVX rate, unit: MFLOPS, about: The part of the single-precision rate in vectors of 256 bits or more.}
+  mflops_sp_avx512: {title: Single-precision AVX-512 rate, unit: MFLOPS, about: The part in vectors of 512 bits.}
+  mips_sp_packed: {title: Packed single instructions, unit: MIPS, about: Million vector instructions on singles a second. A multiply-add is two.}
+  mips_sp_scalar: {title: Scalar single instructions, unit: MIPS, about: The same for scalar ones.}
+  stall.load: {title: Stalled on a load, unit: "%", about: Share of cycles in which nothing executed and a load was under way.}
+  stall.l1d_miss: {title: Stalled past L1D, unit: "%", about: Share of cycles in which nothing executed and a load had missed L1D.}
+  stall.l2_miss: {title: Stalled past L2, unit: "%", about: Share of cycles in which nothing executed and a load had missed L2.}
+  dtlb_walk_cycles: {title: Cycles of a page walk, unit: ratio, about: Mean length of a page walk for data.}
 
 formulas:
   commit_share: min(1, either(retiring_1, require(not_retiring <= 1, 1 - not_retiring)))
@@ -217,11 +249,11 @@ formulas:
   l1d_miss_demand: estimate(min(100, 100 * whole * MEM_LOAD_RETIRED.L1_MISS / L1D.REPLACEMENT))
   l1i_miss_rate: 100 * either(whole * either(L2_RQSTS.ALL_CODE_RD, ICACHE_64B.IFTAG_MISS) / INSTRUCTIONS, portable_l1i_misses)
   l2_fills: whole * L2_LINES_IN.ALL
-  l2_misses: either(l2_fills, SIM_L2_MISSES)
+  l2_misses: either(l2_fills, estimate(whole * L2_RQSTS.MISS), SIM_L2_MISSES)
   l2_miss_demand: estimate(min(100, 100 * L2_RQSTS.ALL_DEMAND_MISS / l2_fills))
   l2_miss_pf: 100 - l2_miss_demand
   l3_misses: LONGEST_LAT_CACHE.MISS
-  llc_misses: either(l3_misses, portable_llc_misses)
+  llc_misses: either(l3_misses, estimate(whole * MEM_LOAD_RETIRED.L3_MISS), portable_llc_misses)
   page_walks: DTLB_LOAD_MISSES.WALK_COMPLETED + DTLB_STORE_MISSES.WALK_COMPLETED
   l1_dtlb_miss_rate: 100 * whole * (DTLB_LOAD_MISSES.STLB_HIT + DTLB_STORE_MISSES.STLB_HIT + page_walks) / load_stores
   l2_dtlb_miss_rate: 100 * either(page_walks, estimate(DTLB_LOAD_MISSES)) / load_stores
@@ -231,6 +263,32 @@ formulas:
   mem_bytes: line_bytes * either(socket_lines, estimate(own_lines), simulated_lines)
   power_core: require(ENERGY_CORES > 0, ENERGY_CORES / either(socket_time, time))
   power_mem: require(ENERGY_MEMORY > 0, ENERGY_MEMORY / either(socket_time, time))
+
+  # What other tools print.
+  million_a_second: require(spinning_unseen, whole / work_time / 1e6)
+  mflops_dp_avx: million_a_second * (4 * FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE + 8 * doubles_512)
+  mflops_dp_avx512: million_a_second * given(packed_dp, 8 * doubles_512)
+  mips_dp_packed: million_a_second * packed_dp
+  mips_dp_scalar: million_a_second * FP_ARITH_INST_RETIRED.SCALAR_DOUBLE
+  mflops_sp_avx: million_a_second * (8 * FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE + 16 * singles_512)
+  mflops_sp_avx512: million_a_second * given(packed_sp, 16 * singles_512)
+  mips_sp_packed: million_a_second * packed_sp
+  mips_sp_scalar: million_a_second * FP_ARITH_INST_RETIRED.SCALAR_SINGLE
+  stall.load: require(spinning_unseen, 100 * stalled_on_load)
+  stall.l1d_miss: require(spinning_unseen, 100 * stalled_past_l1)
+  stall.l2_miss: require(spinning_unseen, 100 * stalled_past_l2)
+  cache_miss_ratio: 100 * l3_misses / CACHE_REFERENCES
+  l1i_miss_ratio: either(100 * whole * ICACHE_64B.IFTAG_MISS / ICACHE_64B.IFTAG_ALL, portable_l1i_ratio)
+  l2_miss_ratio: 100 * whole * L2_RQSTS.MISS / L2_REQUESTS
+  l2_mpki: per_kilo * either(whole * L2_RQSTS.MISS, l2_misses)
+  llc_miss_ratio: either(100 * whole * MEM_LOAD_RETIRED.L3_MISS / (MEM_LOAD_RETIRED.L3_HIT + MEM_LOAD_RETIRED.L3_MISS), portable_llc_ratio)
+  l2_dtlb_mpki: per_kilo * either(page_walks, estimate(DTLB_LOAD_MISSES))
+  itlb_mpki: per_kilo * either(whole * ITLB_WALKS, estimate(ITLB_LOAD_MISSES))
+  dtlb_walk_cycles: whole * (DTLB_LOAD_MISSES.WALK_ACTIVE + DTLB_STORE_MISSES.WALK_ACTIVE) / page_walks
+  divider_cycles: whole * ARITH.DIVIDER_ACTIVE / ARITH.DIVIDER_COUNT
+  l2_write_back_throughput: whole * line_rate * L1D_WRITE_BACKS
+  l2_total_throughput: whole * line_rate * (L1D.REPLACEMENT + L1D_WRITE_BACKS + either(ICACHE_64B.IFTAG_MISS, 0))
+  l3_write_back_throughput: whole * line_rate * either(L2_TRANS.L2_WB, L2_LINES_OUT.NON_SILENT)
 
 cautions:
   widest_vectors_uncounted:
@@ -246,6 +304,17 @@ missing:
   cycle.load.l2: *spun
   cycle.load.l3: *spun
   cycle.load.mem: *spun
+  stall.load: &imported It is given for the files of perf, LIKWID and PAPI.
+  stall.l1d_miss: *imported
+  stall.l2_miss: *imported
+  mflops_dp_avx: *imported
+  mflops_dp_avx512: *imported
+  mips_dp_packed: *imported
+  mips_dp_scalar: *imported
+  mflops_sp_avx: *imported
+  mflops_sp_avx512: *imported
+  mips_sp_packed: *imported
+  mips_sp_scalar: *imported
 
 levels:
   single: [ipc, mflops, simd_fp_rate, topdown.retiring]

@@ -26,20 +26,47 @@ events:
   FP_ARITH_INST_RETIRED.128B_PACKED_SINGLE: {about: Instructions on 4 singles.}
   FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE: {about: Instructions on 4 doubles.}
   FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE: {about: Instructions on 8 singles.}
+  L1D_WRITE_BACKS: {aliases: [L1D.M_EVICT, L2_TRANS.L1D_WB], about: Lines written from L1D to L2.}
+  L2_TRANS.L2_WB: {about: Lines written back from L2.}
+  L2_REQUESTS: {aliases: [L2_TRANS.ALL_REQUESTS, L2_RQSTS.REFERENCES, L2_REQUEST.ALL], about: Requests to L2.}
+  L2_RQSTS.MISS: {aliases: [L2_REQUEST.MISS], about: Requests that missed L2.}
+  MEM_LOAD_UOPS_RETIRED.L3_ALL: {about: Loads that reached L3.}
+  MEM_LOAD_UOPS_RETIRED.L3_MISS: {about: Loads that missed L3.}
+  ICACHE.ACCESSES: {about: Fetches from the L1I cache.}
+  ICACHE.MISSES: {about: Fetches that missed it.}
+  PWR_PKG_ENERGY: {scope: socket, unit: J, about: "Energy of the socket, from RAPL."}
+  PWR_DRAM_ENERGY: {scope: socket, unit: J, about: "Energy of the socket's memory, from RAPL."}
 
 metrics:
   mem_bytes: {about: "Bytes that the sockets' memory controllers read and wrote, for any job."}
   power_core: {about: "Mean power of all cores of the sockets, other jobs included."}
+  power_package: {title: Package power, unit: W, about: "Mean power of the sockets, other jobs included."}
+  power_mem: {about: "Mean power of the sockets' memory, other jobs included."}
+  mflops_sp: {title: Single-precision rate, unit: MFLOPS, about: Million single-precision operations a second.}
 
 formulas:
   load_stores: either(MEM_UOPS_RETIRED.ALL_LOADS + MEM_UOPS_RETIRED.ALL_STORES, portable_load_stores)
   l1d_misses: either(L1D.REPLACEMENT, portable_l1d_misses)
-  l2_misses: L2_LINES_IN.ALL
+  l2_misses: either(L2_LINES_IN.ALL, estimate(L2_RQSTS.MISS))
   mem_bytes: line_bytes * (MEMORY_READS + MEMORY_WRITES)
   power_core: require(PWR_PP0_ENERGY > 0, PWR_PP0_ENERGY / either(socket_time, time))
   fp_ops_dp: FP_ARITH_INST_RETIRED.SCALAR_DOUBLE + 2 * FP_ARITH_INST_RETIRED.128B_PACKED_DOUBLE + 4 * FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE
   fp_ops_sp: FP_ARITH_INST_RETIRED.SCALAR_SINGLE + 4 * FP_ARITH_INST_RETIRED.128B_PACKED_SINGLE + 8 * FP_ARITH_INST_RETIRED.256B_PACKED_SINGLE
   fp_ops: fp_ops_dp + fp_ops_sp
+  mflops_sp: fp_ops_sp / work_time / 1e6
+  power_package: require(PWR_PKG_ENERGY > 0, PWR_PKG_ENERGY / either(socket_time, time))
+  power_mem: require(PWR_DRAM_ENERGY > 0, PWR_DRAM_ENERGY / either(socket_time, time))
+  load_store_ratio: MEM_UOPS_RETIRED.ALL_LOADS / MEM_UOPS_RETIRED.ALL_STORES
+  l1i_miss_rate: 100 * either(ICACHE.MISSES / INSTRUCTIONS, portable_l1i_misses)
+  l1i_miss_ratio: either(100 * ICACHE.MISSES / ICACHE.ACCESSES, portable_l1i_ratio)
+  l2_miss_ratio: 100 * L2_RQSTS.MISS / L2_REQUESTS
+  llc_miss_ratio: either(100 * MEM_LOAD_UOPS_RETIRED.L3_MISS / MEM_LOAD_UOPS_RETIRED.L3_ALL, portable_llc_ratio)
+  l2_write_back_throughput: line_rate * L1D_WRITE_BACKS
+  l2_total_throughput: line_rate * (L1D.REPLACEMENT + L1D_WRITE_BACKS + either(ICACHE.MISSES, 0))
+  l3_throughput: line_rate * l2_misses
+  l3_write_back_throughput: line_rate * L2_TRANS.L2_WB
+  traffic.mem_read: socket_rate * line_bytes * MEMORY_READS
+  traffic.mem_write: socket_rate * line_bytes * MEMORY_WRITES
 
 cautions:
   no_model:

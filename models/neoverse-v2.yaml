@@ -24,5 +24,7 @@ metrics:
 
 formulas:
   mem_bytes: either(32 * CMEM_RD_DATA + CMEM_WR_TOTAL_BYTES, llc_misses * line_bytes)
+  traffic.mem_read: socket_rate * 32 * CMEM_RD_DATA
+  traffic.mem_write: socket_rate * CMEM_WR_TOTAL_BYTES
 
 likwid_groups: {FLOPS: [fp_ops, mflops], MEM: [mem_bytes, mem_throughput]}

@@ -63,6 +63,13 @@ events:
   # It can use any counter, so the planner finds with it how many are free.
   PM_INST_FROM_L1: {code: 0x4080, about: Fetches that hit L1I.}
 
+  # These are only read from other tools' files.
+  PM_L2_LD_DISP: {about: Loads sent to L2.}
+  PM_L2_ST_DISP: {about: Stores sent to L2.}
+  PM_L2_LD_MISS: {about: Loads that missed L2.}
+  PM_L2_ST_MISS: {about: Stores that missed L2.}
+  ITLB_LOAD_MISSES: {aliases: [PM_ITLB_MISS]}
+
 metrics:
   cycle.load: {about: "The oldest instruction was a load, or waited for its address to be translated."}
   cycle.load.l2: {title: L2 or L3 wait, about: "The oldest instruction missed L1D and waited for the core's L2 or L3, which no event tells apart."}
@@ -142,6 +149,9 @@ formulas:
   l2_misses: PM_DATA_FROM_L2MISS
   llc_misses: either(PM_DATA_FROM_L3MISS, portable_llc_misses)
   l1_dtlb_miss_rate: 100 * PM_LSU_DERAT_MISS / load_stores
+  l1i_miss_ratio: either(require(spinning_unseen, 100 * PM_L1_ICACHE_MISS / PM_INST_FROM_L1), portable_l1i_ratio)
+  l2_miss_ratio: 100 * either(PM_L2_LD_MISS + PM_L2_ST_MISS, estimate(PM_L2_LD_MISS)) / (PM_L2_LD_DISP + PM_L2_ST_DISP)
+  l2_mpki: per_kilo * either(l2_misses, PM_L2_LD_MISS + PM_L2_ST_MISS, PM_L2_LD_MISS)
 
 missing:
   cycle.kernel: "The events counted in the kernel too, so its time is inside the other bands."

@@ -42,6 +42,14 @@ events:
   PM_ST_CMPL: {code: 0x20016, counters: [1]}
   PM_ST_FIN: {code: 0x200f0, counters: [1]}
 
+  # These are only read from LIKWID's files.
+  PM_BR_PRED_BR_CMPL: {about: Branches whose direction was predicted.}
+  PM_BR_PRED_CCACHE_CMPL: {about: Branches whose target the count cache predicted.}
+  PM_BR_PRED_CR_CMPL: {about: Branches whose condition was predicted.}
+  PM_DATA_ALL_FROM_MEMORY: {about: Lines that loads and prefetches brought from memory.}
+  PM_L3_PF_ON_CHIP_MEM: {about: Lines prefetched into L3 from the chip's memory.}
+  PM_L3_CO_MEPF: {about: Prefetched lines that L3 cast out.}
+
 metrics:
   cpi_stack.execution.branch: {about: It was a branch or an operation on conditions.}
   cpi_stack.finished: {title: "Finished, waiting", unit: ratio, about: All of the oldest group had finished and was about to complete.}
@@ -71,6 +79,10 @@ formulas:
   cycle.branch: banded_time * either(PM_CMPLU_STALL_BRU / CPU_CYCLES, estimate(PM_CMPLU_STALL_BRU_CRU / CPU_CYCLES))
   has_stalls: has(PM_GRP_CMPL, PM_1PLUS_PPC_CMPL, PM_GCT_NOSLOT_CYC, lsu_part, miss_part, PM_CMPLU_STALL_VSU)
   fp_ops: ~
+  predicted_branches: estimate(PM_BR_PRED_BR_CMPL + PM_BR_PRED_CCACHE_CMPL + PM_BR_PRED_CR_CMPL)
+  mix.branch: either(EXACT_MIX_BRANCH, BRANCHES, predicted_branches)
+  branch_miss_rate: 100 * BRANCH_MISSES / either(BRANCHES, predicted_branches)
+  mem_bytes: line_bytes * either(estimate(PM_DATA_ALL_FROM_MEMORY + PM_L3_PF_ON_CHIP_MEM + PM_L3_CO_MEPF), simulated_lines)
 
 missing:
   cycle.store: ~

@@ -47,8 +47,21 @@ events:
   PM_4FLOP_CMPL: {code: 0x45052, counters: [3], about: FP instructions of four operations.}
   PM_8FLOP_CMPL: {code: 0x4d054, counters: [3], about: FP instructions of eight operations.}
 
+  # These are only read from LIKWID's files.
+  PM_BR_PRED: {about: "Conditional branches that were predicted, on wrong paths too."}
+  PM_L2_LD: {about: Lines of data asked of L2.}
+  PM_L2_INST: {about: Lines of code asked of L2.}
+  PM_L2_ST: {about: Lines stored to L2.}
+  PM_DATA_FROM_L3: {about: Loads served from the core's L3.}
+  PM_L3_LD_PREF: {about: Lines prefetched into L3 for loads.}
+  MEMORY_READS: {scope: socket, about: What the memory controllers read. LIKWID counts it in units of 64 bytes.,
+                 aliases: [PM_MBA0_READ_BYTES, PM_MBA1_READ_BYTES, PM_MBA2_READ_BYTES, PM_MBA3_READ_BYTES, PM_MBA4_READ_BYTES, PM_MBA5_READ_BYTES, PM_MBA6_READ_BYTES, PM_MBA7_READ_BYTES]}
+  MEMORY_WRITES: {scope: socket, about: "What they wrote, likewise.",
+                  aliases: [PM_MBA0_WRITE_BYTES, PM_MBA1_WRITE_BYTES, PM_MBA2_WRITE_BYTES, PM_MBA3_WRITE_BYTES, PM_MBA4_WRITE_BYTES, PM_MBA5_WRITE_BYTES, PM_MBA6_WRITE_BYTES, PM_MBA7_WRITE_BYTES]}
+
 metrics:
   fp_ops: {about: "Floating-point operations, from instructions by their width. Divisions and roots may weigh more than one, and matrix instructions are left out."}
+  mem_bytes: {about: "Bytes that the sockets' memory controllers read and wrote, for any job."}
 
 formulas:
   cpi_stack.dispatch: PM_ICT_NOSLOT_CYC / INSTRUCTIONS
@@ -77,6 +90,18 @@ formulas:
   simd_fp_rate: 100 * PM_VECTOR_FLOP_CMPL / (PM_SCALAR_FLOP_CMPL + PM_VECTOR_FLOP_CMPL)
   fma_share: require(PM_VECTOR_FLOP_CMPL <= 0.01 * PM_SCALAR_FLOP_CMPL, 100 * 2 * PM_FMA_CMPL / (PM_SCALAR_FLOP_CMPL + PM_FMA_CMPL))
 
+  mix.branch: either(EXACT_MIX_BRANCH, BRANCHES, estimate(PM_BR_PRED))
+  branch_miss_rate: 100 * BRANCH_MISSES / either(BRANCHES, estimate(PM_BR_PRED))
+  l2_throughput: line_rate * (PM_L2_LD + either(PM_L2_INST, 0))
+  l2_write_back_throughput: line_rate * PM_L2_ST
+  l2_total_throughput: l2_throughput + l2_write_back_throughput
+  l3_throughput: line_rate * estimate(PM_DATA_FROM_L3 + PM_L3_LD_PREF)
+  # perf gives these events another scale. Only LIKWID leaves the kernel unseen.
+  memory_unit: require(kernel_unseen, 64)
+  mem_bytes: either(memory_unit * (MEMORY_READS + MEMORY_WRITES), simulated_lines * line_bytes)
+  traffic.mem_read: socket_rate * memory_unit * MEMORY_READS
+  traffic.mem_write: socket_rate * memory_unit * MEMORY_WRITES
+
 missing:
   cycle.store: ~
   cycle.exec.int: ~
@@ -85,3 +110,5 @@ missing:
 
 levels:
   single: [ipc, cpi_stack.execution, cycle.exec, cycle.branch]
+
+likwid_groups: {MEM: [mem_bytes, mem_throughput]}

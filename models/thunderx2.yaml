@@ -22,6 +22,7 @@ events:
   L2D_TLB_REFILL: {code: 0x002d, about: Misses in the second TLB.}
   MEMORY_READS: {scope: socket, about: Lines that the memory controllers read.}
   MEMORY_WRITES: {scope: socket, about: Lines that the memory controllers wrote.}
+  L2D_CACHE_ALLOCATE: {about: Lines that L2 took in without reading them.}
 
 metrics:
   mem_bytes: {about: "Bytes that the socket's memory controllers read and wrote, for any job."}
@@ -33,6 +34,10 @@ formulas:
   l2_dtlb_miss_rate: 100 * L2D_TLB_REFILL / load_stores
   mem_bytes: (MEMORY_READS + MEMORY_WRITES) * line_bytes
   simd_fp_rate: estimate(100 * ASE_SPEC / (ASE_SPEC + VFP_SPEC))
+  load_store_ratio: require(spinning_unseen, either(LD_RETIRED / ST_RETIRED, estimate(LD_SPEC / ST_SPEC)))
+  l3_throughput: line_rate * max(0, L2D_CACHE_REFILL - either(L2D_CACHE_ALLOCATE, 0))
+  traffic.mem_read: socket_rate * line_bytes * MEMORY_READS
+  traffic.mem_write: socket_rate * line_bytes * MEMORY_WRITES
 
 missing:
   cycle.load: The ThunderX2 has no event for memory stalls; they are in the band of the back end.

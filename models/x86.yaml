@@ -21,6 +21,10 @@ events:
   MEMORY_READS: {scope: socket, about: Lines that the memory controllers read.}
   MEMORY_WRITES: {scope: socket, about: Lines that the memory controllers wrote.}
   ENERGY_PACKAGE: {code: 0x02, pmu: power, scope: socket, unit: J, aliases: [energy-pkg, PWR_PKG_ENERGY], about: "Energy of the socket, from RAPL."}
+  printed.fetch_latency: {type: system, unit: "%", about: &printed As the input's tool printed it.,
+                          aliases: [printed.tma_fetch_latency, printed.tma_frontend_latency, printed.frontend_bound_latency, printed.frontend_bound_by_latency]}
+  printed.branch_mispredicts: {type: system, unit: "%", about: *printed,
+                               aliases: [printed.tma_branch_mispredicts, printed.branch_mispredict, printed.bad_speculation_mispredicts, printed.bad_speculation_from_mispredicts]}
 
 moved_by:
   "CYCLES_RETIRING_[12]": load-store
@@ -38,17 +42,15 @@ metrics:
   power_package: {title: Package power, unit: W, about: "Mean power of the sockets, other jobs included."}
   l1_busy: {about: "Loads or stores, whichever is nearer its limit, over the most that the L1D cache could serve."}
   l2_busy: {about: "Lines brought into L1D over the most that L2 could send. Write-backs are not in it."}
-  l3_throughput: {title: L3 throughput, unit: GB/s, about: "Lines brought into L2, from L3 or from memory, each second."}
   mem_bytes: {about: "Bytes read from and written to memory. A measured value is the sockets', other jobs included; an estimate comes from the cores' own misses."}
   mem_busy: {about: Memory throughput over the peak of the sockets in use.}
-  traffic.mem_read: {title: Memory read, unit: GB/s, about: "Read from the sockets' memory, by any process."}
-  traffic.mem_write: {title: Memory write, unit: GB/s, about: "Written to the sockets' memory, by any process."}
   traffic.own: {title: Memory traffic of these threads, unit: GB/s, about: "From the cores' own misses, which miss some prefetches and, on most CPUs, all writes."}
   pipeline.divider: {title: Divider, unit: "%", about: Share of cycles in which a divider was occupied.}
   topdown.frontend.latency: {title: "Front end, latency", unit: "%", about: "The part of the front end's slots in cycles when it delivered nothing, as after a cache miss."}
   topdown.frontend.bandwidth: {title: "Front end, bandwidth", unit: "%", about: The part of the front end's slots in cycles when it delivered too little.}
   topdown.bad_speculation.branch: {title: "Bad speculation, branches", unit: "%", about: The part of bad speculation that followed mispredicted branches.}
   topdown.bad_speculation.restart: {title: "Bad speculation, restarts", unit: "%", about: "The part of bad speculation that followed other flushes, as for memory ordering."}
+  divider_cycles: {title: Cycles of a division, unit: ratio, about: "Mean time for which a divider stays busy. On AMD it is the integer divider."}
 
 formulas:
   # Counters cannot leave out the cycles spent spinning, or in the kernel if that was counted. A little of either makes
@@ -109,12 +111,16 @@ formulas:
   known_peak: either(given(socket_lines, socket_peak * sockets_read), require(lacks(socket_lines), mem_peak_gbs * groups))
   peak_share: mem_throughput / known_peak
   mem_busy: 100 * peak_share
-  topdown.frontend.bandwidth: topdown.frontend - topdown.frontend.latency
-  topdown.bad_speculation.restart: topdown.bad_speculation - topdown.bad_speculation.branch
+  topdown.frontend.bandwidth: max(0, topdown.frontend - topdown.frontend.latency)
+  topdown.bad_speculation.restart: max(0, topdown.bad_speculation - topdown.bad_speculation.branch)
   topdown.backend.core: max(0, topdown.backend - topdown.backend.memory)
 
   exact_simd_share: exact_simd_fp / (exact_simd_fp + EXACT_MIX_FMA_SCALAR + EXACT_MIX_FP_SCALAR)
   exact_loads: EXACT_MIX_LOAD_SIMD + EXACT_MIX_LOAD_GATHER + EXACT_MIX_LOAD_BROADCAST + EXACT_MIX_LOAD_FP + EXACT_MIX_LOAD_INT
+
+stand_ins:
+  topdown.frontend.latency: printed.fetch_latency / printed_weight
+  topdown.bad_speculation.branch: printed.branch_mispredicts / printed_weight
 
 cautions:
   # The two see different things: a core that runs freely may retire in a quarter of its cycles. Only a wide gap tells.

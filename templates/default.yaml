@@ -192,8 +192,8 @@ sheets:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.
     sections:
       Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, measuring_time, cpus_used, utilisation, threads_at_once, e_core_share, calls, call_time]
-      Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, mips, minops, ipc, ipc_useful, cpi, clock, fma_share, computation_intensity]
-      Counts: [fp_ops, fp_ops_dp, fp_ops_sp, int_ops, instructions, useful_instructions, cycles, uops_per_instruction, branch_miss_rate]
+      Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, "mflops_?p_*", mips, "mips_?p_*", minops, ipc, ipc_useful, cpi, clock, fma_share, computation_intensity]
+      Counts: [fp_ops, fp_ops_dp, fp_ops_sp, int_ops, instructions, useful_instructions, cycles, uops_per_instruction, branch_miss_rate, branch_mpki, divider_cycles]
       Power: [power_*]
       System: [page_faults, context_switches, usage.*]
       Scaling: [scaling_*]
@@ -204,15 +204,17 @@ sheets:
     groups: true
     sections:
       Busy rates: [l1_busy, l2_busy, mem_busy]
-      Throughput: [l2_throughput, l3_throughput, mem_throughput, mem_bytes]
+      Throughput: [l2_throughput, "l2_*_throughput", l3_throughput, "l3_*_throughput", mem_throughput, mem_bytes]
       Traffic of the core group: [traffic.*]
-      Roofline: [arithmetic_intensity, ridge_intensity, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio, core_peak_mflops, core_ridge_intensity]
+      Roofline: [arithmetic_intensity, arithmetic_intensity_*, ridge_intensity, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio, core_peak_mflops, core_ridge_intensity]
 
   Roofline:
     kind: roofline
     about: How near each region and loop is to the most that memory and the cores allow. Under the slope, move fewer bytes; far under either roof, see the bands.
     intensity: arithmetic_intensity
     rate: mflops
+    other_intensities: [arithmetic_intensity_dp, arithmetic_intensity_sp]
+    other_rates: [mflops_dp, mflops_sp]
     peak: peak_mflops
     ridge: ridge_intensity
     core_peak: core_peak_mflops
@@ -228,11 +230,11 @@ sheets:
   Cache:
     about: Misses, and what caused them. A prefetched line counts as a miss, though no instruction may have waited for it.
     sections:
-      Accesses: [load_stores, instructions_per_load_store, l1i_miss_rate]
+      Accesses: [load_stores, instructions_per_load_store, load_store_ratio, l1i_miss_rate, l1i_miss_ratio, cache_miss_ratio]
       L1 data cache: [l1d_*, once_a_line_rate, "*_per_miss", store_load_interlock]
-      L2 cache: [l2_miss*]
+      L2 cache: [l2_miss*, l2_mpki]
       Last-level cache: [llc_*]
-      TLB: [l1_dtlb_miss_rate, l2_dtlb_miss_rate, loads_per_tlb_miss]
+      TLB: [l1_dtlb_miss_rate, l2_dtlb_miss_rate, loads_per_tlb_miss, "*tlb_miss_ratio", "*tlb_mpki", dtlb_walk_cycles]
       Hardware prefetcher: [prefetcher.*]
 
   Instructions:

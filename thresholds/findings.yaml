@@ -33,7 +33,7 @@ terms:
 
   # Bands and top-down slots tell of the same stalls, and each misses some.
   load_wait: either(max(stretch * cycle.load, memory_slots), stretch * cycle.load, memory_slots)
-  memory_slots: max(0, percent * topdown.backend.memory - either(store_wait, 0))
+  memory_slots: max(0, percent * either(topdown.backend.memory, stall.load) - either(store_wait, 0))
   store_wait: stretch * cycle.store
   operation_wait: either(max(stretch * cycle.exec, core_slots), stretch * cycle.exec, core_slots)
   core_slots: percent * topdown.backend.core
@@ -72,7 +72,7 @@ terms:
   wastes_lines: l1d_miss_rate > min(2 * sweep_miss_rate, (100 + sweep_miss_rate) / 2) and l1d_miss_rate <= 200
   # With no stall counted: a miss to memory costs up to 200 cycles and one to a cache 15, but only in cycles that complete little.
   has_counts_only: CPU_CYCLES > 0 and lacks(load_wait)
-  miss_time: require(has_counts_only, estimate(min(own_code * max(0, 1 - ipc / 2), cycle_cost * either(200 * llc_misses + 15 * l1d_misses, 200 * llc_misses, 15 * l1d_misses))))
+  miss_time: require(has_counts_only, estimate(min(own_code * max(0, 1 - ipc / 2), cycle_cost * either(200 * llc_misses + 15 * l1d_misses, 200 * llc_misses, 15 * either(l1d_misses, CACHE_MISSES)))))
   # A walk of the page tables costs about 50 cycles, and a miss in the first TLB about 10.
   tlb_cycles: load_stores / 100 * either(50 * l2_dtlb_miss_rate + 10 * l1_dtlb_miss_rate, 50 * l2_dtlb_miss_rate, 10 * l1_dtlb_miss_rate)
 
@@ -516,7 +516,7 @@ findings:
     stake: miss_time
     bound: above_arithmetic
     guess: true
-    evidence: [llc_miss_rate, llc_misses, l1d_miss_rate, ipc]
+    evidence: [llc_miss_rate, llc_miss_ratio, cache_miss_ratio, llc_misses, l1d_miss_rate, ipc]
     covers: [back_end_stalls, low_ipc]
     cause: Many loads miss the caches. The stake takes each miss at its full latency, though misses may overlap.
     try: Walk along memory in the inner loop, and reuse data while it is cached. Count stall events to be sure.

@@ -11,6 +11,11 @@
 
 #define WHOLE_PROGRAM "all"
 
+/* A share or ratio that a tool printed is kept in the column printed.NAME, multiplied by its row's
+ * weight. So rows add up as counts do, and the quotient of two sums is a weighted mean. */
+#define PRINTED_PREFIX "printed."
+#define PRINTED_WEIGHT_EVENT "printed_weight"
+
 /* Half the error range of an estimated count, as a part of it. */
 struct count_error {
     float whole;

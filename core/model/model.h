@@ -272,8 +272,8 @@ const char *spoken_unit(const char *unit);
 /* The word for a value of a metric that has classes; "" if it has none for this value. */
 const char *metric_class(const struct metric *metric, double value);
 
-/* Gives a metric its stand-in for a formula, if only that can be had from the counted events. */
-void model_use_stand_ins(struct model *model, const bool *counted);
+/* Gives a metric its stand-in for a formula. */
+void model_use_stand_in(struct model *model, uint32_t metric);
 
 /* The tree whose node, share or residual the metric is; else NO_INDEX. */
 uint32_t model_owning_tree(const struct model *model, uint32_t index);

@@ -58,17 +58,11 @@ bool model_read_imports(struct model *model, const struct node *root, struct err
     return sound;
 }
 
-void model_use_stand_ins(struct model *model, const bool *counted)
+void model_use_stand_in(struct model *model, uint32_t metric)
 {
-    for (uint32_t i = 0; i < model->metric_count; i++) {
-        const struct metric *metric = &model->metrics[i];
-        if (!metric->stand_in || !model_formula_events(model, metric->stand_in, counted, NULL) ||
-            (metric->formula && model_metric_events(model, i, counted, NULL)))
-            continue;
-        if (model->original && model->metrics == model->original->metrics)
-            model->metrics = memcpy(allocate(model->metric_count, sizeof *metric), model->metrics,
-                                    model->metric_count * sizeof *metric);
-        model->metrics[i].formula = metric->stand_in;
-        model->metrics[i].formula_text = metric->stand_in_text;
-    }
+    if (model->original && model->metrics == model->original->metrics)
+        model->metrics = memcpy(allocate(model->metric_count, sizeof *model->metrics),
+                                model->metrics, model->metric_count * sizeof *model->metrics);
+    model->metrics[metric].formula = model->metrics[metric].stand_in;
+    model->metrics[metric].formula_text = model->metrics[metric].stand_in_text;
 }

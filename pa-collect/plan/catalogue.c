@@ -112,15 +112,18 @@ bool catalogue_resolve(struct catalogue *catalogue, const char *name, uint32_t *
                        struct error *error)
 {
     *event = model_find_event(catalogue->model, name);
-    if (*event != NO_INDEX) {
-        const enum pass_kind kind = catalogue->model->events[*event].pass;
-        return kind == PASS_COUNTING || FAIL(error, "%s comes from the %s pass, and needs no -e",
-                                             name, pass_kind_names[kind]);
-    }
+    const struct event *known = *event != NO_INDEX ? &catalogue->model->events[*event] : NULL;
     struct counter counter = {.name = name};
-    const char *advice;
-    if (!perf_names_find(name, &counter) && !parse_raw_code(name, &counter) &&
-        !pfm_names_find(name, &counter, &advice))
+    const char *advice = NULL;
+    /* The model may know an event by its name alone, where perf or libpfm has its code. */
+    const bool is_found = (!known || (!known->has_code && known->type != EVENT_SYSTEM)) &&
+                          (perf_names_find(name, &counter) || parse_raw_code(name, &counter) ||
+                           pfm_names_find(name, &counter, &advice));
+    if (known && !is_found)
+        return known->pass == PASS_COUNTING ||
+               FAIL(error, "%s comes from the %s pass, and needs no -e", name,
+                    pass_kind_names[known->pass]);
+    if (!is_found)
         return refuse_name(catalogue, name, advice, error);
     /* A code means another thing on another type of core. */
     if (counter.type == PERF_TYPE_RAW)

@@ -242,6 +242,8 @@ static bool read_view_keys(const struct loader *loader, const struct node *node,
     return ((sheet->kind != SHEET_HEAT_MAP && sheet->kind != SHEET_RANKS) ||
             node_require(node, "metrics", loader->error)) &&
            read_list(loader, node_get(node, "metrics"), &sheet->headline) &&
+           read_list(loader, node_get(node, "other_intensities"), &sheet->other_intensities) &&
+           read_list(loader, node_get(node, "other_rates"), &sheet->other_rates) &&
            node_read_flag(node, "speedup", &sheet->gives_speedups, loader->error);
 }
 
@@ -275,8 +277,8 @@ static bool read_sheet(const struct loader *loader, const struct node *node)
         [SHEET_METRICS] = WORDS("kind", "about", "charts", "sections", "groups", "intervals",
                                 "slowest", "outline", "needs", "threads"),
         [SHEET_SUMMARY] = WORDS("kind", "charts", "headline", "regions"),
-        [SHEET_ROOFLINE] = WORDS("kind", "about", "regions", "intensity", "rate", "peak", "ridge",
-                                 "core_peak", "core_ridge"),
+        [SHEET_ROOFLINE] = WORDS("kind", "about", "regions", "other_intensities", "other_rates",
+                                 "intensity", "rate", "peak", "ridge", "core_peak", "core_ridge"),
         [SHEET_HEAT_MAP] = WORDS("kind", "about", "metrics"),
         [SHEET_RANKS] = WORDS("kind", "about", "metrics"),
         [SHEET_COMPARISON] = WORDS("kind", "charts", "headline", "speedup"),

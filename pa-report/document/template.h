@@ -74,7 +74,10 @@ struct sheet_plan {
     bool names_slowest;
     bool gives_speedups;
     uint32_t roofline[ROOFLINE_METRIC_COUNT]; /* NO_INDEX where the model lacks it */
-    uint32_t outline;                         /* a tree to show indented, or NO_INDEX */
+    struct metric_list
+        other_intensities; /* each with its rate, for an input that lacks the first */
+    struct metric_list other_rates;
+    uint32_t outline; /* a tree to show indented, or NO_INDEX */
     struct metric_list *sections;
     size_t section_count;
     struct metric_list headline;

@@ -20,12 +20,12 @@ static const struct {
     const char *name;
     int seconds;
     int tens;
-} UNITS[] = {{"count", 0, 0},    {"ratio", 0, 0},   {"B", 0, 0},       {"J", 0, 0},
-             {"op/cycle", 0, 0}, {"op/B", 0, 0},    {"bit", 0, 0},     {"%", 0, -2},
-             {"nJ", 0, -9},      {"s", 1, 0},       {"ms", 1, -3},     {"us", 1, -6},
-             {"ns", 1, -9},      {"W", -1, 0},      {"MHz", -1, 6},    {"GHz", -1, 9},
-             {"MIPS", -1, 6},    {"MFLOPS", -1, 6}, {"MINOPS", -1, 6}, {"MB/s", -1, 6},
-             {"GB/s", -1, 9}};
+} UNITS[] = {{"count", 0, 0},    {"ratio", 0, 0}, {"B", 0, 0},       {"J", 0, 0},
+             {"op/cycle", 0, 0}, {"op/B", 0, 0},  {"bit", 0, 0},     {"%", 0, -2},
+             {"MPKI", 0, -3},    {"nJ", 0, -9},   {"s", 1, 0},       {"ms", 1, -3},
+             {"us", 1, -6},      {"ns", 1, -9},   {"W", -1, 0},      {"MHz", -1, 6},
+             {"GHz", -1, 9},     {"MIPS", -1, 6}, {"MFLOPS", -1, 6}, {"MINOPS", -1, 6},
+             {"MB/s", -1, 6},    {"GB/s", -1, 9}};
 
 static const struct unit PLAIN = {KNOWN, 0, 0};
 static const struct unit ANY = {UNKNOWN, 0, 0};

@@ -16,9 +16,9 @@
 #include "pa-report/read/read_ahead.h"
 
 static const struct reader *const READERS[] = {
-    &fapp_reader,      &fapppx_reader, &run_folder_reader, &likwid_reader,     &papi_reader,
-    &perf_stat_reader, &lshwc_reader,  &smf_reader,        &his_counts_reader, &his_samples_reader,
-    &his_map_reader,   &hpm_reader,    &table_reader};
+    &fapp_reader,        &fapppx_reader,    &run_folder_reader, &likwid_reader, &papi_reader,
+    &toplev_reader,      &perf_stat_reader, &lshwc_reader,      &smf_reader,    &his_counts_reader,
+    &his_samples_reader, &his_map_reader,   &hpm_reader,        &table_reader};
 
 enum outcome { READ, FOREIGN, UNREADABLE, FAILED };
 

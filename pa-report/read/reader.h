@@ -36,6 +36,7 @@ extern const struct reader papi_reader;
 extern const struct reader perf_stat_reader;
 extern const struct reader run_folder_reader;
 extern const struct reader table_reader;
+extern const struct reader toplev_reader;
 extern const struct reader lshwc_reader;
 extern const struct reader smf_reader;
 extern const struct reader his_counts_reader;

@@ -73,10 +73,18 @@ TEXTS: dict[str, dict[str, str]] = {
                             for event, count in COUNTS.items() for cpu in (0, 1)),
         "lines.jsonl": "".join(json_line(count, event) for event, count in COUNTS.items()),
         "two-runs.txt": text_block(plain_lines(COUNTS), user=1.9) * 2,
+        "shares.txt": text_block(plain_lines(COUNTS) + text_line(
+            1234567, "LLC-loads", note="12.5 %  llc_miss_rate")
+            + f"{'TopdownL1':>33}{'':17}#     30.5 %  tma_backend_bound\n"),
+        "topdown.txt": "#           time    retiring    frontend bound\n"
+        + "".join(f"{stamp(end)}    20.5%    15.5%\n" for end in (1, 2)),
         "hybrid.txt": "#           time CPU counts unit events\n" + "".join(
             text_line(1234567, f"{pmu}/{event}/u", prefix=stamp(time) + " S0-D0-C1  2 ", share=50)
             for time in (1, 2) for pmu in ("cpu_core", "cpu_atom")
             for event in ("cycles", "instructions"))},
+    "toplev": {"toplev.csv": "Timestamp,CPUs,Area,Value,Unit,Multiplex\n" + "".join(
+        f"{end},C{core},{area},{share},% Slots,100.0\n" for end in (1.25, 2.5) for core in (0, 1)
+        for area, share in (("Backend_Bound", 60.5), ("Backend_Bound.Memory_Bound", 41.5)))},
     "papi": {"rank_000000.json": fixture("imported/papi_hl_output/rank_000000.json")},
     "table": {
         "table.csv": fixture("imported/table.csv"),

@@ -87,7 +87,7 @@ MIXED = ["interleaved", "ranks"]
         (json_line(5, "cycles") + json_line(5, "instructions")[:60], [":2:", "cut short"]),
         (text_block(text_line(10**20, "cycles")), [":4:", "64 bits"]),
         (
-            text_block("   insn per cycle   branch-misses of all branches\n   1.50   0.31%\n"),
+            text_block("   insn per cycle   branch-misses of all branches\n   1.50\n"),
             ["--metric-only"],
         ),
         (csv_line("<not supported>", "cycles"), ["not supported", "PMU"]),

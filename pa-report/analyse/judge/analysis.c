@@ -14,6 +14,7 @@
 #include "pa-report/analyse/judge/other_work.h"
 #include "pa-report/analyse/judge/pass_checks.h"
 #include "pa-report/analyse/judge/quality.h"
+#include "pa-report/analyse/judge/stand_ins.h"
 
 static void set_parameter(struct analysis *analysis, uint32_t index, double value,
                           enum parameter_source source)
@@ -172,8 +173,8 @@ enum analysis_result analysis_make(struct analysis *analysis, struct run *run,
 
     quality_drop_dead_counters(analysis);
     impossible_counts_mark(analysis);
+    stand_ins_apply(analysis);
     analysis->evaluation = evaluation_new(&analysis->joined, model, ALL_PASSES);
-    model_use_stand_ins(analysis->model, evaluation_counted_events(analysis->evaluation));
     analysis->unsupported_events = find_unsupported_events(analysis);
     evaluation_work_ahead(analysis->evaluation);
     index_regions(analysis);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "pa-report/analyse/evaluate/count_errors.h"
+#include "pa-report/analyse/evaluate/printed_values.h"
 #include "pa-report/analyse/judge/quality.h"
 
 /* Values lie in columns and are asked for by row, so each would miss the caches and the TLB. */
@@ -44,7 +45,7 @@ static struct values values_of_column(const struct joined *joined, const struct 
 {
     return column->errors ? vector_take_ranged_values(
                                 vector_of_estimates(joined, model, pass, column), joined->row_count)
-                          : values_of_counts(joined, pass, column, column_scope(model, column));
+                          : values_as_printed(joined, model, pass, column);
 }
 
 static void add_counts(struct listing *listing, const struct model *model, const struct pass *pass,

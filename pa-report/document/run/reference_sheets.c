@@ -5,6 +5,7 @@
 
 #include "core/util/number.h"
 #include "core/util/text.h"
+#include "pa-report/analyse/evaluate/printed_values.h"
 #include "pa-report/analyse/evaluate/side_task.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/quality.h"
@@ -109,10 +110,9 @@ static void *fill_columns(void *argument)
         const struct pass *pass = range->columns[i].pass;
         const struct pass_column *counts = range->columns[i].counts;
         fill_column(range->table, range->table->key_columns + i, range->rows,
-                    counts ? values_of_counts(joined, pass, counts,
-                                              column_scope(range->composer->model, counts))
+                    counts ? values_as_printed(joined, range->composer->model, pass, counts)
                            : values_of_coverage(joined, pass, NULL),
-                    counts ? 0 : 1);
+                    counts && !column_is_printed(counts) ? 0 : 1);
     }
     return NULL;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "core/util/text.h"
+#include "pa-report/analyse/judge/absence.h"
 #include "pa-report/document/run/loops_sheet.h"
 #include "pa-report/document/run/sheets.h"
 
@@ -89,11 +90,36 @@ static struct loop_points choose_loops(const struct composer *composer,
     return points;
 }
 
-bool roofline_is_wanted(const struct composer *composer, const struct sheet_plan *plan)
+/* The plan with the first intensity that the input has, as where only one precision was counted. */
+static struct sheet_plan fit_plan(const struct composer *composer, const struct sheet_plan *given)
+{
+    struct sheet_plan plan = *given;
+    for (size_t i = 0; i < plan.other_intensities.count && i < plan.other_rates.count; i++) {
+        if (absence_has_values(composer->analysis, plan.roofline[ROOFLINE_INTENSITY]))
+            break;
+        if (!absence_has_values(composer->analysis, plan.other_intensities.metrics[i]))
+            continue;
+        plan.roofline[ROOFLINE_INTENSITY] = plan.other_intensities.metrics[i];
+        plan.roofline[ROOFLINE_RATE] = plan.other_rates.metrics[i];
+    }
+    struct metric_list *columns = &plan.region_columns;
+    columns->metrics = arena_allocate(composer->arena, columns->count, sizeof *columns->metrics);
+    for (size_t i = 0; i < columns->count; i++) {
+        columns->metrics[i] = given->region_columns.metrics[i];
+        for (size_t key = 0; key < ROOFLINE_METRIC_COUNT; key++)
+            if (given->region_columns.metrics[i] == given->roofline[key])
+                columns->metrics[i] = plan.roofline[key];
+    }
+    return plan;
+}
+
+bool roofline_is_wanted(const struct composer *composer, const struct sheet_plan *given)
 {
     for (size_t i = 0; i < ROOFLINE_CORE_PEAK; i++)
-        if (plan->roofline[i] == NO_INDEX)
+        if (given->roofline[i] == NO_INDEX)
             return false;
+    const struct sheet_plan fitted = fit_plan(composer, given);
+    const struct sheet_plan *plan = &fitted;
     for (size_t i = 0; i < composer->region_count; i++) {
         const struct position position =
             position_of(composer, plan, total_row(composer, composer->regions[i]));
@@ -262,9 +288,11 @@ static void add_table(const struct composer *composer, const struct sheet_plan *
     sheet_add_table(sheet, BLOCK_TABLE, table);
 }
 
-void compose_roofline_sheet(struct composer *composer, const struct sheet_plan *plan,
+void compose_roofline_sheet(struct composer *composer, const struct sheet_plan *given,
                             struct sheet *sheet)
 {
+    const struct sheet_plan fitted = fit_plan(composer, given);
+    const struct sheet_plan *plan = &fitted;
     add_table(composer, plan, sheet);
     size_t drawn = 0;
     for (size_t i = 0; i < composer->region_count; i++) {

@@ -12,8 +12,21 @@ struct perf_count {
     uint32_t event; /* these three in those sets */
     uint32_t place;
     uint32_t cgroup;
-    uint32_t repeat; /* how often its event came before, in the same interval, place and cgroup */
-    uint32_t series; /* the event and its repeat; see perf_series.h */
+    uint32_t repeat;   /* how often its event came before, in the same interval, place and cgroup */
+    uint32_t series;   /* the event and its repeat; see perf_series.h */
+    bool is_recovered; /* from the other count of its pair, and the ratio that perf printed */
+};
+
+/* A share or ratio that perf derived. Its strings live in the file's sets. */
+struct perf_figure {
+    const char *name;
+    const char *unit;
+    const char *pmu; /* "" if none is named */
+    double value;    /* may be NAN */
+    bool is_scaled;
+    uint64_t stamp_ns;
+    uint32_t place;
+    size_t line_number;
 };
 
 struct perf_block {
@@ -34,13 +47,15 @@ struct perf_block {
     uint64_t kernel_ns;
     struct perf_count *counts;
     size_t count;
+    struct perf_figure *figures;
+    size_t figure_count;
 };
 
 /* Starts as {PATH}. The blocks point into it. */
 struct perf_file {
     const char *path;
     struct arena arena;
-    struct names events, places, cgroups, units;
+    struct names events, places, cgroups, units, figure_words;
     const char *cpuid;   /* what -v prints; else NULL */
     size_t unended_line; /* a last line that has no end; else 0 */
     size_t odd_line;     /* a line of an interval that cannot be read; else 0 */
@@ -52,6 +67,8 @@ struct perf_file {
 bool perf_recognise(const char *text);
 /* Finds the blocks by their headings, footers and stamps. */
 bool perf_file_scan(struct perf_file *file, const char *text, struct error *error);
+/* The newest perf prints one count of a pair, and their ratio. This adds the other count. */
+void perf_recover_counts(struct perf_file *file, struct perf_block *block);
 /* Sets each count's repeat, parts runs that nothing but their events tells apart, and drops the
  * totals that follow intervals. */
 bool perf_file_settle(struct perf_file *file, struct error *error);

@@ -131,6 +131,7 @@ struct perf_event perf_event_parse(struct arena *arena, const char *printed)
     event.is_software =
         system_event_name(event.name) || (event.pmu && same_text(event.pmu, "software")) ||
         matches_any(event.name, WORDS("cpu-clock", "*migrations", "*-faults", "cgroup-switches",
-                                      "duration_time", "user_time", "system_time", "*:*"));
+                                      "duration_time", "user_time", "system_time",
+                                      PERF_TABLE_ROW_EVENT, "*:*"));
     return event;
 }

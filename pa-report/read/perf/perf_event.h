@@ -5,6 +5,9 @@
 
 #include "core/util/memory.h"
 
+/* A row of a table of figures has no count, so one of this event gives its place and stamp. */
+#define PERF_TABLE_ROW_EVENT "table-row"
+
 enum perf_privilege {
     PERF_USER_AND_KERNEL,
     PERF_USER_ONLY,

@@ -52,6 +52,11 @@ enum perf_parse perf_parse_csv(const char *text, const char *separator, struct p
 /* False unless the line is a count in the style of -x. */
 bool perf_find_separator(const char *text, char separator[PERF_SEPARATOR_SIZE]);
 
+/* Each reads only the stamp and the place that open a line. The first returns what follows. */
+const char *perf_read_text_key(const char *text, struct perf_line *line);
+void perf_read_csv_key(const char *text, const char *separator, struct perf_line *line);
+void perf_read_json_key(const char *text, struct perf_line *line);
+
 /* Reads the spread and the coverage that end a line of text. */
 void perf_read_text_ending(const char *text, struct perf_line *line);
 /* Whether the line holds only a further derived figure of the count above it. */

@@ -191,15 +191,27 @@ static bool take_running(struct fields *fields, struct perf_line *line)
     return true;
 }
 
+static void take_key(const char *text, const char *separator, struct fields *fields,
+                     struct perf_line *line)
+{
+    fields->separator = separator;
+    fields->count = fields->next = 0;
+    *line = (struct perf_line){.cpus = 1, .coverage = 1};
+    split(text, fields);
+    take_stamp(fields, line);
+    take_place(fields, line);
+}
+
+void perf_read_csv_key(const char *text, const char *separator, struct perf_line *line)
+{
+    struct fields fields;
+    take_key(text, separator, &fields, line);
+}
+
 enum perf_parse perf_parse_csv(const char *text, const char *separator, struct perf_line *line)
 {
     struct fields fields; /* its items are many, and not worth clearing */
-    fields.separator = separator;
-    fields.count = fields.next = 0;
-    *line = (struct perf_line){.cpus = 1, .coverage = 1};
-    split(text, &fields);
-    take_stamp(&fields, line);
-    take_place(&fields, line);
+    take_key(text, separator, &fields, line);
     const struct span value = take_number(&fields);
     line->unit = take(&fields, 1);
     line->event = take_event(&fields);

@@ -32,7 +32,7 @@ static bool find_number(const char *text, const char *key, long double *number)
     return value.length && perf_read_decimal(value, number) && *number < 0x1p63L;
 }
 
-static void find_place(const char *text, struct perf_line *line)
+void perf_read_json_key(const char *text, struct perf_line *line)
 {
     static const struct {
         const char *key;
@@ -40,6 +40,7 @@ static void find_place(const char *text, struct perf_line *line)
     } places[] = {{"thread", THREAD_OF_PROGRAM}, {"cpu", THREAD_CPU},   {"core", THREAD_CORE},
                   {"cluster", THREAD_DIE},       {"cache", THREAD_DIE}, {"die", THREAD_DIE},
                   {"socket", THREAD_SOCKET},     {"node", THREAD_NODE}};
+    *line = (struct perf_line){.cpus = 1, .coverage = 1};
     for (size_t i = 0; !line->place.length && i < COUNT_OF(places); i++) {
         line->place = find_value(text, places[i].key);
         line->kind = line->place.length ? places[i].kind : THREAD_UNNAMED;
@@ -47,6 +48,9 @@ static void find_place(const char *text, struct perf_line *line)
     long double cpus;
     if (find_number(text, "aggregate-number", &cpus) || find_number(text, "counters", &cpus))
         line->cpus = (uint32_t)fminl(cpus, UINT32_MAX);
+    long double seconds;
+    if (find_number(text, "interval", &seconds) && seconds < 1e9)
+        line->stamp_ns = (uint64_t)roundl(seconds * 1e9L);
 }
 
 enum perf_parse perf_parse_json(const char *text, struct perf_line *line)
@@ -56,6 +60,7 @@ enum perf_parse perf_parse_json(const char *text, struct perf_line *line)
     const char *key = strstr(text, KEY);
     if (!key)
         return PERF_OTHER;
+    perf_read_json_key(text, line);
     const struct span value = find_value(text, "counter-value");
     line->unit = find_value(text, "unit");
     line->event = find_value(text, "event");
@@ -70,10 +75,7 @@ enum perf_parse perf_parse_json(const char *text, struct perf_line *line)
         line->run_ns = (uint64_t)number;
     if (find_number(text, "variance", &number))
         line->spread = (double)number;
-    if (find_number(text, "interval", &number) && number < 1e9)
-        line->stamp_ns = (uint64_t)roundl(number * 1e9L);
     const struct span metric = find_value(text, "metric-unit");
     line->has_metric = metric.length && !span_is(metric, "(null)");
-    find_place(text, line);
     return PERF_COUNT;
 }

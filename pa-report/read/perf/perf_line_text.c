@@ -142,13 +142,24 @@ enum perf_parse perf_parse_text(const char *text, struct perf_line *line)
     return has_value && (is_indented || line->place.length) ? PERF_BROKEN : PERF_OTHER;
 }
 
+const char *perf_read_text_key(const char *text, struct perf_line *line)
+{
+    *line = (struct perf_line){.cpus = 1, .coverage = 1};
+    perf_scan_stamp(&text, &line->stamp_ns);
+    scan_place(&text, line);
+    const char *name = skip_blanks(text);
+    const char *end = line->place.length ? NULL : after_thread_id(name, name);
+    if (!end || memchr(name, '#', (size_t)(end - name)))
+        return name;
+    line->kind = THREAD_OF_PROGRAM;
+    line->place = (struct span){name, (size_t)(end - name)};
+    return skip_blanks(end);
+}
+
 bool perf_is_continuation(const char *text)
 {
     struct perf_line ignored;
-    perf_scan_stamp(&text, &ignored.stamp_ns);
-    scan_place(&text, &ignored);
-    const char *thread_end = after_thread_id(text, text);
-    return *skip_blanks(text) == '#' || (thread_end && *skip_blanks(thread_end) == '#');
+    return *perf_read_text_key(text, &ignored) == '#';
 }
 
 bool perf_parse_seconds(const char *text, const char *what, uint64_t *nanoseconds)

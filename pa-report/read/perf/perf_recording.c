@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "core/util/text.h"
-#include "pa-report/read/count_grid.h"
+#include "pa-report/read/perf/perf_figures.h"
+#include "pa-report/read/printed_figures.h"
 
 /* perf shows a memory controller's count of 64-byte lines in MiB. */
 static const long double LINES_PER_MIB = 16384;
@@ -69,7 +70,8 @@ static struct target make_target(struct recorder *recorder, const struct perf_se
     const struct span unit = series->sample->line.unit;
     const size_t known = recorder->grid.recording->column_count;
     struct target target = {SIZE_MAX, is_clock(event), 1};
-    if (word_index(event->name, WORDS("duration_time", "user_time", "system_time")) >= 0 ||
+    if (word_index(event->name,
+                   WORDS("duration_time", "user_time", "system_time", PERF_TABLE_ROW_EVENT)) >= 0 ||
         cannot_be_seen(event))
         return target;
     struct count_column *column =
@@ -79,7 +81,7 @@ static struct target make_target(struct recorder *recorder, const struct perf_se
     target.column = known;
     column->is_socket_wide = event->is_socket_wide;
     column->unsupported = true;
-    if (perf_lacks_a_core_type(recorder->source->series, series))
+    if (series->sample->is_recovered || perf_lacks_a_core_type(recorder->source->series, series))
         column->basis = BASIS_ESTIMATED;
     if (target.is_time) {
         column->unit = "ns";
@@ -265,7 +267,11 @@ bool perf_record_group(const struct perf_source *source, uint32_t group, struct 
     if (sound) {
         add_elapsed(&recorder);
         add_usage(&recorder);
-        sound = add_counts(&recorder) && grid_sum_intervals(&recorder.grid, error);
+        sound = add_counts(&recorder) &&
+                (group || perf_record_figures(source, recorder.rows, &recorder.grid, error)) &&
+                grid_sum_intervals(&recorder.grid, error);
+        if (sound)
+            printed_finish(&recorder.grid);
         set_whole_time(&recorder);
     }
     grid_free(&recorder.grid);

@@ -5,6 +5,8 @@
 
 #include "core/util/text.h"
 #include "pa-report/read/perf/perf_block.h"
+#include "pa-report/read/perf/perf_event.h"
+#include "pa-report/read/perf/perf_figure_line.h"
 
 enum { SAMPLED_BYTES = 16384 };
 static const char HEADING[] = "Performance counter stats for ";
@@ -26,6 +28,9 @@ struct scanner {
     bool after_gap;     /* something else has come since the block's first count */
     size_t broken_line; /* in the open block; harmless if nothing of the block follows */
     size_t unfinished;  /* headings whose elapsed line has not come */
+
+    const char *group_pmu; /* from the label of the figures at hand; NULL after a count */
+    struct perf_table table;
 };
 
 bool perf_refuse_mixed(const struct perf_file *file, size_t line, const char *sign,
@@ -96,6 +101,7 @@ static bool read_heading(struct scanner *scanner, const char *text, const char *
     const char *quote = strrchr(target, '\'');
     scanner->in_heading = !ends_heading(target);
     scanner->unfinished++;
+    scanner->table.count = 0;
     if (quote && !scanner->in_heading && starts_with(quote, "' ("))
         block->runs = (uint32_t)strtoul(quote + strlen("' ("), NULL, 10);
     const bool is_quoted = *target == '\'';
@@ -195,6 +201,7 @@ static bool add_count(struct scanner *scanner, enum perf_style style, const stru
     count->cgroup = keep(&file->cgroups, &count->line.cgroup);
     keep(&file->units, &count->line.unit);
     scanner->after_count = true;
+    scanner->group_pmu = NULL;
     return check_unbroken(scanner);
 }
 
@@ -304,6 +311,103 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
     return true;
 }
 
+static const char *keep_word(const struct scanner *scanner, struct span word)
+{
+    keep(&scanner->file->figure_words, &word);
+    return word.start;
+}
+
+/* Where its line does not say, a figure has the stamp, place and PMU of the count before it. */
+static struct perf_figure *add_figure(const struct scanner *scanner, struct span name, double value)
+{
+    struct perf_block *block = last_block(scanner);
+    const struct perf_count *count = &block->counts[block->count - 1];
+    const char *event = count->line.event.start;
+    const struct span pmu = {event, strchr(event, '/') ? strcspn(event, "/") : 0};
+    struct perf_figure *figure = APPEND(block->figures, block->figure_count);
+    *figure = (struct perf_figure){.name = keep_word(scanner, name),
+                                   .unit = "%",
+                                   .pmu = scanner->group_pmu ? scanner->group_pmu
+                                                             : keep_word(scanner, pmu),
+                                   .value = value,
+                                   .is_scaled = count->line.coverage < 1 && !scanner->group_pmu,
+                                   .stamp_ns = count->line.stamp_ns,
+                                   .place = count->place,
+                                   .line_number = scanner->cursor.number};
+    return figure;
+}
+
+/* Returns whether the line has a figure, or a label for some. */
+static bool read_figure(struct scanner *scanner, const char *text)
+{
+    const struct perf_block *block = scanner->is_open ? last_block(scanner) : NULL;
+    struct span word;
+    double value;
+    if (!block || !block->count)
+        return false;
+    const bool is_count = block->counts[block->count - 1].line_number == scanner->cursor.number;
+    const bool has_label = !is_count && perf_find_group_label(text, &word);
+    if (has_label)
+        scanner->group_pmu = keep_word(scanner, word);
+    const char *figure_text = block->style == PERF_TEXT ? strchr(text, '#') : text;
+    if (!figure_text || !perf_find_percentage(figure_text, &word, &value))
+        return has_label;
+    struct perf_figure *figure = add_figure(scanner, word, value);
+    struct perf_line key;
+    if (block->style == PERF_JSON)
+        perf_read_json_key(text, &key);
+    else if (block->style == PERF_CSV)
+        perf_read_csv_key(text, scanner->separator, &key);
+    else
+        perf_read_text_key(text, &key);
+    perf_read_text_ending(figure_text, &key);
+    figure->is_scaled |= key.coverage < 1;
+    figure->stamp_ns = key.stamp_ns ? key.stamp_ns : figure->stamp_ns;
+    if (key.place.length && !is_count)
+        figure->place = keep(&scanner->file->places, &key.place);
+    return true;
+}
+
+static bool add_table_row(struct scanner *scanner, struct perf_line *key, const double *values)
+{
+    const struct perf_table *table = &scanner->table;
+    key->event = (struct span){PERF_TABLE_ROW_EVENT, strlen(PERF_TABLE_ROW_EVENT)};
+    if (!add_count(scanner, table->separator ? PERF_CSV : PERF_TEXT, key))
+        return false;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct perf_column *column = &table->columns[i];
+        for (size_t before = 0; before < i; before++)
+            if (same_text(table->columns[before].name, column->name))
+                return LINE_FAIL(&scanner->cursor, scanner->error,
+                                 "the table has %s twice, and does not say for which type of core; "
+                                 "run perf stat without --topdown and --metric-only",
+                                 column->name);
+        add_figure(scanner, (struct span){column->name, strlen(column->name)}, values[i])->unit =
+            column->is_percent ? "%" : "ratio";
+    }
+    return true;
+}
+
+/* A line of the counts or figures, or any other. */
+static bool read_body(struct scanner *scanner, const char *text, bool is_ended)
+{
+    AUTO(text_free) struct text copy = {0};
+    struct perf_line key;
+    double values[PERF_MOST_COLUMNS];
+    if (scanner->table.count && perf_read_table_row(text, &scanner->table, &copy, &key, values)) {
+        scanner->file->cut_line = is_ended ? 0 : scanner->cursor.number;
+        return !is_ended || add_table_row(scanner, &key, values);
+    }
+    const size_t odd_line = scanner->file->odd_line;
+    if (!read_count(scanner, text, is_ended))
+        return false;
+    if (read_figure(scanner, text))
+        scanner->file->odd_line = odd_line;
+    else if (!scanner->after_count && *text)
+        perf_read_table_heading(text, &scanner->table);
+    return true;
+}
+
 static bool read_line(struct scanner *scanner, const char *text, bool is_ended)
 {
     const bool has_words = strchr(skip_blanks(text), ' ') != NULL; /* a line of -x seldom has */
@@ -321,7 +425,7 @@ static bool read_line(struct scanner *scanner, const char *text, bool is_ended)
         return true;
     if (!is_ended && *text)
         scanner->file->unended_line = scanner->cursor.number;
-    return read_count(scanner, text, is_ended);
+    return read_body(scanner, text, is_ended);
 }
 
 /* Whether the test holds for a line of the text. */
@@ -347,16 +451,21 @@ bool perf_file_scan(struct perf_file *file, const char *text, struct error *erro
     for (const char *line; sound && (line = line_next(&scanner.cursor));)
         sound = read_line(&scanner, line, scanner.cursor.is_ended);
     line_cursor_free(&scanner.cursor);
-    for (size_t i = 0; i < file->block_count; i++)
+    for (size_t i = 0; i < file->block_count; i++) {
+        perf_recover_counts(file, &file->blocks[i]);
         arena_adopt(&file->arena, file->blocks[i].counts);
+        arena_adopt(&file->arena, file->blocks[i].figures);
+    }
     return sound;
 }
 
 static bool is_perf_line(const char *text, char *separator)
 {
     struct perf_line line;
+    struct perf_table table;
     uint64_t nanoseconds;
-    return find_heading(text) || perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
+    return find_heading(text) || (perf_read_table_heading(text, &table) && table.is_top_down) ||
+           perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
            (*skip_blanks(text) == '{' && perf_parse_json(text, &line) != PERF_OTHER) ||
            perf_find_separator(text, separator) ||
            (perf_parse_text(text, &line) == PERF_COUNT && line.is_aligned &&
@@ -376,5 +485,6 @@ void perf_file_free(struct perf_file *file)
     names_free(&file->places);
     names_free(&file->cgroups);
     names_free(&file->units);
+    names_free(&file->figure_words);
     arena_free(&file->arena);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util/number_set.h"
+#include "core/util/order.h"
 #include "pa-report/read/perf/perf_block.h"
 
 /* Returns how many different counts it has. */
@@ -45,6 +46,15 @@ static void keep_part(struct perf_file *file, const struct perf_block *block, si
         part->counts += first;
         part->line_number = part->counts[0].line_number;
         part->started = "";
+    }
+    if (block->figure_count) {
+        const struct perf_figure *figures = block->figures;
+        const size_t end_line = end < block->count ? block->counts[end].line_number : SIZE_MAX;
+        const size_t from =
+            LOWER_BOUND(i, block->figure_count, figures[i].line_number < part->line_number);
+        part->figure_count =
+            LOWER_BOUND(i, block->figure_count, figures[i].line_number < end_line) - from;
+        part->figures += from;
     }
     number_repeats(part);
 }

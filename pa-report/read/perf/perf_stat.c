@@ -72,7 +72,7 @@ static void note_uncounted(const struct perf_source *source, const char *path, s
         const struct perf_line *line = &item->sample->line;
         counters += takes_counter(item);
         unsupported += takes_counter(item) && line->state == PERF_NOT_SUPPORTED;
-        if (line->state == PERF_NOT_COUNTED && takes_counter(item) &&
+        if (line->state == PERF_NOT_COUNTED && takes_counter(item) && !item->sample->is_recovered &&
             !perf_counted_on_a_core_type(series, item))
             text_add_item(&starved, ", ", item->printed);
     }
@@ -106,6 +106,23 @@ static void note_spread(const struct perf_source *source, const char *path, stru
                  path, source->series->items[widest->series].printed, widest->line.spread);
 }
 
+static void note_recovered(const struct perf_series_list *series, struct run *run)
+{
+    AUTO(names_free) struct names seen = {0};
+    AUTO(text_free) struct text events = {0};
+    for (const struct perf_series *item = series->items; item < series->items + series->count;
+         item++) {
+        const uint32_t known = seen.count;
+        if (item->sample->is_recovered && names_add(&seen, item->event.name) == known)
+            text_add_item(&events, ", ", item->event.name);
+    }
+    if (events.length)
+        run_note(run, NOTE_WARNING,
+                 "perf printed a miss rate in place of the count of %s, so that is an estimate, "
+                 "and a rough one where the rate is under 1%%",
+                 events.data);
+}
+
 static void note_block(const struct perf_source *source, const char *path, struct run *run)
 {
     const struct perf_block *block = source->block;
@@ -129,6 +146,8 @@ static void note_block(const struct perf_source *source, const char *path, struc
             note_rounded_counts(run, path);
     note_uncounted(source, path, run);
     note_spread(source, path, run);
+    if (block->figure_count)
+        note_recovered(source->series, run);
 }
 
 static void describe(const struct perf_source *source, struct run *run, struct recording *recording)
@@ -175,11 +194,11 @@ static void describe(const struct perf_source *source, struct run *run, struct r
 static bool check_usable(const struct perf_block *block, const char *path, struct error *error)
 {
     if (!block->count && (block->has_other_lines || !block->has_elapsed))
-        return FAIL(error, "%s:%zu: this block of perf stat holds no counts; %s", path,
-                    block->line_number,
-                    block->has_other_lines ? "run perf stat without --metric-only and --topdown, "
-                                             "which print only derived figures"
-                                           : "the file looks cut short, so copy it again");
+        return FAIL(
+            error, "%s:%zu: this block of perf stat holds no counts; %s", path, block->line_number,
+            block->has_other_lines
+                ? "its table cannot be read, so run perf stat without --metric-only and --topdown"
+                : "the file looks cut short, so copy it again");
     bool has_value = block->has_elapsed;
     for (size_t i = 0; i < block->count; i++)
         has_value |= block->counts[i].line.state == PERF_COUNTED;
@@ -242,7 +261,7 @@ static bool read_perf(const char *path, const char *text, struct run *run, struc
     if (sound && !file.block_count)
         sound = FAIL(error,
                      "%s:1: it holds a part of perf stat's output, but no counts; run perf stat "
-                     "without --metric-only, and copy all that it prints",
+                     "without --metric-only and --topdown, and copy all that it prints",
                      path);
     for (size_t i = 0; sound && i < file.block_count; i++) {
         run = i ? run_next(run) : run;
