@@ -19,6 +19,7 @@ parameters:
   stores_per_cycle: {value: 2}
 
 events:
+  CACHE_MISSES: ~
   CPU_CYCLES: {fixed: 1}
   INSTRUCTIONS: {fixed: 0}
   STALLED_CYCLES_FRONTEND: {code: ~}
@@ -71,6 +72,7 @@ metrics:
   l1d_misses: {about: "From counters, the loads that missed the L1 data cache. Stores and prefetches are not in it."}
 
 formulas:
+  cache_miss_ratio: 100 * LONGEST_LAT_CACHE.MISS / CACHE_REFERENCES
   slot_percent: 100 / slots_per_cycle
   topdown.retiring: slot_percent * TOPDOWN_RETIRING.ALL / beside(CPU_CYCLES, TOPDOWN_RETIRING.ALL)
   topdown.bad_speculation: slot_percent * TOPDOWN_BAD_SPECULATION.ALL / beside(CPU_CYCLES, TOPDOWN_BAD_SPECULATION.ALL)
