@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Scores the band rule on the evidence in fixtures/bands, or records this CPU's: docs/sampling.md.
 
-Fails if under 90% of a CPU's recordings get the expected band.
+Fails if under 90% of a CPU's binaries get the expected band.
 """
 import argparse
 import csv
@@ -22,6 +22,8 @@ BUILDS = (("gcc", "scalar"), ("clang", "vector"))
 # Their bands are the least steady, so they are run several times.
 REPEATED = {"prediction", "periodic_branch", "sorted_branch", "long_runs"}
 REPEATS = 3
+SNAPSHOT_BURST = 16
+KEPT_BURSTS = 3  # one in so many
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,24 @@ class Replayed:
 
     def top(self) -> str:
         return max(BANDS, key=self.percents.__getitem__)
+
+
+def thinned(evidence: str) -> str:
+    """With fewer snapshots, which are most of its size. Each holds the changes from the last."""
+    lines, number = [], 0
+    changes: list[int] = []
+    for line in evidence.splitlines():
+        kind, *words = line.split()
+        if kind == "snapshot":
+            own = [int(word, 16) for word in words]
+            changes = [a + b for a, b in zip(changes, own)] or own
+            number += own[2]
+            if number // SNAPSHOT_BURST % KEPT_BURSTS:
+                continue
+            line = " ".join([kind, *(f"{(n + 2**63) % 2**64 - 2**63:x}" for n in changes)])
+            changes = []
+        lines.append(line + "\n")
+    return "".join(lines)
 
 
 def record(source: Path, compiler: str, style: str, runs: int) -> str:
@@ -47,7 +67,7 @@ def record(source: Path, compiler: str, style: str, runs: int) -> str:
             if not evidence.exists():
                 sys.exit(f"{source.name} was not sampled; see pa-collect --doctor")
             recordings += f"# {source.stem} {compiler}-{style} {expected_band(source)}\n"
-            recordings += evidence.read_text()
+            recordings += thinned(evidence.read_text())
     return recordings
 
 
@@ -91,34 +111,63 @@ def changed_constants() -> list[str]:
             for factor in (0.5, 2)]
 
 
-def summary(results: list[Replayed]) -> str:
-    right = sum(result.top() == result.expected for result in results)
+def accepted_path(path: Path) -> Path:
+    return path.with_name(path.name.replace(".txt.xz", ".csv"))
+
+
+def accept(path: Path, results: list[Replayed]) -> None:
+    with accepted_path(path).open("w") as file:
+        print("kernel", "build", *BANDS, sep=",", file=file)
+        for result in results:
+            print(result.kernel, result.build, *(round(result.percents[band]) for band in BANDS),
+                  sep=",", file=file)
+
+
+def moves(path: Path, results: list[Replayed]) -> list[float]:
+    """For each recording, the most points by which a band differs from what was accepted."""
+    rows = csv.DictReader(accepted_path(path).read_text().splitlines())
+    return [max(abs(result.percents[band] - int(row[band])) for band in BANDS)
+            for result, row in zip(results, rows, strict=True)]
+
+
+def right_binaries(results: list[Replayed]) -> tuple[int, int]:
+    """How many got the expected band in every run, and of how many."""
+    wrong = {(result.kernel, result.build) for result in results if result.top() != result.expected}
+    count = len({(result.kernel, result.build) for result in results})
+    return count - len(wrong), count
+
+
+def print_row(name: str, path: Path, results: list[Replayed]) -> None:
+    right, count = right_binaries(results)
     mean = sum(result.percents[result.expected] for result in results) / len(results)
     false = max(result.percents["branch"] for result in results if result.expected == "commit")
-    return (f"{right} of {len(results)} | {mean:.1f}% | {false:.0f}% | "
-            f"{max(spreads(results).values(), default=0):.0f}")
+    print(f"| {name} | {right} of {count} | {mean:.1f}% | {false:.0f}% |",
+          f"{max(spreads(results).values()):.0f} | {max(moves(path, results)):.0f} |", flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--record", metavar="CPU", help="first write fixtures/bands/CPU.txt.xz")
     parser.add_argument("--constants", action="store_true", help="also halve and double each")
+    parser.add_argument("--accept", action="store_true", help="store the bands that tests expect")
     options = parser.parse_args()
-    output_of("make", "-C", REPO, f"BUILD={os.environ.get('CYCLEBOOK_BUILD', 'build')}",
-              os.path.join(os.environ.get("CYCLEBOOK_BUILD", "build"), "programs", REPLAY.name))
+    build = os.environ.get("CYCLEBOOK_BUILD", "build")
+    output_of("make", "-C", REPO, f"BUILD={build}", f"{build}/programs/{REPLAY.name}")
     if options.record:
         record_all(FIXTURES / f"{options.record}.txt.xz")
     print("| CPU | Top band right | Its mean share | Most branch where predicted |",
-          "Most points between runs |\n|---|---|---|---|---|")
+          "Most points between runs | From those accepted |\n" + "|---" * 6 + "|")
     enough = True
     for path in sorted(FIXTURES.glob("*.txt.xz")):
-        evidence = evidence_in(path)
+        cpu, evidence = path.name.removesuffix(".txt.xz"), evidence_in(path)
         results = replay(evidence)
-        print(f"| {path.name.split('.')[0]} | {summary(results)} |")
+        if options.accept or options.record == cpu:
+            accept(path, results)
+        print_row(cpu, path, results)
         for setting in changed_constants() if options.constants else []:
-            print(f"| with `{setting}` | {summary(replay(evidence, setting))} |", flush=True)
-        right = sum(result.top() == result.expected for result in results)
-        enough &= 100 * right >= TARGET_PERCENT * len(results)
+            print_row(f"with `{setting}`", path, replay(evidence, setting))
+        right, count = right_binaries(results)
+        enough &= 100 * right >= TARGET_PERCENT * count
     return int(not enough)
 
 

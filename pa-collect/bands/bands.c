@@ -156,7 +156,6 @@ static size_t judge_function(struct band_judge *judge, struct band_site *sites, 
     loops_visit(&graph, rule_judge_loop, rule);
     loops_visit(&graph, patterns_describe_loop, calibration);
     rule_judge_rest(&graph, rule, &judge->thin);
-    rule_spare_predicted(&graph, rule);
     for (size_t i = 0; i < count; i++)
         if (landed[i] != NO_INDEX)
             keep_findings(judge, &graph, &sites[i], landed[i], calibration->skid);

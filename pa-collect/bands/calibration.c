@@ -57,12 +57,12 @@ static void trial_end(struct trials *trials, uint64_t operations)
         (double)amount_less(ended_ns - trials->started_ns, reading_ns) / (double)operations;
 }
 
-/* Other work only ever slows a trial down. The very best is left out, because a hypervisor's
- * correction for stolen time can shorten one. 0 if the clock is too coarse. */
+/* Other work only ever slows a trial down. The very best are left out, because a hypervisor's
+ * correction for stolen time can shorten some. 0 if the clock is too coarse. */
 static double best_ns(struct trials *trials)
 {
     qsort(trials->ns, trials->count, sizeof *trials->ns, compare_reals);
-    return trials->ns[1];
+    return trials->ns[1 + trials->count / 10];
 }
 
 static double ratio(double a, double b)

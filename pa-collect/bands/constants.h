@@ -1,26 +1,17 @@
-/* The band rule's constants. */
+/* The band rule's constants. `bench/replay.py --constants` shows what each does. */
 #ifndef PA_COLLECT_BANDS_CONSTANTS_H
 #define PA_COLLECT_BANDS_CONSTANTS_H
 
 enum rule_constant {
     TOLERATED_SLOWNESS,
-    TELLING_SHARE,
-    TELLING_BRANCHES,
-    STREAM_OVERLAP,
-    STREAM_ALLOWANCE,
-    PACED_WAKE,
-    UNPACED_WAKE,
-    STREAM_SLOWNESS,
-    STREAM_PART,
-    TRIFLING_STREAMS,
+    CREDIBLE_PACE,
     SLIGHT_STREAMS,
-    THIN_SAMPLES,
-    STRAIGHT_PEAK,
-    STRAIGHT_WAKE,
-    SWITCH_WAKE,
+    TELLING_SHARE,
     PREDICTED_BRANCH_CYCLES,
     PREDICTED_INDIRECT_CYCLES,
     RARE_WAY_CYCLES,
+    SWITCH_WAKE,
+    THIN_SAMPLES,
     RULE_CONSTANT_COUNT,
 };
 

@@ -19,9 +19,9 @@ struct thin_code {
     double instructions[BAND_COUNT];
 };
 
-/* For the nodes that are not judged yet. */
+/* Judges the nodes that are not judged yet, and then the branches of all. */
 void rule_judge_rest(struct graph *graph, const struct rule *rule, struct thin_code *thin);
-/* Last: gives back to commit what the branches take when they are predicted. */
+/* For judged nodes: gives back to commit what the branches take when they are predicted. */
 void rule_spare_predicted(struct graph *graph, const struct rule *rule);
 /* The part of a band in thinly sampled code that any instruction takes, and so is commit. */
 double thin_commit_share(const struct thin_code *thin, enum band band);

@@ -104,11 +104,8 @@ static void suspect_branches(struct verdict *verdict)
         verdict->pace > verdict->constants[TOLERATED_SLOWNESS] * bound_cycles(&verdict->bound);
     for (size_t i = 0; i < loop->count; i++) {
         const struct node *node = loop->members[i].node;
-        if (node->is.flow != FLOW_CONDITIONAL)
-            continue;
         const double ns = graph_both_sides_ns(loop->graph, node);
-        if (!(telling && ns >= telling_ns / verdict->constants[TELLING_BRANCHES]) &&
-            !(slow && chooses_inside(loop, node)))
+        if (!(telling && ns > 0) && !(slow && chooses_inside(loop, node)))
             continue;
         suspect_branch(verdict, i);
         if (ns > worst_ns) {
@@ -137,17 +134,11 @@ static void spare_ordinary_time(const struct verdict *verdict)
             fmax(verdict->branch_ns[i] - ordinary_ns * loop->members[i].runs / runs, 0);
 }
 
-/* Streams answer for no more than their data could take to arrive, unless nothing else does. */
+/* With no pace, streams answer for no more than their data could take to arrive. */
 static double stream_share(const struct verdict *verdict)
 {
-    const double bound = bound_cycles(&verdict->bound), streams = verdict->traffic.stream_cycles;
-    if (verdict->pace == 0)
-        return 1 - bound / (fmax(bound, streams) +
-                            fmin(bound, streams) * verdict->constants[STREAM_OVERLAP]);
-    const bool mispredicts = sum_of(verdict, verdict->branch_ns) >=
-                             verdict->constants[TELLING_SHARE] * verdict->total_ns;
-    return mispredicts ? fmin(verdict->constants[STREAM_ALLOWANCE] * streams / verdict->pace, 1)
-                       : 1;
+    const double bound = bound_cycles(&verdict->bound);
+    return verdict->pace > 0 ? 1 : 1 - bound / fmax(bound, verdict->traffic.stream_cycles);
 }
 
 static void suspect_stalls(struct verdict *verdict)
@@ -204,7 +195,7 @@ static double least_store_share(const struct verdict *verdict)
 
 /* Scales the suspects' time down to what the pace leaves room for. A stall also has a wake: the
  * latency of the next few instructions is no longer hidden. After a misprediction that is about as
- * long again, and a measured pace may show more. */
+ * long again. */
 static struct remainder settle(struct verdict *verdict)
 {
     const bool paced = verdict->pace > 0;
@@ -212,7 +203,7 @@ static struct remainder settle(struct verdict *verdict)
     const double branch = sum_of(verdict, verdict->branch_ns) / verdict->total_ns;
     double miss_wake = fmax(least_store_share(verdict) - own - branch, 0);
     const enum band band = paced ? missing_band(verdict, &miss_wake) : BAND_STORE;
-    const double branch_wake = branch * verdict->constants[paced ? PACED_WAKE : UNPACED_WAKE];
+    const double branch_wake = branch;
     const double wake = fmax(fmin(branch_wake + miss_wake, 1 - own - branch), 0);
 
     const double at_bound = paced ? bound_cycles(&verdict->bound) / verdict->pace : 0;
@@ -257,27 +248,27 @@ static void share_out(const struct verdict *verdict, const struct remainder *rem
     }
 }
 
-static void weigh_streams(struct verdict *verdict)
+/* When bandwidth is the limit, the work is done while the data are on their way. */
+static void hide_work_behind_streams(struct verdict *verdict)
 {
     const double bound = bound_cycles(&verdict->bound), streams = verdict->traffic.stream_cycles;
-    /* When bandwidth is the limit, the work is done while the data are on their way. */
-    const bool limits =
-        verdict->pace == 0
-            ? streams > bound
-            : verdict->pace > verdict->constants[STREAM_SLOWNESS] * bound &&
-                  streams > fmin(bound, verdict->constants[STREAM_PART] * verdict->pace);
-    if (limits) {
-        verdict->bound = (struct bound){.busy = verdict->bound.burst};
-        verdict->pace = verdict->pace > 0 ? verdict->pace : streams;
-    }
-    /* Other cores can take most of the bandwidth, so streams are cleared only if they are trifling,
-     * or if they are slight and a branch may be the cause. */
-    bool cleared = verdict->constants[TRIFLING_STREAMS] * streams < bound;
-    for (size_t i = 0;
-         i < verdict->loop->count && verdict->constants[SLIGHT_STREAMS] * streams < verdict->pace;
-         i++)
-        cleared = cleared || chooses_inside(verdict->loop, verdict->loop->members[i].node);
-    for (size_t i = 0; i < verdict->loop->count && cleared; i++)
+    if (streams <= bound || (verdict->pace > 0 && verdict->pace <= bound))
+        return;
+    verdict->bound = (struct bound){.busy = verdict->bound.burst};
+    verdict->pace = verdict->pace > 0 ? verdict->pace : streams;
+}
+
+/* Other cores can take most of the bandwidth, so streams are cleared only if they are slight and a
+ * branch may be the cause. */
+static void clear_slight_streams(const struct verdict *verdict)
+{
+    const struct loop *loop = verdict->loop;
+    if (verdict->traffic.stream_cycles >= verdict->constants[SLIGHT_STREAMS] * verdict->pace)
+        return;
+    bool chooses = false;
+    for (size_t i = 0; i < loop->count; i++)
+        chooses = chooses || chooses_inside(loop, loop->members[i].node);
+    for (size_t i = 0; i < loop->count && chooses; i++)
         if (verdict->accesses[i] == ACCESS_STREAM)
             verdict->accesses[i] = ACCESS_HIT;
 }
@@ -310,21 +301,41 @@ static double counted_pace(const struct verdict *verdict, const struct calibrati
     return iterations > 0 ? verdict->total_ns * calibration->mhz / 1000 / iterations : 0;
 }
 
+/* Counts say how often each way is taken, where the loop only guesses. */
+static struct bound counted_bound(const struct loop *loop, const struct calibration *calibration)
+{
+    const double iterations = loop->members[0].node->executions;
+    AUTO_FREE struct member *members = allocate(loop->count, sizeof *members);
+    for (size_t i = 0; i < loop->count; i++) {
+        members[i] = loop->members[i];
+        if (iterations > 0 && members[i].runs < 1)
+            members[i].runs = fmin(members[i].node->executions / iterations, 1);
+    }
+    struct loop counted = *loop;
+    counted.members = members;
+    return bound_of(&counted, calibration);
+}
+
 static void judge_working_loop(struct verdict *verdict, const struct calibration *calibration)
 {
     const struct loop *loop = verdict->loop;
     verdict->accesses = allocate(loop->count, sizeof *verdict->accesses);
     verdict->own_ns = allocate(loop->count, sizeof *verdict->own_ns);
     verdict->branch_ns = allocate(loop->count, sizeof *verdict->branch_ns);
-    verdict->bound = bound_of(loop, calibration);
+    verdict->bound = counted_bound(loop, calibration);
     const struct trace trace = trace_of(loop);
-    const struct pace pace = trace_pace(&trace, loop, &verdict->bound, calibration);
-    verdict->pace = pace.cycles > 0 ? pace.cycles : counted_pace(verdict, calibration);
+    const double counted = counted_pace(verdict, calibration);
+    struct pace pace = trace_pace(&trace, loop, &verdict->bound, calibration);
+    if (counted > 0 &&
+        fmax(pace.cycles, counted) > verdict->constants[CREDIBLE_PACE] * fmin(pace.cycles, counted))
+        pace = (struct pace){0};
+    verdict->pace = pace.cycles > 0 ? pace.cycles : counted;
     verdict->traffic = trace_accesses(&trace, loop, calibration, verdict->accesses);
     free(trace.sightings);
     keep_measures(verdict, &pace);
 
-    weigh_streams(verdict);
+    hide_work_behind_streams(verdict);
+    clear_slight_streams(verdict);
     suspect_branches(verdict);
     suspect_stalls(verdict);
     if (verdict->pace == 0)

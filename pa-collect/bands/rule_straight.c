@@ -83,26 +83,12 @@ static void move_share(struct node *node, enum band to, double share)
     node->shares[to] += share;
 }
 
-/* All instructions of a stretch run equally often, so the cheap ones show what commit takes, apart
- * from the time that they spend in the wake of a misprediction. */
-static void compare_with_cheap(const struct graph *graph, const struct rule *rule,
-                               struct node *first, double cheap_ns, double cheap_count)
+/* All instructions of a stretch run equally often, so the cheap ones show what commit takes. */
+static void compare_with_cheap(struct node *first, double cheap_ns)
 {
-    const double mispredicted_ns = first->shares[BAND_BRANCH] * first->held_ns >
-                                           rule->constants[STRAIGHT_PEAK] * cheap_ns / cheap_count
-                                       ? graph_both_sides_ns(graph, &graph->nodes[first->culprit])
-                                       : 0;
-    const double wake_ns =
-        fmin(fmin(mispredicted_ns, first->held_ns), cheap_ns * rule->constants[STRAIGHT_WAKE]);
-    const double level = (cheap_ns - wake_ns) / cheap_count;
-    for (struct node *node = first; node < first + first->block_length; node++) {
-        if (node->shares[BAND_COMMIT] == 0) {
-            move_share(node, BAND_COMMIT, node->held_ns > level ? level / node->held_ns : 1);
-        } else if (wake_ns > 0) {
-            move_share(node, BAND_BRANCH, wake_ns / cheap_ns);
-            node->culprit = first->culprit;
-        }
-    }
+    for (struct node *node = first; node < first + first->block_length; node++)
+        if (node->shares[BAND_COMMIT] == 0)
+            move_share(node, BAND_COMMIT, node->held_ns > cheap_ns ? cheap_ns / node->held_ns : 1);
 }
 
 static void judge_stretch(struct graph *graph, uint32_t first, const struct rule *rule,
@@ -120,7 +106,7 @@ static void judge_stretch(struct graph *graph, uint32_t first, const struct rule
         totals->instructions[band]++;
     }
     if (own.instructions[BAND_COMMIT] > 0)
-        compare_with_cheap(graph, rule, nodes, own.ns[BAND_COMMIT], own.instructions[BAND_COMMIT]);
+        compare_with_cheap(nodes, own.ns[BAND_COMMIT] / own.instructions[BAND_COMMIT]);
 }
 
 static bool is_hot_and_straight(const struct node *node)
@@ -165,6 +151,7 @@ void rule_judge_rest(struct graph *graph, const struct rule *rule, struct thin_c
         if (ns > 0 && !graph->nodes[first].judged)
             judge_stretch(graph, first, rule, thin);
     }
+    rule_spare_predicted(graph, rule);
     add_wake_of_switch(graph, rule);
 }
 
