@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #if defined(__x86_64__)
-enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT };
+enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT, DATA_SLOT = R_X86_64_64 };
 #elif defined(__aarch64__)
-enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT };
+enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT, DATA_SLOT = R_AARCH64_ABS64 };
 #else
 #error "pa-wait/rules.mk builds this for x86-64 and AArch64 only"
 #endif
@@ -38,6 +38,7 @@ struct slot {
     uintptr_t *place;
     const char *name;
     size_t symbol;
+    uint64_t type;
 };
 
 struct binding {
@@ -66,7 +67,7 @@ static bool note_definition(const struct loaded *object, void *context)
 static uintptr_t target_of(const struct slot *slot)
 {
     const uintptr_t value = __atomic_load_n(slot->place, __ATOMIC_RELAXED);
-    const bool is_lazy = loaded_holds(slot->caller, value);
+    const bool is_lazy = slot->type == CALL_SLOT && loaded_holds(slot->caller, value);
     if (!is_lazy)
         return value;
     struct binding binding = {.name = slot->name,
@@ -120,12 +121,15 @@ static enum hook_verdict take_slot(const struct slot *slot, const struct hook_se
         return HOOK_MISSED;
     struct loaded provider;
     /* A provider that only imports it has lent its own slot as the function's address. */
-    if (!loaded_find(target, &provider) || loaded_same(&provider, slot->caller) ||
+    if (!loaded_find(target, &provider) || (loaded_same(&provider, slot->caller) && !set->takes_every_reference) ||
         !loaded_defines(&provider, hook->name) || target == (uintptr_t)hook->wrapper)
         return HOOK_LEAVE;
     const enum hook_verdict verdict = set->judge(hook, slot->caller, &provider);
     if (verdict != HOOK_TAKE)
         return verdict;
+    /* A constructor may have put another function there. */
+    if (slot->type == DATA_SLOT && loaded_definition(&provider, hook->name, NULL) != target)
+        return HOOK_LEAVE;
     if (hook->real && !*hook->real)
         *hook->real = loaded_function_at(target);
     if (hook->real && (uintptr_t)*hook->real != target)
@@ -133,8 +137,23 @@ static enum hook_verdict take_slot(const struct slot *slot, const struct hook_se
     return write_slot(slot, hook->wrapper) ? HOOK_TAKE : HOOK_MISSED;
 }
 
+static bool is_writable_word(const struct slot *slot)
+{
+    const struct loaded *object = slot->caller;
+    const uintptr_t place = (uintptr_t)slot->place;
+    for (size_t i = 0; place % sizeof place == 0 && i < object->segment_count; i++) {
+        const Elf64_Phdr *segment = &object->segments[i];
+        if (segment->p_type == PT_LOAD &&
+            place - (object->base + segment->p_vaddr) < segment->p_memsz)
+            return segment->p_flags & PF_W;
+    }
+    return false;
+}
+
 static void offer_slot(const struct slot *slot, const struct hook_set *set)
 {
+    if (slot->type == DATA_SLOT && !(set->takes_every_reference && is_writable_word(slot)))
+        return;
     for (const struct hook *hook = set->hooks; hook->name; hook++)
         if (hook->name[0] == slot->name[0] && strcmp(hook->name, slot->name) == 0 &&
             !loaded_holds(slot->caller, (uintptr_t)hook->wrapper) &&
@@ -175,11 +194,11 @@ static void scan_relocations(const struct loaded *object, const struct loaded_sy
     for (size_t i = first; relocations && i < size / sizeof *relocations; i++) {
         const uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
         const size_t symbol = ELF64_R_SYM(relocations[i].r_info);
-        if ((type != CALL_SLOT && type != ADDRESS_SLOT) || !may_be_hooked(tables, symbol))
+        if ((type != CALL_SLOT && type != ADDRESS_SLOT && type != DATA_SLOT) || !may_be_hooked(tables, symbol))
             continue;
         const struct slot slot = {scan, object,
                                   loaded_pointer(object->base + relocations[i].r_offset),
-                                  tables->strings + tables->symbols[symbol].st_name, symbol};
+                                  tables->strings + tables->symbols[symbol].st_name, symbol, type};
         for (size_t set = 0; !scan->only_mpi && first_sets[set]; set++)
             offer_slot(&slot, first_sets[set]);
         if (mpi_set)

@@ -24,6 +24,9 @@ struct hook_set {
                                const struct loaded *provider);
     /* Told of calls that should be timed and cannot be. May be NULL. */
     void (*missed)(const struct hook *hook);
+    /* It also takes the provider's own slots, and pointers in initialised data. Then no call gets
+     * past it, and all pointers to a function stay equal. */
+    bool takes_every_reference;
 };
 
 /* For a function NAME, with a wrapper timed_NAME that calls REAL(NAME). */

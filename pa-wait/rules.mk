@@ -1,8 +1,9 @@
 # The libraries that pa-collect preloads to time waits. See docs/waiting.md.
 
 WAIT_FOLDER  := $(BUILD)/lib/cyclebook
-# So that no frame of ours stays at the bottom of each thread's stack, whatever CFLAGS says.
-WAIT_TAIL_CALLS := -foptimize-sibling-calls
+# So that no frame of ours stays at the bottom of each thread's stack, and exceptions pass the others,
+# whatever CFLAGS says.
+WAIT_TAIL_CALLS := -foptimize-sibling-calls -funwind-tables
 WAIT_MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 # rebind.c comes first, so that its variables share the one page that the loader writes anyway.
 WAIT_OBJECTS := $(call objects,pa-wait/rebind.c $(filter-out %/rebind.c,$(wildcard pa-wait/*.c)))

@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include "pa-region/link.h"
+#include "pa-wait/blocks.h"
 #include "pa-wait/hooks.h"
 
 static void fall_silent(void)
@@ -12,6 +13,7 @@ static void fall_silent(void)
     for (enum engine_wait_kind kind = 0; pa_link.table && kind < ENGINE_WAIT_KINDS; kind++)
         pa_engine_cannot_time(kind, "waits are not timed in a program that installs a seccomp "
                                     "filter, which could kill it for the timers' system calls");
+    blocks_give_up();
     atomic_store(&pa_engine_absent, true);
 }
 

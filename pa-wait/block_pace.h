@@ -1,0 +1,13 @@
+/* Which allocations are logged: all large ones and some of the others, as far as the cost allows. */
+#ifndef PA_WAIT_BLOCK_PACE_H
+#define PA_WAIT_BLOCK_PACE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* For a block that blocks_pass_over() stopped. Returns how many allocations it stands for. */
+uint32_t block_pace_take(size_t bytes, uint64_t now_ns);
+bool block_pace_takes_mapping(uint64_t now_ns);
+
+#endif
