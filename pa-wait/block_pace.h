@@ -1,4 +1,5 @@
-/* Which allocations are logged: all large ones and some of the others, as far as the cost allows. */
+/* Which allocations are logged: all large ones and some of the others, as far as the cost allows.
+ */
 #ifndef PA_WAIT_BLOCK_PACE_H
 #define PA_WAIT_BLOCK_PACE_H
 

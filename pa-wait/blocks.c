@@ -28,6 +28,7 @@ static PER_THREAD bool is_reading_clock;
 void blocks_start(void)
 {
     main_stack_top = getauxval(AT_RANDOM);
+    pa_timing_blocks.head.changes = time_now(); /* unlike that of the program before an exec */
     pa_timing_blocks.head.magic = BLOCK_LOG_MAGIC;
 }
 
@@ -159,7 +160,8 @@ static void bequeath(uint32_t victim, uint64_t first_turn, struct logged_block *
 {
     const struct logged_block *gone = &blocks[victim];
     for (uint64_t i = 0; i <= MOST_PROBES; i++) {
-        struct logged_block *heir = i < MOST_PROBES ? &blocks[heap_record(first_turn + i)] : newcomer;
+        struct logged_block *heir =
+            i < MOST_PROBES ? &blocks[heap_record(first_turn + i)] : newcomer;
         if (heir != gone && heir->caller == gone->caller && heir->bytes == gone->bytes &&
             heir->weight < UINT32_MAX - gone->weight) {
             heir->weight += gone->weight;
@@ -244,7 +246,7 @@ __attribute__((noinline)) void blocks_add_mapping(const void *start, size_t byte
 /* A mapping that loses only one end, as when it is aligned, lives on. */
 void blocks_drop_mappings(const void *start, size_t bytes)
 {
-    const uintptr_t low = (uintptr_t)start, high = (low + bytes + PAGE_BYTES - 1) & -PAGE_BYTES;
+    const uintptr_t low = (uintptr_t)start, high = (low + bytes + PAGE_BYTES - 1) & -(uintptr_t)PAGE_BYTES;
     for (uint32_t record = 0; record < LOGGED_MAPPINGS && record < mapping_turns; record++) {
         struct logged_block *block = &blocks[record];
         const uintptr_t first = ~block->inverted_start, end = first + block->bytes;

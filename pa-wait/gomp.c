@@ -125,4 +125,4 @@ static const struct hook hooks[] = {
     {0},
 };
 
-const struct hook_set gomp_hooks = {hooks, openmp_judge_gomp, openmp_missed_gomp};
+const struct hook_set gomp_hooks = {hooks, openmp_judge_gomp, openmp_missed_gomp, false};

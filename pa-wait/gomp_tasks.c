@@ -109,4 +109,4 @@ static const struct hook hooks[] = {
     {0},
 };
 
-const struct hook_set gomp_task_hooks = {hooks, openmp_judge_gomp, openmp_missed_gomp};
+const struct hook_set gomp_task_hooks = {hooks, openmp_judge_gomp, openmp_missed_gomp, false};

@@ -34,4 +34,4 @@ static int timed_killpg(pid_t group, int number)
 
 static const struct hook hooks[] = {HOOK(kill), HOOK(killpg), {0}};
 
-const struct hook_set group_signal_hooks = {hooks, hook_take_all, NULL};
+const struct hook_set group_signal_hooks = {hooks, hook_take_all, NULL, false};

@@ -101,4 +101,4 @@ static const struct hook hooks[] = {
     HOOK(MPI_Init), HOOK(PMPI_Init), HOOK(MPI_Init_thread), HOOK(PMPI_Init_thread), {0},
 };
 
-const struct hook_set mpi_start_hooks = {hooks, judge, NULL};
+const struct hook_set mpi_start_hooks = {hooks, judge, NULL, false};

@@ -30,4 +30,4 @@ static const struct hook hooks[] = {
     HOOK(omp_set_lock), HOOK(omp_set_lock_), HOOK(omp_set_nest_lock), HOOK(omp_set_nest_lock_), {0},
 };
 
-const struct hook_set omp_lock_hooks = {hooks, judge, missed};
+const struct hook_set omp_lock_hooks = {hooks, judge, missed, false};

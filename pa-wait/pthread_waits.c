@@ -88,4 +88,4 @@ static const struct hook hooks[] = {
     {0},
 };
 
-const struct hook_set pthread_wait_hooks = {hooks, judge, missed};
+const struct hook_set pthread_wait_hooks = {hooks, judge, missed, false};

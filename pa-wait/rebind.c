@@ -10,7 +10,11 @@
 #if defined(__x86_64__)
 enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT, DATA_SLOT = R_X86_64_64 };
 #elif defined(__aarch64__)
-enum { CALL_SLOT = R_AARCH64_JUMP_SLOT, ADDRESS_SLOT = R_AARCH64_GLOB_DAT, DATA_SLOT = R_AARCH64_ABS64 };
+enum {
+    CALL_SLOT = R_AARCH64_JUMP_SLOT,
+    ADDRESS_SLOT = R_AARCH64_GLOB_DAT,
+    DATA_SLOT = R_AARCH64_ABS64
+};
 #else
 #error "pa-wait/rules.mk builds this for x86-64 and AArch64 only"
 #endif
@@ -121,7 +125,8 @@ static enum hook_verdict take_slot(const struct slot *slot, const struct hook_se
         return HOOK_MISSED;
     struct loaded provider;
     /* A provider that only imports it has lent its own slot as the function's address. */
-    if (!loaded_find(target, &provider) || (loaded_same(&provider, slot->caller) && !set->takes_every_reference) ||
+    if (!loaded_find(target, &provider) ||
+        (loaded_same(&provider, slot->caller) && !set->takes_every_reference) ||
         !loaded_defines(&provider, hook->name) || target == (uintptr_t)hook->wrapper)
         return HOOK_LEAVE;
     const enum hook_verdict verdict = set->judge(hook, slot->caller, &provider);
@@ -194,11 +199,15 @@ static void scan_relocations(const struct loaded *object, const struct loaded_sy
     for (size_t i = first; relocations && i < size / sizeof *relocations; i++) {
         const uint64_t type = ELF64_R_TYPE(relocations[i].r_info);
         const size_t symbol = ELF64_R_SYM(relocations[i].r_info);
-        if ((type != CALL_SLOT && type != ADDRESS_SLOT && type != DATA_SLOT) || !may_be_hooked(tables, symbol))
+        if ((type != CALL_SLOT && type != ADDRESS_SLOT && type != DATA_SLOT) ||
+            !may_be_hooked(tables, symbol))
             continue;
-        const struct slot slot = {scan, object,
+        const struct slot slot = {scan,
+                                  object,
                                   loaded_pointer(object->base + relocations[i].r_offset),
-                                  tables->strings + tables->symbols[symbol].st_name, symbol, type};
+                                  tables->strings + tables->symbols[symbol].st_name,
+                                  symbol,
+                                  type};
         for (size_t set = 0; !scan->only_mpi && first_sets[set]; set++)
             offer_slot(&slot, first_sets[set]);
         if (mpi_set)

@@ -36,4 +36,4 @@ static long timed_syscall(long number, long a, long b, long c, long d, long e, l
 
 static const struct hook hooks[] = {HOOK(prctl), HOOK(syscall), {0}};
 
-const struct hook_set sandbox_hooks = {hooks, hook_take_all, NULL};
+const struct hook_set sandbox_hooks = {hooks, hook_take_all, NULL, false};

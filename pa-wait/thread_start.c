@@ -78,4 +78,4 @@ static int timed_pthread_create(pthread_t *thread, const pthread_attr_t *attribu
 
 static const struct hook hooks[] = {HOOK(pthread_create), {0}};
 
-const struct hook_set thread_start_hooks = {hooks, hook_take_all, NULL};
+const struct hook_set thread_start_hooks = {hooks, hook_take_all, NULL, false};

@@ -8,6 +8,7 @@
 
 /* A set of registers has a bit for each. The general ones come first, as a sample lists them. */
 enum { SAMPLED_REGISTERS = 16, REGISTER_COUNT = 64, NO_REGISTER = REGISTER_COUNT };
+enum { RESULT_REGISTER = 0, SAMPLED_FRAME_POINTER = 6, SAMPLED_STACK_POINTER = 7 };
 
 /* What an instruction does, apart from reading and writing memory. */
 enum operation {
@@ -70,7 +71,8 @@ struct instruction {
     uint8_t length;
     bool loads;
     bool stores;
-    bool fuses; /* with a conditional branch after it, into one operation */
+    bool moves_stack; /* as a push does; `writes` leaves that out */
+    bool fuses;       /* with a conditional branch after it, into one operation */
     enum operation operation;
     enum flow flow;
     struct memory_operand memory; /* if it loads or stores */

@@ -8,7 +8,7 @@
 
 #include "core/util/text.h"
 
-enum { STACK_POINTER = 7, FIRST_VECTOR = 16, FIRST_MASK = 48, FLAGS = 56, X87_STACK = 57 };
+enum { FIRST_VECTOR = 16, FIRST_MASK = 48, FLAGS = 56, X87_STACK = 57 };
 
 struct decoded {
     ZydisDecodedInstruction is;
@@ -58,7 +58,7 @@ size_t decode_text(const uint8_t *bytes, size_t available, uint64_t address, cha
 static uint8_t register_number(ZydisRegister name)
 {
     /* perf lists ax bx cx dx si di bp sp; the encoding has ax cx dx bx sp bp si di. */
-    static const uint8_t in_sample[] = {0, 2, 3, 1, STACK_POINTER, 6, 4, 5};
+    static const uint8_t in_sample[] = {0, 2, 3, 1, SAMPLED_STACK_POINTER, 6, 4, 5};
     const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     if (whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_RDI)
         return in_sample[whole - ZYDIS_REGISTER_RAX];
@@ -221,7 +221,7 @@ static void add_memory(const ZydisDecodedOperand *operand, struct instruction *i
         .base = base,
         .index = index,
         .scale = operand->mem.scale,
-        .on_stack = base == STACK_POINTER && index == NO_REGISTER,
+        .on_stack = base == SAMPLED_STACK_POINTER && index == NO_REGISTER,
         .bytes = operand->size / 8,
         .offset = operand->mem.disp.value,
     };
@@ -233,8 +233,10 @@ static void add_register(const ZydisDecodedOperand *operand, struct instruction 
 {
     const uint8_t number = register_number(operand->reg.value);
     /* The front end keeps track of pushes and pops, so nothing waits for them. */
-    if (number == STACK_POINTER && operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
+    if (number == SAMPLED_STACK_POINTER && operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN) {
+        instruction->moves_stack = true;
         return;
+    }
     if (operand->actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE))
         instruction->reads |= register_bit(number);
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)

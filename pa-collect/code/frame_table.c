@@ -55,16 +55,12 @@ static uint32_t add_row(struct frame_table *table, const struct code_object *obj
     return number;
 }
 
-/* The system's debug information is slow to read, and its lines are not the user's to change. */
 static char *describe(struct frame_table *table, struct code_place place)
 {
     struct code_function function = {0};
     code_object_function(place.object, place.address, &function);
-    const char *path = code_object_path(place.object);
-    const bool is_system = is_system_library(path) || code_is_waiting(place.object, place.address);
-    const bool is_program = !is_system && path[0] == '/' && !strstr(path, ".so");
-    const struct line_stack lines =
-        is_system ? (struct line_stack){0} : code_object_line_stack(place.object, place.address);
+    bool is_program;
+    const struct line_stack lines = own_line_stack(place, &is_program);
     struct text numbers = {0};
     if (lines.count == 0)
         text_add(&numbers, "%" PRIu32,

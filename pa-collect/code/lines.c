@@ -10,6 +10,7 @@
 #include "core/util/memory.h"
 #include "core/util/names.h"
 #include "core/util/text.h"
+#include "pa-collect/code/line_scopes.h"
 #include "pa-collect/code/symbol_names.h"
 
 enum { DEEPEST_SCOPE = 256 };
@@ -221,7 +222,10 @@ bool line_table_find(struct line_table *table, uint64_t address, bool with_inlin
     int number = 0;
     if (!file || dwarf_lineno(row, &number) != 0 || number <= 0)
         return false;
-    *line = (struct code_line){whole_path(table, unit, file), (uint32_t)number, NULL};
+    int column = 0;
+    dwarf_linecol(row, &column);
+    *line =
+        (struct code_line){whole_path(table, unit, file), (uint32_t)number, NULL, (uint32_t)column};
     const struct calls calls = with_inlined ? calls_at(unit, address) : (struct calls){0};
     if (calls.count)
         line->inlined = called_name(table, unit, &calls.items[calls.count - 1]);
@@ -242,6 +246,9 @@ static bool find_call_site(struct line_table *table, struct unit *unit, Dwarf_Di
     const char *file = dwarf_filesrc(files, index, NULL, NULL);
     line->file = file ? whole_path(table, unit, file) : NULL;
     line->line = (uint32_t)number;
+    line->column = dwarf_formudata(dwarf_attr(call, DW_AT_call_column, &attribute), &number) == 0
+                       ? (uint32_t)number
+                       : 0;
     return file != NULL;
 }
 
@@ -280,6 +287,54 @@ bool line_table_unit(struct line_table *table, uint64_t address, struct code_uni
     *found = (struct code_unit){whole_path(table, unit, name), folder ? folder : "",
                                 producer ? producer : ""};
     return true;
+}
+
+bool line_table_scope(struct line_table *table, uint64_t address, size_t depth, Dwarf_Die *scope)
+{
+    struct unit *unit = find_unit(table, address);
+    if (!unit)
+        return false;
+    const struct calls calls = calls_at(unit, address);
+    const struct scope_range *function = find_range(&unit->functions, address);
+    const bool is_found = function && depth <= calls.count;
+    if (is_found)
+        *scope = depth ? calls.items[depth - 1] : function->scope;
+    free(calls.items);
+    return is_found;
+}
+
+bool line_table_nth_unit(struct line_table *table, size_t number, Dwarf_Die *unit)
+{
+    if (table && number < table->unit_count)
+        *unit = table->units[number].contents;
+    return table && number < table->unit_count;
+}
+
+bool line_table_unit_at(struct line_table *table, uint64_t address, Dwarf_Die *unit)
+{
+    const struct unit *found = find_unit(table, address);
+    return found && line_table_nth_unit(table, (size_t)(found - table->units), unit);
+}
+
+/* Not dwarf_decl_file(), which knows no file number 0. */
+bool line_table_declaration(struct line_table *table, Dwarf_Die *entry, struct code_line *line)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Files *files;
+    struct unit unit = {0};
+    int number, column = 0;
+    if (dwarf_formudata(dwarf_attr_integrate(entry, DW_AT_decl_file, &attribute), &index) != 0 ||
+        dwarf_decl_line(entry, &number) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit.root, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit.root, &files, NULL) != 0)
+        return false;
+    const char *file = dwarf_filesrc(files, index, NULL, NULL);
+    dwarf_decl_column(entry, &column);
+    if (file)
+        *line = (struct code_line){whole_path(table, &unit, file), (uint32_t)number, NULL,
+                                   (uint32_t)column};
+    return file != NULL;
 }
 
 #else

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/util/text.h"
+#include "pa-collect/code/data_symbols.h"
 #include "pa-collect/code/debug_file.h"
 #include "pa-collect/code/frame_rules.h"
 #include "pa-collect/code/lines.h"
@@ -25,6 +26,8 @@ struct code_object {
     struct elf_image *debug;
     bool has_looked_for_symbols;
     struct symbols symbols;
+    bool has_looked_for_data;
+    struct data_symbols data;
     bool has_looked_for_lines;
     struct line_table *lines;
     struct frame_rules *frame_rules;
@@ -48,6 +51,7 @@ void code_objects_free(struct code_objects *objects)
         struct code_object *object = objects->items[i];
         frame_rules_close(object->frame_rules);
         line_table_close(object->lines);
+        data_symbols_free(&object->data);
         symbols_free(&object->symbols);
         elf_image_close(object->debug);
         elf_image_close(object->image);
@@ -206,6 +210,31 @@ bool code_object_address(struct code_object *object, uint64_t file_offset, uint6
     return false;
 }
 
+bool code_object_mapped_at(const struct code_object *object, uint64_t file_offset, uint64_t bytes,
+                           uint64_t *address)
+{
+    for (size_t i = 0; object->image && i < object->image->segment_count; i++) {
+        const Elf64_Phdr *segment = &object->image->segments[i];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X &&
+            segment->p_offset < file_offset + bytes &&
+            file_offset < segment->p_offset + segment->p_filesz) {
+            *address = file_offset - segment->p_offset + segment->p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool code_object_holds(const struct code_object *object, uint64_t address)
+{
+    for (size_t i = 0; object->image && i < object->image->segment_count; i++) {
+        const Elf64_Phdr *segment = &object->image->segments[i];
+        if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
 size_t code_object_bytes(struct code_object *object, uint64_t address, const uint8_t **bytes)
 {
     *bytes = NULL;
@@ -239,7 +268,17 @@ static void need_symbols(struct code_object *object)
     symbols_load(&object->symbols, object->image, object->debug);
 }
 
-static struct line_table *lines_of(struct code_object *object)
+const struct data_symbols *code_object_data(struct code_object *object)
+{
+    if (!object->has_looked_for_data) {
+        object->has_looked_for_data = true;
+        need_symbols(object);
+        data_symbols_load(&object->data, object->image, object->debug);
+    }
+    return &object->data;
+}
+
+struct line_table *code_object_lines(struct code_object *object)
 {
     if (!object->has_looked_for_lines) {
         object->has_looked_for_lines = true;
@@ -265,7 +304,7 @@ static bool is_packed_with_zstd(const struct elf_image *image)
 
 bool code_object_needs_zstd(struct code_object *object)
 {
-    return !code_lines_obstacle() && !lines_of(object) &&
+    return !code_lines_obstacle() && !code_object_lines(object) &&
            (is_packed_with_zstd(object->image) || is_packed_with_zstd(object->debug));
 }
 
@@ -276,7 +315,7 @@ static const char *readable_name(struct code_object *object, struct symbol *symb
     bool is_fortran = object->symbols.has_gfortran;
     /* Debug information is slow to read, and the language matters to these names only. */
     if (ends_with_any_case(symbol->name, "_") || strstr(symbol->name, "_."))
-        is_fortran = line_table_is_fortran(lines_of(object), symbol->start, is_fortran);
+        is_fortran = line_table_is_fortran(code_object_lines(object), symbol->start, is_fortran);
     symbol->readable =
         arena_adopt(&object->symbols.names, symbol_readable(symbol->name, is_fortran));
     return symbol->readable;
@@ -295,28 +334,28 @@ bool code_object_function(struct code_object *object, uint64_t address,
 
 bool code_object_line(struct code_object *object, uint64_t address, struct code_line *line)
 {
-    return line_table_find(lines_of(object), address, true, line);
+    return line_table_find(code_object_lines(object), address, true, line);
 }
 
 bool code_object_bare_line(struct code_object *object, uint64_t address, struct code_line *line)
 {
-    return line_table_find(lines_of(object), address, false, line);
+    return line_table_find(code_object_lines(object), address, false, line);
 }
 
 struct line_stack code_object_line_stack(struct code_object *object, uint64_t address)
 {
-    return line_table_stack(lines_of(object), address);
+    return line_table_stack(code_object_lines(object), address);
 }
 
 bool code_object_unit(struct code_object *object, uint64_t address, struct code_unit *unit)
 {
-    return line_table_unit(lines_of(object), address, unit);
+    return line_table_unit(code_object_lines(object), address, unit);
 }
 
 bool code_object_loop_line(struct code_object *object, const uint64_t *addresses, size_t count,
                            size_t tests, struct code_line *line)
 {
-    struct line_table *table = lines_of(object);
+    struct line_table *table = code_object_lines(object);
     struct line_stack *stacks = allocate(count, sizeof *stacks);
     for (size_t i = 0; i < count; i++)
         stacks[i] = line_table_stack(table, addresses[i]);

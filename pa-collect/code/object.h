@@ -14,7 +14,9 @@
 
 struct code_objects;
 struct code_object;
+struct data_symbols;
 struct frame_rules;
+struct line_table;
 
 struct code_place {
     struct code_object *object;
@@ -41,6 +43,7 @@ struct code_line {
     const char *file;
     uint32_t line;
     const char *inlined; /* the innermost inlined function, or NULL */
+    uint32_t column;     /* 0 if unknown */
 };
 
 /* An instruction's line in its function, then in each inlined one down to its own. */
@@ -76,6 +79,11 @@ const char *code_object_path(const struct code_object *object);
 time_t code_object_written(const struct code_object *object);
 
 bool code_object_address(struct code_object *object, uint64_t file_offset, uint64_t *address);
+/* The address of an executable mapping of these bytes, which may start before its segment. */
+bool code_object_mapped_at(const struct code_object *object, uint64_t file_offset, uint64_t bytes,
+                           uint64_t *address);
+/* Whether one of its segments is loaded there. */
+bool code_object_holds(const struct code_object *object, uint64_t address);
 /* How many bytes are there: the rest of the segment, or at least 64 KiB of it. */
 size_t code_object_bytes(struct code_object *object, uint64_t address, const uint8_t **bytes);
 /* Where a section that is loaded lies, and what the file has there. Returns its size, or 0. */
@@ -95,7 +103,9 @@ bool code_object_loop_line(struct code_object *object, const uint64_t *addresses
                            size_t tests, struct code_line *line);
 /* Whether it has no lines because this libelf cannot unpack its debug information. */
 bool code_object_needs_zstd(struct code_object *object);
-/* May be NULL. */
+const struct data_symbols *code_object_data(struct code_object *object);
+/* These two may be NULL. */
+struct line_table *code_object_lines(struct code_object *object);
 struct frame_rules *code_object_frame_rules(struct code_object *object);
 /* NULL if this build can read source lines, else why not. */
 const char *code_lines_obstacle(void);

@@ -70,6 +70,16 @@ char *symbol_readable(const char *name, bool is_fortran)
     return whole;
 }
 
+char *symbol_readable_variable(const char *name)
+{
+    char *readable = symbol_readable(name, false);
+    readable[strcspn(readable, "@")] = '\0';
+    char *dot = strrchr(readable, '.');
+    if (dot && dot > readable && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")])
+        *dot = '\0';
+    return readable;
+}
+
 bool symbol_is_of_gfortran(const char *name)
 {
     return starts_with(name, "_gfortran_") || module_end(name);

@@ -7,6 +7,8 @@
 /* The name as its source has it, for the caller to free. A compiler's suffix, such as ._omp_fn.0,
  * stays. Only in Fortran is a trailing underscore the compiler's. */
 char *symbol_readable(const char *name, bool is_fortran);
+/* The same for a variable, which loses the number that a compiler gives a static one. */
+char *symbol_readable_variable(const char *name);
 /* Whether an object with this symbol holds code from gfortran. */
 bool symbol_is_of_gfortran(const char *name);
 

@@ -18,3 +18,11 @@ bool is_system_library(const char *object_path)
            starts_with_any(program_base_name(object_path),
                            WORDS("libstdc++.", "libc++", "libgfortran", "libgcc_s."));
 }
+
+struct line_stack own_line_stack(struct code_place place, bool *is_program)
+{
+    const char *path = code_object_path(place.object);
+    const bool is_system = is_system_library(path) || code_is_waiting(place.object, place.address);
+    *is_program = !is_system && path[0] == '/' && !strstr(path, ".so");
+    return is_system ? (struct line_stack){0} : code_object_line_stack(place.object, place.address);
+}

@@ -15,12 +15,12 @@ static char *after_field(char *text)
     return text + strspn(text, " ");
 }
 
-/* START-END PERMISSIONS OFFSET DEVICE INODE NAME. False unless it is executable. */
+/* START-END PERMISSIONS OFFSET DEVICE INODE NAME. */
 static bool parse_line(char *line, struct proc_mapping *mapping)
 {
     line[strcspn(line, "\n")] = '\0';
     char *permissions = after_field(line);
-    if (strlen(permissions) < strlen("r-xp") || permissions[2] != 'x')
+    if (strlen(permissions) < strlen("r-xp"))
         return false;
     char *offset = after_field(permissions);
     char *inode = after_field(after_field(offset));
@@ -30,12 +30,14 @@ static bool parse_line(char *line, struct proc_mapping *mapping)
     mapping->file_offset = strtoull(offset, NULL, 16);
     mapping->inode = strtoull(inode, NULL, 10);
     mapping->may_change = permissions[1] == 'w' || permissions[3] == 's';
+    mapping->is_code = permissions[2] == 'x';
+    mapping->is_guard = strncmp(permissions, "---", 3) == 0;
     mapping->path = after_field(inode);
     return true;
 }
 
-void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
-                          void *context)
+static void visit_lines(pid_t tid, bool only_code,
+                        void (*visit)(void *context, const struct proc_mapping *), void *context)
 {
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/maps", tid);
@@ -45,10 +47,22 @@ void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct p
     char *line = NULL;
     struct proc_mapping mapping;
     for (size_t size = 0; getline(&line, &size, file) > 0;)
-        if (parse_line(line, &mapping))
+        if (parse_line(line, &mapping) && (mapping.is_code || !only_code))
             visit(context, &mapping);
     free(line);
     fclose(file);
+}
+
+void proc_maps_visit_code(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
+                          void *context)
+{
+    visit_lines(tid, true, visit, context);
+}
+
+void proc_maps_visit_all(pid_t tid, void (*visit)(void *context, const struct proc_mapping *),
+                         void *context)
+{
+    visit_lines(tid, false, visit, context);
 }
 
 uint64_t proc_maps_code_size(pid_t tid)

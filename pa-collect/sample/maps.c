@@ -10,6 +10,7 @@
 #include "core/util/memory.h"
 #include "core/util/order.h"
 #include "core/util/text.h"
+#include "pa-collect/code/data_symbols.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/proc_maps.h"
 #include "pa-collect/threads/threads.h"
@@ -207,4 +208,48 @@ struct code_place process_maps_find(struct process_maps *maps, pid_t pid, uint64
     if (!code_object_address(place.object, file_offset, &place.address))
         place.address = file_offset;
     return place;
+}
+
+static bool find_bias(const struct mapping *mapping, uint64_t *bias)
+{
+    uint64_t address;
+    if (mapping->is_anonymous || !code_object_mapped_at(mapping->object, mapping->file_offset,
+                                                        mapping->end - mapping->start, &address))
+        return false;
+    *bias = mapping->start - address;
+    return true;
+}
+
+/* An object's data lies next to its code. */
+bool process_maps_find_data(struct process_maps *maps, pid_t pid, uint64_t address,
+                            struct code_place *place)
+{
+    const struct address_space *space = space_of(maps, pid);
+    const size_t above = first_reaching(space, address);
+    for (size_t i = above ? above - 1 : 0; i <= above && i < space->count; i++) {
+        uint64_t bias;
+        if (find_bias(&space->mappings[i], &bias) &&
+            code_object_holds(space->mappings[i].object, address - bias)) {
+            *place = (struct code_place){space->mappings[i].object, address - bias};
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t process_maps_find_variable(struct process_maps *maps, pid_t pid, const char *path_start,
+                                    const char *name)
+{
+    const struct address_space *space = space_of(maps, pid);
+    for (size_t i = 0; i < space->count; i++) {
+        const struct mapping *mapping = &space->mappings[i];
+        const struct data_symbol *symbol =
+            starts_with(code_object_path(mapping->object), path_start)
+                ? data_symbols_named(code_object_data(mapping->object), name)
+                : NULL;
+        uint64_t bias;
+        if (symbol && find_bias(mapping, &bias))
+            return bias + symbol->start;
+    }
+    return 0;
 }

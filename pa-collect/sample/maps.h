@@ -26,5 +26,11 @@ void process_maps_verify(struct process_maps *maps, pid_t pid, pid_t tid, uint64
 
 /* The object and link-time address; outside any file, the address itself. */
 struct code_place process_maps_find(struct process_maps *maps, pid_t pid, uint64_t address);
+/* The same for an address in any segment of a program or library. */
+bool process_maps_find_data(struct process_maps *maps, pid_t pid, uint64_t address,
+                            struct code_place *place);
+/* Where a variable is, in an object whose path starts so; 0 if the process has none. */
+uint64_t process_maps_find_variable(struct process_maps *maps, pid_t pid, const char *path_start,
+                                    const char *name);
 
 #endif

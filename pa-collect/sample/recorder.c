@@ -43,6 +43,11 @@ static table_offset context_of(const struct recorder *recorder,
     return context;
 }
 
+static bool is_own_code(const struct recorder *recorder, struct code_place place)
+{
+    return recorder->own_code && starts_with(code_object_path(place.object), recorder->own_code);
+}
+
 void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
 {
     if (sample->time_ns < recorder->from_ns || sample->time_ns >= recorder->until_ns)
@@ -72,6 +77,11 @@ void recorder_take(struct recorder *recorder, const struct taken_sample *sample)
     sleep_watch_sample(recorder->waits, thread->number, sample->time_ns, sample->weight_ns,
                        cell.place.object, cell.place.address);
     region_sleep_take(&recorder->region_sleep, recorder->waits, thread->number, cell.context);
+    if (!is_own_code(recorder, cell.place))
+        array_watch_take(recorder->arrays,
+                         &(struct array_sample){thread, cell.cpu, cell.context, sample->time_ns,
+                                                cell.place, sample->address - cell.place.address,
+                                                sample->registers});
     band_judge_observe(recorder->judge, &(struct band_sample){.thread = cell.thread,
                                                               .time_ns = sample->time_ns,
                                                               .period_ns = sample->weight_ns,
@@ -92,8 +102,7 @@ static void drop_own_frames(const struct recorder *recorder, struct call_stack *
         return;
     size_t kept = 1;
     for (size_t i = 1; i < stack->depth; i++)
-        if (!recorder->own_code ||
-            !starts_with(code_object_path(stack->frames[i].object), recorder->own_code))
+        if (!is_own_code(recorder, stack->frames[i]))
             stack->frames[kept++] = stack->frames[i];
     stack->depth = kept;
 }
@@ -194,6 +203,7 @@ void recorder_read_maps(struct recorder *recorder)
 
 void recorder_free(struct recorder *recorder)
 {
+    array_watch_free(recorder->arrays);
     bursts_free(recorder->bursts);
     region_sleep_free(&recorder->region_sleep);
     free(recorder->sampled_ns);

@@ -5,6 +5,7 @@
 #include "pa-collect/bands/bands.h"
 #include "pa-collect/burst/bursts.h"
 #include "pa-collect/marks/service.h"
+#include "pa-collect/sample/array_watch.h"
 #include "pa-collect/sample/maps.h"
 #include "pa-collect/sample/region_sleep.h"
 #include "pa-collect/sample/sleep_watch.h"
@@ -39,7 +40,8 @@ struct recorder {
     struct process_maps *maps;
     struct band_judge *judge;
     struct sleep_watch *waits;
-    struct bursts *bursts; /* may be NULL */
+    struct bursts *bursts; /* these two may be NULL */
+    struct array_watch *arrays;
     uint64_t next_look_ns;
     const struct region_service *regions;
     struct region_sleep region_sleep;

@@ -9,6 +9,7 @@
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/descriptors.h"
+#include "pa-collect/sample/array_tables.h"
 #include "pa-collect/sample/perf_source.h"
 #include "pa-collect/sample/results.h"
 #include "pa-collect/sample/stack_source.h"
@@ -52,6 +53,12 @@ static void choose(struct sampler *sampler, enum sample_source source)
         sampling_plan_slowing(&sampler->choice);
 }
 
+/* Blocks are named by their call stacks. */
+static bool watches_allocations(const struct sampler *sampler)
+{
+    return !sampler->request.no_stacks && !decoder_obstacle();
+}
+
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
     (void)error;
@@ -61,6 +68,10 @@ static bool prepare(struct instrument *self, struct execution *execution, struct
     sampler->earlier_refusals = elf_image_refusals();
     recorder_init(&sampler->recorder, &execution->threads, &execution->marks,
                   &execution->intervals);
+    if (watches_allocations(sampler))
+        execution_add_settings(
+            execution,
+            (char *const[]){arena_format(&execution->texts, BLOCK_LOG_SETTING "=1"), NULL});
     choose(sampler, sampler->request.source);
     node_calibration_prepare(&sampler->request.calibration, &sampler->choice);
     return true;
@@ -115,6 +126,9 @@ static bool start(struct instrument *self, struct execution *execution, struct e
     recorder->takes_stacks = !sampler->no_stacks;
     recorder->hears_of_mappings = sampler->perf != NULL;
     recorder->own_code = sampler->request.own_code;
+    if (!decoder_obstacle())
+        recorder->arrays = array_watch_new(
+            recorder->maps, watches_allocations(sampler) ? recorder->own_code : NULL);
     if (following->joins)
         recorder_read_maps(recorder);
     recorder->from_ns = clock_now_ns() + sampler->request.delay_ns;
@@ -334,6 +348,8 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     free(gaps);
     if (!sampler->no_stacks)
         stack_tables_write(&sampler->recorder, &execution->regions, output);
+    if (sampler->recorder.arrays)
+        array_tables_write(&sampler->recorder, &execution->regions, output);
     warn_of_losses(sampler, &execution->warnings);
 }
 

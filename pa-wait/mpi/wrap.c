@@ -54,7 +54,7 @@ static bool take_if_mpi(const struct loaded *object, void *context)
 
 __attribute__((constructor(102))) static void start(void)
 {
-    static const struct hook_set set = {hooks, judge, missed};
+    static const struct hook_set set = {hooks, judge, missed, false};
     /* A program that takes the function's address may lend it one of its own. */
     if ((loaded_find((uintptr_t)PMPI_Comm_rank, &library) && library.position != 0) ||
         loaded_search(take_if_mpi, &library))
