@@ -24,7 +24,7 @@
 
 #define ALLOCATOR(name, bytes)                                                                     \
     WRAP(name, blocks_pass_over(bytes), void *block = REAL(name)(a, b, c);                         \
-         blocks_add(block, bytes, CALLER); return block;)
+         if (!blocks_add(block, bytes, CALLER)) step_aside(CALLER); return block;)
 
 #define RELEASER(name)                                                                             \
     WRAP(name, !blocks_may_hold(pointer(a)), blocks_drop(pointer(a)); return REAL(name)(a, b, c);)
@@ -32,6 +32,12 @@
 static inline void *pointer(uintptr_t address)
 {
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static void step_aside(const void *caller)
+{
+    if (rebind_undo(&heap_block_hooks, (uintptr_t)caller))
+        blocks_stop_watching_heap();
 }
 
 /* clang-format off */
@@ -67,7 +73,8 @@ static int timed_posix_memalign(void **block, size_t alignment, size_t bytes)
     if (blocks_pass_over(bytes))
         return REAL(posix_memalign)(block, alignment, bytes);
     const int failure = REAL(posix_memalign)(block, alignment, bytes);
-    blocks_add(failure ? NULL : *block, bytes, CALLER);
+    if (!blocks_add(failure ? NULL : *block, bytes, CALLER))
+        step_aside(CALLER);
     return failure;
 }
 

@@ -41,6 +41,8 @@ struct block_log_head {
     _Atomic uint64_t magic;   /* 0 unless every release is seen */
     _Atomic uint64_t changes; /* rises after each */
     _Atomic uint64_t turns;   /* records beyond LOGGED_MAPPINGS + this were never used */
+    /* When the program allocated so fast that the heap was no longer watched; or 0. */
+    _Atomic uint64_t unwatched_ns;
 };
 
 struct block_log {

@@ -4,10 +4,14 @@
 #include "pa-region/link.h"
 #include "pa-wait/blocks.h"
 
-/* Logging a block takes about 0.2 us, so one in this time costs 0.2%. */
-#define GAP_NS UINT64_C(100000)
+/* Logging a block takes up to 0.5 us, so one in this time costs 0.2%. */
+#define GAP_NS UINT64_C(250000)
 /* So many large ones may come at once, as when a program sets up. */
 #define CREDIT_NS (1024 * GAP_NS)
+/* Testing an allocation and its release takes about 1.3 ns, so one pair in this time costs 0.6%.
+ * The credit lets a program build its data first, for 10 ms. */
+#define TEST_GAP_NS UINT64_C(200)
+#define TEST_CREDIT_NS (8000000 * TEST_GAP_NS)
 #define ALWAYS_LOGGED_BYTES ((size_t)32 << 20)
 
 enum { BATCH = 16, LONGEST_PERIOD = 1 << 20 };
@@ -15,6 +19,7 @@ enum { BATCH = 16, LONGEST_PERIOD = 1 << 20 };
 _Atomic size_t blocks_least_bytes = LARGE_BLOCK_BYTES;
 PER_THREAD int32_t blocks_countdown;
 static PER_THREAD uint32_t passed_over; /* what the countdown began with */
+static PER_THREAD uint64_t tests_paid_ns;
 
 static _Atomic uint64_t heap_paid_ns, mappings_paid_ns;
 static _Atomic uint32_t overdrafts;
@@ -74,6 +79,13 @@ uint32_t block_pace_take(size_t bytes, uint64_t now_ns)
     else
         pace_small(now_ns);
     return weight;
+}
+
+bool block_pace_is_overrun(uint32_t allocations, uint64_t now_ns)
+{
+    const uint64_t owed_ns = excess(tests_paid_ns, now_ns) + allocations * TEST_GAP_NS;
+    tests_paid_ns = now_ns + (owed_ns > TEST_CREDIT_NS ? 0 : owed_ns);
+    return owed_ns > TEST_CREDIT_NS;
 }
 
 bool block_pace_takes_mapping(uint64_t now_ns)

@@ -9,6 +9,7 @@
 #include "pa-wait/block_pace.h"
 
 enum { BUCKETS = 1024, WAYS = 8, MOST_PROBES = 16, PAGE_BYTES = 4096, NO_RECORD = LOGGED_BLOCKS };
+enum { IDLE_COUNTDOWN = 1 << 12 };
 /* The kernel puts no mapping this close below the main stack. */
 #define MAIN_STACK_BYTES ((uintptr_t)64 << 20)
 
@@ -46,6 +47,12 @@ static uint64_t read_clock(void)
     const uint64_t now_ns = time_now();
     is_reading_clock = false;
     return now_ns;
+}
+
+void blocks_stop_watching_heap(void)
+{
+    pa_timing_blocks.head.unwatched_ns = time_now();
+    pa_timing_blocks.head.changes++;
 }
 
 static bool seize(uint32_t record, enum state state)
@@ -203,12 +210,12 @@ static bool list(uint32_t record, uintptr_t start)
     return false;
 }
 
-__attribute__((noinline)) void blocks_add(const void *start, size_t bytes, const void *caller)
+__attribute__((noinline)) bool blocks_add(const void *start, size_t bytes, const void *caller)
 {
-    const uint64_t now_ns = start ? read_clock() : 0;
+    const uint64_t now_ns = start && !pa_timing_blocks.head.unwatched_ns ? read_clock() : 0;
     if (!now_ns) {
-        blocks_countdown = 0;
-        return;
+        blocks_countdown = start ? IDLE_COUNTDOWN : 0;
+        return true;
     }
     struct logged_block block = {.inverted_start = ~(uintptr_t)start,
                                  .bytes = bytes,
@@ -216,15 +223,17 @@ __attribute__((noinline)) void blocks_add(const void *start, size_t bytes, const
                                  .died_ns = BLOCK_LIVES,
                                  .weight = block_pace_take(bytes, now_ns),
                                  .caller = (uint32_t)(uintptr_t)caller};
+    const bool is_overrun = block_pace_is_overrun(block.weight, now_ns);
     if (blocks_may_hold(start)) /* one wrapped allocator has called another */
         blocks_drop(start);
     const uint32_t record = take_record(&block);
     if (record == NO_RECORD)
-        return;
+        return !is_overrun;
     fill(record, block, OWN_ENTRY());
     if (!list(record, (uintptr_t)start))
         blocks[record].died_ns = 0;
     publish(record);
+    return !is_overrun;
 }
 
 __attribute__((noinline)) void blocks_add_mapping(const void *start, size_t bytes)
@@ -246,7 +255,8 @@ __attribute__((noinline)) void blocks_add_mapping(const void *start, size_t byte
 /* A mapping that loses only one end, as when it is aligned, lives on. */
 void blocks_drop_mappings(const void *start, size_t bytes)
 {
-    const uintptr_t low = (uintptr_t)start, high = (low + bytes + PAGE_BYTES - 1) & -(uintptr_t)PAGE_BYTES;
+    const uintptr_t low = (uintptr_t)start,
+                    high = (low + bytes + PAGE_BYTES - 1) & -(uintptr_t)PAGE_BYTES;
     for (uint32_t record = 0; record < LOGGED_MAPPINGS && record < mapping_turns; record++) {
         struct logged_block *block = &blocks[record];
         const uintptr_t first = ~block->inverted_start, end = first + block->bytes;

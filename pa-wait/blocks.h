@@ -40,8 +40,12 @@ void blocks_start(void);
 /* From now on the log is not to be believed. */
 void blocks_give_up(void);
 
-/* Call these two once the memory is there, from the function that `caller` called. */
-void blocks_add(const void *start, size_t bytes, const void *caller);
+/* The heap's blocks are no longer seen to come and go. */
+void blocks_stop_watching_heap(void);
+
+/* Call these two once the memory is there, from the function that `caller` called. The first
+ * returns false if watching the heap costs too much. */
+bool blocks_add(const void *start, size_t bytes, const void *caller);
 void blocks_add_mapping(const void *start, size_t bytes);
 /* And these before it goes. */
 void blocks_drop(const void *start);

@@ -23,6 +23,7 @@ enum { HASH_WORDS = 64 };
 
 static const struct hook_set *const *first_sets;
 static const struct hook_set *mpi_set;
+static const struct hook_set *_Atomic undone_set;
 /* Filters, so that few of a large program's thousands of slots have their names compared. */
 static bool is_initial_of_hook[UCHAR_MAX + 1];
 static uint64_t hook_hashes[HASH_WORDS];
@@ -33,6 +34,8 @@ static atomic_bool has_started;
 struct scan {
     size_t first_position;
     bool only_mpi;
+    const struct hook_set *undoes; /* then it does nothing else */
+    size_t undone;
     uintptr_t open_page; /* one that we made writable, or 0 */
 };
 
@@ -155,8 +158,17 @@ static bool is_writable_word(const struct slot *slot)
     return false;
 }
 
+static void undo_slot(const struct slot *slot, const struct hook_set *set)
+{
+    for (const struct hook *hook = set->hooks; slot->type == CALL_SLOT && hook->name; hook++)
+        if (*slot->place == (uintptr_t)hook->wrapper)
+            slot->scan->undone += write_slot(slot, *hook->real);
+}
+
 static void offer_slot(const struct slot *slot, const struct hook_set *set)
 {
+    if (slot->type == CALL_SLOT && set == undone_set)
+        return;
     if (slot->type == DATA_SLOT && !(set->takes_every_reference && is_writable_word(slot)))
         return;
     for (const struct hook *hook = set->hooks; hook->name; hook++)
@@ -208,6 +220,10 @@ static void scan_relocations(const struct loaded *object, const struct loaded_sy
                                   tables->strings + tables->symbols[symbol].st_name,
                                   symbol,
                                   type};
+        if (scan->undoes) {
+            undo_slot(&slot, scan->undoes);
+            continue;
+        }
         for (size_t set = 0; !scan->only_mpi && first_sets[set]; set++)
             offer_slot(&slot, first_sets[set]);
         if (mpi_set)
@@ -270,6 +286,30 @@ void rebind_start(const struct hook_set *const *sets)
         add_to_filters(*sets);
     loaded_search(scan_object, &(struct scan){0});
     atomic_store(&has_started, true);
+}
+
+struct caller_scan {
+    struct scan scan;
+    uintptr_t caller;
+};
+
+static bool scan_caller(const struct loaded *object, void *context)
+{
+    struct caller_scan *own = context;
+    return loaded_holds(object, own->caller) && !scan_object(object, &own->scan);
+}
+
+bool rebind_undo(const struct hook_set *set, uintptr_t caller)
+{
+    const int saved_errno = errno;
+    struct caller_scan own = {{.undoes = set}, caller};
+    loaded_search(scan_caller, &own);
+    if (own.scan.undone) {
+        undone_set = set;
+        loaded_search(scan_object, &own.scan);
+    }
+    errno = saved_errno;
+    return own.scan.undone > 0;
 }
 
 void pa_timing_rebind_mpi(const struct hook_set *set)

@@ -39,7 +39,10 @@ struct hook_set {
 /* Rebinds the objects loaded so far, and later ones as they come. Call it from a constructor: the
  * loader is then not half way through some other object. The sets end with NULL. */
 void rebind_start(const struct hook_set *const *sets);
-/* The same, for the MPI library's one set. */
+/* Lets calls past a set's wrappers from now on, but for those through a function's address, which
+ * must stay the same. Does nothing, and returns false, if the code at `caller` makes only such. */
+bool rebind_undo(const struct hook_set *set, uintptr_t caller);
+/* As rebind_start(), for the MPI library's one set. */
 __attribute__((visibility("default"))) void pa_timing_rebind_mpi(const struct hook_set *set);
 
 #endif

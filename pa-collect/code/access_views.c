@@ -75,6 +75,22 @@ static size_t decode_before(struct code_place place, struct instruction before[M
     return 0;
 }
 
+/* For a load that overwrites a pointer which the instruction before has made from another. */
+static bool view_by_source(const struct instruction *is, const struct instruction *maker,
+                           struct access_view *view)
+{
+    const uint64_t sources = maker->reads & ~maker->writes & ~is->writes;
+    if (!is->loads || is->flow != FLOW_NEXT || is->memory.index != NO_REGISTER ||
+        !(maker->writes & register_bit(is->memory.base)) || maker->loads ||
+        maker->operation != OPERATION_INT || __builtin_popcountll(sources) != 1 ||
+        sources >= register_bit(SAMPLED_REGISTERS))
+        return false;
+    *view = (struct access_view){is->address, is->memory, is->stores, .is_exact = false};
+    view->memory.base = (uint8_t)__builtin_ctzll(sources);
+    view->memory.scale = 1;
+    return true;
+}
+
 size_t access_views_past(struct code_place place, struct access_view views[MOST_PAST_VIEWS])
 {
     struct instruction before[MOST_PAST_VIEWS];
@@ -84,7 +100,8 @@ size_t access_views_past(struct code_place place, struct access_view views[MOST_
         if (before[i].flow != FLOW_NEXT && before[i].flow != FLOW_CONDITIONAL)
             break;
         pass(&drift, &before[i], true);
-        if (view_of(&before[i], &drift, &views[count]))
+        if (view_of(&before[i], &drift, &views[count]) ||
+            (i == 0 && view_by_source(&before[0], &before[1], &views[count])))
             views[count++].is_past = true;
     }
     return count;

@@ -6,7 +6,6 @@
 #include "core/util/memory.h"
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
-#include "pa-collect/os/remote_memory.h"
 
 #define LEAST_CENSUS_GAP_NS (40 * MILLISECOND_NS)
 /* Samples of different CPUs come a little out of order. */
@@ -27,6 +26,7 @@ struct watched_process {
     uint64_t read_ns;
     uint64_t census_ns;
     uint64_t changes;
+    uint64_t unwatched_ns;
     bool is_read;
     bool was_ever_read;
     struct block_list blocks;
@@ -39,6 +39,8 @@ struct heap_watch {
     struct block_origins *origins;
     struct watched_process **processes; /* by number; NULL where there is none */
     size_t process_count;
+    bool hears_mappings;
+    bool was_overrun;
     struct logged_block records[LOGGED_BLOCKS];
 };
 
@@ -137,6 +139,38 @@ static void take_census(struct heap_watch *watch, struct watched_process *watche
     watched->census_ns = watched->read_ns;
 }
 
+/* glibc marks such a block in the word before it. Its addresses can then be used again only by a
+ * new mapping. */
+static bool has_own_mapping(pid_t tid, const struct listed_block *block)
+{
+    enum {
+        PAGE_BYTES = 4096,
+        IS_MAPPED = 2,
+        SMALLEST_BYTES = 128 << 10,
+        MOST_SLACK = 2 * PAGE_BYTES
+    };
+    const uint64_t bytes = block->end - block->start;
+    uint64_t word;
+    return bytes >= SMALLEST_BYTES &&
+           read_bytes(tid, block->start - sizeof word, &word, sizeof word) &&
+           word % 8 == IS_MAPPED && word - bytes < MOST_SLACK;
+}
+
+/* Releases are no longer seen, so what is not sure to be there ends now. */
+static void end_unwatched_blocks(struct heap_watch *watch, struct watched_process *watched,
+                                 pid_t tid)
+{
+    const uint64_t end_ns = watched->unwatched_ns - DISORDER_NS;
+    /* A forked child inherits the log, but not what was heard. */
+    const bool was_heard = watch->hears_mappings && watched->first_ns <= end_ns;
+    struct block_list *list = &watched->blocks;
+    for (struct listed_block *block = list->items + list->mapping_count;
+         block < list->items + list->count; block++)
+        if (!was_heard || !has_own_mapping(tid, block))
+            block->died_ns = amount_min(block->died_ns, end_ns);
+    watch->was_overrun = true;
+}
+
 static bool read_log(struct heap_watch *watch, struct watched_process *watched, pid_t tid,
                      uint64_t from_ns)
 {
@@ -154,6 +188,9 @@ static bool read_log(struct heap_watch *watch, struct watched_process *watched, 
         return false;
     block_list_fill(&watched->blocks, watch->records, count, from_ns);
     watched->changes = head.changes;
+    watched->unwatched_ns = head.unwatched_ns;
+    if (watched->unwatched_ns)
+        end_unwatched_blocks(watch, watched, tid);
     return true;
 }
 
@@ -169,14 +206,45 @@ static void catch_up(struct heap_watch *watch, struct watched_process *watched, 
         take_census(watch, watched, tid);
 }
 
+/* The thread may have ended since; or the main thread, before the others. */
+static pid_t reader_of(const struct followed_thread *thread)
+{
+    const struct followed_process *process = thread->process;
+    return process->main && process->main->ended ? thread->tid : process->pid;
+}
+
+void heap_watch_hear_mappings(struct heap_watch *watch)
+{
+    watch->hears_mappings = true;
+}
+
+void heap_watch_take_mapping(struct heap_watch *watch, const struct followed_thread *thread,
+                             uint64_t time_ns, struct remote_span span)
+{
+    const size_t number = thread->process->number;
+    struct watched_process *watched =
+        number < watch->process_count ? watch->processes[number] : NULL;
+    if (watched && time_ns > watched->read_ns)
+        catch_up(watch, watched, reader_of(thread), time_ns);
+    if (!watched || !watched->unwatched_ns || time_ns + DISORDER_NS < watched->unwatched_ns)
+        return;
+    const struct block_list *list = &watched->blocks;
+    for (const struct listed_block *block = list->items + list->mapping_count;
+         block < list->items + list->count; block++)
+        if (block->start < span.address + span.bytes && span.address < block->end)
+            watched->origins[block->record] = (struct known_origin){block->born_ns, NO_INDEX};
+}
+
+bool heap_watch_was_overrun(const struct heap_watch *watch)
+{
+    return watch->was_overrun;
+}
+
 enum heap_answer heap_watch_find(struct heap_watch *watch, const struct followed_thread *thread,
                                  uint64_t time_ns, uint64_t address, uint32_t origins[NEIGHBOURS])
 {
     struct watched_process *watched = watched_of(watch, thread->process, time_ns);
-    /* The thread may have ended since; or the main thread, before the others. */
-    const pid_t tid = watched->process->main && watched->process->main->ended
-                          ? thread->tid
-                          : watched->process->pid;
+    const pid_t tid = reader_of(thread);
     if (time_ns > watched->read_ns)
         catch_up(watch, watched, tid, time_ns);
     if (!watched->is_read)

@@ -122,13 +122,13 @@ static bool start(struct instrument *self, struct execution *execution, struct e
     struct following *following = &execution->following;
     struct recorder *recorder = &sampler->recorder;
     sampler->no_stacks = sampler->request.no_stacks;
+    if (!decoder_obstacle())
+        recorder->arrays = array_watch_new(
+            recorder->maps, watches_allocations(sampler) ? sampler->request.own_code : NULL);
     open_source(sampler, following);
     recorder->takes_stacks = !sampler->no_stacks;
     recorder->hears_of_mappings = sampler->perf != NULL;
     recorder->own_code = sampler->request.own_code;
-    if (!decoder_obstacle())
-        recorder->arrays = array_watch_new(
-            recorder->maps, watches_allocations(sampler) ? recorder->own_code : NULL);
     if (following->joins)
         recorder_read_maps(recorder);
     recorder->from_ns = clock_now_ns() + sampler->request.delay_ns;
@@ -242,6 +242,9 @@ static void describe(const struct sampler *sampler, struct run_info *info)
     stack_source_describe(sampler->stacks, info);
     if (sampler->no_stacks)
         run_info_set(info, "no_stacks", "%s", sampler->no_stacks);
+    if (recorder->arrays && recorder->arrays->heap &&
+        heap_watch_was_overrun(recorder->arrays->heap))
+        run_info_set(info, "arrays.heap_unwatched", "1");
     if (decoder_obstacle())
         run_info_set(info, "no_bands", "%s", decoder_obstacle());
 }

@@ -32,6 +32,13 @@ struct stack_record {
     uint64_t words[]; /* the registers; the copy's room, its bytes, and how many of them are used */
 };
 
+struct data_mapping_record {
+    struct perf_event_header header;
+    uint32_t pid, tid;
+    uint64_t start;
+    uint64_t length;
+};
+
 struct stack_source {
     struct following *following;
     struct recorder *recorder;
@@ -49,12 +56,32 @@ static uint32_t copy_bytes(const struct stack_source *source, size_t event)
     return source->record_bytes - RECORD_HEAD_BYTES - (uint32_t)(event * sizeof(uint64_t));
 }
 
+static struct heap_watch *heap_watch_of(const struct stack_source *source)
+{
+    return source->recorder->arrays ? source->recorder->arrays->heap : NULL;
+}
+
+/* New mappings end the names of blocks whose release was not seen. */
+static void take_news(const struct stack_source *source, const struct stream_record *record)
+{
+    struct heap_watch *heap = heap_watch_of(source);
+    const struct data_mapping_record *mapping = (const void *)record->header;
+    const struct followed_thread *thread =
+        record->header->type == PERF_RECORD_MMAP
+            ? thread_table_find(source->recorder->threads, (pid_t)mapping->tid)
+            : NULL;
+    if (heap && thread)
+        heap_watch_take_mapping(heap, thread, record->time_ns,
+                                (struct remote_span){mapping->start, mapping->length});
+}
+
 static void take_record(void *context, const struct stream_record *record)
 {
     const struct stack_source *source = context;
     const struct stack_record *taken = (const void *)record->header;
     const size_t registers = (size_t)__builtin_popcountll(frame_registers_mask());
     const size_t fixed_bytes = sizeof *taken + (registers + 2) * sizeof *taken->words;
+    take_news(source, record);
     if (taken->header.type != PERF_RECORD_SAMPLE || taken->header.size < fixed_bytes ||
         taken->register_abi != PERF_SAMPLE_REGS_ABI_64 ||
         taken->words[registers] != taken->header.size - fixed_bytes)
@@ -99,6 +126,7 @@ static struct perf_event_attr event_of(const struct stack_source *source, size_t
     attributes.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
     attributes.sample_regs_user = frame_registers_mask();
     attributes.sample_stack_user = copy_bytes(source, event);
+    attributes.mmap_data = is_clock && heap_watch_of(source);
     attributes.disabled = 1;
     attributes.enable_on_exec = at_exec;
     return attributes;
@@ -134,6 +162,8 @@ struct stack_source *stack_source_open(struct following *following, uint32_t sam
         free(source);
         return NULL;
     }
+    if (heap_watch_of(source) && at_exec)
+        heap_watch_hear_mappings(heap_watch_of(source));
     perf_feed_make_optional(source->feed);
     source->sees_faults = perf_feed_add_event(source->feed, event_of(source, FAULT_EVENT, at_exec));
     return source;

@@ -55,7 +55,7 @@ int main(void)
 {
     gather(table);
     free(malloc(2 * BYTES * (sink != 1))); /* from now on glibc reuses addresses */
-    uint64_t *first = malloc(BYTES); /* first */
+    uint64_t *first = malloc(BYTES);       /* first */
     gather(first);
     free(first);
     uint64_t *second = checked(BYTES); /* second */

@@ -10,6 +10,8 @@
 
 /* Fewer are no evidence of what a loop is like. */
 enum { FEWEST_SAMPLES_WITHOUT_TIME = 3 };
+/* So few cannot speak for many times as many. */
+enum { FEWEST_SURE_SAMPLES = 5, MOST_SPOKEN_FOR = 10 };
 
 /* A region's, summed over the selected processes. Sharing is in samples here. */
 struct access_sums {
@@ -131,9 +133,11 @@ static void add_access(struct lister *lister, const struct access_count *sum)
     const struct spot *spot = place == NO_INDEX
                                   ? &(struct spot){0}
                                   : &region->spots->lists[SPOT_INSTRUCTION].items[place];
-    const double part = sum->samples / *total_at(&lister->site_samples, sum->site);
+    const double seen = *total_at(&lister->site_samples, sum->site);
+    const double part = sum->samples / seen;
     const double seconds = part * spot->seconds;
-    if (sum->array == NO_INDEX) {
+    if (sum->array == NO_INDEX ||
+        (seen < FEWEST_SURE_SAMPLES && spot->samples > MOST_SPOKEN_FOR * seen)) {
         region->unnamed_seconds += seconds;
         return;
     }
@@ -269,6 +273,12 @@ struct region_arrays region_arrays_find(struct array_finder *finder, const struc
     for (uint32_t i = 0; i < sums->keys.count; i++)
         if (sums->items[i].samples > 0)
             add_access(&lister, &sums->items[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct site *site = &lister.code->sites[list->items[i].site];
+        if ((site->load_bytes || site->store_bytes) &&
+            *total_at(&lister.site_samples, list->items[i].site) == 0)
+            region.unnamed_seconds += list->items[i].seconds;
+    }
     sum_lines(&region, all_seconds);
     sort_lines(&lister);
     number_set_free(&lister.spot_sites);

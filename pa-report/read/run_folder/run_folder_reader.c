@@ -81,6 +81,10 @@ static void take_info(struct run *run, struct recording *recording, const struct
                  "the sampled part, and the threads get no bands from it");
     if (*run_info_get(info, "no_bands"))
         run->no_bands = run_text(run, run_info_get(info, "no_bands"));
+    if (*run_info_get(info, "arrays.heap_unwatched"))
+        run_note(run, NOTE_REMARK,
+                 "the program allocated so often that watching it would have slowed it, so some of "
+                 "its heap data has no name");
     if (*run_info_get(info, "no_stacks"))
         run->no_stacks = run_text(run, run_info_get(info, "no_stacks"));
     if (*run_info_get(info, "no_bursts"))
