@@ -16,8 +16,8 @@ PARALLEL_MAKE = $(MAKE) --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell npro
 links = $(shell echo 'int main(int n, char **v) { return v[n] == (char *)$(2); }' | \
 	$(CC) $(CPPFLAGS) -include $(1) -x c - -o /dev/null $(LDFLAGS) $(STATIC_FLAG) $(3) 2>/dev/null && echo 1 || echo 0)
 
-# The optional libraries are used where they are found. WITH_LIBDW=0, WITH_ZYDIS=0, WITH_LIBPFM=0
-# or WITH_JANSSON=0 leaves one out.
+# The optional libraries are used where they are found. WITH_LIBDW=0, WITH_ZYDIS=0, WITH_LIBPFM=0,
+# WITH_LIBIBERTY=0 or WITH_JANSSON=0 leaves one out.
 LIBDW_CFLAGS := $(call package_cflags,libdw)
 LIBDW_LIBS   := $(call package_libs,libdw libelf,-ldw -lelf)
 ZYDIS_LIBS   := -lZydis
@@ -32,14 +32,18 @@ endif
 ifndef WITH_LIBPFM
 WITH_LIBPFM := $(call links,perfmon/pfmlib.h,pfm_initialize,-lpfm)
 endif
+ifndef WITH_LIBIBERTY
+WITH_LIBIBERTY := $(call links,pa-collect/code/libiberty.h,rust_demangle,-liberty)
+endif
 ifndef WITH_JANSSON
 WITH_JANSSON := $(call links,jansson.h,json_loadb,$(JANSSON_CFLAGS) $(JANSSON_LIBS))
 endif
 with           = $(if $(filter 1,$(WITH_$(1))),$(2))
 OPTIONAL_FLAGS := $(call with,LIBDW,-DHAVE_LIBDW $(LIBDW_CFLAGS)) $(call with,ZYDIS,-DHAVE_ZYDIS) \
-	$(call with,LIBPFM,-DHAVE_LIBPFM) $(call with,JANSSON,-DHAVE_JANSSON $(JANSSON_CFLAGS))
+	$(call with,LIBPFM,-DHAVE_LIBPFM) $(call with,JANSSON,-DHAVE_JANSSON $(JANSSON_CFLAGS)) \
+	$(call with,LIBIBERTY,-DHAVE_LIBIBERTY)
 OPTIONAL_LIBS  := $(call with,LIBDW,$(LIBDW_LIBS)) $(call with,ZYDIS,$(ZYDIS_LIBS)) \
-	$(call with,LIBPFM,-lpfm)
+	$(call with,LIBPFM,-lpfm) $(call with,LIBIBERTY,-liberty)
 
 BASE_FLAGS   := -std=c11 -D_GNU_SOURCE -I. $(call package_cflags,yaml-0.1 zlib hwloc libelf) \
 	$(call package_cflags,pangocairo icu-i18n minizip) $(OPTIONAL_FLAGS)
@@ -68,7 +72,7 @@ REPORT_OBJECTS  := $(call objects,$(REPORT_SOURCES))
 NEEDS          := $(if $(filter-out %/pa-collect,$(or $(MAKECMDGOALS),all)),$(PARTS),collect)
 PACKAGES_FOUND := $(BUILD)/obj/packages-found-$(subst $() ,-,$(NEEDS))
 if_needed       = $(if $(filter $(1),$(NEEDS)),,:)
-OPTIONAL_STAMP := $(BUILD)/obj/with-libdw$(WITH_LIBDW)-zydis$(WITH_ZYDIS)-jansson$(WITH_JANSSON)-pfm$(WITH_LIBPFM)$(STATIC_FLAG)
+OPTIONAL_STAMP := $(BUILD)/obj/with-libdw$(WITH_LIBDW)-zydis$(WITH_ZYDIS)-jansson$(WITH_JANSSON)-pfm$(WITH_LIBPFM)-iberty$(WITH_LIBIBERTY)$(STATIC_FLAG)
 
 .PHONY: all collect report clean
 .DELETE_ON_ERROR:
@@ -102,6 +106,8 @@ $(OPTIONAL_STAMP): | $(PACKAGES_FOUND)
 		echo "Building without Zydis 4 (libzydis-dev): no exact counts, bands from samples or disassembly."
 	@$(call with,LIBPFM,:) $(call if_needed,collect) \
 		echo "Building without libpfm4 (libpfm4-dev): -e will take only the models' and perf's names."
+	@$(call with,LIBIBERTY,:) $(call if_needed,collect) \
+		echo "Building without libiberty (libiberty-dev): Rust's names will stay mangled."
 	@$(call with,JANSSON,:) $(call if_needed,report) \
 		echo "Building without jansson (libjansson-dev): JSON input, such as PAPI's, will not be read."
 	@touch $@

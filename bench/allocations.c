@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 40, SLOTS = 4096 };
+enum { ROUNDS = 100, SLOTS = 4096 };
 
 struct tree {
     struct tree *left, *right;

@@ -7,11 +7,12 @@ from pathlib import Path
 
 REPO = Path(__file__).resolve().parent.parent
 LIBRARY = Path(os.environ.get("CYCLEBOOK_BUILD", REPO / "build")) / "lib/cyclebook/libpa-wait.so"
-RUNS = 6
+RUNS = 3
 
 
 def seconds(program: Path, work: str, is_logged: bool) -> float:
-    settings = {"LD_PRELOAD": str(LIBRARY), **({"PA_COLLECT_ARRAYS": "1"} if is_logged else {})}
+    settings = {"LD_PRELOAD": str(LIBRARY),
+                **({} if is_logged else {"PA_COLLECT_NO_ARRAYS": "1"})}
     return float(subprocess.check_output([program, work], env=settings))
 
 

@@ -166,7 +166,7 @@ static bool is_memory_checker(const struct loaded *object, void *context)
 
 bool allocation_start(void)
 {
-    if (!getenv(BLOCK_LOG_SETTING) || loaded_search(is_memory_checker, NULL))
+    if (getenv(NO_BLOCK_LOG_SETTING) || loaded_search(is_memory_checker, NULL))
         return false;
     blocks_start();
     return true;

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#define BLOCK_LOG_SETTING "PA_COLLECT_ARRAYS"
+#define NO_BLOCK_LOG_SETTING "PA_COLLECT_NO_ARRAYS"
 #define BLOCK_LOG_SYMBOL "pa_timing_blocks"
 #define BLOCK_LOG_MAGIC UINT64_C(0x31736b636f6c6270)
 #define BLOCK_LIVES UINT64_MAX

@@ -18,10 +18,9 @@ static const struct password_option {
     const char *program; /* the start of its name */
     const char *option;
     bool may_stand_apart; /* from its value */
-} PASSWORD_OPTIONS[] = {{"mysql", "-p", false},
-                        {"mariadb", "-p", false},
-                        {"sshpass", "-p", true},
-                        {"redis-", "-a", true}};
+} PASSWORD_OPTIONS[] = {{"mysql", "-p", false}, {"mariadb", "-p", false}, {"sshpass", "-p", true},
+                        {"redis-", "-a", true}, {"mongo", "-p", true},    {"7z", "-p", false},
+                        {"unrar", "-p", false}};
 
 /* What the words so far say about the next. */
 struct scan {
@@ -30,6 +29,7 @@ struct scan {
     const char *previous; /* these two are "" at first */
     const char *before_previous;
     bool takes_assignments; /* as after env, or at the start of a script's command */
+    bool has_user;          /* an option has named one */
     bool has_shell;
     bool awaits_script; /* after the shell's -c */
     bool takes_scripts; /* in every word, as ssh does */
@@ -122,6 +122,15 @@ static char *hide_value_of(struct scan *scan, const char *option, const char *wo
     return NULL;
 }
 
+/* Any program may take -uUSER -pPASSWORD, as mysql does. -p8080 and -pthread are no passwords. */
+static bool looks_like_attached_password(const char *word)
+{
+    enum { SHORTEST = 6 };
+    const char *value = starts_with(word, "-p") ? word + strlen("-p") : "";
+    return strlen(value) >= SHORTEST && value[strspn(value, "0123456789.,:")] &&
+           !strchr("=", value[strspn(value, "abcdefghijklmnopqrstuvwxyz-_")]);
+}
+
 static char *hide_option_value(struct scan *scan, const char *word)
 {
     char *hidden = hide_value_of(scan, scan->previous, word, 0);
@@ -134,6 +143,8 @@ static char *hide_option_value(struct scan *scan, const char *word)
     }
     if (scan->password_option && starts_with(word, scan->password_option->option))
         return hide_after(word, strlen(scan->password_option->option));
+    if (scan->has_user && looks_like_attached_password(word))
+        return hide_after(word, strlen("-p"));
     const size_t length = strcspn(word, "= ");
     if (*word != '-' || word[length] != '=')
         return NULL;
@@ -187,6 +198,7 @@ static void step_over(struct scan *scan, const char *word)
     scan->awaits_script = asks_for_script || (scan->awaits_script && is_option);
     scan->has_shell |= is_one_of(program, WORDS("sh", "bash", "dash", "ash", "zsh", "ksh", "csh",
                                                 "tcsh", "fish", "su", "runuser", "flock"));
+    scan->has_user |= starts_with_any(word, WORDS("-u", "--user"));
     scan->takes_scripts |= is_one_of(program, WORDS("ssh", "eval"));
     for (size_t i = 0; i < COUNT_OF(PASSWORD_OPTIONS); i++)
         if (starts_with(program, PASSWORD_OPTIONS[i].program))

@@ -12,11 +12,12 @@ static void add_table(struct data_symbols *symbols, struct elf_image *image, con
         return;
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(table.data, i, &entry); i++) {
-        if (ELF64_ST_TYPE(entry.st_info) != STT_OBJECT || !entry.st_size ||
-            entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS)
+        if (ELF64_ST_TYPE(entry.st_info) != STT_OBJECT || !entry.st_size)
             continue;
         const char *name = elf_strptr(image->elf, table.header->sh_link, entry.st_name);
-        if (name && *name)
+        const Elf64_Shdr *section = elf64_getshdr(elf_getscn(image->elf, entry.st_shndx));
+        if (name && *name && section && section->sh_flags & SHF_ALLOC &&
+            section->sh_type != SHT_NOTE)
             *APPEND(symbols->items, symbols->count) =
                 (struct data_symbol){entry.st_value, entry.st_size, name};
     }

@@ -199,10 +199,8 @@ static struct calls calls_at(struct unit *unit, uint64_t address)
 static const char *called_name(struct line_table *table, struct unit *unit, Dwarf_Die *call)
 {
     const char *linkage_name = text_attribute(call, DW_AT_linkage_name);
-    /* Rust's v0 names are not demangled, and the plain one reads better. */
-    return linkage_name && !starts_with(linkage_name, "_R")
-               ? keep(table, symbol_readable(linkage_name, is_fortran_unit(unit)))
-               : text_attribute(call, DW_AT_name);
+    return linkage_name ? keep(table, symbol_readable(linkage_name, is_fortran_unit(unit)))
+                        : text_attribute(call, DW_AT_name);
 }
 
 static const char *whole_path(struct line_table *table, struct unit *unit, const char *file)

@@ -2,7 +2,8 @@
 #ifndef PA_COLLECT_CODE_RUST_NAMES_H
 #define PA_COLLECT_CODE_RUST_NAMES_H
 
-/* NULL unless the name is of Rust's usual scheme, _ZN...17hHASHE. The caller frees it. */
+/* NULL unless the name is of one of Rust's two schemes, and libiberty is there. The caller frees
+ * it. */
 char *rust_name_readable(const char *name);
 
 #endif

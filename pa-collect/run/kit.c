@@ -65,13 +65,16 @@ struct kit *kit_new(const struct kit_request *request)
     const struct setup *setup = request->setup;
     const struct planned_execution *planned = request->planned;
     struct kit *kit = allocate(1, sizeof *kit);
+    const struct sampler_request sampler = setup_sampler(setup);
     if (setup->cores)
         add(kit, placement_new(setup->cores, !planned->is_exact), 0, 0);
     if (planned->group_count > 0)
         add_counting(kit, setup, planned);
     if (planned->times_waits)
-        add(kit, waits_new(planned->first_pass == 1), planned->first_pass,
-            planned->group_count > 0);
+        add(kit,
+            waits_new(planned->first_pass == 1,
+                      planned->samples && sampler_reads_block_logs(&sampler)),
+            planned->first_pass, planned->group_count > 0);
     if (setup->machine.has_smt && planned->group_count > 0 && planned->first_pass == 1)
         add(kit, siblings_new(), 1, 1);
     if (planned->samples)

@@ -54,9 +54,9 @@ static void choose(struct sampler *sampler, enum sample_source source)
 }
 
 /* Blocks are named by their call stacks. */
-static bool watches_allocations(const struct sampler *sampler)
+bool sampler_reads_block_logs(const struct sampler_request *request)
 {
-    return !sampler->request.no_stacks && !decoder_obstacle();
+    return !request->obstacle && !request->no_stacks && !decoder_obstacle();
 }
 
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
@@ -68,10 +68,6 @@ static bool prepare(struct instrument *self, struct execution *execution, struct
     sampler->earlier_refusals = elf_image_refusals();
     recorder_init(&sampler->recorder, &execution->threads, &execution->marks,
                   &execution->intervals);
-    if (watches_allocations(sampler))
-        execution_add_settings(
-            execution,
-            (char *const[]){arena_format(&execution->texts, BLOCK_LOG_SETTING "=1"), NULL});
     choose(sampler, sampler->request.source);
     node_calibration_prepare(&sampler->request.calibration, &sampler->choice);
     return true;
@@ -124,7 +120,8 @@ static bool start(struct instrument *self, struct execution *execution, struct e
     sampler->no_stacks = sampler->request.no_stacks;
     if (!decoder_obstacle())
         recorder->arrays = array_watch_new(
-            recorder->maps, watches_allocations(sampler) ? sampler->request.own_code : NULL);
+            recorder->maps,
+            sampler_reads_block_logs(&sampler->request) ? sampler->request.own_code : NULL);
     open_source(sampler, following);
     recorder->takes_stacks = !sampler->no_stacks;
     recorder->hears_of_mappings = sampler->perf != NULL;

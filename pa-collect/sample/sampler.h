@@ -7,5 +7,7 @@
 #include "pa-collect/sample/request.h"
 
 struct instrument *sampler_new(const struct sampler_request *request);
+/* Whether the preloaded library should log allocations for it. */
+bool sampler_reads_block_logs(const struct sampler_request *request);
 
 #endif

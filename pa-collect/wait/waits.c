@@ -7,6 +7,7 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/wait/columns.h"
 #include "pa-collect/wait/preload.h"
+#include "pa-wait/block_log.h"
 
 /* Timing one takes 0.1 to 0.2 us, so at this pace it costs 2 to 4%. */
 #define HARMLESS_GAP_NS (5 * MICROSECOND_NS)
@@ -15,6 +16,7 @@ enum { HARMLESS_CALLS = 10000 };
 struct waits {
     struct instrument instrument;
     bool tells_cost;
+    bool logs_blocks;
 };
 
 /* The library labels only the first thread of a daemon that MPI_Init starts. */
@@ -55,8 +57,10 @@ static void check_cost(const struct region_totals *totals, struct warnings *warn
 
 static bool prepare(struct instrument *self, struct execution *execution, struct error *error)
 {
-    (void)self;
     (void)error;
+    static char no_blocks[] = NO_BLOCK_LOG_SETTING "=1";
+    if (!((struct waits *)self)->logs_blocks)
+        execution_add_settings(execution, (char *const[]){no_blocks, NULL});
     execution_add_settings(execution, preload_settings(&execution->texts));
     return true;
 }
@@ -84,11 +88,11 @@ static void free_waits(struct instrument *self)
     free(self);
 }
 
-struct instrument *waits_new(bool tells_cost)
+struct instrument *waits_new(bool tells_cost, bool logs_blocks)
 {
     static const struct instrument_type type = {
         .prepare = prepare, .finish = finish, .write = write_pass, .free = free_waits};
     struct waits *waits = allocate(1, sizeof *waits);
-    *waits = (struct waits){{&type}, tells_cost};
+    *waits = (struct waits){{&type}, tells_cost, logs_blocks};
     return &waits->instrument;
 }

@@ -6,6 +6,6 @@
 #include "pa-collect/instrument/instrument.h"
 
 /* With `tells_cost` it warns if a thread waited so often that the timing slowed it down. */
-struct instrument *waits_new(bool tells_cost);
+struct instrument *waits_new(bool tells_cost, bool logs_blocks);
 
 #endif

@@ -27,7 +27,11 @@ static void endless_new_stacks_keep_their_shares_in_bounded_memory(void **state)
 static void rust_names_lose_their_hash_and_their_escapes(void **state)
 {
     (void)state;
+#ifndef HAVE_LIBIBERTY
+    skip(); /* the build has no demangler */
+#endif
     const char *const names[][2] = {
+        {"_RNvNtCs1234_7mycrate3foo3bar", "mycrate::foo::bar"},
         {"_ZN4demo5solve17h0123456789abcdefE.llvm.12", "demo::solve"},
         {"_ZN60_$LT$alloc..string..String$u20$as$u20$core..fmt..Display$GT$"
          "3fmt17h9f2d3c4b5a697887E",
