@@ -109,6 +109,15 @@ events:
   printed.llc_miss_rate: {type: system, unit: "%", about: *printed}
   printed.dtlb_miss_rate: {type: system, unit: "%", about: *printed}
   printed.itlb_miss_rate: {type: system, unit: "%", about: *printed}
+  printed.l2_miss_ratio: {type: system, unit: "%", about: *printed}
+  # Amounts from a timeline of LIKWID's metrics, which need no weight.
+  printed_fp_ops_dp: {type: system, basis: estimated, about: *printed}
+  printed_fp_ops_sp: {type: system, basis: estimated, about: *printed}
+  printed_l1d_fills: {type: system, basis: estimated, unit: B, about: *printed}
+  printed_l2_fills: {type: system, basis: estimated, unit: B, about: *printed}
+  printed_l2_bytes: {type: system, basis: estimated, unit: B, about: *printed}
+  printed_l3_bytes: {type: system, basis: estimated, unit: B, about: *printed}
+  printed_mem_bytes: {type: system, basis: estimated, scope: socket, unit: B, about: *printed}
 
   SAMPLING_CPU_NS: {type: system, pass: sampling, unit: ns, about: "CPU time in the sampling pass, to compare with the first pass's."}
   SAMPLES: {type: system, pass: sampling, about: Samples in user code.}
@@ -712,13 +721,13 @@ formulas:
 
 stand_ins:
   fp_ops: estimate(either(max(PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS), PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS))
-  fp_ops_dp: estimate(PAPI_DP_OPS)
-  fp_ops_sp: estimate(PAPI_SP_OPS)
+  fp_ops_dp: estimate(either(PAPI_DP_OPS, printed_fp_ops_dp))
+  fp_ops_sp: estimate(either(PAPI_SP_OPS, printed_fp_ops_sp))
   load_stores: estimate(either(PAPI_LD_INS + PAPI_SR_INS, PAPI_LST_INS, PAPI_L1_DCA))
   mix.load: estimate(PAPI_LD_INS)
   mix.store: estimate(PAPI_SR_INS)
-  l1d_misses: estimate(PAPI_L1_DCM)
-  l2_misses: estimate(either(PAPI_L2_DCM, PAPI_L2_TCM))
+  l1d_misses: estimate(either(PAPI_L1_DCM, printed_l1d_fills / line_bytes))
+  l2_misses: estimate(either(PAPI_L2_DCM, PAPI_L2_TCM, printed_l2_fills / line_bytes))
   llc_misses: estimate(PAPI_L3_TCM)
   l2_dtlb_miss_rate: estimate(100 * PAPI_TLB_DM / either(PAPI_LD_INS + PAPI_SR_INS, PAPI_LST_INS, PAPI_L1_DCA))
   topdown.retiring: printed.retiring / printed_weight
@@ -735,6 +744,9 @@ stand_ins:
   llc_miss_ratio: printed.llc_miss_rate / printed_weight
   dtlb_miss_ratio: printed.dtlb_miss_rate / printed_weight
   itlb_miss_ratio: printed.itlb_miss_rate / printed_weight
+  l2_miss_ratio: printed.l2_miss_ratio / printed_weight
+  l2_total_throughput: printed_l2_bytes * threads / elapsed_ns
+  mem_bytes: printed_mem_bytes
 
 # The groups that LIKWID has for most CPUs, and what each gives.
 likwid_groups:

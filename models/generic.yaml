@@ -95,6 +95,9 @@ formulas:
   l3_total_throughput: l3_throughput + l3_write_back_throughput
   socket_rate: require(spinning_unseen, 1 / either(socket_time, time) / 1e9)
 
+stand_ins:
+  l3_total_throughput: printed_l3_bytes * threads / elapsed_ns
+
 missing:
   stall.frontend: &overshoots "More stalls than cycles were counted, as when a count is scaled up from a sliver of the time."
   stall.backend: *overshoots

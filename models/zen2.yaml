@@ -49,4 +49,10 @@ formulas:
   traffic.mem_read: ~
   traffic.mem_write: ~
 
+stand_ins:
+  # LIKWID's DP and SP are the same count here, of every precision.
+  fp_ops: estimate(either(max(PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS), PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS, printed_fp_ops_dp, printed_fp_ops_sp))
+  fp_ops_dp: estimate(PAPI_DP_OPS)
+  fp_ops_sp: estimate(PAPI_SP_OPS)
+
 likwid_groups: {L3: ~, MEM: ~}

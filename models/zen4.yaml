@@ -27,3 +27,24 @@ events:
   RETIRED_FLOPS: {code: 0x1f03}
   FRONTEND_EMPTY: {code: 0x1060001a0, aliases: ["de_no_dispatch_per_slot.no_ops_from_frontend,cmask=6"]}
   RESTARTS: {code: 0x0096, aliases: [resyncs_or_nc_redirects]}
+  # LIKWID 5.4 counts each channel in the data fabric, for reads and for writes in a group of their own.
+  LOCAL_MEMORY_READS:
+    {scope: socket, about: Lines that the socket read from its own memory., aliases: [
+             DRAM_READS_LOCAL_CHANNEL_0, DRAM_READS_LOCAL_CHANNEL_1, DRAM_READS_LOCAL_CHANNEL_2, DRAM_READS_LOCAL_CHANNEL_3,
+             DRAM_READS_LOCAL_CHANNEL_4, DRAM_READS_LOCAL_CHANNEL_5, DRAM_READS_LOCAL_CHANNEL_6, DRAM_READS_LOCAL_CHANNEL_7,
+             DRAM_READS_LOCAL_CHANNEL_8, DRAM_READS_LOCAL_CHANNEL_9, DRAM_READS_LOCAL_CHANNEL_10, DRAM_READS_LOCAL_CHANNEL_11]}
+  LOCAL_MEMORY_WRITES:
+    {scope: socket, about: Lines that it wrote there., aliases: [
+             DRAM_WRITES_LOCAL_CHANNEL_0, DRAM_WRITES_LOCAL_CHANNEL_1, DRAM_WRITES_LOCAL_CHANNEL_2, DRAM_WRITES_LOCAL_CHANNEL_3,
+             DRAM_WRITES_LOCAL_CHANNEL_4, DRAM_WRITES_LOCAL_CHANNEL_5, DRAM_WRITES_LOCAL_CHANNEL_6, DRAM_WRITES_LOCAL_CHANNEL_7,
+             DRAM_WRITES_LOCAL_CHANNEL_8, DRAM_WRITES_LOCAL_CHANNEL_9, DRAM_WRITES_LOCAL_CHANNEL_10, DRAM_WRITES_LOCAL_CHANNEL_11]}
+
+formulas:
+  lines_read: either(MEMORY_READS, estimate(LOCAL_MEMORY_READS))
+  lines_written: either(MEMORY_WRITES, estimate(LOCAL_MEMORY_WRITES))
+
+stand_ins:
+  # LIKWID's DP and SP are the same count here, of every precision.
+  fp_ops: estimate(either(max(PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS), PAPI_FP_OPS, PAPI_DP_OPS + PAPI_SP_OPS, printed_fp_ops_dp, printed_fp_ops_sp))
+  fp_ops_dp: estimate(PAPI_DP_OPS)
+  fp_ops_sp: estimate(PAPI_SP_OPS)

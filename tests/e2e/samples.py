@@ -62,6 +62,8 @@ TEXTS: dict[str, dict[str, str]] = {
         "marked.txt": perfctr(likwid_group(1, "solve"), likwid_group(2, "solve")),
         "marked.csv": likwid_group(1, "solve").csv(),
         "mpirun.txt": likwid_group(1, "solve", ranks=True).text(mpirun=True),
+        "metrics.txt": banner() + "# HWThreads: 2\n# GID|MetricsCount|CpuCount|Total runtime [s]|"
+        "Runtime unhalted [s]|CPI\n1 2 1 0.5 0.25 1.5\n1 2 1 1.5 0.75 2.5\n",
         "timeline.txt": banner() + "# HWThreads: 2|3\n"
         "# GID|EventCount|CpuCount|Total runtime [s]|INSTR_RETIRED_ANY\n"
         "1 1 2 0.5 1000000.0 3000000.0\n1 1 2 1.5 4000000.0 5000000.0\n"},

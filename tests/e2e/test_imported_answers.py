@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from imported import part, read, read_paths, refusal, save
-from likwid_output import Group, perfctr
+from likwid_output import Group, banner, perfctr
 from perf_output import csv_line, plain_lines, text_block, text_line
 from reporting import has_words
 
@@ -148,8 +148,9 @@ def test_perfs_miss_ratios(report):
     ("AMD K19 (Zen4) architecture",
      {"REQUESTS_TO_L2_GRP1_ALL_NO_PF": 7 * M, "L2_PF_HIT_IN_L2": M, "L2_PF_HIT_IN_L3": M,
       "L2_PF_MISS_IN_L3": M, "CORE_TO_L2_CACHE_REQUESTS_HITS": 5 * M,
-      "L3_LOOKUP_STATE_ALL_TYPES@CPMC0": 4 * M, "L3_LOOKUP_STATE_MISS@CPMC1": M},
-     {"l2_miss_ratio": 40, "llc_miss_ratio": 25}),
+      "L3_LOOKUP_STATE_ALL_TYPES@CPMC0": 4 * M, "L3_LOOKUP_STATE_MISS@CPMC1": M,
+      "DRAM_READS_LOCAL_CHANNEL_0@DFC0": G, "DRAM_READS_LOCAL_CHANNEL_11@DFC11": G},
+     {"l2_miss_ratio": 40, "llc_miss_ratio": 25, "traffic.mem_read": 12.8}),
     ("NVIDIA Grace", {"L2D_CACHE_REFILL": G, "L2D_CACHE_WB": G // 2, "CMEM_RD_DATA@SCF0": G},
      {"l3_total_throughput": 9.6, "traffic.mem_read": 3.2}),
     ("POWER9 architecture",
@@ -165,6 +166,22 @@ def test_likwids_figures(report, cpu, counts, expected):
     result = read(report, perfctr(Group(events, [10]), cpu_type=cpu))
     assert part(result.numbers(), expected) == approx(expected)
     assert ("BRANCH" in result.messages) == ("POWER" not in cpu)
+
+
+def test_a_timeline_of_likwids_metrics(report):
+    text = ("# HWThreads: 0|1\n# GID|MetricsCount|CpuCount|Total runtime [s]|Runtime (RDTSC) [s]|"
+            "Runtime unhalted [s]|Clock [MHz]|CPI|DP [MFLOP/s]|Memory data volume [GBytes]|Odd\n"
+            "1 7 2 1.0 1.0 1.0 1.5 0.0 3000 - 0.5 - 400 0 8 0 7 7\n"
+            "1 7 2 2.0 1.0 1.0 1.5 1.5 3000 3000 2.0 2.0 100 100 4 0 7 7\n")
+    expected = {"time": 2, "ipc": 1, "mflops_dp": 300, "mem_throughput": 6,
+                "arithmetic_intensity_dp": 0.05}
+    bare = read(report, text)
+    assert part(bare.numbers(), expected) == approx(expected)
+    assert bare.numbers(interval=1)["ipc"] == approx(2)
+    assert has_words(bare.messages, "LIKWID's metrics", "left out: Odd")
+    whole = read(report, banner(ICE_LAKE) + text)
+    assert part(whole.numbers(), expected) == approx(expected)
+    assert (whole.numbers(0)["cycles"], whole.numbers(0)["clock"]) == approx((6 * G, 3))
 
 
 def test_threads_on_both_types_of_core_add_up_as_counted(report):

@@ -42,6 +42,7 @@ struct likwid_block {
     double *mhz;
     struct likwid_event *events;
     size_t event_count;
+    bool has_metrics; /* its events are still LIKWID's metrics, named by their titles */
     const struct likwid_block *whole; /* where groups took turns: all of them together */
 };
 

@@ -7,9 +7,11 @@
 
 #include "core/util/text.h"
 #include "pa-report/read/likwid/likwid_counters.h"
+#include "pa-report/read/likwid/likwid_metrics.h"
 
 /* Which of them LIKWID writes depends on -o and -O. */
 static const char DELIMITERS[] = "|,;: \t\"";
+static const char TITLE_DELIMITERS[] = "|,;\t\"";
 static const char LAST_FIXED_HEADING[] = "Total runtime [s]";
 
 struct words {
@@ -18,12 +20,12 @@ struct words {
 };
 
 /* They last until the arena is freed. */
-static struct words split(struct arena *arena, const char *text)
+static struct words split(struct arena *arena, const char *text, const char *delimiters)
 {
     struct words words = {arena_allocate(arena, strlen(text) / 2 + 1, sizeof(char *)), 0};
     char *rest = NULL;
-    for (char *word = strtok_r(arena_format(arena, "%s", text), DELIMITERS, &rest); word;
-         word = strtok_r(NULL, DELIMITERS, &rest))
+    for (char *word = strtok_r(arena_format(arena, "%s", text), delimiters, &rest); word;
+         word = strtok_r(NULL, delimiters, &rest))
         words.items[words.count++] = word;
     return words;
 }
@@ -90,24 +92,26 @@ static bool read_group(struct likwid_timeline *timeline, struct likwid_runs *run
                        const struct likwid_line *line)
 {
     struct likwid_file *file = runs->file;
-    if (strstr(line->text, "MetricsCount"))
-        return LIKWID_FAIL(file, line->cursor.number,
-                           "a timeline of a performance group holds LIKWID's metrics and no "
-                           "counts; measure again with the group's events, as in -t 1s -g "
-                           "EVENT:PMC0,EVENT:PMC1 (likwid-perfctr -H -g GROUP names them)");
+    const bool has_metrics = strstr(line->text, "MetricsCount") != NULL;
     if (!timeline->cpu_count)
         return LIKWID_FAIL(file, line->cursor.number,
                            "no '# HWThreads' line stands above this timeline's heading; restore "
                            "the original file");
     const struct words names =
-        split(&file->arena, strstr(line->text, LAST_FIXED_HEADING) + strlen(LAST_FIXED_HEADING));
+        split(&file->arena, strstr(line->text, LAST_FIXED_HEADING) + strlen(LAST_FIXED_HEADING),
+              has_metrics ? TITLE_DELIMITERS : DELIMITERS);
     struct likwid_block *group = APPEND(timeline->groups, timeline->group_count);
     *group = *likwid_new_block(file, timeline->cpus, timeline->cpu_count, names.count);
     for (; group->event_count < names.count; group->event_count++)
         group->events[group->event_count] =
             likwid_describe_event(file, group, names.items[group->event_count],
                                   likely_counter(&file->arena, &names, group->event_count));
-    return true;
+    group->has_metrics = has_metrics;
+    return !has_metrics || likwid_metrics_survey(file, group) ||
+           LIKWID_FAIL(file, line->cursor.number,
+                       "this timeline holds no counts, and no metric that is known; measure again "
+                       "with the group's events, as in -t 1s -g EVENT:PMC0,EVENT:PMC1 "
+                       "(likwid-perfctr -H -g GROUP names them)");
 }
 
 static bool read_values(struct likwid_file *file, struct likwid_block *block,
@@ -168,8 +172,13 @@ static bool read_interval(struct likwid_timeline *timeline, struct likwid_runs *
     if (timeline->last_end == 0)
         likwid_runs_start(runs)->is_timeline = true;
     timeline->last_end = block->interval_end;
-    likwid_add_block(&file->sessions[file->session_count - 1], block);
-    return read_values(file, block, group, words->items + VALUES);
+    struct likwid_session *session = &file->sessions[file->session_count - 1];
+    likwid_add_block(session, block);
+    if (!read_values(file, block, group, words->items + VALUES))
+        return false;
+    if (group->has_metrics)
+        likwid_metrics_convert(file, block, session->nominal_mhz);
+    return true;
 }
 
 bool likwid_timeline_see(struct likwid_timeline *timeline, struct likwid_runs *runs,
@@ -182,7 +191,7 @@ bool likwid_timeline_see(struct likwid_timeline *timeline, struct likwid_runs *r
     if (!names_cpus && !timeline->group_count)
         return true;
     struct arena scratch = {0};
-    const struct words words = split(&scratch, text);
+    const struct words words = split(&scratch, text, DELIMITERS);
     if (names_cpus)
         read_cpus(timeline, runs->file, &words);
     const bool sound = names_cpus || read_interval(timeline, runs, line, &words);
