@@ -65,8 +65,8 @@ events:
   L1_ICACHE_LOADS: {aliases: [ICACHE_FETCHES, IC_TAG_ANY]}
   L2_REQUEST_HITS: {aliases: [CORE_TO_L2_CACHE_REQUESTS_HITS, l2_cache_req_stat.ic_dc_hit_in_l2], about: Requests of the L1 caches that hit L2.}
   L2_PREFETCH_HITS: {aliases: [L2_PF_HIT_IN_L2, L2_PF_HIT_IN_L2_ALL, l2_pf_hit_l2, l2_pf_hit_l2.all], about: L2 prefetches of lines that it had.}
-  L3_REQUESTS: {scope: socket, aliases: [L3_ACCESS, L3_ACCESS_ALL_TYPES, L3_LOOKUP_STATE_ALL_TYPES, l3_lookup_state.all_coherent_accesses_to_l3], about: Requests to the L3 caches.}
-  L3_MISSES: {scope: socket, aliases: [L3_MISS, L3_ACCESS_MISS, L3_LOOKUP_STATE_MISS, l3_lookup_state.l3_miss], about: Requests that missed them.}
+  L3_REQUESTS: {scope: socket, aliases: [L3_ACCESS, L3_CACHE_REQ, L3_ACCESS_ALL_TYPES, L3_LOOKUP_STATE_ALL_TYPES, l3_lookup_state.all_coherent_accesses_to_l3], about: Requests to the L3 caches.}
+  L3_MISSES: {scope: socket, aliases: [L3_MISS, L3_CACHE_REQ_MISS, L3_ACCESS_MISS, L3_LOOKUP_STATE_MISS, l3_lookup_state.l3_miss], about: Requests that missed them.}
   ITLB_WALKS: {aliases: [L1_ITLB_MISS_L2_ITLB_MISS_ANY, bp_l1_tlb_miss_l2_tlb_miss.all], about: Misses in both instruction TLBs.}
   DIVISIONS: {aliases: [DIV_OP_COUNT, ex_div_count], about: Integer divisions.}
 

@@ -55,9 +55,9 @@ events:
   PM_DATA_FROM_L3: {about: Loads served from the core's L3.}
   PM_L3_LD_PREF: {about: Lines prefetched into L3 for loads.}
   MEMORY_READS: {scope: socket, about: What the memory controllers read. LIKWID counts it in units of 64 bytes.,
-                 aliases: [PM_MBA0_READ_BYTES, PM_MBA1_READ_BYTES, PM_MBA2_READ_BYTES, PM_MBA3_READ_BYTES, PM_MBA4_READ_BYTES, PM_MBA5_READ_BYTES, PM_MBA6_READ_BYTES, PM_MBA7_READ_BYTES]}
+                 aliases: [PM_MBA_READ_BYTES, PM_MBA0_READ_BYTES, PM_MBA1_READ_BYTES, PM_MBA2_READ_BYTES, PM_MBA3_READ_BYTES, PM_MBA4_READ_BYTES, PM_MBA5_READ_BYTES, PM_MBA6_READ_BYTES, PM_MBA7_READ_BYTES]}
   MEMORY_WRITES: {scope: socket, about: "What they wrote, likewise.",
-                  aliases: [PM_MBA0_WRITE_BYTES, PM_MBA1_WRITE_BYTES, PM_MBA2_WRITE_BYTES, PM_MBA3_WRITE_BYTES, PM_MBA4_WRITE_BYTES, PM_MBA5_WRITE_BYTES, PM_MBA6_WRITE_BYTES, PM_MBA7_WRITE_BYTES]}
+                  aliases: [PM_MBA_WRITE_BYTES, PM_MBA0_WRITE_BYTES, PM_MBA1_WRITE_BYTES, PM_MBA2_WRITE_BYTES, PM_MBA3_WRITE_BYTES, PM_MBA4_WRITE_BYTES, PM_MBA5_WRITE_BYTES, PM_MBA6_WRITE_BYTES, PM_MBA7_WRITE_BYTES]}
 
 metrics:
   fp_ops: {about: "Floating-point operations, from instructions by their width. Divisions and roots may weigh more than one, and matrix instructions are left out."}

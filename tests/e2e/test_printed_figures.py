@@ -77,6 +77,23 @@ def test_shares_weigh_as_their_cycles_over_cpus_intervals_and_types_of_core(repo
     assert result.numbers(1)["topdown.backend"] == approx(40)
 
 
+def test_shares_that_were_pasted_alone(report):
+    assert part(read(report, group("TopdownL1 (cpu_core)", SHARES)).numbers(),
+                TOP_DOWN) == approx(TOP_DOWN)
+    both = read(report, text_block(group("TopdownL1 (cpu_core)", SHARES)
+                                   + group("TopdownL1 (cpu_atom)", SHARES)))
+    assert "topdown.backend" not in both.row() and "each type of core" in both.messages
+
+
+def test_a_sliver_on_one_type_of_core_does_not_stand_for_the_other(report):
+    lines = text_line(3 * G, "cpu_core/instructions/", share=45)
+    lines += text_line(G, "cpu_atom/instructions/", share=0.5)
+    lines += text_line("<not counted>", "cpu_core/L1-icache-load-misses/")
+    lines += text_line(G // 30, "cpu_atom/L1-icache-load-misses/", share=0.06)
+    result = read(report, text_block(lines))
+    assert "instructions" in result.row() and "l1i_miss_rate" not in result.row()
+
+
 def test_counts_go_before_a_printed_figure(report):
     lines = text_line(100 * G, "slots") + "".join(
         text_line(25 * G, f"topdown-{event}", note=f"99.0 %  tma_{name}") for event, name in [

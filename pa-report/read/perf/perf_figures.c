@@ -80,12 +80,18 @@ static double weight_of(const struct merger *merger, uint32_t row, uint32_t type
     return elapsed ? (double)elapsed : PRINTED_PLAIN_WEIGHT;
 }
 
+/* 0 for a PMU that is no type of core. */
+static uint32_t type_of(const struct merger *merger, const char *pmu)
+{
+    const uint32_t type = names_find(&merger->types, pmu);
+    return type < MOST_TYPES ? type : 0;
+}
+
 static void merge(struct merger *merger, const struct perf_figure *figure)
 {
     const uint32_t key =
         number_set_find(&merger->row_keys, row_key(merger, figure->stamp_ns, figure->place));
-    const uint32_t named_type = names_find(&merger->types, figure->pmu);
-    const uint32_t type = named_type < MOST_TYPES ? named_type : 0;
+    const uint32_t type = type_of(merger, figure->pmu);
     if (key == NO_INDEX || isnan(figure->value))
         return;
     const uint32_t row = merger->rows[key];
@@ -142,6 +148,12 @@ bool perf_record_figures(const struct perf_source *source, const size_t *grid_ro
                             .rows = allocate(block->count, sizeof *merger.rows),
                             .cycles = allocate(source->rows->count * MOST_TYPES, sizeof(double))};
     index_rows(&merger);
+    for (size_t i = 0; !merger.has_cycles && i < block->figure_count; i++)
+        if (starts_with(block->figures[i].pmu, "cpu_"))
+            names_add(&merger.types, block->figures[i].pmu);
+    if (!merger.has_cycles && merger.types.count > 2)
+        run_note(grid->run, NOTE_WARNING,
+                 "perf's shares are left out, since no cycles say how much ran on each type of core");
     for (size_t i = 0; i < block->figure_count; i++)
         merge(&merger, &block->figures[i]);
     const bool sound = record_merged(&merger, grid_rows, grid, error);

@@ -10,6 +10,8 @@
 
 /* Shares are printed to 0.01%, and the counters are not read at one instant. */
 static const double MOST_OF_ONE_THREAD = 1.02;
+/* Of the time. If the types of core that had more have no count, the others' is no guide. */
+static const double MOST_UNCOUNTED = 0.25;
 
 /* Sums by key. Starts as {0}. */
 struct tally {
@@ -17,6 +19,7 @@ struct tally {
     struct sum {
         double coverage;
         double most; /* of a place: the greatest sum of one event */
+        double uncounted; /* of an event: the coverage of the types that have no count of it */
         uint32_t members;
         bool is_starved; /* a member was never given a counter */
     } * sums;
@@ -84,6 +87,13 @@ static bool add_up(struct sharing *sharing, const struct perf_block *block)
             place->most = fmax(place->most, event_sum(sharing, count)->coverage);
         }
     }
+    for (size_t i = 0; i < block->count; i++) {
+        const struct perf_count *count = &block->counts[i];
+        const struct perf_event *event = core_event(sharing, count);
+        if (event && count->line.state == PERF_NOT_COUNTED)
+            event_sum(sharing, count)->uncounted +=
+                sum_for(&sharing->types, count, event->pmu, 0)->coverage;
+    }
     return fits;
 }
 
@@ -98,6 +108,11 @@ static bool take_share(struct sharing *sharing, struct perf_count *count, const 
     const double whole = (is_paired ? own.coverage : place.coverage) / all;
     if (whole <= 0)
         return false;
+    if (is_paired && own.uncounted > MOST_UNCOUNTED * place.coverage) {
+        count->line.state = PERF_NOT_COUNTED;
+        count->line.coverage = 0;
+        return true;
+    }
     const double share =
         (is_paired ? coverage_of(count) : sum_for(&sharing->types, count, pmu, 0)->coverage) /
         whole;

@@ -346,7 +346,7 @@ static bool read_figure(struct scanner *scanner, const char *text)
     if (!block || !block->count)
         return false;
     const bool is_count = block->counts[block->count - 1].line_number == scanner->cursor.number;
-    const bool has_label = !is_count && perf_find_group_label(text, &word);
+    const bool has_label = (!is_count || block->count == 1) && perf_find_group_label(text, &word);
     if (has_label)
         scanner->group_pmu = keep_word(scanner, word);
     const char *figure_text = block->style == PERF_TEXT ? strchr(text, '#') : text;
@@ -368,11 +368,25 @@ static bool read_figure(struct scanner *scanner, const char *text)
     return true;
 }
 
+static bool add_row_of_figures(struct scanner *scanner, enum perf_style style, struct perf_line *key)
+{
+    key->event = (struct span){PERF_TABLE_ROW_EVENT, strlen(PERF_TABLE_ROW_EVENT)};
+    return add_count(scanner, style, key);
+}
+
+/* As in text that was pasted without its counts. */
+static bool opens_figures(const char *text)
+{
+    const char *mark = strchr(text, '#');
+    struct span word;
+    double value;
+    return mark && perf_find_group_label(text, &word) && perf_find_percentage(mark, &word, &value);
+}
+
 static bool add_table_row(struct scanner *scanner, struct perf_line *key, const double *values)
 {
     const struct perf_table *table = &scanner->table;
-    key->event = (struct span){PERF_TABLE_ROW_EVENT, strlen(PERF_TABLE_ROW_EVENT)};
-    if (!add_count(scanner, table->separator ? PERF_CSV : PERF_TEXT, key))
+    if (!add_row_of_figures(scanner, table->separator ? PERF_CSV : PERF_TEXT, key))
         return false;
     for (size_t i = 0; i < table->count; i++) {
         const struct perf_column *column = &table->columns[i];
@@ -401,6 +415,11 @@ static bool read_body(struct scanner *scanner, const char *text, bool is_ended)
     const size_t odd_line = scanner->file->odd_line;
     if (!read_count(scanner, text, is_ended))
         return false;
+    if (!(scanner->is_open && last_block(scanner)->count) && opens_figures(text)) {
+        perf_read_text_key(text, &key);
+        if (!add_row_of_figures(scanner, PERF_TEXT, &key))
+            return false;
+    }
     if (read_figure(scanner, text))
         scanner->file->odd_line = odd_line;
     else if (!scanner->after_count && *text)
@@ -464,7 +483,7 @@ static bool is_perf_line(const char *text, char *separator)
     struct perf_line line;
     struct perf_table table;
     uint64_t nanoseconds;
-    return find_heading(text) || (perf_read_table_heading(text, &table) && table.is_top_down) ||
+    return find_heading(text) || opens_figures(text) || (perf_read_table_heading(text, &table) && table.is_top_down) ||
            perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
            (*skip_blanks(text) == '{' && perf_parse_json(text, &line) != PERF_OTHER) ||
            perf_find_separator(text, separator) ||
