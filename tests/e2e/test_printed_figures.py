@@ -136,6 +136,11 @@ def test_the_table_of_topdown(report, heading, row):
     assert result.numbers(interval=1)["topdown.backend"] == approx(60)
 
 
+def test_a_damaged_row_of_the_table_gets_a_warning(report):
+    text = f"# time  retiring  frontend bound\n{stamp(1)} 20% 15%\n{stamp(2)} #REF! 15%\n"
+    assert has_words(read(report, text).messages, ":3:", "left out")
+
+
 def test_a_table_of_cores_or_of_other_metrics(report):
     cores = ("             retiring     bad speculation   frontend bound   backend bound\n"
              "S0-C0    2     20.0%       10.0%            30.0%           40.0%\n"

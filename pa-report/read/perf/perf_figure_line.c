@@ -28,6 +28,13 @@ static double read_figure(const char *start, const char *end)
     return (double)(is_negative ? -value : value);
 }
 
+static const char *before_padding(const char *text, const char *end)
+{
+    while (end > text && (end[-1] == ' ' || end[-1] == '"'))
+        end--;
+    return end;
+}
+
 /* The number before a unit: in JSON it has a key, and in CSV a separator follows it. */
 static double value_before(const char *text, const char *unit)
 {
@@ -39,11 +46,9 @@ static double value_before(const char *text, const char *unit)
         perf_scan_value(&end);
         return read_figure(start, end);
     }
-    const char *end = unit - (unit[-1] == '"');
-    end -= end > text;
-    const char separator = *end;
-    while (end > text && (end[-1] == ' ' || end[-1] == '"'))
-        end--;
+    const char *end = before_padding(text, unit);
+    const char separator = *(end > text && !isdigit((unsigned char)end[-1]) ? end - 1 : "");
+    end = before_padding(text, end - (separator != '\0'));
     const char *start = end;
     while (start > text && start[-1] != separator && strchr(DIGITS ".,-", start[-1]))
         start--;
@@ -139,7 +144,7 @@ static const char *skip_key_titles(const char *text)
 bool perf_read_table_heading(const char *text, struct perf_table *table)
 {
     const bool is_top_down =
-        strstr(text, "retiring") && (strstr(text, "frontend bound") || strchr(text, '%'));
+        strcasestr(text, "retiring") && (strcasestr(text, "frontend bound") || strchr(text, '%'));
     if ((!is_top_down && !strstr(text, "insn per cycle")) || strpbrk(text + 1, "#{}:"))
         return false;
     const char *separator = strpbrk(text, ",;|\t");

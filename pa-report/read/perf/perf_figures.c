@@ -152,8 +152,9 @@ bool perf_record_figures(const struct perf_source *source, const size_t *grid_ro
         if (starts_with(block->figures[i].pmu, "cpu_"))
             names_add(&merger.types, block->figures[i].pmu);
     if (!merger.has_cycles && merger.types.count > 2)
-        run_note(grid->run, NOTE_WARNING,
-                 "perf's shares are left out, since no cycles say how much ran on each type of core");
+        run_note(
+            grid->run, NOTE_WARNING,
+            "perf's shares are left out, since no cycles say how much ran on each type of core");
     for (size_t i = 0; i < block->figure_count; i++)
         merge(&merger, &block->figures[i]);
     const bool sound = record_merged(&merger, grid_rows, grid, error);

@@ -18,7 +18,7 @@ struct tally {
     struct names keys;
     struct sum {
         double coverage;
-        double most; /* of a place: the greatest sum of one event */
+        double most;      /* of a place: the greatest sum of one event */
         double uncounted; /* of an event: the coverage of the types that have no count of it */
         uint32_t members;
         bool is_starved; /* a member was never given a counter */

@@ -337,6 +337,13 @@ static struct perf_figure *add_figure(const struct scanner *scanner, struct span
     return figure;
 }
 
+static bool is_on_count(const struct scanner *scanner)
+{
+    const struct perf_block *block = last_block(scanner);
+    return block && block->count &&
+           block->counts[block->count - 1].line_number == scanner->cursor.number;
+}
+
 /* Returns whether the line has a figure, or a label for some. */
 static bool read_figure(struct scanner *scanner, const char *text)
 {
@@ -345,7 +352,7 @@ static bool read_figure(struct scanner *scanner, const char *text)
     double value;
     if (!block || !block->count)
         return false;
-    const bool is_count = block->counts[block->count - 1].line_number == scanner->cursor.number;
+    const bool is_count = is_on_count(scanner);
     const bool has_label = (!is_count || block->count == 1) && perf_find_group_label(text, &word);
     if (has_label)
         scanner->group_pmu = keep_word(scanner, word);
@@ -368,7 +375,8 @@ static bool read_figure(struct scanner *scanner, const char *text)
     return true;
 }
 
-static bool add_row_of_figures(struct scanner *scanner, enum perf_style style, struct perf_line *key)
+static bool add_row_of_figures(struct scanner *scanner, enum perf_style style,
+                               struct perf_line *key)
 {
     key->event = (struct span){PERF_TABLE_ROW_EVENT, strlen(PERF_TABLE_ROW_EVENT)};
     return add_count(scanner, style, key);
@@ -412,9 +420,13 @@ static bool read_body(struct scanner *scanner, const char *text, bool is_ended)
         scanner->file->cut_line = is_ended ? 0 : scanner->cursor.number;
         return !is_ended || add_table_row(scanner, &key, values);
     }
+    /* It has the stamp of a table's row, but not its figures. */
+    const bool is_odd_row = scanner->table.count && key.stamp_ns;
     const size_t odd_line = scanner->file->odd_line;
     if (!read_count(scanner, text, is_ended))
         return false;
+    if (is_odd_row && !is_on_count(scanner))
+        scanner->file->odd_line = scanner->cursor.number;
     if (!(scanner->is_open && last_block(scanner)->count) && opens_figures(text)) {
         perf_read_text_key(text, &key);
         if (!add_row_of_figures(scanner, PERF_TEXT, &key))
@@ -483,7 +495,8 @@ static bool is_perf_line(const char *text, char *separator)
     struct perf_line line;
     struct perf_table table;
     uint64_t nanoseconds;
-    return find_heading(text) || opens_figures(text) || (perf_read_table_heading(text, &table) && table.is_top_down) ||
+    return find_heading(text) || opens_figures(text) ||
+           (perf_read_table_heading(text, &table) && table.is_top_down) ||
            perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
            (*skip_blanks(text) == '{' && perf_parse_json(text, &line) != PERF_OTHER) ||
            perf_find_separator(text, separator) ||

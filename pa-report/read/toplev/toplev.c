@@ -34,8 +34,8 @@ struct toplev {
 
 static bool is_heading(const char *line)
 {
-    const char *area = strcasestr(line, "Area");
-    return area && area - line < 32 && strcasestr(line, "Value") && strcasestr(line, "Multiplex");
+    return strlen(line) < 200 && strcasestr(line, "Multiplex") && strcasestr(line, "Area") &&
+           strcasestr(line, "Value");
 }
 
 static bool recognise(const char *text)
