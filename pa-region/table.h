@@ -193,6 +193,7 @@ struct table_nesting {
 struct table_wait {
     struct table_node node;
     table_offset earlier;
+    uint32_t shortest_ns; /* of a call; 0 if that is unknown, or does not fit */
     uint64_t calls;
     uint64_t values[WAIT_VALUES];
 };

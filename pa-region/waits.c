@@ -103,6 +103,8 @@ static void file_wait(struct table_row *row, uint64_t key, uint64_t calls)
         row->last_wait = offset_of(wait);
     }
     wait->calls += calls;
+    if (calls && row->waited[WAIT_ELAPSED] < (wait->shortest_ns ? wait->shortest_ns : UINT32_MAX))
+        wait->shortest_ns = (uint32_t)row->waited[WAIT_ELAPSED];
     for (size_t i = 0; i < WAIT_VALUES; i++)
         wait->values[i] += row->waited[i];
 }

@@ -170,7 +170,8 @@ struct timed_wait {
     uint64_t bytes; /* its size class's upper bound; UINT64_MAX if it has no message */
     uint64_t calls;
     uint64_t nanoseconds;
-    uint32_t region; /* these two in the recording */
+    uint64_t shortest_ns; /* of a call; 0 if it is unknown */
+    uint32_t region;      /* these two in the recording */
     uint32_t thread;
     uint32_t routine; /* in code_map.texts */
     enum wait_kind kind;

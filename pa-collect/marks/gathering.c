@@ -219,7 +219,7 @@ static bool add_wait(const struct ledger *ledger, const struct table_wait *wait,
     if (!routine)
         return false;
     struct wait_total *timed = APPEND(total->waits, total->wait_count);
-    *timed = (struct wait_total){routine, kind, size_class, wait->calls, {0}};
+    *timed = (struct wait_total){routine, kind, size_class, wait->calls, {0}, wait->shortest_ns};
     memcpy(timed->values, wait->values, sizeof timed->values);
     return true;
 }

@@ -13,6 +13,7 @@ struct wait_total {
     uint32_t size_class;
     uint64_t calls;
     uint64_t values[WAIT_VALUES];
+    uint32_t shortest_ns; /* 0 if it is unknown */
 };
 
 struct region_total {

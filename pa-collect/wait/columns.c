@@ -80,7 +80,10 @@ static void write_wait(const char *region, size_t thread, const struct wait_tota
     fputc(',', file);
     if (wait->size_class != TABLE_NO_MESSAGE)
         fprintf(file, "%" PRIu64, wait->size_class ? UINT64_C(1) << (wait->size_class - 1) : 0);
-    fprintf(file, ",%" PRIu64 ",%" PRIu64 "\n", wait->calls, wait->values[WAIT_ELAPSED]);
+    fprintf(file, ",%" PRIu64 ",%" PRIu64 ",", wait->calls, wait->values[WAIT_ELAPSED]);
+    if (wait->shortest_ns)
+        fprintf(file, "%" PRIu32, wait->shortest_ns);
+    fputc('\n', file);
 }
 
 static void write_waits(const char *region, const struct region_total *total, FILE *file)
@@ -91,6 +94,9 @@ static void write_waits(const char *region, const struct region_total *total, FI
     for (size_t i = 0; i < total->wait_count;) {
         struct wait_total sum = total->waits[i++];
         for (; i < total->wait_count && compare_waits(&sum, &total->waits[i]) == 0; i++) {
+            const uint32_t shortest_ns = total->waits[i].shortest_ns;
+            if (shortest_ns && (!sum.shortest_ns || shortest_ns < sum.shortest_ns))
+                sum.shortest_ns = shortest_ns;
             sum.calls += total->waits[i].calls;
             sum.values[WAIT_ELAPSED] += total->waits[i].values[WAIT_ELAPSED];
         }
@@ -105,7 +111,7 @@ void wait_columns_write(const struct execution *execution, struct pass_output *o
     const struct table_settings *settings = &execution->marks.settings;
     const uint32_t first = add_columns(settings, output);
     FILE *table = pass_output_add_table(output, "waits");
-    fputs("region,thread,kind,routine,bytes,calls,wait_ns\n", table);
+    fputs("region,thread,kind,routine,bytes,calls,wait_ns,shortest_ns\n", table);
     for (size_t i = 0; i < totals->count; i++) {
         const struct output_row *row = &output->rows[i];
         put_waits(settings, &totals->items[i], row->values + first);

@@ -12,9 +12,16 @@ static uint64_t bytes_received(const MPI_Status *status)
 
 #define NEED_STATUS (MPI_Status own; status = status == MPI_STATUS_IGNORE ? &own : status)
 
+#define SENT (to == MPI_PROC_NULL ? 0 : bytes_of(count, type))
+#define SENT_OR_RECEIVED(in_count, in_type)                                                        \
+    (to != MPI_PROC_NULL || from == MPI_PROC_NULL ? SENT : bytes_of(in_count, in_type))
+#define COMPLETION(name, count, ...)                                                               \
+    WRAP_WITH(name, , (const uint64_t bytes = bytes_of_requests(count, requests)), bytes,          \
+              __VA_ARGS__)
+
 #define SEND(name, suffix, count_type)                                                             \
     WRAP_SIZED(                                                                                    \
-        name, suffix, bytes_of(count, type),                                                       \
+        name, suffix, SENT,                                                                        \
         (const void *data, count_type count, MPI_Datatype type, int to, int tag, MPI_Comm comm),   \
         data, count, type, to, tag, comm)
 
@@ -31,12 +38,12 @@ static uint64_t bytes_received(const MPI_Status *status)
               (void *data, count_type count, MPI_Datatype type, MPI_Message *message,              \
                MPI_Status *status),                                                                \
               data, count, type, message, status)                                                  \
-    WRAP_SIZED(Sendrecv, suffix, bytes_of(count, type),                                            \
+    WRAP_SIZED(Sendrecv, suffix, SENT_OR_RECEIVED(in_count, in_type),                              \
                (const void *data, count_type count, MPI_Datatype type, int to, int tag, void *in,  \
                 count_type in_count, MPI_Datatype in_type, int from, int in_tag, MPI_Comm comm,    \
                 MPI_Status *status),                                                               \
                data, count, type, to, tag, in, in_count, in_type, from, in_tag, comm, status)      \
-    WRAP_SIZED(Sendrecv_replace, suffix, bytes_of(count, type),                                    \
+    WRAP_SIZED(Sendrecv_replace, suffix, SENT_OR_RECEIVED(count, type),                            \
                (void *data, count_type count, MPI_Datatype type, int to, int tag, int from,        \
                 int in_tag, MPI_Comm comm, MPI_Status *status),                                    \
                data, count, type, to, tag, from, in_tag, comm, status)                             \
@@ -53,8 +60,9 @@ WRAP(Improbe,
      (int from, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status), from,
      tag, comm, flag, message, status)
 
-WRAP(Wait, (MPI_Request requests[], MPI_Status *status), requests, status)
-WRAP(Waitall, (int count, MPI_Request *requests, MPI_Status *statuses), count, requests, statuses)
+COMPLETION(Wait, 1, (MPI_Request requests[], MPI_Status *status), requests, status)
+COMPLETION(Waitall, count, (int count, MPI_Request *requests, MPI_Status *statuses), count,
+           requests, statuses)
 WRAP(Waitany, (int count, MPI_Request *requests, int *index, MPI_Status *status), count, requests,
      index, status)
 WRAP(Waitsome, (int count, MPI_Request *requests, int *done, int *indices, MPI_Status *statuses),

@@ -42,5 +42,7 @@ void wrap_add(const char *profiling_name, any_function wrapper);
 #endif
 
 uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
+/* What they send and receive, if all were seen to start. Ask once, just before they complete. */
+uint64_t bytes_of_requests(int count, const MPI_Request *requests);
 
 #endif

@@ -97,26 +97,67 @@ def test_the_cost_of_each_wait(report, waiting):
     assert "not measured" in report("--table", "waits", waiting).stdout
 
 
+def write_messages(folder, *ranks):
+    """For each rank of 10 s: routine, size, calls, and the milliseconds of all and the shortest."""
+    for rank, waits in enumerate(ranks):
+        rows = [{"region": "all", "thread": 0, "kind": "mpi", "routine": routine, "bytes": size,
+                 "calls": calls, "wait_ns": round(total * MILLISECOND),
+                 "shortest_ns": shortest and round(shortest * MILLISECOND)}
+                for routine, size, calls, total, shortest in waits]
+        write_pass(folder, 1, rank, [{
+            "thread": 0, "elapsed_ns": 10 * SECOND, "mpi_calls": sum(row["calls"] for row in rows),
+            "mpi_wait_ns": sum(row["wait_ns"] for row in rows)}], [("waits", rows)])
+    return folder
+
+
+def test_a_wait_is_split_into_waiting_and_transfer(report, tmp_path):
+    large = 1 << 26
+    cases = [  # rank 0's calls, rank 1's, and rank 1's waiting and transfer in milliseconds
+        # The sender is always 10 ms late.
+        (("MPI_Send", 8192, 100, 1, .008), ("MPI_Recv", 8192, 100, 1001, 10), 1000, 1),
+        (("MPI_Send", 64, 100, 1, .008), ("MPI_Wait", 64, 100, 1001, 10), 1000, 1),
+        # Nobody is late, in a run from before the shortest call was stored.
+        (("MPI_Send", large, 50, 1000, ""), ("MPI_Recv", large, 50, 1000, ""), 0, 1000),
+        # The sender's wait is over at once, which says nothing of the receive.
+        (("MPI_Wait", large // 4, 50, .05, .001), ("MPI_Wait", large // 4, 50, 250, 4), 0, 250),
+        (("MPI_Wait", large // 2, 50, .05, .001), ("MPI_Recv", large // 2, 50, 500, 9), 0, 500),
+        # The ranks are late in turn.
+        (("MPI_Allreduce", 8, 100, 501, .005), ("MPI_Allreduce", 8, 100, 501, .005), 500, 1),
+        (("MPI_Init", "", 1, 200, 200), ("MPI_Init", "", 1, 250, 250), 50, 0),
+        (("MPI_Test", "", 9, 70, 1), ("MPI_Iprobe", "", 9, 70, 1), 70, 0)]
+    run = write_messages(tmp_path / "run", *([case[rank] for case in cases] for rank in (0, 1)))
+    lines = {(row["process"], row["routine"], row["bytes"]):
+             [row[name] and 1000 * float(row[name])
+              for name in ("waiting_seconds", "transfer_seconds")]
+             for row in table(report, "--table", "waits", run) if row["kind"] == "mpi"}
+    for _, (routine, size, *_), *parts in cases:
+        assert lines["1", routine, str(size)] == pytest.approx(parts, abs=1e-6), (routine, size)
+    assert lines["1", "all", ""] == pytest.approx([2620, 1753])
+    assert lines["0", "MPI_Test", ""] == ["", ""]
+
+
 def what_if(path):
     sheet = openpyxl.load_workbook(path, data_only=True)["Waits"]
     row = next(row for row in sheet.iter_rows(values_only=True) if "MPI" in row)
     return [value for value in row if value is not None][-3:]
 
 
-def test_the_what_if_follows_its_cells(report, waiting, tmp_path):
+def test_the_what_if_follows_its_cells(report, tmp_path):
+    """Of 20 s in all, 3 s are transfer and 2 s waiting, which shrinks with the computing."""
     path = tmp_path / "waits.xlsx"
-    report("-o", path, waiting)
-    assert what_if(path) == pytest.approx([15, 100 * 0.15 / 0.575, 1 / 0.575])
+    report("-o", path, write_messages(tmp_path / "run", [("MPI_Send", 1 << 26, 100, 1500, 14)],
+                                      [("MPI_Recv", 1 << 26, 100, 3500, 30)]))
+    assert what_if(path) == pytest.approx([15, 100 * (0.15 + 0.05) / 0.575, 1 / 0.575])
     if not shutil.which("soffice"):
         pytest.skip("recalculating needs LibreOffice")
     book = openpyxl.load_workbook(path)
-    next(row for row in book["Waits"] if row[0].value == "The row's waits")[1].value = 3
+    next(row for row in book["Waits"] if row[0].value == "The row's transfer")[1].value = 3
     book.save(tmp_path / "edited.xlsx")
     subprocess.run(["soffice", f"-env:UserInstallation=file://{tmp_path}/profile", "--headless",
                     "--convert-to", "xlsx", "--outdir", tmp_path / "out", tmp_path / "edited.xlsx"],
                    capture_output=True, check=True)
     assert what_if(tmp_path / "out/edited.xlsx") == pytest.approx(
-        [15, 100 * 0.05 / 0.475, 1 / 0.475])
+        [15, 100 * (0.05 + 0.05) / 0.475, 1 / 0.475])
 
 
 @pytest.fixture

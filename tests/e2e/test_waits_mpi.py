@@ -18,7 +18,7 @@ each_mpi = pytest.mark.parametrize("mpi", ["openmpi", "mpich"])
 EVERY_RANK = {("MPI_Init", ""): 1, ("MPI_Barrier", ""): 1, ("MPI_Allreduce", "8"): 4,
               ("MPI_Finalize", ""): 1}
 BY_RANK = [{("MPI_Send", "8192"): 4}, {("MPI_Recv", "8192"): 4}]
-ONLY_IN_C = {("MPI_Ssend", "0"): 1, ("MPI_Wait", ""): 1, ("MPI_Bcast", "1048576"): 1,
+ONLY_IN_C = {("MPI_Ssend", "0"): 1, ("MPI_Wait", "8"): 1, ("MPI_Bcast", "1048576"): 1,
              ("MPI_Gather", "1024"): 1, ("MPI_Win_allocate", ""): 1, ("MPI_Win_fence", ""): 2,
              ("MPI_Win_free", ""): 1}
 
@@ -55,6 +55,9 @@ def test_c_behind_a_script(collect, build, mpi):
     result = run_ranks(collect, mpi, "sh", "-c", f"date >/dev/null; {program}; exit $?")
     check_ranks(collect, result.stdout, ONLY_IN_C)
     assert "not measured" not in result.stderr
+    for wait in mpi_waits(collect, 1):
+        assert 0 < int(wait["shortest_ns"] or 1) * int(wait["calls"]) <= int(wait["wait_ns"])
+    assert all(wait["shortest_ns"] for wait in mpi_waits(collect, 0) if wait["bytes"] == "8192")
 
 
 @pytest.mark.alone

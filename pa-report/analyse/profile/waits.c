@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pa-report/analyse/profile/wait_parts.h"
+
 const char *const wait_figure_names[] = {"calls",
                                          "seconds",
                                          "mean_seconds",
@@ -11,11 +13,15 @@ const char *const wait_figure_names[] = {"calls",
                                          "instructions_lost_per_call",
                                          "share_of_capacity",
                                          "share_of_time",
+                                         "waiting_seconds",
+                                         "transfer_seconds",
+                                         "transfer_share_of_time",
                                          NULL};
 
 struct wait_finder {
     const struct analysis *analysis;
     const bool *selected;
+    struct transfer_costs *costs;
     struct waits waits;
     struct number_set sizes;
     struct number_set calls; /* a kind, a routine and a size */
@@ -42,7 +48,8 @@ static struct wait_line *find_line(struct wait_finder *finder, uint32_t row, enu
             .kind = kind,
             .routine = routine ? finder->analysis->run->code.texts.items[routine] : "",
             .bytes = bytes == UINT64_MAX ? NAN : (double)bytes,
-            .measured = true};
+            .measured = true,
+            .figures = {[WAIT_FOR_OTHERS] = NAN, [WAIT_TRANSFER] = NAN}};
     return &finder->waits.lines[index];
 }
 
@@ -60,6 +67,14 @@ static void add_totals(struct wait_finder *finder, enum wait_kind kind)
     }
 }
 
+static void add_parts(struct wait_line *line, struct wait_parts parts)
+{
+    if (isnan(parts.waiting) || !line->measured)
+        return;
+    line->figures[WAIT_FOR_OTHERS] = fmax(0, line->figures[WAIT_FOR_OTHERS]) + parts.waiting;
+    line->figures[WAIT_TRANSFER] = fmax(0, line->figures[WAIT_TRANSFER]) + parts.transfer;
+}
+
 static void add_routines(struct wait_finder *finder, const struct recording *recording,
                          const uint32_t *thread_map)
 {
@@ -72,6 +87,7 @@ static void add_routines(struct wait_finder *finder, const struct recording *rec
             analysis_thread_row(finder->analysis, region, thread_map[wait->thread]);
         if (row == NO_INDEX || row_role(joined, row) == ROLE_HELPER)
             continue;
+        const struct wait_parts parts = wait_parts_of(finder->costs, wait);
         const uint32_t targets[] = {row, joined->rows[row].process_row, joined->rows[row].job_row};
         for (size_t t = 0; t < COUNT_OF(targets); t++) {
             if (!is_listed(finder, targets[t]))
@@ -80,6 +96,8 @@ static void add_routines(struct wait_finder *finder, const struct recording *rec
                 find_line(finder, targets[t], wait->kind, wait->routine, wait->bytes);
             line->figures[WAIT_CALLS] += (double)wait->calls;
             line->figures[WAIT_SECONDS] += (double)wait->nanoseconds / 1e9;
+            add_parts(line, parts);
+            add_parts(find_line(finder, targets[t], wait->kind, 0, UINT64_MAX), parts);
         }
     }
 }
@@ -122,6 +140,14 @@ static void derive(const struct analysis *analysis, const double *callers_time,
     figures[WAIT_SHARE_OF_TIME] = line->kind == WAIT_IN_MPI && callers_time[line->row] > 0
                                       ? 100 * figures[WAIT_SECONDS] / callers_time[line->row]
                                       : figures[WAIT_SHARE];
+    if (line->measured && (line->kind != WAIT_IN_MPI || figures[WAIT_SECONDS] == 0)) {
+        figures[WAIT_FOR_OTHERS] = figures[WAIT_SECONDS];
+        figures[WAIT_TRANSFER] = 0;
+    }
+    figures[WAIT_TRANSFER_SHARE_OF_TIME] =
+        figures[WAIT_TRANSFER] > 0
+            ? figures[WAIT_SHARE_OF_TIME] * figures[WAIT_TRANSFER] / figures[WAIT_SECONDS]
+            : figures[WAIT_TRANSFER];
 }
 
 static int in_order(const void *left, const void *right)
@@ -144,6 +170,7 @@ struct waits waits_find(const struct analysis *analysis, const bool *selected)
         return finder.waits;
     for (enum wait_kind kind = 0; kind < WAIT_KIND_COUNT; kind++)
         add_totals(&finder, kind);
+    finder.costs = transfer_costs_new(analysis);
     for (size_t r = 0; r < first->recording_count; r++)
         add_routines(&finder, first->recordings[r], first->thread_maps[r]);
     AUTO_FREE double *callers_time = time_of_mpi_callers(analysis);
@@ -151,6 +178,7 @@ struct waits waits_find(const struct analysis *analysis, const bool *selected)
         derive(analysis, callers_time, &finder.waits.lines[i]);
     if (finder.waits.count)
         qsort(finder.waits.lines, finder.waits.count, sizeof *finder.waits.lines, in_order);
+    transfer_costs_free(finder.costs);
     number_set_free(&finder.sizes);
     number_set_free(&finder.calls);
     number_set_free(&finder.keys);

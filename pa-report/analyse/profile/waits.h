@@ -12,6 +12,9 @@ enum wait_figure {
     WAIT_INSTRUCTIONS_LOST,
     WAIT_SHARE,
     WAIT_SHARE_OF_TIME,
+    WAIT_FOR_OTHERS, /* these two are estimated parts of the seconds */
+    WAIT_TRANSFER,
+    WAIT_TRANSFER_SHARE_OF_TIME,
     WAIT_FIGURE_COUNT,
 };
 /* Their names in CSV and JSON. */

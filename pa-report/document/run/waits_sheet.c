@@ -8,7 +8,7 @@
 enum { MOST_SUMMARY_LINES = 3, MOST_CHARTED_REGIONS = 6, NOTABLE_PERCENT = 5 };
 
 static const double FASTER_COMPUTE = 2;
-static const double FASTER_WAITS = 1;
+static const double FASTER_TRANSFER = 1;
 
 static const char *const KIND_TITLES[WAIT_KIND_COUNT] = {"MPI", "Barrier", "Lock"};
 
@@ -24,6 +24,9 @@ static const struct {
     {"Instructions lost per call", "count", 1},
     {"Share of capacity", "%", 1},
     {"Share of time", "%", 1},
+    {"Waiting for others", "s", 1},
+    {"Transfer", "s", 1},
+    {"Transfer's share of time", "%", 1},
 };
 
 static void add_factor(struct table *table, const char *title, const char *name, double value)
@@ -38,14 +41,15 @@ static void add_factors(const struct composer *composer, struct sheet *sheet)
     const char *title = composer->budget->is_read_only ? "What if" : "What if (edit these)";
     struct table *table =
         document_new_titled_table(composer->document, WORDS(title, "Times faster"));
-    add_factor(table, "Computing, and all else", "compute_faster", FASTER_COMPUTE);
-    add_factor(table, "The row's waits", "waits_faster", FASTER_WAITS);
+    add_factor(table, "Computing, and waiting for it", "compute_faster", FASTER_COMPUTE);
+    add_factor(table, "The row's transfer", "waits_faster", FASTER_TRANSFER);
     sheet_add_table(sheet, BLOCK_TABLE, table);
     sheet_add_text(sheet, BLOCK_TEXT,
                    "Dwell is the time inside a call, spinning or asleep. Capacity is threads times "
                    "elapsed time. "
-                   "Time at a barrier or in a collective is mostly imbalance, which a faster "
-                   "network does not remove.");
+                   "An MPI call's transfer is what the job's quickest calls of its size take. The "
+                   "rest is waiting for others, which a faster network does not remove. Setting up "
+                   "MPI and polling with MPI_Test are neither.");
 }
 
 static void add_columns(const struct composer *composer, struct table *table, bool brief)
@@ -60,8 +64,9 @@ static void add_columns(const struct composer *composer, struct table *table, bo
     size->optional = true;
     for (size_t i = 0; i < WAIT_FIGURE_COUNT; i++) {
         struct column *column = table_add_column(table, FIGURES[i].title, FIGURES[i].unit);
-        column->section = "Waits";
-        column->optional = i != WAIT_CALLS && i != WAIT_SECONDS && i != WAIT_SHARE;
+        column->section = i < WAIT_FOR_OTHERS ? "Waits" : "Parts of the dwell";
+        column->optional =
+            i != WAIT_CALLS && i != WAIT_SECONDS && i != WAIT_SHARE && i != WAIT_TRANSFER;
     }
     if (brief)
         return;
@@ -69,13 +74,19 @@ static void add_columns(const struct composer *composer, struct table *table, bo
     table_add_column(table, "Speed-up", "ratio")->section = "What if";
 }
 
-/* With the share w, time becomes w / g + (1 - w) / f of what it is. */
-static void add_what_if(struct cell *cells, double percent)
+/* With the transfer's share t, time becomes t / g + (1 - t) / f of what it is. */
+static void add_what_if(struct cell *cells, const double *figures)
 {
-    const double waiting = percent / 100 / FASTER_WAITS;
-    const double time = waiting + (1 - percent / 100) / FASTER_COMPUTE;
-    cells[0] = number_cell(100 * waiting / time, 1);
-    cells[0].formula = "@1/waits_faster/(@1/100/waits_faster+(1-@1/100)/compute_faster)";
+    _Static_assert(WAIT_FIGURE_COUNT - WAIT_TRANSFER_SHARE_OF_TIME == 1 &&
+                       WAIT_FIGURE_COUNT - WAIT_SHARE_OF_TIME == 4,
+                   "the formulas count columns to the left");
+    const double dwell = figures[WAIT_SHARE_OF_TIME] / 100;
+    const double transfer = figures[WAIT_TRANSFER_SHARE_OF_TIME] / 100;
+    const double time = transfer / FASTER_TRANSFER + (1 - transfer) / FASTER_COMPUTE;
+    cells[0] = number_cell(
+        100 * (transfer / FASTER_TRANSFER + (dwell - transfer) / FASTER_COMPUTE) / time, 1);
+    cells[0].formula = "(@1/waits_faster+(@4-@1)/compute_faster)/"
+                       "(@1/100/waits_faster+(1-@1/100)/compute_faster)";
     cells[1] = number_cell(1 / time, 2);
     cells[1].formula = "1/(@2/100/waits_faster+(1-@2/100)/compute_faster)";
     cells[0].basis = cells[1].basis = BASIS_ESTIMATED;
@@ -109,12 +120,17 @@ static void add_line(const struct composer *composer, struct table *table,
         const double value = FIGURES[i].scale * line->figures[i];
         const bool is_count = same_text(FIGURES[i].unit, "count");
         if (!isnan(value) || line->figures[WAIT_CALLS] > 0)
-            cells[3 + i] = number_cell(value, is_count          ? 0
-                                              : i >= WAIT_SHARE ? 1
-                                                                : decimals_for(value));
+            cells[3 + i] = number_cell(
+                value,
+                is_count ? 0
+                : same_text(FIGURES[i].unit, "%")
+                    ? 1
+                    : decimals_for(i >= WAIT_FOR_OTHERS ? line->figures[WAIT_SECONDS] : value));
+        if (i >= WAIT_FOR_OTHERS && line->kind == WAIT_IN_MPI)
+            cells[3 + i].basis = BASIS_ESTIMATED;
     }
-    if (!brief)
-        add_what_if(cells + 3 + WAIT_FIGURE_COUNT, line->figures[WAIT_SHARE_OF_TIME]);
+    if (!brief && !isnan(line->figures[WAIT_TRANSFER_SHARE_OF_TIME]))
+        add_what_if(cells + 3 + WAIT_FIGURE_COUNT, line->figures);
 }
 
 void compose_waits_sheet(struct composer *composer, const struct sheet_plan *plan,

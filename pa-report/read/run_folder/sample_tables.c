@@ -13,7 +13,7 @@ enum {
     BURST_MEMORY,
     BURST_STRIDE
 };
-enum { WAIT_KIND, WAIT_ROUTINE, WAIT_BYTES = THREAD + 1, WAIT_COUNT, WAIT_TIME };
+enum { WAIT_KIND, WAIT_ROUTINE, WAIT_BYTES = THREAD + 1, WAIT_COUNT, WAIT_TIME, WAIT_SHORTEST };
 
 static bool read_sample(void *context, const struct csv_record *row)
 {
@@ -88,7 +88,8 @@ static bool read_wait(void *context, const struct csv_record *row)
     if (!profile_owner(file, row, &wait.region, &wait.thread) ||
         !profile_count(file, row, WAIT_BYTES, &wait.bytes) ||
         !profile_count(file, row, WAIT_COUNT, &wait.calls) ||
-        !profile_count(file, row, WAIT_TIME, &wait.nanoseconds))
+        !profile_count(file, row, WAIT_TIME, &wait.nanoseconds) ||
+        !profile_count(file, row, WAIT_SHORTEST, &wait.shortest_ns))
         return false;
     *APPEND(profile->waits, profile->wait_count) = wait;
     return true;
@@ -96,5 +97,6 @@ static bool read_wait(void *context, const struct csv_record *row)
 
 const struct profile_table stored_waits = {
     .name = "waits",
-    .headings = {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns"},
+    .headings = {"kind", "routine", "region", "thread", "bytes", "calls", "wait_ns", "shortest_ns"},
+    .required_headings = WAIT_SHORTEST,
     .read_row = read_wait};
