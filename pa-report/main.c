@@ -104,9 +104,10 @@ static bool run_gate(struct gate *gate, const struct options *options, const str
         return gate_check_regressions(gate, set->comparison, options->margins,
                                       options->margin_count, error);
     for (const struct report *report = set->items; report < set->items + set->count; report++)
-        gate_check_thresholds(
-            gate, &(struct compared_run){report->analysis, report->selected, report->hot_regions},
-            report->template->by_group, set->count > 1);
+        gate_check_thresholds(gate,
+                              &(struct compared_run){report->analysis, report->selected,
+                                                     report->hot_regions, report->loops},
+                              report->template->by_group, set->count > 1);
     return true;
 }
 

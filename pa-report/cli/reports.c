@@ -180,7 +180,7 @@ static bool compare_runs(struct reports *reports, const struct options *options,
     bool of_speed = true;
     for (size_t i = 0; i < set->count; i++) {
         runs[i] = (struct compared_run){set->items[i].analysis, set->items[i].selected,
-                                        set->items[i].hot_regions};
+                                        set->items[i].hot_regions, set->items[i].loops};
         of_speed = of_speed &&
                    template_find_sheet(set->items[i].template, SHEET_COMPARISON)->gives_speedups;
     }

@@ -9,6 +9,7 @@ from pytest import approx
 
 from compared import BANDS, WORK, prose, thread, totals, write
 from made_up import fapp_text, write_text
+from paged import write_profiled
 from reporting import has_words
 from workbook import Grid, all_text, cells_at, charts_of
 
@@ -241,3 +242,45 @@ def test_run_picks_and_orders(report, three_runs):
     report.done("--run", "2", three_runs)
     assert "Performance" in openpyxl.load_workbook(report.folder / "sweep#2.xlsx").sheetnames
     assert has_words(report.refusal("--run", "4", three_runs), "--run 4", "1 to 3", "sweep#3")
+
+
+def test_functions_and_loops_that_changed_are_named_though_their_lines_moved(report, tmp_path):
+    """Seconds are of the whole run, of which region sweep has 80%."""
+    load = "cycle.load"
+    write_profiled(tmp_path / "before", [
+        ("relax", 60, 6, load), ("relax", 70, 1, load), ("copy", 20, 2, load),
+        ("add", 100, 1, load)])
+    write_profiled(tmp_path / "after", [
+        ("relax", 70, 2, load), ("relax", 80, 1, load), ("pack", 30, 3, load),
+        ("add", 105, 1, load)])
+    _, data, text, book = everything(report, "--compare", "before", "after")
+    whole, = (region for region in data["comparison"]["runs"][0]["regions"]
+              if region["region"] == "all")
+    functions, loops = ([(row["function"], row.get("line"), round(row["seconds_before"], 6),
+                          round(row["seconds_after"], 6)) for row in whole[kind]]
+                        for kind in ("functions", "loops"))
+    assert functions == [("relax", None, 7, 3), ("pack", None, 0, 3), ("copy", None, 2, 0)]
+    assert loops == [("relax", 70, 6, 2), ("pack", 30, 0, 3), ("copy", 20, 2, 0)]
+    assert has_words(text, "grid.c:70 (was 60) relax ~4.80 ~1.60 ~-3.20", "pack not seen ~2.40")
+    assert "Region setup: the functions whose CPU time changed" in all_text(book["Changes"])
+
+
+def test_a_finding_that_only_crossed_its_limit_is_not_new(report, tmp_path):
+    """Half a second of waiting for loads is 5% of one run, and a quarter of the other."""
+    for name, seconds, load in (("base", 10, .5), ("shorter", 2, .5), ("worse", 12, 3)):
+        write(tmp_path / name, [thread(seconds, load=load)])
+    _, data, text, _ = everything(report, "--compare", "base", "shorter", "worse")
+    shorter, worse = ({finding["id"]: finding["fate"] for finding in run["findings"]
+                       if finding["stake_before"] is None} for run in data["comparison"]["runs"])
+    assert set(shorter.values()) == {"remains"} and worse == dict.fromkeys(shorter, "new")
+    assert "was under" in text
+
+
+def test_changes_that_cancel_out_give_no_part_past_the_whole(report, tmp_path):
+    """Loads take 2.7 s less, and all else 2.2 s more."""
+    write(tmp_path / "before", [thread(5, load=3)])
+    write(tmp_path / "after", [thread(4.5, load=.3)])
+    sheet = everything(report, "--compare", "before", "after")[3]["Comparison"]
+    rows = {cells[0]: cells[3:] for row in sheet.iter_rows(values_only=True)
+            if (cells := [value for value in row if value is not None])}
+    assert rows["Load wait"] == approx([-2.7, 100]) and rows["Commit 1"] == approx([2.2])

@@ -4,6 +4,7 @@
 
 #include "pa-report/analyse/compare/region_aliases.h"
 #include "pa-report/analyse/findings/findings.h"
+#include "pa-report/analyse/profile/loops.h"
 
 enum comparison_kind {
     COMPARISON_SIDE_BY_SIDE, /* no run is a baseline */
@@ -18,6 +19,7 @@ struct compared_run {
     const struct analysis *analysis;
     const bool *selected; /* for each row */
     const struct hot_regions *hot_regions;
+    const struct loops *loops;
 };
 
 struct compared_subject {

@@ -6,6 +6,11 @@
 
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/changes.h"
+#include "pa-report/analyse/compare/code_changes.h"
+
+/* With this part of its cost in the other run, a finding has only crossed its limit. */
+static const double COST_BEFORE_IT_CAME = 2.0 / 3;
+static const double COST_AFTER_IT_WENT = 0.9;
 
 const char *const finding_fate_names[] = {"gone", "new", "remains", "unknown", NULL};
 
@@ -63,6 +68,38 @@ static bool rules_out(const struct comparison *comparison, uint32_t region, size
     return !isnan(when) && !isnan(stake) && has_evidence(comparison, region, run, finding);
 }
 
+static double seconds_in_function(const struct hot_spots *spots, const char *function)
+{
+    double seconds = 0;
+    for (size_t i = 0; spots && function && *function && i < spots->lists[SPOT_FUNCTION].count; i++)
+        if (same_text(spots->lists[SPOT_FUNCTION].items[i].function, function))
+            seconds += spots->lists[SPOT_FUNCTION].items[i].seconds;
+    return seconds;
+}
+
+/* What a finding's cause costs in a run that lacks the finding, as a part of its stake. Where the
+ * rule gives no stake there, its function's time stands in. NAN if that is unknown too. */
+static double cost_without(const struct comparison *comparison, uint32_t region, size_t own,
+                           size_t other, const struct finding *finding)
+{
+    const struct analysis *analysis = comparison->runs[other].analysis;
+    const struct finding_rule *rule = find_rule(analysis->thresholds.findings, finding->rule->id);
+    if (!rule || !rule->stake || finding->is_untimed)
+        return NAN;
+    const struct standing *standing = comparison_standing(comparison, region, other);
+    const struct hot_spots *spots = compared_spots(comparison, region, other);
+    const struct judged_region judged = {
+        .region = standing->region, .row = standing->row, .spots = spots};
+    struct region_figures *figures = region_figures_new(analysis);
+    const double stake = region_figure(figures, rule->stake, &judged).number;
+    region_figures_free(figures);
+    if (!isnan(stake))
+        return stake / finding->stake;
+    const char *function = finding->callee ? finding->callee : finding->spot.function;
+    const double seconds = seconds_in_function(compared_spots(comparison, region, own), function);
+    return seconds > 0 ? seconds_in_function(spots, function) / seconds : NAN;
+}
+
 struct fates {
     const struct comparison *comparison;
     size_t run;
@@ -70,13 +107,26 @@ struct fates {
     size_t count;
 };
 
+/* Of a finding that only the run `side` has. */
+static enum finding_fate fate_alone(const struct fates *fates, uint32_t region, size_t side,
+                                    const struct finding *finding)
+{
+    const struct comparison *comparison = fates->comparison;
+    const size_t other_side = side ? 0 : fates->run;
+    if (!counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis) &&
+        !rules_out(comparison, region, other_side, finding))
+        return FATE_UNKNOWN;
+    if (cost_without(comparison, region, side, other_side, finding) >=
+        (side ? COST_BEFORE_IT_CAME : COST_AFTER_IT_WENT))
+        return FATE_REMAINS;
+    return side ? FATE_NEW : FATE_GONE;
+}
+
 static void add_leaders(struct fates *fates, size_t side)
 {
     const struct comparison *comparison = fates->comparison;
     const size_t other_side = side ? 0 : fates->run;
     const struct findings *own = &comparison->findings[side];
-    const bool alike =
-        counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis);
     /* Also those that are merged into another, which have not gone. */
     const struct findings *others = &comparison->findings[other_side];
     AUTO(names_free) struct names keys = {0};
@@ -95,9 +145,7 @@ static void add_leaders(struct fates *fates, size_t side)
         if (region == NO_INDEX || !comparison_shares(comparison, region, fates->run) ||
             (side && like && like->leader == NO_INDEX))
             continue;
-        enum finding_fate fate = like ? FATE_REMAINS : side ? FATE_NEW : FATE_GONE;
-        if (!like && !alike && !rules_out(comparison, region, other_side, item))
-            fate = FATE_UNKNOWN;
+        const enum finding_fate fate = like ? FATE_REMAINS : fate_alone(fates, region, side, item);
         *APPEND(fates->items, fates->count) =
             (struct finding_change){fate, side ? like : item, side ? item : like};
     }

@@ -10,7 +10,8 @@ extern const char *const finding_fate_names[];
 
 struct finding_change {
     enum finding_fate fate;
-    const struct finding *before; /* either may be NULL */
+    const struct finding
+        *before; /* either may be NULL, even if it remains: then it is under its limit */
     const struct finding *after;
 };
 

@@ -112,6 +112,7 @@ void compose_changes_sheet(const struct comparer *comparer, struct sheet *sheet)
         const size_t first = sheet->block_count;
         add_run_charts(comparer, sheet, region);
         add_scaling_chart(comparer, sheet, region);
+        add_changed_code(comparer, sheet, region);
         sheet_set_region(sheet, first, comparison->regions.items[region]);
     }
     struct text about = {0};

@@ -66,6 +66,9 @@ void add_titled_table(const struct comparer *comparer, struct sheet *sheet, cons
 /* comparison_figures.c. Those of the template's `headline`. */
 void add_headline_figures(const struct comparer *comparer, struct sheet *sheet);
 
+/* comparison_code.c */
+void add_changed_code(const struct comparer *comparer, struct sheet *sheet, uint32_t region);
+
 /* comparison_findings.c */
 void add_changed_findings(const struct comparer *comparer, struct sheet *sheet);
 

@@ -12,6 +12,15 @@ static struct cell stake_cell(const struct finding *finding, uint8_t decimals)
     return based_cell(finding->stake, decimals, (enum basis)finding->basis);
 }
 
+static const char *describe_fate(const struct finding_change *change)
+{
+    if (change->fate == FATE_UNKNOWN)
+        return change->before ? "not counted after" : "not counted before";
+    if (change->fate == FATE_REMAINS && !(change->before && change->after))
+        return change->before ? "now under its limit" : "was under its limit";
+    return finding_fate_names[change->fate];
+}
+
 static void add_row(const struct comparer *comparer, struct table *table, size_t run,
                     const struct finding_change *change)
 {
@@ -22,9 +31,7 @@ static void add_row(const struct comparer *comparer, struct table *table, size_t
         *cell++ = text_cell(brief_label(comparer, run));
     cell[0] = text_cell(finding->rule->title);
     cell[1] = text_cell(region_shared_name(&comparer->comparison->aliases, finding->region));
-    cell[2] = text_cell(change->fate != FATE_UNKNOWN ? finding_fate_names[change->fate]
-                        : change->before             ? "not counted after"
-                                                     : "not counted before");
+    cell[2] = text_cell(describe_fate(change));
     cell[3] = stake_cell(change->before, decimals);
     cell[4] = stake_cell(change->after, decimals);
 }

@@ -94,6 +94,8 @@ void compose_comparison_sheet(const struct comparer *comparer, struct sheet *she
         add_run_charts(comparer, sheet, FOCUS);
     add_speedups(comparer, sheet);
     add_scaling_chart(comparer, sheet, FOCUS);
+    if (focus_is_shared(comparer))
+        add_changed_code(comparer, sheet, FOCUS);
     add_explaining_bands(comparer, sheet);
     if (has_baseline)
         add_changed_findings(comparer, sheet);

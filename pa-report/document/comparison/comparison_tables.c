@@ -123,9 +123,12 @@ void add_speedups(const struct comparer *comparer, struct sheet *sheet)
 static void add_band_rows(const struct comparer *comparer, struct table *table, size_t run)
 {
     const struct explanation explanation = changes_explain(comparer->comparison, FOCUS, run);
-    /* Parts of next to nothing would be huge. */
-    const bool has_shares = fabs(explanation.difference) >=
-                            0.01 * comparison_standing(comparer->comparison, FOCUS, 0)->time;
+    /* Changes that cancel out would be huge parts of what is left, so only one side has parts. */
+    const double direction = explanation.difference < 0 ? -1 : 1;
+    double gross = fmax(0, direction * explanation.unexplained);
+    for (size_t i = 0; i < explanation.count; i++)
+        gross += fmax(0, direction * explanation.bands[i].difference);
+    gross = fmax(gross, fabs(explanation.difference));
     const size_t count = explanation_is_telling(&explanation)
                              ? explanation.count + (explanation.unexplained != 0)
                              : 0;
@@ -145,8 +148,9 @@ static void add_band_rows(const struct comparer *comparer, struct table *table, 
             difference.number = explanation.unexplained;
         }
         cell[3] = difference;
-        cell[4] = cell_if_known(has_shares ? 100 * difference.number / explanation.difference : NAN,
-                                0, (enum basis)difference.basis);
+        cell[4] = cell_if_known(
+            direction * difference.number > 0 ? 100 * fabs(difference.number) / gross : NAN, 0,
+            (enum basis)difference.basis);
     }
     free(explanation.bands);
 }
@@ -164,7 +168,12 @@ void add_explaining_bands(const struct comparer *comparer, struct sheet *sheet)
     table_add_column(table, "Before", unit)->optional = true;
     table_add_column(table, "After", unit)->optional = true;
     table_add_column(table, "Change", unit);
-    table_add_column(table, "Part of it", "%");
+    const double speedup = comparison_standing(comparer->comparison, FOCUS, 1)->speedup;
+    table_add_column(table,
+                     comparer->run_count > 2 ? "Of all gains or losses"
+                     : speedup > 1           ? "Of all gains"
+                                             : "Of all losses",
+                     "%");
     for (size_t run = 1;
          run < comparer->run_count && table->row_count < comparer->budget->room->rows; run++) {
         const struct standing *own = comparison_standing(comparer->comparison, FOCUS, run);

@@ -3,6 +3,7 @@
 
 #include "core/util/memory.h"
 #include "pa-report/analyse/compare/changes.h"
+#include "pa-report/analyse/compare/code_changes.h"
 #include "pa-report/analyse/compare/finding_changes.h"
 #include "pa-report/write/data/record.h"
 
@@ -23,6 +24,28 @@ static void add_explanation(struct json *json, const struct comparison *comparis
     free(explanation.bands);
 }
 
+static void add_code(struct json *json, const char *key, struct code_changes changes)
+{
+    if (!changes.is_known)
+        return;
+    json_open(json, key, "[");
+    for (size_t i = 0; i < changes.count; i++) {
+        const struct code_change *change = &changes.items[i];
+        const struct code_time *place = code_change_place(change);
+        json_open(json, NULL, "{");
+        json_add_text(json, "function", place->function);
+        json_add_text(json, place->line ? "file" : "object", place->file);
+        if (place->line)
+            json_add_number(json, "line", place->line);
+        json_add_number(json, "seconds_before", change->before.seconds);
+        json_add_number(json, "seconds_after", change->after.seconds);
+        json_add_number(json, "error", change->range);
+        json_close(json, "}\n");
+    }
+    json_close(json, "]");
+    free(changes.items);
+}
+
 static void add_region(struct json *json, const struct comparison *comparison, uint32_t region,
                        size_t run)
 {
@@ -35,6 +58,8 @@ static void add_region(struct json *json, const struct comparison *comparison, u
     if (!isnan(own->speedup)) {
         json_add_text(json, "significance", significance_names[own->significance]);
         add_explanation(json, comparison, region, run);
+        add_code(json, "functions", code_changes_find(comparison, region, run, CODE_FUNCTION));
+        add_code(json, "loops", code_changes_find(comparison, region, run, CODE_LOOP));
     }
     json_close(json, "}\n");
 }
