@@ -233,15 +233,21 @@ static void judge_rows(struct rule *rule, const struct parsed_rule *parsed,
     struct values excuse =
         rule->unless ? evaluate_formula(evaluation, rule->unless) : (struct values){0};
     for (size_t row = 0; row < joined->row_count; row++) {
-        const enum verdict verdict =
-            !is_present(values->states[row])                     ? VERDICT_NO_VALUE
-            : !(parsed->row_kinds >> joined->rows[row].kind & 1) ? VERDICT_OTHER_KIND_OF_ROW
-            : row_role(joined, row) != ROLE_WORKER               ? VERDICT_NO_WORKER
-            : !parsed->always && !surely_holds(common, row)      ? VERDICT_COMMON_CONDITION_FAILS
-            : !surely_holds(&own, row)                           ? VERDICT_CONDITION_FAILS
-            : may_hold(&excuse, row)
-                ? VERDICT_EXCUSED
-                : verdict_on(rule, values->numbers[row], values_range(values, row));
+        enum verdict verdict;
+        if (!is_present(values->states[row]))
+            verdict = VERDICT_NO_VALUE;
+        else if (!(parsed->row_kinds >> joined->rows[row].kind & 1))
+            verdict = VERDICT_OTHER_KIND_OF_ROW;
+        else if (row_role(joined, row) != ROLE_WORKER)
+            verdict = VERDICT_NO_WORKER;
+        else if (!parsed->always && !surely_holds(common, row))
+            verdict = VERDICT_COMMON_CONDITION_FAILS;
+        else if (!surely_holds(&own, row))
+            verdict = VERDICT_CONDITION_FAILS;
+        else if (may_hold(&excuse, row))
+            verdict = VERDICT_EXCUSED;
+        else
+            verdict = verdict_on(rule, values->numbers[row], values_range(values, row));
         rule->verdicts[row] = (uint8_t)verdict;
     }
 }

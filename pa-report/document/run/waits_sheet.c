@@ -99,6 +99,17 @@ static const char *describe_routine(const struct composer *composer, const struc
     return *line->routine ? line->routine : "all";
 }
 
+static struct cell figure_cell(const struct wait_line *line, enum wait_figure figure)
+{
+    const double value = FIGURES[figure].scale * line->figures[figure];
+    const bool is_part = figure >= WAIT_FOR_OTHERS;
+    uint8_t decimals = decimals_for(is_part ? line->figures[WAIT_SECONDS] : value);
+    if (word_index(FIGURES[figure].unit, WORDS("count", "%")) >= 0)
+        decimals = same_text(FIGURES[figure].unit, "%");
+    return based_cell(value, decimals,
+                      is_part && line->kind == WAIT_IN_MPI ? BASIS_ESTIMATED : BASIS_MEASURED);
+}
+
 static void add_line(const struct composer *composer, struct table *table,
                      const struct wait_line *line, bool brief)
 {
@@ -116,19 +127,9 @@ static void add_line(const struct composer *composer, struct table *table,
         cells[1] = text_cell(describe_routine(composer, line));
     if (!isnan(line->bytes))
         cells[2] = number_cell(line->bytes, 0);
-    for (size_t i = 0; i < WAIT_FIGURE_COUNT; i++) {
-        const double value = FIGURES[i].scale * line->figures[i];
-        const bool is_count = same_text(FIGURES[i].unit, "count");
-        if (!isnan(value) || line->figures[WAIT_CALLS] > 0)
-            cells[3 + i] = number_cell(
-                value,
-                is_count ? 0
-                : same_text(FIGURES[i].unit, "%")
-                    ? 1
-                    : decimals_for(i >= WAIT_FOR_OTHERS ? line->figures[WAIT_SECONDS] : value));
-        if (i >= WAIT_FOR_OTHERS && line->kind == WAIT_IN_MPI)
-            cells[3 + i].basis = BASIS_ESTIMATED;
-    }
+    for (enum wait_figure i = 0; i < WAIT_FIGURE_COUNT; i++)
+        if (!isnan(line->figures[i]) || line->figures[WAIT_CALLS] > 0)
+            cells[3 + i] = figure_cell(line, i);
     if (!brief && !isnan(line->figures[WAIT_TRANSFER_SHARE_OF_TIME]))
         add_what_if(cells + 3 + WAIT_FIGURE_COUNT, line->figures);
 }
