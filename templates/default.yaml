@@ -104,6 +104,7 @@ colours:
 charts:
   thread_bands: {title: Where each thread's time went, tree: cycle, bars: threads}
   process_bands: {title: Where each process's time went, tree: cycle, bars: processes}
+  report_bands: {title: Where the time went, tree: cycle}
   run_bands: {title: Where each run's time went, tree: cycle}
   interval_bands: {title: Where the time went in each interval, tree: cycle, bars: intervals}
   interval_slots: {title: Where the issue slots went in each interval, metrics: [topdown.retiring, topdown.bad_speculation, topdown.frontend, topdown.backend, topdown.smt], axis: Slots, stacked: true, bars: intervals}
@@ -119,6 +120,19 @@ charts:
   thread_balance: {title: Balance across threads, metrics: [load_balance, instruction_balance], bars: threads}
   process_balance: {title: Balance across processes, metrics: [process_load_balance, process_instruction_balance], bars: processes}
 
+# The workbook's second sheet. It looks its figures up in the sheets below.
+report:
+  about: Choose a region and a process in the yellow cells. A pink cell breaches a threshold. ≈ marks a line with estimated, scaled or simulated values, whose error ranges are on the other sheets.
+  charts: [report_bands, slots_for_bands, cpi_for_bands]
+  sections:
+    Performance: [time, fp_peak_ratio, mflops, mips, minops, ipc, fp_ops, int_ops]
+    Memory and cache throughput: [l1_busy, l2_busy, mem_busy, l2_throughput, l3_throughput, mem_throughput]
+    SIMD: [simd_*]
+    Cache: [l1i_miss_rate, load_stores, l1d_miss*, l2_miss*, llc_miss_rate, l1_dtlb_miss_rate, l2_dtlb_miss_rate]
+    Load balance: [load_balance, instruction_balance, process_load_balance]
+    Instructions: [mix_total, share.mix.*]
+    Cycle accounting, as a share of time: [share.cycle.*]
+
 sheets:
   Summary:
     kind: summary
@@ -130,6 +144,7 @@ sheets:
     about: What each thread's oldest instruction was doing. A process's bands are the mean over its threads.
     charts: [thread_bands, process_bands]
     outline: cycle
+    fold: [cycle.*, share.cycle.*.*, sample_error, scaling_*, pipeline.*, stall.*]
     sections:
       Bands in seconds: [time, cycle.*]
       Bands as a share of time: [share.cycle.*]
@@ -190,6 +205,8 @@ sheets:
 
   Performance:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.
+    fold: [run_queue_time, steal_time, throttled_time, measuring_time, utilisation, threads_at_once, call_time, "*_dp", "*_sp", ipc_useful, cpi,
+           computation_intensity, useful_instructions, uops_per_instruction, power_*, usage.*, scaling_*]
     sections:
       Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, measuring_time, cpus_used, utilisation, threads_at_once, e_core_share, calls, call_time]
       Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, "mflops_?p_*", mips, "mips_?p_*", minops, ipc, ipc_useful, cpi, clock, fma_share, computation_intensity]
@@ -202,6 +219,7 @@ sheets:
   Throughput:
     about: How near the caches and memory are to their limits. A core group's traffic includes every process on it.
     groups: true
+    fold: [traffic.*]
     sections:
       Busy rates: [l1_busy, l2_busy, mem_busy]
       Throughput: [l2_throughput, "l2_*_throughput", l3_throughput, "l3_*_throughput", mem_throughput, mem_bytes]
@@ -229,6 +247,7 @@ sheets:
 
   Cache:
     about: Misses, and what caused them. A prefetched line counts as a miss, though no instruction may have waited for it.
+    fold: [prefetcher.*, "*_per_miss"]
     sections:
       Accesses: [load_stores, instructions_per_load_store, load_store_ratio, l1i_miss_rate, l1i_miss_ratio, cache_miss_ratio]
       L1 data cache: [l1d_*, once_a_line_rate, "*_per_miss", store_load_interlock]
@@ -241,6 +260,7 @@ sheets:
     about: The instruction mix. Each bold column is the sum of those after it, and the bold columns total 100%.
     charts: [thread_mix]
     outline: mix
+    fold: [share.mix.*.*, mix.*]
     sections:
       Share of instructions: [share.mix.*]
       Instruction counts: [mix_total, mix.*]
@@ -249,6 +269,7 @@ sheets:
     about: How evenly the work is spread. 100% is the busiest thread or process.
     charts: [thread_balance, process_balance]
     slowest: true
+    fold: ["mpi_*", "omp_*", "*_wait_calls"]
     sections:
       Across threads: [load_balance, instruction_balance, fp_balance, imbalance_time, busy_time, time]
       Across processes: [process_load_balance, process_instruction_balance]

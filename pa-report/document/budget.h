@@ -28,6 +28,7 @@ struct budget {
     bool has_region_picker; /* shows a region at a time, so blocks are repeated for several */
     bool has_hints;         /* a cell can tell its limit, and why it is or is not pink */
     bool is_read_only;      /* no limit or factor can be edited */
+    bool has_lookups;       /* a sheet that its reader redraws, from the cells of others */
     bool has_place_details; /* blocks about each process and thread, shown on demand */
 };
 

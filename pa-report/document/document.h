@@ -11,6 +11,7 @@
 /* No sheet of a document has this name, so a writer may use it. */
 #define CHART_DATA_SHEET "Chart data"
 
+struct lookup;
 struct sheet;
 
 /* A threshold, which a reader of the workbook may edit. */
@@ -71,10 +72,11 @@ struct column {
     enum column_role role;
     uint8_t depth; /* of the node, from 0 */
     uint32_t colour;
-    bool strong;   /* a top node of a tree */
-    bool is_code;  /* in a font of fixed width, and never wrapped */
-    bool is_terse; /* a few short words, which may wrap in as little room as a number */
-    bool optional; /* left out where room is short */
+    bool strong;    /* a top node of a tree */
+    bool is_code;   /* in a font of fixed width, and never wrapped */
+    bool is_terse;  /* a few short words, which may wrap in as little room as a number */
+    bool is_detail; /* folded away in a workbook */
+    bool optional;  /* left out where room is short */
 };
 
 enum row_weight { WEIGHT_PLAIN, WEIGHT_SUBTOTAL, WEIGHT_TOTAL, WEIGHT_MARKED };
@@ -112,6 +114,7 @@ struct series {
     uint32_t colour;
     double *values;      /* for each bar; NAN where there is none */
     const char *meaning; /* or NULL */
+    uint32_t metric;     /* if it is that one alone */
 };
 
 /* A point with a NAN, or with no place on a logarithmic axis, is a gap in its line. */
@@ -213,15 +216,18 @@ struct block {
     const char *region; /* if the sheet repeats it for each of several; else NULL */
 };
 
-/* A grid sheet is one long table, with any blocks beside it. A page sheet is its blocks. */
+/* A grid sheet is one long table, with any blocks after it. A page sheet is its blocks. */
 struct sheet {
     const char *name;
     const char *title;
     const char *subtitle;
-    struct table *grid; /* NULL for a page */
+    struct table *grid;          /* NULL for a page */
+    const struct lookup *lookup; /* in place of both, if the budget has lookups */
     struct block *blocks;
     size_t block_count;
+    size_t focus_row;  /* the grid's most telling */
     bool is_reference; /* for looking things up: a page of print leaves it out */
+    bool is_appendix;  /* and is the last to get a page of a printed workbook */
 };
 
 /* Starts as {0}. */

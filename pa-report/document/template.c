@@ -215,7 +215,7 @@ static bool read_sections(const struct loader *loader, const struct node *sectio
     for (size_t i = 0; i < sheet->section_count; i++) {
         if (!read_list(loader, sections->items[i], &sheet->sections[i]))
             return false;
-        for (size_t j = 0; j < sheet->sections[i].count; j++) {
+        for (size_t j = 0; sheet->kind == SHEET_METRICS && j < sheet->sections[i].count; j++) {
             loader->shown[sheet->sections[i].metrics[j]] = true;
             loader->template->by_group[sheet->sections[i].metrics[j]] |= sheet->shows_groups;
         }
@@ -262,7 +262,8 @@ const char *const sheet_kind_names[SHEET_KIND_COUNT + 1] = {
 static bool read_sheet(const struct loader *loader, const struct node *node)
 {
     struct template *template = loader->template;
-    struct sheet_plan sheet = {.name = node->key->text, .about = "", .gives_speedups = true};
+    struct sheet_plan sheet = {
+        .name = node->key->text, .about = "", .gives_speedups = true, .is_users = !node->built_in};
     int kind = SHEET_METRICS;
     if (!check_sheet_name(loader, node->key) ||
         !node_read_word(node, "kind", sheet_kind_names, &kind, loader->error))
@@ -275,7 +276,7 @@ static bool read_sheet(const struct loader *loader, const struct node *node)
                              template->sheets[i].name);
     const char *const *const keys_of_kind[SHEET_KIND_COUNT] = {
         [SHEET_METRICS] = WORDS("kind", "about", "charts", "sections", "groups", "intervals",
-                                "slowest", "outline", "needs", "threads"),
+                                "slowest", "outline", "needs", "threads", "fold"),
         [SHEET_SUMMARY] = WORDS("kind", "charts", "headline", "regions"),
         [SHEET_ROOFLINE] = WORDS("kind", "about", "regions", "other_intensities", "other_rates",
                                  "intensity", "rate", "peak", "ridge", "core_peak", "core_ridge"),
@@ -295,12 +296,32 @@ static bool read_sheet(const struct loader *loader, const struct node *node)
         !node_read_flag(node, "slowest", &sheet.names_slowest, loader->error) ||
         !read_tree_name(loader, node_get(node, "outline"), &sheet.outline) ||
         !read_list(loader, node_get(node, "headline"), &sheet.headline) ||
+        !read_list(loader, node_get(node, "fold"), &sheet.folded) ||
         !read_view_keys(loader, node, &sheet) ||
         !read_list(loader, node_get(node, "regions"), &sheet.region_columns) ||
         !read_chart_names(loader, node_get(node, "charts"), &sheet) ||
         !read_sections(loader, node_get(node, "sections"), &sheet))
         return false;
     template->sheets[template->sheet_count++] = sheet;
+    return true;
+}
+
+/* It comes second. It is not among `sheets`, where it would merge with a user's of its name. */
+static bool read_report(const struct loader *loader, const struct node *node)
+{
+    struct template *template = loader->template;
+    struct sheet_plan sheet = {.name = "Report", .about = "", .kind = SHEET_REPORT};
+    if (!node_expect_keys(node, WORDS("about", "charts", "sections"), loader->error) ||
+        !node_read_text(node, "about", &sheet.about, loader->error) ||
+        !read_chart_names(loader, node_get(node, "charts"), &sheet) ||
+        !read_sections(loader, node_get(node, "sections"), &sheet))
+        return false;
+    for (size_t i = 0; i < template->sheet_count; i++)
+        if (same_sheet_name(template->sheets[i].name, sheet.name))
+            return true;
+    memmove(&template->sheets[2], &template->sheets[1],
+            (template->sheet_count++ - 1) * sizeof sheet);
+    template->sheets[1] = sheet;
     return true;
 }
 
@@ -347,10 +368,10 @@ bool template_load(struct template *template, const char *name_or_path, const st
         return false;
     const struct node *charts = node_get(file.root, "charts");
     const struct node *sheets = node_get(file.root, "sheets");
-    if (!node_expect_keys(
-            file.root,
-            WORDS("format", "extends", "row_budget", "survey", "colours", "charts", "sheets"),
-            error) ||
+    if (!node_expect_keys(file.root,
+                          WORDS("format", "extends", "row_budget", "survey", "colours", "charts",
+                                "sheets", "report"),
+                          error) ||
         !node_expect(charts, NODE_MAP, error) || !node_expect(sheets, NODE_MAP, error) ||
         !read_survey(template, node_get(file.root, "survey"), error) ||
         !read_row_budget(template, file.root, error) ||
@@ -366,7 +387,8 @@ bool template_load(struct template *template, const char *name_or_path, const st
     template->by_group = arena_allocate(&template->arena, model->metric_count, sizeof(bool));
     template->charts =
         arena_allocate(&template->arena, node_count(charts), sizeof *template->charts);
-    template->sheets = arena_allocate(&template->arena, sheets->count, sizeof *template->sheets);
+    template->sheets =
+        arena_allocate(&template->arena, sheets->count + 1, sizeof *template->sheets);
     for (size_t i = 0; i < node_count(charts); i++)
         if (!read_chart(&loader, charts->items[i], &template->charts[template->chart_count++]))
             return false;
@@ -377,7 +399,8 @@ bool template_load(struct template *template, const char *name_or_path, const st
         for (size_t j = 0; j < template->sheets[i].section_count; j++)
             if (template->sheets[i].sections[j].takes_others)
                 fill_others(&loader, &template->sheets[i].sections[j]);
-    return true;
+    const struct node *report = node_get(file.root, "report");
+    return !report || template->is_survey || read_report(&loader, report);
 }
 
 const struct sheet_plan *template_find_sheet(const struct template *template, enum sheet_kind kind)

@@ -25,6 +25,7 @@ enum sheet_kind {
     /* These appear only for several runs, and no others do. */
     SHEET_COMPARISON,
     SHEET_CHANGES,
+    SHEET_REPORT, /* has a key of its own in a template, and no name as a kind */
     SHEET_KIND_COUNT
 };
 
@@ -67,6 +68,7 @@ struct sheet_plan {
     const char *name;
     const char *about;
     enum sheet_kind kind;
+    bool is_users; /* so it stays, and says why, where it has nothing to show */
     bool shows_groups;
     bool shows_threads;       /* in a survey */
     bool shows_intervals;     /* in place of processes and threads */
@@ -80,6 +82,7 @@ struct sheet_plan {
     uint32_t outline; /* a tree to show indented, or NO_INDEX */
     struct metric_list *sections;
     size_t section_count;
+    struct metric_list folded;
     struct metric_list headline;
     struct metric_list region_columns;
     size_t *charts; /* in the template's */

@@ -151,7 +151,8 @@ def test_the_what_if_follows_its_cells(report, tmp_path):
     if not shutil.which("soffice"):
         pytest.skip("recalculating needs LibreOffice")
     book = openpyxl.load_workbook(path)
-    next(row for row in book["Waits"] if row[0].value == "The row's transfer")[1].value = 3
+    (sheet, cell), = book.defined_names["waits_faster"].destinations
+    book[sheet][cell] = 3
     book.save(tmp_path / "edited.xlsx")
     subprocess.run(["soffice", f"-env:UserInstallation=file://{tmp_path}/profile", "--headless",
                     "--convert-to", "xlsx", "--outdir", tmp_path / "out", tmp_path / "edited.xlsx"],

@@ -132,8 +132,10 @@ def test_an_awkward_region_name_stays_text_in_every_output(report, tmp_path, nam
     references = [element.text for part, root in parts.items() if "charts/" in part
                   for element in root.iter() if element.tag.endswith("}f")]
     assert references and all("!$" in reference for reference in references)
-    assert not [element for part, root in parts.items() if "worksheets/" in part
-                for element in root.iter() if element.tag.endswith("}f")]
+    formulas = {element.text for part, root in parts.items() if "worksheets/" in part
+                for element in root.iter() if element.tag.endswith("}f")}
+    assert all(re.match(r"IF\((INDEX\('|\$B\$6=0)|N\(INDEX\('|SUMPRODUCT\(|'Report'!", formula)
+               and shown[:8] not in formula for formula in formulas)
 
 
 def test_an_awkward_folder_name_is_text_too(report, tmp_path):

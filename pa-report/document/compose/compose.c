@@ -8,6 +8,7 @@
 #include "pa-report/document/run/callers_sheet.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 #include "pa-report/document/run/loops_sheet.h"
+#include "pa-report/document/run/report_sheet.h"
 #include "pa-report/document/run/sheets.h"
 #include "pa-report/document/survey/survey.h"
 
@@ -49,9 +50,10 @@ static bool has_metrics(const struct composer *composer, const struct sheet_plan
 {
     if (composer->template->is_survey)
         return has_what_it_needs(composer, plan) && survey_sheet_has_content(composer, plan);
-    /* Several sheets would be empty, and the Summary says how to fill them. */
-    if (composer->analysis->run->no_counters && is_one_run(composer->joined) &&
-        !has_any_value(composer, plan))
+    /* The Quality sheet says why, and so does a line in an output that has none. */
+    const bool says_why = (composer->budget->has_one_process || plan->is_users) &&
+                          !(composer->analysis->run->no_counters && is_one_run(composer->joined));
+    if (!says_why && !has_any_value(composer, plan))
         return false;
     size_t intervals = 1;
     if (plan->shows_intervals)
@@ -72,7 +74,7 @@ static bool has_waits(const struct composer *composer, const struct sheet_plan *
 }
 
 /* The summary has the hottest lines and waits; the views of all ranks add nothing for one. */
-enum sheet_use { PRINTED, REFERENCE };
+enum sheet_use { PRINTED, REFERENCE, APPENDIX };
 
 /* The kinds of sheet of one run, in an order in which each finds the cells that it links to. */
 static const struct sheet_maker {
@@ -83,8 +85,9 @@ static const struct sheet_maker {
     sheet_composer *compose_survey; /* NULL: the same */
 } MAKERS[] = {
     {SHEET_METRICS, PRINTED, has_metrics, compose_metrics_sheet, compose_survey_sheet},
-    {SHEET_SOURCE, REFERENCE, has_samples, compose_source_sheet, NULL},
-    {SHEET_DISASSEMBLY, REFERENCE, has_samples, compose_disassembly_sheet, NULL},
+    {SHEET_REPORT, REFERENCE, report_sheet_is_wanted, compose_report_sheet, NULL},
+    {SHEET_SOURCE, REFERENCE, source_sheet_is_wanted, compose_source_sheet, NULL},
+    {SHEET_DISASSEMBLY, APPENDIX, disassembly_sheet_is_wanted, compose_disassembly_sheet, NULL},
     {SHEET_HOT_SPOTS, REFERENCE, has_samples, compose_hot_spots_sheet, NULL},
     {SHEET_LOOPS, REFERENCE, loops_sheet_is_wanted, compose_loops_sheet, NULL},
     {SHEET_ARRAYS, REFERENCE, arrays_sheet_is_wanted, compose_arrays_sheet, NULL},
@@ -94,10 +97,10 @@ static const struct sheet_maker {
     {SHEET_RANKS, REFERENCE, ranks_sheet_is_wanted, compose_ranks_sheet, NULL},
     {SHEET_WAITS, REFERENCE, has_waits, compose_waits_sheet, NULL},
     {SHEET_SUMMARY, PRINTED, NULL, compose_summary_sheet, compose_survey_summary},
-    {SHEET_THRESHOLDS, REFERENCE, NULL, compose_thresholds_sheet, NULL},
+    {SHEET_THRESHOLDS, APPENDIX, NULL, compose_thresholds_sheet, NULL},
     {SHEET_QUALITY, REFERENCE, NULL, compose_quality_sheet, NULL},
-    {SHEET_COUNTERS, REFERENCE, NULL, compose_counters_sheet, NULL},
-    {SHEET_DEFINITIONS, REFERENCE, NULL, compose_definitions_sheet, NULL},
+    {SHEET_COUNTERS, APPENDIX, NULL, compose_counters_sheet, NULL},
+    {SHEET_DEFINITIONS, APPENDIX, NULL, compose_definitions_sheet, NULL},
 };
 
 static sheet_composer *composer_for(const struct template *template,
@@ -166,7 +169,8 @@ static void compose_run(struct document *document, const struct report *report,
                 (struct sheet){.name = plan->name,
                                .title = plan->name,
                                .subtitle = plan->about,
-                               .is_reference = maker->use == REFERENCE};
+                               .is_reference = maker->use != PRINTED,
+                               .is_appendix = maker->use == APPENDIX};
         }
     }
     for (size_t c = 0; c < COUNT_OF(MAKERS); c++)

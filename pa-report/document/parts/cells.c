@@ -152,6 +152,13 @@ const char *shortened(const struct composer *composer, const char *text, size_t 
     return arena_adopt(composer->arena, shortened_copy(text, width));
 }
 
+const char *as_capitalised(const struct composer *composer, const char *text)
+{
+    char *copy = arena_format(composer->arena, "%s", text);
+    copy[0] = (char)toupper((unsigned char)copy[0]);
+    return copy;
+}
+
 const char *as_sentence(const struct composer *composer, const char *text)
 {
     char *sentence =

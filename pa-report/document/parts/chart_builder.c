@@ -63,7 +63,7 @@ static struct series new_series(const struct chart_builder *builder, const char 
 {
     return (struct series){
         name, colour, arena_allocate(builder->composer->arena, builder->row_count, sizeof(double)),
-        meaning};
+        meaning, NO_INDEX};
 }
 
 /* A survey's charts have many series that a machine lacks, which read 0. */
@@ -71,9 +71,10 @@ static void add_series(struct chart_builder *builder, uint32_t metric, size_t po
 {
     const struct composer *composer = builder->composer;
     struct chart *chart = builder->chart;
-    const struct series series =
+    struct series series =
         new_series(builder, composer->model->metrics[metric].title,
                    colour_of(builder, metric, position), meaning_of(composer, metric));
+    series.metric = metric;
     bool any = false;
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
         series.values[bar] = value_at(builder, bar, metric, &builder->basis);
@@ -142,7 +143,7 @@ static void merge_thin_series(const struct chart_builder *builder)
         double thickest = 0;
         for (size_t bar = 0; bar < chart->bar_count; bar++)
             thickest = fmax(thickest, series.values[bar]);
-        if (thickest >= THINNEST * tallest && thickest > 0) {
+        if ((thickest >= THINNEST * tallest || builder->keeps_thin_series) && thickest > 0) {
             chart->series[kept++] = series;
         } else if (thickest > 0) {
             for (size_t bar = 0; bar < chart->bar_count; bar++)

@@ -20,6 +20,7 @@ struct chart_builder {
     struct chart_row *rows; /* add to it with APPEND; the next call below empties it */
     size_t row_count;
     bool first_is_mean;
+    bool keeps_thin_series; /* each is then one metric */
 
     struct chart *chart;
     enum basis basis; /* the weakest so far */

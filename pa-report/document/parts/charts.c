@@ -1,5 +1,4 @@
 /* Chooses the threads, processes or intervals that a run's charts show. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -56,9 +55,7 @@ static void add_bar(struct chart_builder *builder, uint32_t row, bool by_job)
     }
     const struct thread *thread = &joined->threads[key->item];
     const char *kind = thread_kind_names[thread->kind];
-    builder->bar_axis = by_job
-                            ? "Process.thread"
-                            : arena_format(arena, "%c%s", toupper((unsigned char)*kind), kind + 1);
+    builder->bar_axis = by_job ? "Process.thread" : as_capitalised(builder->composer, kind);
     chart_add_row(builder, row,
                   by_job ? arena_format(arena, "%" PRIu32 ".%" PRIu32, key->process, thread->number)
                          : arena_format(arena, "%" PRIu32, thread->number));

@@ -75,6 +75,7 @@ bool is_system_wide(const struct composer *composer);
 const char *whole_run_name(const struct composer *composer);
 /* With an ellipsis, if it is wider than that. */
 const char *shortened(const struct composer *composer, const char *text, size_t width);
+const char *as_capitalised(const struct composer *composer, const char *text);
 /* With a capital and a full stop. */
 const char *as_sentence(const struct composer *composer, const char *text);
 /* For each parameter, whether a figure that the template shows has it in its formula. */

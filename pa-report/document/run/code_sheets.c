@@ -123,8 +123,9 @@ static void start_sheet(const struct composer *composer, struct sheet *sheet,
                         const char *const *keys, const char *code_title)
 {
     struct table *table = sheet->grid = document_new_table(composer->document);
-    sheet->subtitle = arena_format(composer->arena, "%s Rows with %.0f%% or more are marked.",
-                                   describe_samples(composer), MARKED_SHARE);
+    sheet->subtitle =
+        arena_format(composer->arena, "%s Rows with %.0f%% of them or more are marked.",
+                     describe_samples(composer), MARKED_SHARE);
     table_add_titles(table, keys);
     table->key_columns = table->column_count;
     table_add_column(table, "Share", "%");
@@ -161,12 +162,66 @@ static const struct link *link_to_last_row(const struct composer *composer,
     return link;
 }
 
-static void explain_if_empty(struct sheet *sheet, const char *reason)
+static bool has_source(const struct composer *composer)
 {
-    if (sheet->grid->row_count)
+    return composer->analysis->run->code.line_keys.count > 0;
+}
+
+static bool has_disassembly(const struct composer *composer)
+{
+    const struct code_map *code = &composer->analysis->run->code;
+    for (uint32_t i = 0; i < code->site_keys.count; i++)
+        if (code->sites[i].instruction)
+            return true;
+    return false;
+}
+
+bool source_sheet_is_wanted(const struct composer *composer, const struct sheet_plan *plan)
+{
+    return composer->hot_regions->count && (plan->is_users || has_source(composer));
+}
+
+bool disassembly_sheet_is_wanted(const struct composer *composer, const struct sheet_plan *plan)
+{
+    return composer->hot_regions->count && (plan->is_users || has_disassembly(composer));
+}
+
+static const char *why_no_source(const struct composer *composer)
+{
+    if (has_source(composer))
+        return "";
+    return composer->analysis->run->code.is_source_withheld
+               ? "The source text is left out of this report."
+               : "The run holds no source text for its hot spots. Compile with -g, keep the "
+                 "source where the compiler read it, and collect without --no-source.";
+}
+
+static const char *why_no_disassembly(const struct composer *composer)
+{
+    return has_disassembly(composer)
+               ? ""
+               : "The run holds no disassembly: pa-collect had no decoder for this code.";
+}
+
+const char *describe_missing_code(const struct composer *composer)
+{
+    return arena_format(composer->arena, "%s%s%s%s", has_source(composer) ? "" : " ",
+                        why_no_source(composer), has_disassembly(composer) ? "" : " ",
+                        why_no_disassembly(composer));
+}
+
+/* The hottest row is the one to print. */
+static void finish_sheet(struct sheet *sheet, const char *why_empty)
+{
+    const struct table *table = sheet->grid;
+    for (size_t row = 0; row < table->row_count; row++)
+        if (table_cell(table, row, table->key_columns)->number >
+            table_cell(table, sheet->focus_row, table->key_columns)->number)
+            sheet->focus_row = row;
+    if (table->row_count)
         return;
     sheet->grid = NULL;
-    sheet_add_text(sheet, BLOCK_LEAD, reason);
+    sheet_add_text(sheet, BLOCK_LEAD, *why_empty ? why_empty : "No selected hot spot has any.");
 }
 
 void compose_source_sheet(struct composer *composer, const struct sheet_plan *plan,
@@ -192,11 +247,7 @@ void compose_source_sheet(struct composer *composer, const struct sheet_plan *pl
             number_cell((double)row->position, 0);
         composer->line_links[row->index] = link_to_last_row(composer, sheet);
     }
-    explain_if_empty(
-        sheet, code->is_source_withheld
-                   ? "The source text is left out of this report."
-                   : "The run holds no source text for its hot spots. Compile with -g, keep the "
-                     "source where the compiler read it, and collect without --no-source.");
+    finish_sheet(sheet, why_no_source(composer));
     free(excerpt.rows);
 }
 
@@ -236,8 +287,7 @@ void compose_disassembly_sheet(struct composer *composer, const struct sheet_pla
         last[1] = text_cell(shortened(composer, code->texts.items[site->function], LONGEST_NAME));
         composer->site_links[excerpt.rows[i].index] = link_to_last_row(composer, sheet);
     }
-    explain_if_empty(sheet,
-                     "The run holds no disassembly: pa-collect had no decoder for this code.");
+    finish_sheet(sheet, why_no_disassembly(composer));
     free(excerpt.rows);
 }
 

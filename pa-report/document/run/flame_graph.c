@@ -112,7 +112,7 @@ void add_flame_graph(const struct composer *composer, struct sheet *sheet,
         const uint32_t band = composer->model->sampled_bands[b];
         flame->series[b] =
             (struct series){composer->model->metrics[band].title, composer->template->colours[band],
-                            NULL, meaning_of(composer, band)};
+                            NULL, meaning_of(composer, band), band};
     }
     add_boxes(&layout, calls->nodes, 0, 0);
     sheet_add_flame(sheet, flame);

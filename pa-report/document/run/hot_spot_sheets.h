@@ -22,6 +22,9 @@ const struct link *link_to_instruction(const struct composer *composer, uint32_t
 /* "" if the run does not hold it. */
 const char *source_text(const struct composer *composer, uint32_t site);
 
+/* Why there is no sheet of source or of disassembly, in sentences that follow a space; or "". */
+const char *describe_missing_code(const struct composer *composer);
+
 /* A heading and a short table of the hottest of a kind, for a page. */
 void add_hottest(const struct composer *composer, struct sheet *sheet, size_t region,
                  enum spot_kind kind, size_t most);

@@ -188,7 +188,9 @@ static void add_columns(const struct composer *composer, struct table *table,
     table_add_column(table, "Where", "");
     table->key_columns = table->column_count;
     table_add_column(table, "Of all samples", "%")->section = "Share";
-    table_add_column(table, "Of selected samples", "%")->section = "Share";
+    struct column *selected = table_add_column(table, "Of selected samples", "%");
+    selected->section = "Share";
+    selected->is_detail = !composer->hot_regions->items->request->filters.count;
     table_add_column(table, "Samples", "count")->section = "Share";
     table_add_column(table, "CPU time", "s")->section = "Share";
     for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
@@ -202,6 +204,7 @@ static void add_columns(const struct composer *composer, struct table *table,
     for (const char *const *title = WORDS("Hottest instruction", "Function", "Object"); *title;
          title++)
         table_add_column(table, *title, "")->section = "Code";
+    table->columns[table->column_count - 3].is_detail = true;
 }
 
 static void add_spot(const struct composer *composer, struct table *table,
@@ -263,6 +266,9 @@ void compose_hot_spots_sheet(struct composer *composer, const struct sheet_plan 
                  : "Click a place for its code; --table hotspots --format csv lists every spot.",
         spots->no_cpi ? " No CPI: " : "", spots->no_cpi ? spots->no_cpi : "",
         spots->no_cpi ? "." : "");
+    if (!is_brief)
+        sheet->subtitle =
+            arena_format(composer->arena, "%s%s", sheet->subtitle, describe_missing_code(composer));
     if (!spots->lists[SPOT_OBJECT].count)
         sheet_add_text(sheet, BLOCK_LEAD, "No sample is selected.");
     else if (!is_brief)

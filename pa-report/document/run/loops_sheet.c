@@ -200,6 +200,9 @@ static void add_columns(const struct layout *layout, struct table *table)
             column->unit = "";
         }
         column->optional = layout->is_brief && i >= NEEDED_IN_BRIEF;
+        column->is_detail = !layout->is_brief && layout->figures[i] >= LOOP_LOAD_BYTES &&
+                            layout->figures[i] <= LOOP_MEMORY_BYTES &&
+                            column->section == column[-1].section;
         if (layout->figures[i] == LOOP_LEAST_CYCLES && !layout->is_brief) {
             column = table_add_column(table, "Set by", "");
             column->section = SHOWN[LOOP_LEAST_CYCLES].section;

@@ -81,6 +81,20 @@ static void fill_rows(const struct grid *grid)
     }
 }
 
+/* A column with a breach stays in view, and so does a section's first, which bears its title. */
+static void fold_details(const struct grid *grid, const struct metric_list *folded)
+{
+    const struct table *table = grid->sheet->grid;
+    for (size_t m = 0; m < grid->metric_count; m++) {
+        struct column *column = &table->columns[table->key_columns + m];
+        for (size_t i = 0; i < folded->count; i++)
+            column->is_detail |= folded->metrics[i] == grid->metrics[m];
+        column->is_detail &= column->section == column[-1].section;
+        for (size_t row = 0; column->is_detail && row < table->row_count; row++)
+            column->is_detail = !table_cell(table, row, table->key_columns + m)->breached;
+    }
+}
+
 static void name_slowest(const struct composer *composer, struct sheet *sheet, uint32_t region)
 {
     const struct analysis *analysis = composer->analysis;
@@ -217,6 +231,7 @@ void compose_metrics_sheet(struct composer *composer, const struct sheet_plan *p
         return;
     }
     fill_rows(&grid);
+    fold_details(&grid, &plan->folded);
     if (!plan->shows_intervals) {
         set_places(composer, sheet->grid, grid.rows);
         place_metrics(composer, sheet, grid.rows, grid.metrics);

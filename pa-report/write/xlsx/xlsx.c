@@ -12,9 +12,9 @@
 #include "pa-report/write/xlsx/xlsx_sheets.h"
 #include "pa-report/write/xlsx/zip_check.h"
 
-const struct budget XLSX_BUDGET = {.room = &FULL_ROOM};
+const struct budget XLSX_BUDGET = {.room = &FULL_ROOM, .has_lookups = true};
 
-enum { PAPER_A4 = 9, TALLEST_ROW = 545, CODE_CHARACTER_PIXELS = 7, LONGEST_LINK = 100 };
+enum { TALLEST_ROW = 545, CODE_CHARACTER_PIXELS = 7, LONGEST_LINK = 100 };
 enum { INDENT_PIXELS = 18 };
 
 void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cell,
@@ -23,7 +23,7 @@ void xlsx_write_cell(struct xlsx *xlsx, struct area area, const struct cell *cel
     char buffer[CELL_TEXT_SIZE];
     if (cell->link) {
         book_write_link(xlsx->book, area, cell->link->sheet->name, GRID_FIRST_ROW + cell->link->row,
-                        xlsx_grid_first_column(cell->link->sheet) + cell->link->column);
+                        cell->link->column);
         style.link = true;
     }
     style.fill = cell->shade ? shade_colour(cell->shade) : style.fill;
@@ -95,42 +95,27 @@ void xlsx_set_row_pixels(struct xlsx *xlsx, lxw_worksheet *sheet, size_t row, si
                                              pixels == ROW_PIXELS ? points + 0.01 : points, NULL));
 }
 
-void xlsx_set_column_pixels(struct xlsx *xlsx, lxw_worksheet *sheet, size_t column, size_t pixels)
-{
-    const double characters = pixels > 12 ? (double)(pixels - 5) / 7 : (double)pixels / 12;
-    book_check(xlsx->book,
-               worksheet_set_column(sheet, (lxw_col_t)column, (lxw_col_t)column, characters, NULL));
-}
-
 static void define_limits(struct book *book, const struct sheet *sheet)
 {
     for (size_t row = 0; sheet->grid && row < sheet->grid->row_count; row++) {
         for (size_t column = 0; column < sheet->grid->column_count; column++) {
             const struct cell *cell = table_cell(sheet->grid, row, column);
             if (cell->holds_limit)
-                book_define_limit(book, cell->limit, sheet->name, GRID_FIRST_ROW + row,
-                                  xlsx_grid_first_column(sheet) + column);
+                book_define_limit(book, cell->limit, sheet->name, GRID_FIRST_ROW + row, column);
         }
     }
 }
 
-static void set_up_printing(struct book *book, lxw_worksheet *sheet)
-{
-    worksheet_gridlines(sheet, LXW_HIDE_ALL_GRIDLINES);
-    worksheet_set_paper(sheet, PAPER_A4);
-    worksheet_set_margins(sheet, 0.4, 0.4, 0.45, 0.65);
-    book_check(book, worksheet_set_footer(sheet, "&L&8Cyclebook: &A&R&8Page &P of &N"));
-}
-
-static void write_sheets(struct xlsx *xlsx, const struct document *document,
-                         lxw_worksheet **worksheets)
+static void write_sheets(struct xlsx *xlsx, const struct document *document, struct paging *pagings)
 {
     bool has_charts = false;
     for (size_t i = 0; i < document->sheet_count; i++) {
-        worksheets[i] = book_add_sheet(xlsx->book, document->sheets[i].name);
-        if (!worksheets[i])
+        pagings[i].sheet = &document->sheets[i];
+        pagings[i].worksheet = book_add_sheet(xlsx->book, document->sheets[i].name);
+        if (!pagings[i].worksheet)
             return;
         define_limits(xlsx->book, &document->sheets[i]);
+        has_charts = has_charts || document->sheets[i].lookup;
         for (size_t b = 0; b < document->sheets[i].block_count; b++)
             has_charts = has_charts || document->sheets[i].blocks[b].chart;
     }
@@ -139,15 +124,17 @@ static void write_sheets(struct xlsx *xlsx, const struct document *document,
         if (!xlsx->chart_data)
             return;
         worksheet_hide(xlsx->chart_data);
-        set_up_printing(xlsx->book, xlsx->chart_data);
+        xlsx_set_paper(xlsx->chart_data);
     }
     for (size_t i = 0; i < document->sheet_count; i++) {
-        set_up_printing(xlsx->book, worksheets[i]);
-        if (document->sheets[i].grid)
-            xlsx_write_grid(xlsx, worksheets[i], &document->sheets[i]);
+        if (document->sheets[i].lookup)
+            xlsx_write_lookup(xlsx, &pagings[i]);
+        else if (document->sheets[i].grid)
+            xlsx_write_grid(xlsx, &pagings[i]);
         else
-            xlsx_write_page(xlsx, worksheets[i], &document->sheets[i]);
+            xlsx_write_page(xlsx, &pagings[i]);
     }
+    xlsx_set_up_printing(xlsx->book, pagings, document->sheet_count);
 }
 
 static void *check_zip(void *path)
@@ -172,9 +159,11 @@ static bool reads_back(const char *path)
 bool xlsx_write(const struct document *document, const char *path, struct error *error)
 {
     struct xlsx xlsx = {.book = book_open(path, document->title)};
-    lxw_worksheet **worksheets = allocate(document->sheet_count, sizeof(lxw_worksheet *));
-    write_sheets(&xlsx, document, worksheets);
-    free(worksheets);
+    struct paging *pagings = allocate(document->sheet_count, sizeof *pagings);
+    write_sheets(&xlsx, document, pagings);
+    for (size_t i = 0; i < document->sheet_count; i++)
+        paging_free(&pagings[i]);
+    free(pagings);
     errno = 0;
     const char *failure = book_close(xlsx.book);
     const int cause = errno;

@@ -150,6 +150,8 @@ static void apply_layout(lxw_format *format, const struct style *style)
                                                            : LXW_ALIGN_VERTICAL_CENTER);
     if (style->wrap)
         format_set_text_wrap(format);
+    if (style->shrink)
+        format_set_shrink(format);
     if (style->link)
         format_set_underline(format, LXW_UNDERLINE_SINGLE);
     if (style->starts_section) {
@@ -162,7 +164,20 @@ static void apply_digits(lxw_format *format, const struct style *style)
 {
     if (style->approximate)
         format_set_italic(format);
-    if (style->numeric) {
+    if (style->digits == DIGITS_NONE) {
+        format_set_num_format(format, "@");
+    } else if (style->digits != DIGITS_FIXED) {
+        static const char *const steps[][5] = {
+            [DIGITS_FLOATING] = {"100", "#,##0", "0.01", "0.000", "0.0#####"},
+            [DIGITS_OF_PERCENTAGE] = {"1", "0.0", "0.01", "0.00", "0.0###"},
+            [DIGITS_PREFIXED] = {"1000000000", "#,##0.00,,,\"G\"", "1000000", "0.00,,\"M\"",
+                                 "#,##0"}};
+        const char *const *step = steps[style->digits];
+        const char *mark = style->approximate ? "\"≈\"" : "";
+        AUTO_FREE char *pattern = format_text("[>=%s]%s%s_0;[>=%s]%s%s_0;%s%s_0", step[0], mark,
+                                              step[1], step[2], mark, step[3], mark, step[4]);
+        format_set_num_format(format, pattern);
+    } else if (style->numeric) {
         char pattern[48 + RANGE_TEXT_SIZE];
         const bool has_range = style->range && *style->range;
         const char *quote = has_range ? "\"" : "";
@@ -190,8 +205,9 @@ static lxw_format *format_of(struct book *book, struct style style)
 {
     const bool flags[] = {style.numeric, style.approximate, style.right, style.bold,
                           style.wrap,    style.link,        style.faint, style.starts_section,
-                          style.worse,   style.good};
-    char key[32 + RANGE_TEXT_SIZE] = {(char)('a' + style.look), (char)('a' + style.weight),
+                          style.worse,   style.good,        style.shrink};
+    char key[32 + RANGE_TEXT_SIZE] = {(char)('a' + style.look),
+                                      (char)('A' + style.weight + 4 * style.digits),
                                       (char)('a' + style.decimals), (char)('a' + style.depth)};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         key[4 + i] = flags[i] ? '1' : '0';
@@ -278,16 +294,34 @@ void book_write_formula(struct book *book, struct area area, const char *formula
     if (!prepare(book, area, format))
         return;
     AUTO(text_free) struct text text = {0};
-    for (const char *at = formula; *at; at++) {
-        char cell[LXW_MAX_CELL_NAME_LENGTH] = {*at};
-        if (*at == '@')
-            lxw_rowcol_to_cell(cell, (lxw_row_t)area.row,
-                               (lxw_col_t)(area.column - (size_t)(*++at - '0')));
-        text_add(&text, "%s", cell);
+    /* In a formula that names a sheet, an @ is part of that name. */
+    for (const char *at; (at = strchr(formula, '@')) && !strchr(formula, '\''); formula = at + 2) {
+        char cell[LXW_MAX_CELL_NAME_LENGTH];
+        lxw_rowcol_to_cell(cell, (lxw_row_t)area.row,
+                           (lxw_col_t)(area.column - (size_t)(at[1] - '0')));
+        text_add(&text, "%.*s%s", (int)(at - formula), formula, cell);
     }
+    text_add_string(&text, formula);
     book_check(book,
                worksheet_write_formula_num(area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
                                            text.data, format, result));
+}
+
+void book_write_text_formula(struct book *book, struct area area, const char *formula,
+                             const char *result, struct style style)
+{
+    lxw_format *format = format_of(book, style);
+    AUTO_FREE char *safe = cell_safe_copy(result);
+    if (prepare(book, area, format))
+        book_check(book,
+                   worksheet_write_formula_str(area.sheet, (lxw_row_t)area.row,
+                                               (lxw_col_t)area.column, formula, format, safe));
+}
+
+void book_define_range(struct book *book, const char *name, const char *range)
+{
+    book_check(
+        book, workbook_define_name(book->workbook, name, arena_format(&book->arena, "=%s", range)));
 }
 
 void book_define_name(struct book *book, const char *name, const char *sheet, size_t row,
@@ -295,8 +329,7 @@ void book_define_name(struct book *book, const char *name, const char *sheet, si
 {
     char cell[LXW_MAX_CELL_NAME_LENGTH];
     lxw_rowcol_to_cell_abs(cell, (lxw_row_t)row, (lxw_col_t)column, 1, 1);
-    book_check(book, workbook_define_name(book->workbook, name,
-                                          arena_format(&book->arena, "='%s'!%s", sheet, cell)));
+    book_define_range(book, name, arena_format(&book->arena, "'%s'!%s", sheet, cell));
 }
 
 void book_write_link(struct book *book, struct area area, const char *sheet, size_t row,
@@ -344,25 +377,34 @@ void book_define_limit(struct book *book, const struct limit *limit, const char 
     book_define_name(book, name, sheet, row, column);
 }
 
-void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
-                        size_t guard_column)
+static void mark_breaches(struct book *book, struct area area, bool is_line,
+                          const struct limit *limit, const char *condition)
 {
     char cell[LXW_MAX_CELL_NAME_LENGTH];
-    char guard[LXW_MAX_CELL_NAME_LENGTH];
-    lxw_rowcol_to_cell_abs(cell, (lxw_row_t)area.row, (lxw_col_t)area.column, 0, 1);
-    lxw_rowcol_to_cell_abs(guard, (lxw_row_t)area.row, (lxw_col_t)guard_column, 0, 1);
+    lxw_rowcol_to_cell_abs(cell, (lxw_row_t)area.row, (lxw_col_t)area.column, 0, !is_line);
     const uint32_t defined = names_find(&book->limits, limit->name);
     const char *bound = defined != NO_INDEX ? book->limit_names[defined]
                                             : arena_format(&book->arena, "%.17G", limit->value);
     lxw_conditional_format rule = {
         .type = LXW_CONDITIONAL_TYPE_FORMULA,
         .format = book->breach_format,
-        .value_string =
-            arena_format(&book->arena, "=AND(ISNUMBER(%s),%s%c%s%s%s%s)", cell, cell,
-                         limit->breached_above ? '>' : '<', bound, guard_column ? "," : "",
-                         guard_column ? guard : "", guard_column ? "=1" : "")};
+        .value_string = arena_format(&book->arena, "=AND(ISNUMBER(%s),%s%c%s%s%s)", cell, cell,
+                                     limit->breached_above ? '>' : '<', bound, condition ? "," : "",
+                                     condition ? condition : "")};
     book_check(book, worksheet_conditional_format_range(
                          area.sheet, (lxw_row_t)area.row, (lxw_col_t)area.column,
                          (lxw_row_t)(area.row + area.extra_rows),
                          (lxw_col_t)(area.column + area.extra_columns), &rule));
+}
+
+void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
+                        const char *condition)
+{
+    mark_breaches(book, area, false, limit, condition);
+}
+
+void book_mark_line(struct book *book, struct area area, const struct limit *limit,
+                    const char *condition)
+{
+    mark_breaches(book, area, true, limit, condition);
 }

@@ -32,9 +32,19 @@ enum look {
     LOOK_EDITABLE,
 };
 
+/* But for the first two, the decimals follow the size of whatever number the cell holds. */
+enum digits {
+    DIGITS_FIXED,
+    DIGITS_NONE, /* what is typed or picked there stays text */
+    DIGITS_FLOATING,
+    DIGITS_OF_PERCENTAGE,
+    DIGITS_PREFIXED, /* whole, or in M or G */
+};
+
 struct style {
     enum look look;
     enum row_weight weight;
+    enum digits digits;
     uint32_t fill;     /* of a swatch or a heat map */
     const char *range; /* shown after a number; may be NULL */
     uint8_t decimals;
@@ -44,6 +54,7 @@ struct style {
     bool right;
     bool bold;
     bool wrap;
+    bool shrink;
     bool link;
     bool faint;
     bool starts_section;
@@ -77,6 +88,10 @@ void book_write_number(struct book *book, struct area area, double number, struc
 /* With its result, since a viewer need not recalculate. @N is the cell N columns to the left. */
 void book_write_formula(struct book *book, struct area area, const char *formula, double result,
                         struct style style);
+void book_write_text_formula(struct book *book, struct area area, const char *formula,
+                             const char *result, struct style style);
+/* `range` is such as 'Cache'!$A:$A. */
+void book_define_range(struct book *book, const char *name, const char *range);
 void book_define_name(struct book *book, const char *name, const char *sheet, size_t row,
                       size_t column);
 void book_write_link(struct book *book, struct area area, const char *sheet, size_t row,
@@ -88,9 +103,12 @@ char *book_chart_text(struct book *book, const char *text);
 /* Names the cell that holds a limit. Do it before the limit is used. */
 void book_define_limit(struct book *book, const struct limit *limit, const char *sheet, size_t row,
                        size_t column);
-/* Turns the area's numbers pink while they breach the limit and, if `guard_column` is not 0,
- * that column holds 1 in their row. */
+/* Turns the area's numbers pink while they breach the limit and `condition`, unless NULL, holds. It
+ * is written as for the area's first cell. */
 void book_mark_breaches(struct book *book, struct area area, const struct limit *limit,
-                        size_t guard_column);
+                        const char *condition);
+/* The same for cells side by side, which are not merged. */
+void book_mark_line(struct book *book, struct area area, const struct limit *limit,
+                    const char *condition);
 
 #endif

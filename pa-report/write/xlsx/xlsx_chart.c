@@ -1,6 +1,8 @@
 /* Native charts, which stay editable in the spreadsheet. */
+#include <math.h>
 #include <stdlib.h>
 
+#include "core/util/text.h"
 #include "pa-report/write/xlsx/xlsx_chart.h"
 
 #include "core/util/memory.h"
@@ -30,27 +32,61 @@ size_t xlsx_chart_rows(const struct chart *chart)
 }
 
 /* A heading row of series names, then a row for each bar. Returns the heading's row. */
-static lxw_row_t write_data(struct xlsx *xlsx, const struct chart *chart, const char *title)
+static lxw_row_t write_data(struct xlsx *xlsx, const struct chart *chart, const char *title,
+                            const char *const *formulas)
 {
     const size_t top = xlsx->chart_data_rows;
     const struct style plain = {.look = LOOK_PARAGRAPH, .decimals = 6};
     xlsx->chart_data_rows += chart->bar_count + 2;
     book_write_text(xlsx->book, (struct area){.sheet = xlsx->chart_data, .row = top}, title, plain);
-    for (size_t bar = 0; bar < chart->bar_count; bar++)
-        book_write_text(xlsx->book, (struct area){.sheet = xlsx->chart_data, .row = top + 1 + bar},
-                        chart->bars[bar], plain);
+    for (size_t bar = 0; bar < chart->bar_count; bar++) {
+        const struct area area = {.sheet = xlsx->chart_data, .row = top + 1 + bar};
+        if (formulas)
+            book_write_text_formula(xlsx->book, area, *formulas++, chart->bars[bar], plain);
+        else
+            book_write_text(xlsx->book, area, chart->bars[bar], plain);
+    }
     for (size_t s = 0; s < chart->series_count; s++) {
         struct area area = {.sheet = xlsx->chart_data, .row = top, .column = 1 + s};
         book_write_text(xlsx->book, area, chart->series[s].name, plain);
         for (size_t bar = 0; bar < chart->bar_count; bar++) {
             area.row++;
-            book_write_number(xlsx->book, area, chart->series[s].values[bar], plain);
+            const double value = chart->series[s].values[bar];
+            if (formulas)
+                book_write_formula(xlsx->book, area, *formulas++, isnan(value) ? 0 : value, plain);
+            else
+                book_write_number(xlsx->book, area, value, plain);
         }
     }
     return (lxw_row_t)top;
 }
 
-static void add_series(lxw_chart *native, const struct chart *chart, lxw_row_t top)
+static lxw_series_data_point *add_cached_point(lxw_series_range *range)
+{
+    lxw_series_data_point *point = allocate(1, sizeof *point);
+    STAILQ_INSERT_TAIL(range->data_cache, point, list_pointers);
+    range->num_data_points++;
+    range->ignore_cache = LXW_TRUE;
+    return point;
+}
+
+/* A chart keeps a copy of its cells, for viewers that do not calculate. The library would copy a
+ * formula's result as 0. */
+static void fill_cache(lxw_chart_series *native, const struct chart *chart,
+                       const struct series *series)
+{
+    native->categories->has_string_cache = LXW_TRUE;
+    for (size_t bar = 0; bar < chart->bar_count; bar++) {
+        lxw_series_data_point *label = add_cached_point(native->categories);
+        label->is_string = LXW_TRUE;
+        label->string = printable_copy(chart->bars[bar]);
+        add_cached_point(native->values)->number =
+            isnan(series->values[bar]) ? 0 : series->values[bar];
+    }
+}
+
+static void add_series(lxw_chart *native, const struct chart *chart, lxw_row_t top,
+                       bool has_formulas)
 {
     const lxw_row_t last = top + (lxw_row_t)chart->bar_count;
     for (size_t s = 0; s < chart->series_count; s++) {
@@ -59,6 +95,8 @@ static void add_series(lxw_chart *native, const struct chart *chart, lxw_row_t t
         chart_series_set_name_range(series, CHART_DATA_SHEET, top, column);
         chart_series_set_categories(series, CHART_DATA_SHEET, top + 1, 0, last, 0);
         chart_series_set_values(series, CHART_DATA_SHEET, top + 1, column, last, column);
+        if (has_formulas)
+            fill_cache(series, chart, &chart->series[s]);
         chart_series_set_fill(series,
                               &(lxw_chart_fill){.color = xlsx_colour(chart->series[s].colour)});
         chart_series_set_line(series, &(lxw_chart_line){.none = LXW_TRUE});
@@ -92,11 +130,11 @@ static void set_up_bar_axes(lxw_chart *native, const struct chart *chart, size_t
 }
 
 static lxw_chart *bar_chart(struct xlsx *xlsx, const struct chart *chart, const char *title,
-                            size_t width)
+                            size_t width, const char *const *formulas)
 {
     lxw_chart *native = workbook_add_chart(
         book_workbook(xlsx->book), chart->stacked ? LXW_CHART_COLUMN_STACKED : LXW_CHART_COLUMN);
-    add_series(native, chart, write_data(xlsx, chart, title));
+    add_series(native, chart, write_data(xlsx, chart, title, formulas), formulas != NULL);
     /* The gap is in percent of a bar, and keeps a lone bar from filling the plot. */
     const size_t slot = (width - LEGEND_PIXELS) / chart->bar_count;
     const size_t gap = slot > 3 * WIDEST_BAR / 2 ? 100 * (slot - WIDEST_BAR) / WIDEST_BAR : 40;
@@ -110,8 +148,9 @@ static void name_axes(struct xlsx *xlsx, lxw_chart *native, const struct chart *
     lxw_chart_font level = axis_font(0, 9);
     lxw_chart_font turned = axis_font(-90, 9);
     const bool scatter = chart->trace_count;
-    chart_axis_set_name(native->x_axis,
-                        book_chart_text(xlsx->book, scatter ? chart->x.title : chart->bar_axis));
+    if (scatter || chart->bar_axis)
+        chart_axis_set_name(native->x_axis, book_chart_text(xlsx->book, scatter ? chart->x.title
+                                                                                : chart->bar_axis));
     chart_axis_set_name(native->y_axis,
                         book_chart_text(xlsx->book, scatter ? chart->y.title : chart->value_axis));
     chart_axis_set_name_font(native->x_axis, &level);
@@ -125,13 +164,13 @@ static void name_axes(struct xlsx *xlsx, lxw_chart *native, const struct chart *
 }
 
 void xlsx_write_chart(struct xlsx *xlsx, struct area corner, const struct chart *chart,
-                      size_t width)
+                      size_t width, const char *const *formulas)
 {
     if (!chart->trace_count && !(chart->bar_count && chart->series_count))
         return;
     AUTO_FREE char *title = chart_caption(chart);
     lxw_chart *native = chart->trace_count ? xlsx_scatter_chart(xlsx, chart, title)
-                                           : bar_chart(xlsx, chart, title, width);
+                                           : bar_chart(xlsx, chart, title, width, formulas);
     chart_title_set_name(native, book_chart_text(xlsx->book, title));
     chart_title_set_name_font(
         native, &(lxw_chart_font){.name = XLSX_FONT, .size = 11, .color = INK, .bold = LXW_TRUE});
@@ -145,7 +184,7 @@ void xlsx_write_chart(struct xlsx *xlsx, struct area corner, const struct chart 
                                  .y_scale = (double)(xlsx_chart_rows(chart) * ROW_PIXELS - 8) /
                                             DEFAULT_HEIGHT,
                                  .y_offset = 4,
-                                 .object_position = LXW_OBJECT_DONT_MOVE_DONT_SIZE};
+                                 .object_position = LXW_OBJECT_MOVE_DONT_SIZE};
     book_check(xlsx->book, worksheet_insert_chart_opt(corner.sheet, (lxw_row_t)corner.row,
                                                       (lxw_col_t)corner.column, native, &options));
 }

@@ -1,35 +1,23 @@
-/* A sheet that is one long table, with frozen headings and filters. Its charts stand to the left:
- * above the table they would be frozen too, and to the right nobody would find them. */
+/* A sheet that is one long table, with frozen headings and keys, filters, and its detail folded.
+ * Its charts stand under it: above it or to its left, they would be frozen too. */
 #include <stdlib.h>
 
 #include "core/util/text.h"
 #include "pa-report/write/xlsx/text_metrics.h"
 #include "pa-report/write/xlsx/xlsx_sheets.h"
 
-enum {
-
-    NARROWEST = 62,
-    WIDEST = 340,
-    MOST_HEADING_LINES = 3
-};
-enum { FILTER_BUTTON_PIXELS = 20, TITLE_PIXELS = 34, SWATCH_PIXELS = 7 };
-/* A landscape A4 page at PRINT_SCALE percent holds this much. */
-enum { PRINT_SCALE = 62, PAGE_WIDTH = 1680 };
+enum { NARROWEST = 62, WIDEST = 340, MOST_HEADING_LINES = 3 };
+enum { FILTER_BUTTON_PIXELS = 20, SWATCH_PIXELS = 7, ROWS_IN_VIEW = 20 };
 
 struct grid {
     struct xlsx *xlsx;
+    struct paging *paging;
     lxw_worksheet *worksheet;
     const struct table *table;
-    size_t first_column;
     char **headings;
     size_t *widths;
     bool *wraps;
 };
-
-size_t xlsx_grid_first_column(const struct sheet *sheet)
-{
-    return sheet->block_count ? PANEL_COLUMNS + 1 : 0;
-}
 
 static size_t larger(size_t a, size_t b)
 {
@@ -38,8 +26,7 @@ static size_t larger(size_t a, size_t b)
 
 static struct area area_at(const struct grid *grid, size_t row, size_t column)
 {
-    return (struct area){
-        .sheet = grid->worksheet, .row = row, .column = grid->first_column + column};
+    return (struct area){.sheet = grid->worksheet, .row = row, .column = column};
 }
 
 static bool starts_section(const struct table *table, size_t column)
@@ -59,7 +46,7 @@ static size_t total_width(const struct grid *grid, size_t first, size_t end)
 {
     size_t total = 0;
     for (size_t c = first; c < end; c++)
-        total += grid->widths[c];
+        total += grid->table->columns[c].is_detail ? 0 : grid->widths[c];
     return total;
 }
 
@@ -90,8 +77,14 @@ static void size_columns(const struct grid *grid)
         grid->widths[c] += needed > width ? needed - width : 0;
     }
     for (size_t c = 0; c < table->column_count; c++)
-        xlsx_set_column_pixels(grid->xlsx, grid->worksheet, grid->first_column + c,
-                               grid->widths[c]);
+        paging_add_column(grid->xlsx->book, grid->paging, grid->widths[c],
+                          (lxw_row_col_options){.hidden = table->columns[c].is_detail,
+                                                .level = table->columns[c].is_detail,
+                                                .collapsed = !table->columns[c].is_detail &&
+                                                             c + 1 < table->column_count &&
+                                                             table->columns[c + 1].is_detail});
+    /* The button that unfolds is over the column before the detail. */
+    worksheet_outline_settings(grid->worksheet, LXW_TRUE, LXW_TRUE, LXW_FALSE, LXW_FALSE);
 }
 
 static void write_headings(const struct grid *grid)
@@ -155,111 +148,140 @@ static void write_rows(const struct grid *grid)
     }
 }
 
-/* Whether a rule applies to a row is kept in a hidden column, so that it is sorted with the row. */
-static void write_guard(const struct grid *grid, size_t column, size_t guard)
+static const struct limit *limit_of_column(const struct table *table, size_t column,
+                                           bool *needs_guard)
 {
-    struct book *book = grid->xlsx->book;
-    const lxw_col_t place = (lxw_col_t)(grid->first_column + guard);
-    char *heading = format_text("Rule %zu applies", guard - grid->table->column_count + 1);
-    book_write_text(book, area_at(grid, GRID_HEADING_ROW, guard), heading,
-                    (struct style){.look = LOOK_COLUMN});
-    free(heading);
-    for (size_t row = 0; row < grid->table->row_count; row++)
-        book_write_number(book, area_at(grid, GRID_FIRST_ROW + row, guard),
-                          table_cell(grid->table, row, column)->limit != NULL, (struct style){0});
-    book_check(book, worksheet_set_column_opt(grid->worksheet, place, place, LXW_DEF_COL_WIDTH,
-                                              NULL, &(lxw_row_col_options){.hidden = 1}));
+    const struct limit *limit = NULL;
+    bool has_exempt = false;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const struct cell *cell = table_cell(table, row, column);
+        limit = cell->limit && !cell->holds_limit ? cell->limit : limit;
+        has_exempt = has_exempt || (cell->kind == CELL_NUMBER && !cell->limit);
+    }
+    *needs_guard = limit && has_exempt;
+    return limit;
 }
 
-/* Returns the number of columns, with the hidden ones. */
-static size_t mark_breaches(const struct grid *grid)
+size_t xlsx_guard_column(const struct table *table, size_t column)
+{
+    bool needs_guard;
+    limit_of_column(table, column, &needs_guard);
+    if (!needs_guard)
+        return 0;
+    size_t guard = table->column_count + (table->places != NULL);
+    for (size_t c = 0; c < column; c++) {
+        limit_of_column(table, c, &needs_guard);
+        guard += needs_guard;
+    }
+    return guard;
+}
+
+static size_t add_hidden_column(const struct grid *grid, const char *heading)
+{
+    const size_t column = grid->paging->width_count;
+    book_write_text(grid->xlsx->book, area_at(grid, GRID_HEADING_ROW, column), heading,
+                    (struct style){.look = LOOK_COLUMN});
+    paging_add_column(grid->xlsx->book, grid->paging, NARROWEST,
+                      (lxw_row_col_options){.hidden = 1});
+    return column;
+}
+
+static void write_row_ids(const struct grid *grid)
+{
+    const size_t column = add_hidden_column(grid, "Row id");
+    for (size_t row = 0; row < grid->table->row_count; row++)
+        book_write_number(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, column),
+                          xlsx_row_id(grid->table->places[row].id), (struct style){0});
+}
+
+/* Returns the condition for the first row. The caller frees it. */
+static char *write_guard(const struct grid *grid, size_t column, size_t number)
+{
+    AUTO_FREE char *heading = format_text("Rule %zu applies", number);
+    const size_t guard = add_hidden_column(grid, heading);
+    for (size_t row = 0; row < grid->table->row_count; row++)
+        book_write_number(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, guard),
+                          table_cell(grid->table, row, column)->limit != NULL, (struct style){0});
+    char cell[LXW_MAX_CELL_NAME_LENGTH];
+    lxw_rowcol_to_cell_abs(cell, GRID_FIRST_ROW, (lxw_col_t)guard, 0, 1);
+    return format_text("%s=1", cell);
+}
+
+static void mark_breaches(const struct grid *grid)
 {
     const struct table *table = grid->table;
-    size_t end = table->column_count;
-    for (size_t c = 0; c < table->column_count; c++) {
-        const struct limit *limit = NULL;
-        bool has_exempt = false;
-        for (size_t row = 0; row < table->row_count; row++) {
-            const struct cell *cell = table_cell(table, row, c);
-            limit = cell->limit && !cell->holds_limit ? cell->limit : limit;
-            has_exempt = has_exempt || (cell->kind == CELL_NUMBER && !cell->limit);
-        }
+    for (size_t c = 0, guards = 0; c < table->column_count; c++) {
+        bool needs_guard;
+        const struct limit *limit = limit_of_column(table, c, &needs_guard);
         if (!limit)
             continue;
         struct area area = area_at(grid, GRID_FIRST_ROW, c);
         area.extra_rows = table->row_count - 1;
-        book_mark_breaches(grid->xlsx->book, area, limit,
-                           has_exempt ? grid->first_column + end : 0);
-        if (has_exempt)
-            write_guard(grid, c, end++);
+        AUTO_FREE char *condition = needs_guard ? write_guard(grid, c, ++guards) : NULL;
+        book_mark_breaches(grid->xlsx->book, area, limit, condition);
     }
-    return end;
 }
 
 static void write_title(const struct grid *grid, const struct sheet *sheet)
 {
     enum { SUBTITLE_PIXELS = 900 };
-    struct area area = {.sheet = grid->worksheet};
-    book_write_text(grid->xlsx->book, area, sheet->title, (struct style){.look = LOOK_TITLE});
-    xlsx_set_row_pixels(grid->xlsx, grid->worksheet, 0, TITLE_PIXELS);
-    size_t width = sheet->block_count ? PANEL_PIXELS : grid->widths[0];
-    area.extra_columns = sheet->block_count ? PANEL_COLUMNS - 1 : 0;
-    while (!sheet->block_count && width < SUBTITLE_PIXELS &&
-           area.extra_columns + 1 < grid->table->column_count)
-        width += grid->widths[++area.extra_columns];
-    area.row = 1;
-    book_write_text(grid->xlsx->book, area, sheet->subtitle,
-                    (struct style){.look = LOOK_SUBTITLE, .wrap = true});
-    xlsx_set_row_pixels(grid->xlsx, grid->worksheet, 1,
-                        wrapped_lines(sheet->subtitle, width - CELL_PADDING) * LINE_PIXELS + 6);
-}
-
-static void set_up_pages(const struct grid *grid, size_t end_row)
-{
+    const struct table *table = grid->table;
     struct book *book = grid->xlsx->book;
-    const size_t columns = grid->table->column_count;
-    worksheet_set_landscape(grid->worksheet);
-    book_check(book, worksheet_repeat_rows(grid->worksheet, GRID_SECTION_ROW, GRID_HEADING_ROW));
-    book_check(book, worksheet_print_area(grid->worksheet, 0, 0, (lxw_row_t)end_row - 1,
-                                          (lxw_col_t)(grid->first_column + columns - 1)));
-    if (total_width(grid, 0, columns) + (grid->first_column ? PANEL_PIXELS : 0) <=
-        PAGE_WIDTH + PAGE_WIDTH / 6) {
-        worksheet_fit_to_pages(grid->worksheet, 1, 0);
-        return;
+    struct area area = {.sheet = grid->worksheet};
+    book_write_text(book, area, sheet->title, (struct style){.look = LOOK_TITLE});
+    xlsx_set_row_pixels(grid->xlsx, grid->worksheet, 0, TITLE_PIXELS);
+    if (sheet->block_count && table->row_count > ROWS_IN_VIEW) {
+        struct area link = {.sheet = grid->worksheet, .row = GRID_SECTION_ROW};
+        link.extra_columns = table->key_columns ? table->key_columns - 1 : 0;
+        book_write_link(book, link, sheet->name, GRID_FIRST_ROW + table->row_count + 1, 0);
+        book_write_text(book, link, "↓ Charts and notes",
+                        (struct style){.look = LOOK_COLUMN, .link = true});
+        xlsx_set_row_pixels(grid->xlsx, grid->worksheet, GRID_SECTION_ROW, ROW_PIXELS);
     }
-    worksheet_set_print_scale(grid->worksheet, PRINT_SCALE);
-    /* The library cuts the print titles' reference at 128 bytes, and it would name the sheet twice.
-     */
-    if (strlen(grid->worksheet->name) > LXW_DEFINED_NAME_LENGTH / 2 - 14)
-        return;
-    book_check(book, worksheet_repeat_columns(
-                         grid->worksheet, (lxw_col_t)grid->first_column,
-                         (lxw_col_t)(grid->first_column + grid->table->key_columns - 1)));
+    bool has_detail = false;
+    for (size_t c = 0; c < table->column_count; c++)
+        has_detail = has_detail || table->columns[c].is_detail;
+    AUTO_FREE char *subtitle = format_text(
+        "%s%s", sheet->subtitle, has_detail ? " A + above the columns unfolds more." : "");
+    area.row = 1;
+    while (total_width(grid, 0, area.extra_columns + 1) < SUBTITLE_PIXELS &&
+           area.extra_columns + 1 < table->column_count)
+        area.extra_columns++;
+    book_write_text(book, area, subtitle, (struct style){.look = LOOK_SUBTITLE, .wrap = true});
+    const size_t room = total_width(grid, 0, area.extra_columns + 1) - CELL_PADDING;
+    xlsx_set_row_pixels(grid->xlsx, grid->worksheet, 1,
+                        wrapped_lines(subtitle, room) * LINE_PIXELS + 6);
 }
 
-void xlsx_write_grid(struct xlsx *xlsx, lxw_worksheet *worksheet, const struct sheet *sheet)
+void xlsx_write_grid(struct xlsx *xlsx, struct paging *paging)
 {
+    const struct sheet *sheet = paging->sheet;
     const struct table *table = sheet->grid;
     const struct grid grid = {xlsx,
-                              worksheet,
+                              paging,
+                              paging->worksheet,
                               table,
-                              xlsx_grid_first_column(sheet),
                               allocate(table->column_count, sizeof(char *)),
                               allocate(table->column_count, sizeof(size_t)),
                               allocate(table->column_count, sizeof(bool))};
     size_columns(&grid);
-    write_title(&grid, sheet);
     write_headings(&grid);
+    write_title(&grid, sheet);
     write_rows(&grid);
-    const size_t end_column = grid.first_column + mark_breaches(&grid);
-    const size_t end_row = GRID_FIRST_ROW + table->row_count;
-    book_check(xlsx->book,
-               worksheet_autofilter(worksheet, GRID_HEADING_ROW, (lxw_col_t)grid.first_column,
-                                    (lxw_row_t)end_row - 1, (lxw_col_t)(end_column - 1)));
-    worksheet_freeze_panes(worksheet, GRID_FIRST_ROW,
-                           (lxw_col_t)(sheet->block_count ? 0 : table->key_columns));
-    set_up_pages(
-        &grid, larger(end_row, sheet->block_count ? xlsx_write_panel(xlsx, worksheet, sheet) : 0));
+    if (table->places)
+        write_row_ids(&grid);
+    mark_breaches(&grid);
+    paging->rows = GRID_FIRST_ROW + table->row_count;
+    paging->columns = table->column_count;
+    paging->repeated = (struct row_span){GRID_SECTION_ROW, GRID_FIRST_ROW};
+    paging->repeated_columns = table->key_columns;
+    paging->focus_row = GRID_FIRST_ROW + sheet->focus_row;
+    book_check(xlsx->book, worksheet_autofilter(grid.worksheet, GRID_HEADING_ROW, 0,
+                                                (lxw_row_t)paging->rows - 1,
+                                                (lxw_col_t)(paging->width_count - 1)));
+    worksheet_freeze_panes(grid.worksheet, GRID_FIRST_ROW, (lxw_col_t)table->key_columns);
+    if (sheet->block_count)
+        xlsx_write_panel(xlsx, paging);
     for (size_t c = 0; c < table->column_count; c++)
         free(grid.headings[c]);
     free(grid.headings);

@@ -7,6 +7,7 @@
 
 enum {
     MARGIN_PIXELS = 14,
+    LONGEST_UNBROKEN = 32, /* rows */
     COLUMNS = 12,
     COLUMN_PIXELS = 96,
     PAGE_PIXELS = COLUMNS * COLUMN_PIXELS
@@ -52,7 +53,7 @@ static void write_value(const struct page *page, struct area area, const struct 
 {
     xlsx_write_cell(page->xlsx, area, cell, style);
     if (cell->limit)
-        book_mark_breaches(page->xlsx->book, area, cell->limit, 0);
+        book_mark_breaches(page->xlsx->book, area, cell->limit, NULL);
 }
 
 static void write_tiles(struct page *page, const struct table *tiles)
@@ -210,7 +211,7 @@ static void write_block(struct page *page, const struct block *block)
     } else if (block->kind == BLOCK_TABLE) {
         write_table(page, block->table);
     } else if (block->kind == BLOCK_CHART) {
-        xlsx_write_chart(page->xlsx, span(page, 0, 1), block->chart, PAGE_PIXELS - 2);
+        xlsx_write_chart(page->xlsx, span(page, 0, 1), block->chart, PAGE_PIXELS - 2, NULL);
         for (size_t i = 0; i < xlsx_chart_rows(block->chart); i++)
             end_row(page, ROW_PIXELS);
     } else {
@@ -218,15 +219,22 @@ static void write_block(struct page *page, const struct block *block)
     }
 }
 
-void xlsx_write_page(struct xlsx *xlsx, lxw_worksheet *worksheet, const struct sheet *sheet)
+void xlsx_write_page(struct xlsx *xlsx, struct paging *paging)
 {
-    struct page page = {xlsx, worksheet, 0};
-    for (size_t c = 0; c <= COLUMNS; c++)
-        xlsx_set_column_pixels(xlsx, worksheet, c, c ? COLUMN_PIXELS : MARGIN_PIXELS);
+    const struct sheet *sheet = paging->sheet;
+    struct page page = {xlsx, paging->worksheet, 0};
+    for (; paging->columns <= COLUMNS; paging->columns++)
+        paging_add_column(xlsx->book, paging, paging->columns ? COLUMN_PIXELS : MARGIN_PIXELS,
+                          (lxw_row_col_options){0});
     write_line(&page, sheet->title, LOOK_TITLE);
     write_line(&page, sheet->subtitle, LOOK_SUBTITLE);
-    worksheet_freeze_panes(worksheet, 1, 0);
-    for (size_t i = 0; i < sheet->block_count; i++)
+    worksheet_freeze_panes(page.worksheet, 1, 0);
+    for (size_t i = 0, top = page.row; i < sheet->block_count; i++) {
         write_block(&page, &sheet->blocks[i]);
-    worksheet_fit_to_pages(worksheet, 1, 0);
+        if (sheet->blocks[i].kind == BLOCK_HEADING)
+            continue;
+        paging_keep_together(paging, top, page.row - top > LONGEST_UNBROKEN ? top + 3 : page.row);
+        top = page.row;
+    }
+    paging->rows = page.row;
 }

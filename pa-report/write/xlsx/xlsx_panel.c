@@ -1,78 +1,97 @@
-/* The charts, outlines and notes to the left of a grid sheet's table. */
+/* The charts, outlines and notes under a grid sheet's table, whose columns they share. A chart may
+ * have the next chart or table to its right. */
 #include <stdlib.h>
 
 #include "pa-report/write/xlsx/text_metrics.h"
 #include "pa-report/write/xlsx/xlsx_sheets.h"
 
-enum { SHARE_PIXELS = 170, AMOUNT_PIXELS = 260, GUTTER_PIXELS = 12 };
-/* A printed page holds a few more rows than this. */
-enum { PAGE_ROWS = 45, MOST_BREAKS = 32 };
+enum { CHART_PIXELS = 720, NAME_PIXELS = 240, FIGURE_PIXELS = 110, GUTTER_PIXELS = 16 };
 
-static size_t rows_of(const struct block *block)
+struct panel {
+    struct xlsx *xlsx;
+    struct paging *paging;
+};
+
+/* From a column on, as many as give that width. */
+static struct area span(const struct panel *panel, size_t row, size_t column, size_t pixels)
 {
-    if (block->chart)
-        return xlsx_chart_rows(block->chart);
-    return block->table ? block->table->row_count + 2
-                        : wrapped_lines(block->text, PANEL_PIXELS) + 1;
+    struct paging *paging = panel->paging;
+    struct area area = {.sheet = paging->worksheet, .row = row, .column = column};
+    for (size_t width = paging_column_pixels(paging, column); width < pixels;)
+        width += paging_column_pixels(paging, column + ++area.extra_columns);
+    if (column + area.extra_columns >= paging->columns)
+        paging->columns = column + area.extra_columns + 1;
+    return area;
 }
 
-static void write_table(struct xlsx *xlsx, struct area corner, const struct sheet *sheet,
-                        const struct table *table)
+static size_t end_of(struct area area)
 {
-    for (size_t c = 0; c < table->column_count && c < PANEL_COLUMNS; c++) {
-        struct area area = {.sheet = corner.sheet, .row = corner.row, .column = c};
-        char *heading = table_column_heading(table, c);
-        book_write_text(xlsx->book, area, heading,
-                        (struct style){.look = LOOK_SECTION, .right = c > 0});
-        free(heading);
+    return area.column + area.extra_columns + 1;
+}
+
+static size_t write_table(const struct panel *panel, size_t top, size_t left,
+                          const struct table *table)
+{
+    struct book *book = panel->xlsx->book;
+    for (size_t c = 0; c < table->column_count; c++) {
+        AUTO_FREE char *heading = table_column_heading(table, c);
+        const size_t content = xlsx_column_pixels(table, c);
+        const size_t text = text_pixels(heading) > content ? text_pixels(heading) : content;
+        const size_t least = c ? FIGURE_PIXELS : NAME_PIXELS;
+        const size_t needed = text * 11 / 10 + CELL_PADDING;
+        struct area area = span(panel, top, left, needed > least ? needed : least);
+        left = end_of(area);
+        book_write_text(book, area, heading, (struct style){.look = LOOK_SECTION, .right = c > 0});
         for (size_t row = 0; row < table->row_count; row++) {
             const struct cell *cell = table_cell(table, row, c);
             area.row++;
-            xlsx_write_cell(xlsx, area, cell,
+            xlsx_write_cell(panel->xlsx, area, cell,
                             (struct style){.right = c > 0,
                                            .weight = table->weights[row],
                                            .bold = table->weights[row] != WEIGHT_PLAIN,
                                            .depth = cell->depth});
             if (cell->defines)
-                book_define_name(xlsx->book, cell->defines, sheet->name, area.row, area.column);
+                book_define_name(book, cell->defines, panel->paging->sheet->name, area.row,
+                                 area.column);
             if (cell->limit)
-                book_mark_breaches(xlsx->book, area, cell->limit, 0);
+                book_mark_breaches(book, area, cell->limit, NULL);
         }
     }
+    return table->row_count + 2;
 }
 
-size_t xlsx_write_panel(struct xlsx *xlsx, lxw_worksheet *worksheet, const struct sheet *sheet)
+/* Returns the number of rows that it takes. */
+static size_t write_block(const struct panel *panel, size_t row, size_t column,
+                          const struct block *block)
 {
-    const size_t widths[PANEL_COLUMNS + 1] = {PANEL_PIXELS - SHARE_PIXELS - AMOUNT_PIXELS,
-                                              SHARE_PIXELS, AMOUNT_PIXELS, GUTTER_PIXELS};
-    for (size_t c = 0; c < COUNT_OF(widths); c++)
-        xlsx_set_column_pixels(xlsx, worksheet, c, widths[c]);
-    lxw_row_t breaks[MOST_BREAKS + 1] = {0};
-    size_t break_count = 0;
-    size_t row = GRID_FIRST_ROW;
-    for (size_t i = 0, page_top = row; i < sheet->block_count; i++) {
-        const struct block *block = &sheet->blocks[i];
-        const size_t rows = rows_of(block);
-        if (row + rows > page_top + PAGE_ROWS && break_count < MOST_BREAKS) {
-            page_top = row;
-            breaks[break_count++] = (lxw_row_t)row;
-        }
-        const struct area area = {.sheet = worksheet,
-                                  .row = row,
-                                  .extra_columns = PANEL_COLUMNS - 1,
-                                  .extra_rows = rows - 1};
-        if (block->chart)
-            xlsx_write_chart(xlsx, area, block->chart, PANEL_PIXELS - 2);
-        else if (block->table)
-            write_table(xlsx, area, sheet, block->table);
-        else
-            book_write_text(xlsx->book, area, block->text,
-                            (struct style){.look = LOOK_PARAGRAPH, .wrap = true});
-        row += rows;
+    if (block->table)
+        return write_table(panel, row, column, block->table);
+    struct area area = span(panel, row, column, CHART_PIXELS);
+    if (block->chart) {
+        xlsx_write_chart(panel->xlsx, area, block->chart, CHART_PIXELS - 2, NULL);
+        return xlsx_chart_rows(block->chart);
     }
-    for (size_t spare = GRID_FIRST_ROW + sheet->grid->row_count; spare < row; spare++)
-        xlsx_set_row_pixels(xlsx, worksheet, spare, ROW_PIXELS);
-    if (break_count)
-        book_check(xlsx->book, worksheet_set_h_pagebreaks(worksheet, breaks));
-    return row;
+    area.extra_rows = wrapped_lines(block->text, CHART_PIXELS - CELL_PADDING) - 1;
+    book_write_text(panel->xlsx->book, area, block->text,
+                    (struct style){.look = LOOK_PARAGRAPH, .wrap = true});
+    return area.extra_rows + 2;
+}
+
+void xlsx_write_panel(struct xlsx *xlsx, struct paging *paging)
+{
+    const struct sheet *sheet = paging->sheet;
+    const struct panel panel = {xlsx, paging};
+    const struct block *end = sheet->blocks + sheet->block_count;
+    paging->rows++;
+    for (const struct block *block = sheet->blocks; block < end; block++) {
+        const size_t top = paging->rows;
+        size_t rows = write_block(&panel, top, 0, block);
+        if (block->chart && block + 1 < end && !block[1].text && block[1].region == block->region) {
+            const size_t right = end_of(span(&panel, top, 0, CHART_PIXELS + GUTTER_PIXELS));
+            const size_t beside = write_block(&panel, top, right, ++block);
+            rows = beside > rows ? beside : rows;
+        }
+        paging->rows += rows;
+        paging_keep_together(paging, top, paging->rows);
+    }
 }
