@@ -34,6 +34,8 @@ parameters:
   idle_counted: {value: 0, about: "1 if CPU time includes idle time, as in perf's system-wide counts."}
   kernel_unseen: {value: 0, about: "1 if CPU time comes from cycles that leave the kernel out, so that kernel time cannot be told from sleep."}
   spinning_unseen: {value: 0, about: "1 if the tool that counted has neither timers nor samples to tell spinning from work."}
+  uses_openmp: {value: 0, about: 1 if the program was seen to load an OpenMP runtime.}
+  usable_cpus: {about: How many CPUs the first rank was allowed.}
   traced: {value: 0, about: 1 if the collector followed the program's threads by ptrace.}
   smt: {value: 0, about: "1 if the machine is known to run several hardware threads on a core."}
   kernel_counted: {value: 0, about: 1 if the hardware events include time in the kernel.}

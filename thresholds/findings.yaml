@@ -1,6 +1,7 @@
 format: cyclebook-thresholds 1
 # The findings: see docs/findings.md. Their ids are kept from release to release.
 # A rule whose inputs are missing is silent. Times are in seconds of the region's elapsed time.
+extends: places
 
 every_finding:
   time: elapsed
@@ -8,7 +9,7 @@ every_finding:
   when: elapsed >= 0.01 and all_cpus_idle == 0
   # A tenth of the time in which the machine let the program run. Tuned code has smaller bands of every kind.
   least: 0.1 * max(0.2 * elapsed, elapsed - queued - taken_away)
-  slowdown: elapsed / max(0.01 * elapsed, elapsed - queued - taken_away)
+  slowdown: elapsed / undisturbed
   informed: has(load_wait) and has(operation_wait)
   # Regions that only some threads enter leave the longest thread's exclusive time whole, but show in CPU time.
   own_time: either(require(exclusive_time >= 0.99 * time, time * exclusive_cpu_time / cpu_time), exclusive_time)
@@ -30,6 +31,7 @@ terms:
   cycle_cost: own_code / cycles
   queued: either(cycle.off_cpu.queue, 0)
   taken_away: either(cycle.off_cpu.steal, 0) + either(cycle.off_cpu.throttled, 0)
+  undisturbed: max(0.01 * elapsed, elapsed - queued - taken_away - either(cycle.measuring, 0))
 
   # Bands and top-down slots tell of the same stalls, and each misses some.
   load_wait: either(max(stretch * cycle.load, memory_slots), stretch * cycle.load, memory_slots)
@@ -111,11 +113,14 @@ terms:
 
   uneven: imbalance_time
   uneven_ranks: given(uneven, max_of_processes(busy_time) - busy_time)
-  uneven_threads: max(0, uneven - either(uneven_ranks, 0))
+  uneven_threads: min(max(0, uneven - either(uneven_ranks, 0)), room_on_cpus)
+  # No spread of the work ends sooner than when it keeps every CPU busy.
+  room_on_cpus: max(0, elapsed - either(busy_time * team / usable_cpus, 0))
   team: threads / processes
   main_work: {main_thread: busy_time, title: Main thread busy, unit: s}
   other_work: {formula: "max_of_threads(require(busy_time < max_of_threads(busy_time), busy_time))", title: Next busiest, unit: s}
   main_excess: require(main_work >= longest_work, min(uneven_threads, (main_work - other_work) * (1 - 1 / team)))
+  runs_alone: require(main_thread_alone >= (main_work - other_work) / 2, 1)
   # What even the busiest thread spends in waits, which no better balance removes.
   common_wait: max(0, min(cycle.sync, cycle.sync + either(cycle.idle, 0) + either(cycle.off_cpu, 0) + either(cycle.measuring, 0) - either(uneven, 0)))
   moves_per_second: {formula: migrations_count / cpu_time, title: Moves to another CPU, unit: 1/s}
@@ -161,7 +166,7 @@ findings:
     evidence: [share.cycle.off_cpu.queue, cpus_used, context_switches]
     covers: &waits [mpi_waits, unbound_threads]
     cause: "Oversubscription: there are more threads than CPUs, several are bound to one CPU, or other jobs share the machine."
-    try: Run no more threads than you have cores (OMP_NUM_THREADS), check their binding, and measure on an idle machine.
+    try: Run no more threads than you have cores{uses_openmp?  (OMP_NUM_THREADS)}, check their binding, and measure on an idle machine.
 
   machine_loss:
     kind: measurement
@@ -184,7 +189,7 @@ findings:
     least: 0
     evidence: [moves_per_second, cpus_of_a_thread, context_switches]
     cause: A thread that moves leaves its caches and its nearest memory behind, so times vary from run to run.
-    try: Bind the threads, with pa-collect --bind or with OMP_PROC_BIND=close OMP_PLACES=cores.
+    try: Bind the threads, with pa-collect --bind{uses_openmp?  or with OMP_PROC_BIND=close OMP_PLACES=cores}.
 
   unoptimised_build:
     kind: measurement
@@ -195,7 +200,7 @@ findings:
     guess: true
     evidence: [frame_code]
     line: &working [cycle.commit, cycle.load, cycle.store, cycle.exec.int, cycle.exec.fp, cycle.branch, cycle.other]
-    covers: [scalar_code, register_spills, dependency_chain, l1_latency, load_waits, instruction_limit, branch_misses]
+    covers: [scalar_code, register_spills, dependency_chain, l1_latency, load_waits, instruction_limit, branch_misses, store_forwarding, call_overhead, divisions]
     cause: The hot code keeps its variables in memory, as it does when compiled with -O0 or with no -O at all.
     try: Build with -O2 or -O3, keeping -g, and measure again before you tune anything.
 
@@ -212,6 +217,7 @@ findings:
     line: &accesses [cycle.load, cycle.store]
     covers: [cache_bandwidth, cache_latency, l1_latency, load_waits, tlb_misses,
              cache_misses, back_end_stalls, low_ipc, scalar_code, idle_lanes]
+    by_place: true
     cause: Memory delivers about as much as it can, or as these cores can draw, so faster arithmetic or prefetching will not help.
     try: "Move fewer bytes: fuse loops over the same arrays, work in blocks that fit the cache, or use smaller types."
 
@@ -225,6 +231,7 @@ findings:
     evidence: [share.cycle.load.mem, share.cycle.load, topdown.backend.memory, mem_busy, core_bandwidth_used, l2_miss_demand, llc_miss_rate]
     line: &loads [cycle.load]
     covers: [load_waits]
+    by_place: true
     cause: Loads go all the way to memory, and too few are under way at once, as when each address comes from the load before.
     try: Keep data that is used together in arrays, visit it in order, prefetch ahead, or work on several lists at once.
 
@@ -238,6 +245,7 @@ findings:
     evidence: [share.cycle.load.mem, share.cycle.load, topdown.backend.memory, mem_throughput, llc_miss_rate]
     line: *loads
     covers: [load_waits]
+    by_place: true
     cause: Loads go all the way to memory. What is known of its peak does not say whether bandwidth or latency is the limit.
     try: Reuse data while it is cached, and visit it in order. With --set mem_peak_gbs=N and the traffic counted, the two are told apart.
 
@@ -251,6 +259,7 @@ findings:
     evidence: [share.cycle.load.mem, l2_miss_demand, mem_busy, l1d_miss_demand]
     line: *loads
     covers: [memory_latency, load_waits]
+    by_place: true
     cause: Memory has bandwidth to spare, but many lines are fetched only when a load needs them. The streams are too short or too many for the prefetcher.
     try: Prefetch the next block in software (a compiler option, or __builtin_prefetch), lengthen the inner loop, or split a loop over many arrays.
 
@@ -264,6 +273,7 @@ findings:
     evidence: [share.cycle.load.l1, l1_busy, share.mix.load.gather, share.mix.store.scatter, share.mix.load.stride, share.mix.load.structure, share.cycle.load]
     line: *accesses
     covers: [l1_latency, l1_bandwidth, tlb_misses, load_waits]
+    by_place: true
     cause: Gathers and scatters keep the L1D cache busy and make loads wait for it, since each takes several accesses where a contiguous load takes one.
     try: "Make the inner loop contiguous: turn an array of structures into a structure of arrays, interchange or fully unroll a strided loop, or declare Fortran pointers CONTIGUOUS."
 
@@ -277,6 +287,7 @@ findings:
     evidence: [share.cycle.load, share.cycle.store, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, l2_miss_rate, l2_dtlb_miss_rate]
     line: *accesses
     covers: [memory_bandwidth, memory_latency, memory_waits, cache_latency, cache_bandwidth, tlb_misses, load_waits, store_waits, cache_misses, back_end_stalls, low_ipc]
+    by_place: true
     cause: The code misses far more often than a sweep through an array would, so it uses little of each line that it fetches.
     try: Interchange the loops so that the inner one walks along memory, sort or renumber indirect indices, or pack the fields that are used.
 
@@ -289,6 +300,7 @@ findings:
     evidence: [share.cycle.load.l2, share.cycle.load, l1d_miss_rate, l1d_miss_demand, l2_miss_rate, llc_miss_rate]
     line: *accesses
     covers: [cache_latency, cache_bandwidth, tlb_misses, load_waits, store_waits]
+    by_place: true
     cause: The data fits an outer cache, but its lines leave L1D before they are used up. Strided access does that, and so do arrays that lie a power of two apart.
     try: Interchange or block the loops, pad the leading dimension by one cache line, or split a loop over many arrays.
 
@@ -313,6 +325,7 @@ findings:
     evidence: [share.cycle.load.l2, share.cycle.load.l3, share.cycle.load, l1d_miss_rate, l1d_miss_demand, llc_miss_rate]
     line: *loads
     covers: [load_waits]
+    by_place: true
     cause: The data that the loop reuses is too large for the L1D cache, and is not prefetched into it in time.
     try: Work in smaller blocks, visit the data in order, or prefetch into L1D.
 
@@ -336,6 +349,7 @@ findings:
     evidence: [share.cycle.load.l1, share.cycle.load, l1d_miss_rate, store_load_interlock, l1_busy]
     line: *loads
     covers: [load_waits]
+    by_place: true
     cause: Each load's address or value comes from the load or store just before it, so nothing hides its latency.
     try: Keep running values in local variables (restrict helps), replace links by arrays, or unroll to overlap iterations.
 
@@ -359,6 +373,7 @@ findings:
     guess: true
     evidence: [share.cycle.load, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, mem_throughput]
     line: *loads
+    by_place: true
     cause: Loads miss the caches, from strided or indirect access or from sheer volume. What was counted does not tell memory latency from bandwidth.
     try: Walk along memory in the inner loop, and reuse data while it is cached. pa-collect -l detail --exact always, which runs the program several times, tells more.
 
@@ -369,6 +384,7 @@ findings:
     evidence: [share.cycle.store, mem_throughput, l1d_miss_rate]
     line: [cycle.store]
     covers: [memory_bandwidth]
+    by_place: true
     cause: Stores go to lines that are not in the cache. Each line must be read first, and the store queue fills.
     try: Write in the order of memory, drop needless clearing and copying, and use streaming stores (or zero fill) for arrays that are only written.
 
@@ -382,6 +398,7 @@ findings:
     guess: lacks(vector_fp) or lacks(miss_wait)
     evidence: [simd_fp_rate, simd_rate, simd_load_store_rate, fp_peak_ratio, simd_fp_rate_dp, simd_fp_rate_sp, ipc, scalar_fp_code]
     line: [scalar_fp_code]
+    by_place: true
     cause: The compiler did not vectorise the loop, because of a dependency between iterations, pointers that may overlap, a call, or a nest with work between its loops.
     try: Read the compiler's vectorisation report. Make an independent loop the inner one, split the nest, and add restrict or omp simd; build with -O3 for this CPU.
 
@@ -404,6 +421,7 @@ findings:
     guess: lacks(cycle.exec)
     evidence: [share.cycle.exec.fp, share.cycle.exec.int, share.cycle.exec, topdown.backend.core, ipc, pipeline.fp_a]
     line: [cycle.exec.int, cycle.exec.fp]
+    by_place: true
     cause: Each operation waits for the result of the one before, and the core finds no independent work to do meanwhile.
     try: Use several partial sums, and unroll or interleave independent iterations. Split a very long loop body, so that the compiler can overlap its iterations.
 
@@ -414,6 +432,7 @@ findings:
     evidence: [share.cycle.exec, in_divisions]
     line: [in_divisions]
     covers: [dependency_chain]
+    by_place: true
     cause: A division or square root takes 10 to 40 cycles, and those that depend on it wait.
     try: Multiply by a reciprocal that is computed once, make the divisor a constant, or interleave independent chains.
 
@@ -426,6 +445,7 @@ findings:
     evidence: [share.mix.load.fill, share.mix.store.spill, share.cycle.load.l1, spill_code]
     line: [spill_code]
     covers: [l1_latency]
+    by_place: true
     cause: The loop needs more values at once than there are registers, so it stores them and loads them again.
     try: Split the loop into smaller ones (loop fission), or unroll it less.
 
@@ -437,6 +457,7 @@ findings:
     line: [cycle.branch]
     guess: lacks(cycle.branch) and lacks(topdown.bad_speculation) and lacks(CPU_CYCLES)
     covers: [low_ipc]
+    by_place: true
     cause: A branch depends on data with no pattern, and each wrong guess throws away about 15 cycles of work.
     try: Replace the branch by arithmetic, a conditional move or a mask; or sort the data, so that like cases come together.
 
@@ -471,6 +492,19 @@ findings:
     line: [in_allocator]
     cause: Memory is allocated and freed inside a hot loop.
     try: Allocate once outside the loop and reuse the memory.
+
+  # A finding with no formula is only of places.
+  call_overhead:
+    title: Calls of a small function
+    by_place: true
+
+  store_forwarding:
+    title: A chain through memory
+    by_place: true
+
+  library_call:
+    title: Time in a library call
+    by_place: true
 
   fp_limit:
     kind: limit
@@ -550,14 +584,16 @@ findings:
 
   serial_time:
     title: Serial time
-    when: main_excess >= uneven_threads / 2 and (team > 2 or either(cycle.idle >= uneven_threads / 2, 0))
+    when: main_excess >= uneven_threads / 2 and either(runs_alone, team > 2 or either(cycle.idle >= uneven_threads / 2, 0))
     stake: main_excess
-    bound: main_work - other_work
+    bound: min(main_work - other_work, room_on_cpus)
     evidence: [main_work, other_work, share.cycle.sync, share.cycle.idle, load_balance]
     line: *working
     covers: [thread_imbalance, serial_or_uneven]
-    cause: The main thread works alone while the others wait or do not exist, as in set-up, I/O or a loop that is not parallel.
-    try: Make that part parallel or shorter; more threads will not help it. If the run was sampled, pa-report --table hotspots --include thread=0 shows where it is.
+    blames: busiest_thread
+    saves: 0.95 * main_excess
+    cause: The main thread works alone{lone? , in {lone},} while the others wait or do not exist.
+    try: Make that part parallel or shorter; more threads will not help it.
 
   serial_or_uneven:
     fallback: true
@@ -565,21 +601,25 @@ findings:
     # Of two threads, the main one may do more for either reason.
     when: team <= 2 and main_excess >= uneven_threads / 2
     stake: main_excess
-    bound: main_work - other_work
+    bound: min(main_work - other_work, room_on_cpus)
     guess: true
     evidence: [load_balance, main_work, other_work, share.cycle.sync]
     line: *working
     covers: [thread_imbalance]
+    blames: busiest_thread
+    saves: 0.95 * main_excess
     cause: The main thread does more than the other. It runs serial code, or gets the larger part of a parallel loop.
-    try: Make the serial part parallel, or deal the iterations out in turn with schedule(static,1) or schedule(dynamic).
+    try: Make the serial part parallel, or deal the work out in small pieces{uses_openmp? , with schedule(static,1) or schedule(dynamic)}.
 
   thread_imbalance:
     title: Load imbalance between threads
     stake: uneven_threads
     evidence: [load_balance, instruction_balance, share.cycle.sync, share.cycle.idle]
     line: *working
+    blames: busiest_thread
+    saves: 0.95 * uneven_threads
     cause: Some threads have more to do, and the others wait for them. If their instructions are even, the slow ones have slower data or cores.
-    try: Deal the iterations out in turn with schedule(static,1) or schedule(dynamic), or collapse loops to have more of them. The Load balance sheet names the slowest.
+    try: Deal the work out in small pieces{uses_openmp? , with schedule(static,1) or schedule(dynamic), or collapse loops to have more of them}. The Load balance sheet names the slowest.
 
   uneven_counts:
     title: Load imbalance
@@ -596,6 +636,8 @@ findings:
     stake: uneven_ranks
     evidence: [process_load_balance, process_instruction_balance, share.cycle.sync, parallel_efficiency]
     line: *working
+    blames: busiest_thread
+    saves: 0.8 * uneven_ranks
     cause: Some ranks have more to do, and the others wait for them, usually inside MPI calls.
     try: Divide the problem by cost and not by size, and share out what one rank does alone. The Load balance sheet names the slowest.
 
@@ -604,16 +646,19 @@ findings:
     stake: time * (1 - mpi_communication_efficiency / 100)
     evidence: [mpi_communication_efficiency, mpi_wait_time, mpi_wait_calls]
     covers: [barrier_waits]
+    blames: waits
     cause: Even the busiest rank spends this long in MPI, on transfers, on start-up, or on ranks that take turns to be late.
     try: Send fewer and larger messages, overlap them with work, and drop needless collectives. The Waits sheet ranks the routines.
 
   lock_waits:
     title: Waiting for locks
     # An idle pool's threads wait on a condition too, and that is imbalance.
-    stake: min(lock_wait_time / threads, common_wait)
-    bound: above_arithmetic + cycle.sync
+    stake: min(lock_wait_time / threads, common_wait, room_on_cpus)
+    bound: min(above_arithmetic + cycle.sync, room_on_cpus)
     evidence: [lock_wait_time, lock_wait_calls, share.cycle.sync]
     covers: [barrier_waits, atomics]
+    blames: waits
+    saves: require(queued + taken_away < 0.2 * elapsed, min(lock_wait_time / threads, common_wait, room_on_cpus))
     cause: Threads queue for a lock or a critical section, so that part runs on one at a time.
     try: Give each thread its own copy and combine them at the end (a reduction), or hold the lock for less of the work.
 
@@ -624,8 +669,14 @@ findings:
     evidence: [share.cycle.sync, in_atomics]
     line: [in_atomics]
     covers: [barrier_waits]
+    saves: 0.9 * min(common_wait, sampled_percent / stretch * in_atomics)
     cause: Each takes tens of cycles, and hundreds when threads share the cache line, even through different variables (false sharing).
     try: Add up in a private variable and publish it once, and keep each thread's data on a cache line of its own.
+
+  false_sharing:
+    title: False sharing
+    by_place: true
+    covers: [atomics, barrier_waits]
 
   barrier_waits:
     fallback: true
@@ -635,8 +686,9 @@ findings:
     stake: common_wait
     guess: either(barrier_wait_time / threads < common_wait / 2, 1)
     evidence: [share.cycle.sync, barrier_wait_time, barrier_wait_calls, communication_efficiency]
+    blames: waits
     cause: Every thread waits, the busiest too. The parallel pieces are very short, another thread is last each time, or a free lock is taken very often.
-    try: Make the parallel loops fewer and larger, drop barriers that are not needed (nowait), and lock once for many updates.
+    try: Make the parallel loops fewer and larger, drop barriers that are not needed{uses_openmp?  (nowait)}, and lock once for many updates.
 
   # The operating system
 
@@ -649,6 +701,9 @@ findings:
     least: &kernel_least max(0.03, 0.1 * max(0.2 * elapsed, elapsed - queued - taken_away))
     evidence: [share.cycle.kernel, page_faults]
     covers: [kernel_time]
+    blames: page_faults
+    # A small part is probably the first touch, which stays.
+    saves: require(kernel >= 0.25 * undisturbed, 0.95 * kernel)
     cause: The program touches much fresh memory, and the kernel must map and clear each page.
     try: Allocate once and reuse the memory, touch it first in parallel, or use large pages.
 
@@ -673,6 +728,7 @@ findings:
     # The kernel accounts in ticks of up to 10 ms.
     least: *kernel_least
     evidence: [share.cycle.kernel, context_switches, page_faults]
+    blames: system_calls
     cause: The program makes many system calls, such as small reads and writes.
     try: Count them with strace -c, and buffer or batch the most frequent.
 
@@ -682,6 +738,7 @@ findings:
     stake: min(either(cycle.off_cpu.other, cycle.off_cpu), time - longest_work, either(require(is_staggered, least_gap), time))
     guess: lacks(cycle.off_cpu.other)
     evidence: [share.cycle.off_cpu.other, share.cycle.off_cpu, cpus_used, context_switches]
+    blames: sleep
     cause: The threads are off their CPUs, waiting for files, the network, a timer, a device or another program.
     try: Read and write in larger pieces or less often, or overlap the waits with work.
 

@@ -106,6 +106,14 @@ uint32_t code_map_array(struct code_map *map, const struct data_array *array)
     return index;
 }
 
+bool code_map_has_kinds(const struct code_map *map)
+{
+    for (uint32_t i = 0; i < map->site_keys.count; i++)
+        if (map->sites[i].kind != INSTRUCTION_UNKNOWN)
+            return true;
+    return false;
+}
+
 void code_map_free(struct code_map *map)
 {
     names_free(&map->array_keys);

@@ -228,6 +228,8 @@ uint32_t code_map_context(struct code_map *map, struct sample_context context);
 uint32_t code_map_frame(struct code_map *map, const struct call_frame *frame);
 /* Finds the array and keeps the greater size, or adds it. */
 uint32_t code_map_array(struct code_map *map, const struct data_array *array);
+/* Whether it says what its instructions do: older run folders and other tools do not. */
+bool code_map_has_kinds(const struct code_map *map);
 void code_map_free(struct code_map *map);
 
 void profile_add_execution(struct profile *profile, uint32_t site, uint64_t count);

@@ -49,6 +49,7 @@ static void describe_place(const struct machine *machine, struct run_info *info)
     free(directory);
     run_info_set(info, "host", "%s", machine->system.nodename);
     run_info_set(info, "cpus", "%u", machine->usable_cpus);
+    run_info_set(info, "parameter.usable_cpus", "%u", machine->usable_cpus);
     run_info_set(info, "kernel", "%s", machine->system.release);
     run_info_set(info, "smt", "%d", machine->has_smt);
     struct text types = {0};

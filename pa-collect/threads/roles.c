@@ -160,9 +160,27 @@ static void find_starters(const struct thread_table *table)
     }
 }
 
+/* A logger, a watchdog or an unused pool shares no work. An OpenMP thread is meant to. */
+static void find_sleepers(const struct thread_table *table)
+{
+    const struct followed_thread *busiest = roles_busiest_worker(table);
+    const uint64_t busiest_ns = followed_thread_cpu_ns(busiest);
+    for (size_t i = 0; busiest_ns >= TRIVIAL_SHELL_NS && i < table->thread_count; i++) {
+        struct followed_thread *thread = table->threads[i];
+        const uint64_t cpu_ns = followed_thread_cpu_ns(thread);
+        if (thread->role == ROLE_WORKER && thread != thread->process->main &&
+            thread->omp_number == NO_INDEX &&
+            cpu_ns * NEGLIGIBLE < amount_min(busiest_ns, thread->end_ns - thread->start_ns) &&
+            (thread->end_ns - thread->start_ns) * 2 > busiest_ns)
+            thread->role = ROLE_HELPER;
+    }
+}
+
 void roles_assign(const struct thread_table *table)
 {
     find_helpers(table);
+    if (table->thread_count)
+        find_sleepers(table);
     find_starters(table);
 }
 

@@ -114,8 +114,7 @@ def test_the_summary_opens_with_five_and_links_their_evidence(report, tmp_path):
     text = report.done("-o", "out.xlsx", "--format", "text", run).stdout
     assert re.findall(r"^(\d)\. ", text, re.M) == list("12345")
     assert text.index("1. Scalar code") < text.index("Where each thread's time went")
-    assert has_words(prose(text), "0.875 s at stake", "8.0x the speed from this time alone",
-                     "all 18 findings")
+    assert has_words(prose(text), "0.875 s at stake", "all 18 findings")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert "1. Scalar code" in all_text(book["Summary"])
     cell = next(cell for cell in all_cells(book["Summary"])
@@ -216,8 +215,7 @@ def test_the_bound_leaves_what_no_rewrite_can_save(report, tmp_path):
     assert bounds == {"chain": pytest.approx((.5, .875, 8)),
                       "streaming chain": pytest.approx((.5, .75, 4)),
                       "gathers": pytest.approx((.45, .875, 8))}
-    assert ("2.0x the speed from this time alone. If other waits go with it, at most 4.0x the "
-            "region's speed") in prose(report.done("--format", "text", run).stdout)
+    assert not re.search("at most|Expect", prose(report.done("--format", "text", run).stdout))
 
 
 def test_work_that_goes_no_longer_waits_for_a_cpu(report, tmp_path):
@@ -265,7 +263,8 @@ def test_regions_of_unknown_nesting_share_one_finding(report, tmp_path):
                                                                   "dependency_chain in =c")
     assert list(row) == ("run region rank id kind title stake_seconds stake_share basis "
                          "max_gain_seconds max_speedup max_program_speedup confidence function "
-                         "file line cause try evidence also").split()
+                         "file line cause try evidence also array forecast_low "
+                         "forecast_high").split()
 
 
 def waiting(region, works, kind="barrier", process=0, **cells):
@@ -418,7 +417,7 @@ def test_system_wide_counts_are_not_called_a_program(report, tmp_path):
     text = prose(report.done("--format", "text", counts).stdout)
     assert has_words(text, "The system-wide count takes 1.000 s", "Few instructions complete",
                      "all that ran on the counted CPUs")
-    assert "Gain" not in text and not re.search("(The|the whole) program", text)
+    assert "Expect" not in text and not re.search("(The|the whole) program", text)
 
 
 def test_time_outside_user_code_is_a_finding(report, tmp_path):
@@ -469,13 +468,20 @@ def test_every_name_in_the_built_in_rules_exists_in_some_model(repo):
     """A name that a model lacks is silently absent, so a misspelt one would never fire."""
     def keys(path):
         return set(re.findall(r"^  ([\w.]+):", path.read_text(), re.M))
-    rules_file = repo / "thresholds/findings.yaml"
-    known = keys(rules_file).union(*map(keys, (repo / "models").glob("*.yaml")))
+    files = [repo / "thresholds/findings.yaml", repo / "thresholds/places.yaml"]
+    known = set().union(*map(keys, [*files, *(repo / "models").glob("*.yaml")]))
     known |= {"share." + name for name in known}
-    code = re.sub(r"#.*|'[^']*'|(title|cause|try|kind|unit|format): .*|\w+:|[&*][a-z_]+", "",
-                  rules_file.read_text())
-    assert set(re.findall(r"(?<![\w.])[A-Za-z][\w.]*\b(?![(.])", code)) - known == {
-        "and", "or", "true", "threads", "processes", "groups"}
+    known |= {"place." + name for name in known if name.startswith("cycle.")}
+    known |= set(re.findall(r'"(place\.\w+)"',
+                            (repo / "pa-report/analyse/judge/place_figures.c").read_text()))
+    text = "".join(file.read_text() for file in files)
+    words = r"(?:cause|try): .*(?:\n      .*)*"
+    quoted = re.findall(r"\{([\w.]+)[?}]", "".join(re.findall(words, text)))
+    code = re.sub(words + r"|#.*|'[^']*'|(title|kind|unit|format|extends|blames): .*|[\w.]+:"
+                  r"|[&*][a-z_]+", "", text)
+    assert {*re.findall(r"(?<![\w.])[A-Za-z][\w.]*\b(?![(.])", code), *quoted} - known == {
+        "and", "or", "true", "threads", "processes", "groups", "main_thread_alone",
+        "place", "array", "outer", "callee", "remark", "lone"}
 
 
 def test_the_manual_lists_every_finding(repo):

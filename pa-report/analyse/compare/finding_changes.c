@@ -56,8 +56,10 @@ static bool rules_out(const struct comparison *comparison, uint32_t region, size
     const struct finding_rule *rule = find_rule(analysis->thresholds.findings, finding->rule->id);
     if (!rule)
         return false;
+    if (finding->is_of_places)
+        return code_map_has_kinds(&analysis->run->code);
     const struct standing *own = comparison_standing(comparison, region, run);
-    const struct judged_region judged = {own->region, own->row, NULL};
+    const struct judged_region judged = {.region = own->region, .row = own->row};
     struct region_figures *figures = region_figures_new(analysis);
     const double when = rule->when ? region_figure(figures, rule->when, &judged).number : 1;
     const double stake = rule->stake ? region_figure(figures, rule->stake, &judged).number : 0;

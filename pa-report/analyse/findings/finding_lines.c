@@ -29,8 +29,8 @@ static uint32_t number_line(struct number_set *lines, struct number_set *parts,
     return number_set_add(lines, number_pair(file, line));
 }
 
-static struct spot most_blamed_line(const struct code_map *code, const struct hot_spots *spots,
-                                    const double *seconds)
+struct spot finding_line_of_most(const struct code_map *code, const struct hot_spots *spots,
+                                 const double *seconds)
 {
     const struct spot_list *lines = &spots->lists[SPOT_LINE];
     const struct spot_list *instructions = &spots->lists[SPOT_INSTRUCTION];
@@ -70,7 +70,7 @@ struct spot finding_line(struct region_figures *figures, const struct code_map *
         return (struct spot){0};
     for (size_t r = 0; r < count; r++)
         blame_sites(figures, rule, regions[r].region->spots, r ? -regions[r].share : 1, zeros);
-    const struct spot line = most_blamed_line(code, regions->region->spots, zeros);
+    const struct spot line = finding_line_of_most(code, regions->region->spots, zeros);
     for (size_t r = 0; r < count; r++) {
         const struct hot_spots *spots = regions[r].region->spots;
         for (size_t i = 0; spots && i < spots->lists[SPOT_INSTRUCTION].count; i++)

@@ -15,4 +15,8 @@ struct spot finding_line(struct region_figures *figures, const struct code_map *
                          const struct finding_rule *rule, const struct region_part *regions,
                          size_t count, double *zeros);
 
+/* The line with most of the seconds, of which there is one for each site. */
+struct spot finding_line_of_most(const struct code_map *code, const struct hot_spots *spots,
+                                 const double *seconds);
+
 #endif

@@ -9,11 +9,14 @@
 /* A cause must explain this much of a symptom's time to stand for it. */
 static const double LEAST_EXPLAINED = 0.5;
 
+/* The part of its stake that a finding with no forecast is ranked by. */
+static const double USUAL_YIELD = 0.3;
+
 /* With no time on it, a fault of the measurement puts all else in doubt; a limit is only news. */
 static double weight_of(const struct finding *finding)
 {
     if (!isnan(finding->stake))
-        return finding->stake;
+        return isnan(finding->saved) ? USUAL_YIELD * finding->stake : finding->saved;
     return finding->rule->kind == FINDING_MEASUREMENT ? INFINITY : 0;
 }
 
@@ -39,6 +42,16 @@ static bool is_about_code(const struct finding *finding, bool unmarked)
            same_text(finding->region, WHOLE_PROGRAM) == unmarked;
 }
 
+/* A place has one diagnosis, and says nothing of the others; but it says more than an average. */
+static bool explains(const struct finding *cause, const struct finding *symptom)
+{
+    if (symptom->is_of_places && cause->rule->kind != FINDING_MEASUREMENT)
+        return false;
+    return (cause->rule->covers[symptom->rule->index] ||
+            (cause->is_of_places && cause->rule == symptom->rule)) &&
+           !(cause->stake < LEAST_EXPLAINED * symptom->stake);
+}
+
 /* Within a region, a cause takes in its symptoms. */
 static void merge_symptoms(struct findings *findings)
 {
@@ -56,9 +69,7 @@ static void merge_symptoms(struct findings *findings)
         for (uint32_t cause = firsts[row]; cause != NO_INDEX; cause = nexts[cause])
             for (uint32_t i = firsts[row]; i != NO_INDEX && stands_alone(&items[cause]);
                  i = nexts[i])
-                if (i != cause && stands_alone(&items[i]) &&
-                    items[cause].rule->covers[items[i].rule->index] &&
-                    !(items[cause].stake < LEAST_EXPLAINED * items[i].stake))
+                if (i != cause && stands_alone(&items[i]) && explains(&items[cause], &items[i]))
                     items[i].leader = cause;
 }
 

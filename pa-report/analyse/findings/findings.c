@@ -6,13 +6,14 @@
 #include "core/util/text.h"
 #include "pa-report/analyse/findings/finding_lines.h"
 #include "pa-report/analyse/findings/finding_merge.h"
+#include "pa-report/analyse/findings/finding_places.h"
+#include "pa-report/analyse/findings/finding_words.h"
 #include "pa-report/analyse/findings/nesting.h"
-#include "pa-report/analyse/profile/stack_index.h"
+#include "pa-report/analyse/findings/place_verdicts.h"
+#include "pa-report/analyse/findings/thread_excess.h"
 
 /* Of the longest marked region. A shorter one cannot matter. */
 static const double LEAST_REGION = 0.01;
-/* In percent. A smaller band or kind of instruction is no evidence. */
-static const double LEAST_SHARE = 1;
 static const double NEARLY_ALL = 0.95;
 
 /* With less of its time outside other regions than this, a region holds some. */
@@ -20,6 +21,7 @@ static const double LEAF_OWN_TIME = 0.99;
 
 struct region_state {
     struct judged_region judged;
+    struct code_places places;
     double time;
     bool is_shown;
     bool is_long; /* enough to count in the regions around it */
@@ -42,7 +44,9 @@ struct search {
     struct region_state *region; /* the one in hand */
     double program_time;
     struct stack_index stacks;
-    double *site_seconds; /* for finding_line() */
+    struct place_finder *places; /* NULL if the run has none */
+    struct thread_excess excess; /* of the region in hand */
+    double *site_seconds;        /* for finding_line() */
 };
 
 static double time_of(const struct analysis *analysis, size_t row)
@@ -84,7 +88,8 @@ static void choose_regions(struct search *search, const bool *selected, uint32_t
         const bool is_selected =
             focus == NO_INDEX ? selected[analysis->job_rows[region]] : region == focus;
         struct region_state *state = &search->regions[region];
-        state->judged = (struct judged_region){region, row_of_region(analysis, region), NULL};
+        state->judged =
+            (struct judged_region){.region = region, .row = row_of_region(analysis, region)};
         const double time = time_of(analysis, state->judged.row);
         if (region == whole) {
             search->program_time = time;
@@ -145,12 +150,6 @@ static struct figure figure_of(const struct search *search, const struct formula
     return figure_in(search, formula, &search->region->judged, if_none);
 }
 
-/* Beyond doubt. */
-static bool holds(struct figure condition)
-{
-    return fabs(condition.number) > condition.range;
-}
-
 /* What the inner regions have of a rule's stake or bound. */
 static double inner_part(const struct search *search, const struct finding_rule *rule,
                          const struct formula *seconds)
@@ -164,6 +163,11 @@ static double inner_part(const struct search *search, const struct finding_rule 
 }
 
 /* On a busy machine, work that goes also no longer waits for a CPU. */
+static double with_slowdown(const struct search *search, double seconds)
+{
+    return seconds * fmax(1, figure_of(search, search->rules->slowdown, 1).number);
+}
+
 static double bound_of(const struct search *search, const struct finding *finding)
 {
     const struct finding_rule *rule = finding->rule;
@@ -171,81 +175,57 @@ static double bound_of(const struct search *search, const struct finding *findin
     if (rule->bound)
         bound = fmax(bound, figure_of(search, rule->bound, NAN).number -
                                 inner_part(search, rule, rule->bound));
-    if (rule->kind != FINDING_MEASUREMENT)
-        bound *= fmax(1, figure_of(search, search->rules->slowdown, 1).number);
-    return fmin(bound, finding->region_time);
+    return fmin(rule->kind == FINDING_MEASUREMENT ? bound : with_slowdown(search, bound),
+                finding->region_time);
 }
 
-/* A band says nothing new after a part that is most of it. */
-static bool repeats_a_part(const struct model *model, const struct finding *finding,
-                           const struct evidence *whole)
+static struct finding start_finding(const struct search *search, const struct finding_rule *rule)
 {
-    const uint32_t node = model->metrics[whole->metric].share_of;
-    for (size_t i = 0; node != NO_INDEX && i < finding->evidence_count; i++) {
-        const struct evidence *shown = &finding->evidence[i];
-        const uint32_t part =
-            shown->metric == NO_INDEX ? NO_INDEX : model->metrics[shown->metric].share_of;
-        if (part != NO_INDEX && model->metrics[part].parent == node &&
-            shown->figure.number > whole->figure.number / 2)
-            return true;
-    }
-    return false;
-}
-
-static void add_evidence(const struct search *search, const struct formula *name,
-                         struct finding *finding)
-{
-    struct evidence evidence = {.metric = NO_INDEX, .figure = figure_of(search, name, NAN)};
-    bool is_share;
-    if (name->kind == FORMULA_METRIC) {
-        const struct metric *metric = &search->analysis->model->metrics[name->index];
-        evidence = (struct evidence){metric->name, metric->title, metric->unit, name->index,
-                                     evidence.figure};
-        is_share = metric->share_of != NO_INDEX;
-        if (repeats_a_part(search->analysis->model, finding, &evidence))
-            return;
-    } else {
-        const struct term *term = &search->rules->terms[name->index];
-        evidence =
-            (struct evidence){term->name, term->title, term->unit, NO_INDEX, evidence.figure};
-        is_share = term->pattern != NULL;
-    }
-    if (evidence.figure.number >= (is_share ? LEAST_SHARE : -INFINITY))
-        finding->evidence[finding->evidence_count++] = evidence;
-}
-
-/* The user can change their call of a library, and seldom the library. */
-static void go_to_own_code(const struct search *search, struct finding *finding)
-{
-    const struct code_map *code = &search->analysis->run->code;
-    struct spot *spot = &finding->spot;
-    if (!spot->function || spot->seconds <= 0)
-        return;
-    const struct call_frame *caller = stack_index_own_caller(
-        &search->stacks, search->region->judged.region, &code->sites[spot->site]);
-    if (!caller)
-        return;
-    finding->callee = *spot->function ? spot->function : base_name(spot->object);
-    spot->object = code->texts.items[caller->object];
-    spot->function = code->texts.items[caller->function];
-    spot->file = code->texts.items[caller->file];
-    spot->line = caller->line;
-}
-
-static void add_finding(const struct search *search, struct finding finding)
-{
-    const struct finding_rule *rule = finding.rule;
     const struct region_state *state = search->region;
-    for (size_t i = 0; i < rule->evidence_count && finding.evidence_count < MOST_EVIDENCE; i++)
-        add_evidence(search, rule->evidence[i], &finding);
-    finding.spot =
-        finding_line(search->figures, &search->analysis->run->code, rule, state->family,
-                     finding.leaves_out_inner ? state->family_count : 1, search->site_seconds);
-    go_to_own_code(search, &finding);
+    return (struct finding){.rule = rule,
+                            .region = search->analysis->joined.regions.items[state->judged.region],
+                            .row = state->judged.row,
+                            .leader = NO_INDEX,
+                            .stake = NAN,
+                            .bound = NAN,
+                            .saved = NAN,
+                            .region_time = state->time,
+                            .is_untimed = !figure_holds(figure_of(search, search->rules->timed, 1)),
+                            .program_time = search->program_time};
+}
+
+static void add_finding(const struct search *search, struct finding finding,
+                        const struct message *message, const struct subject *subject)
+{
+    const struct region_state *state = search->region;
+    finding_take_message(&finding, message, subject, &search->findings->arena);
+    finding.forecast = forecast_of(with_slowdown(search, finding.saved), finding.bound,
+                                   finding.is_untimed ? NAN : finding.program_time);
     finding.may_nest =
         !nesting_knows_parents(search->nesting, state->judged.region) &&
         !(figure_of(search, search->rules->own_time, NAN).number >= LEAF_OWN_TIME * state->time);
     *APPEND(search->findings->items, search->findings->count) = finding;
+}
+
+static void add_region_finding(const struct search *search, struct finding finding)
+{
+    const struct finding_rule *rule = finding.rule;
+    const struct region_state *state = search->region;
+    const struct code_map *code = &search->analysis->run->code;
+    if (rule->culprit == BLAMES_BUSIEST_THREAD && search->excess.site_seconds)
+        finding.spot = finding_line_of_most(code, state->judged.spots, search->excess.site_seconds);
+    else
+        finding.spot =
+            finding_line(search->figures, code, rule, state->family,
+                         finding.leaves_out_inner ? state->family_count : 1, search->site_seconds);
+    finding_go_to_own_code(&finding, &search->stacks, state->judged.region);
+    if (rule->culprit > BLAMES_BUSIEST_THREAD)
+        finding_go_to_call(&finding, search->analysis, &search->stacks, state->judged.region);
+    const struct subject subject = {search->analysis,
+                                    search->figures,
+                                    &state->judged,
+                                    {[MENTION_LONE] = search->excess.lone_names}};
+    add_finding(search, finding, &rule->message, &subject);
 }
 
 static bool try_rule(const struct search *search, const struct finding_rule *rule)
@@ -253,21 +233,12 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
     const struct figure when = figure_of(search, rule->when, 1);
     const struct figure stake = figure_of(search, rule->stake, NAN);
     const double time = search->region->time;
-    if (!holds(when) || (rule->stake && isnan(stake.number)))
+    if ((!rule->when && !rule->stake) || !figure_holds(when) ||
+        (rule->stake && isnan(stake.number)))
         return false;
-    struct finding finding = {
-        .rule = rule,
-        .region = search->analysis->joined.regions.items[search->region->judged.region],
-        .row = search->region->judged.row,
-        .leader = NO_INDEX,
-        .stake = NAN,
-        .bound = NAN,
-        .basis = stake.basis,
-        .region_time = time,
-        .is_untimed = !holds(figure_of(search, search->rules->timed, 1)),
-        .is_guess =
-            when.basis == BASIS_SIMULATED || fabs(figure_of(search, rule->guess, 0).number) > 0,
-        .program_time = search->program_time};
+    struct finding finding = start_finding(search, rule);
+    finding.basis = stake.basis;
+    finding.is_guess = when.basis == BASIS_SIMULATED;
     if (rule->stake) {
         const double inner = inner_part(search, rule, rule->stake);
         finding.stake = fmin(stake.number, time) - inner;
@@ -276,10 +247,59 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
         if (!(surely > 0 && surely >= figure_of(search, rule->least, 0).number))
             return false;
         finding.bound = bound_of(search, &finding);
+        finding.saved = figure_of(search, rule->saves, NAN).number * finding.stake / stake.number;
     }
     if (search->region->is_shown)
-        add_finding(search, finding);
+        add_region_finding(search, finding);
     return true;
+}
+
+/* The places of one diagnosis make one finding, which speaks of the first. */
+static bool try_verdicts(const struct search *search, const struct place_verdict *verdicts,
+                         size_t count)
+{
+    const struct diagnosis *diagnosis = verdicts->diagnosis;
+    const struct region_state *state = search->region;
+    struct arena *arena = &search->findings->arena;
+    struct finding finding = start_finding(search, diagnosis->rule);
+    const struct place_verdict sum = place_verdicts_sum(verdicts, count);
+    if (!(sum.stake >= figure_of(search, diagnosis->rule->least, 0).number))
+        return false;
+    if (!state->is_shown)
+        return true;
+    finding.is_of_places = true;
+    finding.basis = BASIS_ESTIMATED;
+    finding.stake = fmin(sum.stake, state->time);
+    finding.bound = fmin(with_slowdown(search, sum.bound), state->time);
+    finding.saved = sum.saved;
+    finding.leaves_out_inner = sum.leaves_out_inner;
+    const struct array_line *array = sum.place->arrays[diagnosis->culprit];
+    finding.array = array ? arena_format(arena, "%s", array->label) : NULL;
+    struct judged_region judged = state->judged;
+    judged.place = sum.place;
+    struct subject subject = {search->analysis, search->figures, &judged, {NULL}};
+    subject_mention_place(&subject, arena, diagnosis->culprit,
+                          finding_go_to_place(&finding, &search->stacks, judged.region, sum.place,
+                                              diagnosis->culprit));
+    subject.mentions[MENTION_OTHERS] =
+        place_verdicts_name_others(&search->analysis->run->code, arena, verdicts, count);
+    add_finding(search, finding, &diagnosis->message, &subject);
+    return true;
+}
+
+static void judge_places(const struct search *search)
+{
+    struct region_state *state = search->region;
+    state->places = code_places_find(search->places, state->judged.spots);
+    state->judged.places = &state->places;
+    size_t count;
+    AUTO_FREE struct place_verdict *verdicts = place_verdicts_find(
+        search->figures, search->rules, state->family, state->family_count, &count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && verdicts[end].diagnosis == verdicts[first].diagnosis)
+            end++;
+        state->has_finding |= try_verdicts(search, verdicts + first, end - first);
+    }
 }
 
 /* A limit with no time on it says "nothing more to gain", so it waits for the others' silence. */
@@ -288,15 +308,21 @@ static void judge_region(struct search *search)
     const struct finding_rules *rules = search->rules;
     struct region_state *state = search->region;
     state->judged.spots = hot_spots_unfiltered(search->spots, state->judged.region);
+    search->excess = thread_excess_find(search->analysis, search->spots, state->judged.region);
+    state->judged.lone_seconds = search->excess.lone_seconds;
     state->time =
         figure_of(search, rules->time, time_of(search->analysis, state->judged.row)).number;
-    const bool is_sound = holds(figure_of(search, rules->when, 1));
+    const bool is_sound = figure_holds(figure_of(search, rules->when, 1));
     search->findings->could_judge |=
-        state->is_shown && is_sound && holds(figure_of(search, rules->informed, 0));
+        state->is_shown && is_sound && figure_holds(figure_of(search, rules->informed, 0));
+    if (is_sound && search->places && state->judged.spots && !state->judged.spots->is_part)
+        judge_places(search);
+    const bool places_suffice =
+        state->places.count && figure_holds(figure_of(search, rules->by_place, 0));
     for (size_t turn = 0; turn < 2 * rules->count; turn++) {
         const struct finding_rule *rule = &rules->items[turn % rules->count];
         const bool waits = rule->kind == FINDING_LIMIT && !rule->stake;
-        if (waits != (turn >= rules->count) ||
+        if (waits != (turn >= rules->count) || (rule->is_by_place && places_suffice) ||
             (waits && (state->has_finding || state->family_count > 1)))
             continue;
         if (rule->kind == FINDING_MEASUREMENT)
@@ -304,6 +330,7 @@ static void judge_region(struct search *search)
         else if (is_sound && try_rule(search, rule))
             state->has_finding = true;
     }
+    thread_excess_free(&search->excess);
 }
 
 struct findings findings_find_within(const struct analysis *analysis, const bool *selected,
@@ -322,6 +349,8 @@ struct findings findings_find_within(const struct analysis *analysis, const bool
                             .stacks = stack_index_of(analysis),
                             .site_seconds =
                                 allocate(analysis->run->code.site_keys.count, sizeof(double))};
+    if (search.rules->diagnosis_count)
+        search.places = place_finder_new(analysis, search.spots, &search.stacks);
     choose_regions(&search, selected, focus);
     mark_regions_in_shown(&search);
     for (uint32_t i = 0; search.rules->count && i < count; i++) {
@@ -335,8 +364,11 @@ struct findings findings_find_within(const struct analysis *analysis, const bool
         findings.unselected_inner += state->has_finding && !state->is_shown;
     }
     findings_merge_and_rank(&findings);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         free(search.regions[i].family);
+        code_places_free(&search.regions[i].places);
+    }
+    place_finder_free(search.places);
     region_figures_free(search.figures);
     nesting_free(search.nesting);
     free(search.regions);
@@ -353,12 +385,15 @@ struct findings findings_find(const struct analysis *analysis, const bool *selec
 
 void findings_free(struct findings *findings)
 {
+    arena_free(&findings->arena);
     free(findings->items);
     *findings = (struct findings){0};
 }
 
 bool finding_adds_news(const struct finding *leader, const struct finding *merged)
 {
+    if (merged->rule == leader->rule && merged->row == leader->row)
+        return merged->is_of_places;
     if (merged->rule == leader->rule)
         return merged->rule->kind != FINDING_MEASUREMENT || isnan(merged->stake);
     return !merged->rule->is_fallback || !leader->rule->covers[merged->rule->index];

@@ -1,9 +1,11 @@
-/* What to change first: the rules that hold in each region, merged and ranked by time at stake. */
+/* What to change first: the rules that hold in each region, merged and ranked by what they should
+ * save. */
 #ifndef REPORT_ANALYSE_FINDINGS_FINDINGS_H
 #define REPORT_ANALYSE_FINDINGS_FINDINGS_H
 
 #include <math.h>
 
+#include "pa-report/analyse/findings/forecast.h"
 #include "pa-report/analyse/findings/region_figures.h"
 
 enum { MOST_EVIDENCE = 4, MOST_FINDINGS_SHOWN = 5 };
@@ -18,27 +20,36 @@ struct evidence {
 
 struct finding {
     const struct finding_rule *rule;
+    const char *title;
+    const char *cause; /* these two with its own figures */
+    const char *advice;
+    const char *array; /* the one at fault, or NULL */
     const char *region;
     uint32_t row;          /* that the evidence is of */
     uint32_t leader;       /* the finding that it is merged into, or NO_INDEX */
     uint32_t first_merged; /* those merged into this one follow each other in the list */
     uint32_t merged_count;
-    double stake;  /* in seconds; NAN if no time can be put on it */
-    double bound;  /* the most seconds that the change can save: the stake, or more */
+    double stake; /* in seconds; NAN if no time can be put on it */
+    double bound; /* the most seconds that the change can save: the stake, or more */
+    double saved; /* what it should save; NAN if there is no sound forecast */
+    struct forecast forecast;
     uint8_t basis; /* of the stake */
     double region_time;
     double program_time; /* NAN if the input has only marked regions */
     bool is_guess;
-    bool is_untimed; /* the input has no time, so only shares of `region_time` mean anything */
-    bool may_nest;   /* its region holds others, and the input does not say which */
+    bool is_of_places; /* judged on their figures, and not on the region's */
+    bool is_untimed;   /* the input has no time, so only shares of `region_time` mean anything */
+    bool may_nest;     /* its region holds others, and the input does not say which */
     bool leaves_out_inner; /* inner regions' part of the stake is not in it */
-    struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none */
+    struct spot spot;      /* the line most to blame; its `seconds` are 0 if there is none, and its
+                              `site` may be NO_INDEX */
     const char *callee;    /* the library's function, if `spot` names the line that leads there */
     struct evidence evidence[MOST_EVIDENCE];
     size_t evidence_count;
 };
 
 struct findings {
+    struct arena arena;
     struct finding *items;
     size_t count;
     size_t ranked_count; /* the first ones, which stand alone; the others are merged into them */

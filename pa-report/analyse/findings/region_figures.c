@@ -18,6 +18,7 @@ struct column_of_formula {
 
 struct known_term {
     const struct judged_region *region; /* for which `figure` holds */
+    const struct code_place *place;
     struct figure figure;
     float *weights; /* of a pattern, for each site */
 };
@@ -137,17 +138,46 @@ static struct figure share_of_samples(struct region_figures *figures, uint32_t t
                : ABSENT;
 }
 
+static struct figure sampled(double number)
+{
+    return isfinite(number) ? (struct figure){number, BASIS_ESTIMATED, 0} : ABSENT;
+}
+
+/* A place is all in one function and object, which for a call are the library's. */
+static struct figure match_of_place(const struct code_map *code, const struct term *term,
+                                    const struct code_place *place)
+{
+    const uint32_t text = term->kind == TERM_OBJECT            ? place->object
+                          : place->figures[AT_IS_LIBRARY_CALL] ? place->callee
+                                                               : place->function;
+    return sampled(regexec(term->pattern, code->texts.items[text], 0, NULL, 0) == 0 ? 100 : 0);
+}
+
+static struct figure work_out_term(struct region_figures *figures, uint32_t index,
+                                   const struct judged_region *region)
+{
+    const struct term *term = &figures->rules->terms[index];
+    if (term->kind == TERM_FORMULA)
+        return region_figure(figures, term->formula, region);
+    if (term->kind == TERM_MAIN_THREAD)
+        return of_main_threads(figures, term->formula, region->region);
+    if (term->kind == TERM_PLACE)
+        return sampled(region->place ? region->place->figures[term->figure] : NAN);
+    if (term->kind == TERM_LONE)
+        return sampled(region->spots ? region->lone_seconds : NAN);
+    if (region->place && (term->kind == TERM_FUNCTION || term->kind == TERM_OBJECT))
+        return match_of_place(&figures->analysis->run->code, term, region->place);
+    return share_of_samples(figures, index, region->spots);
+}
+
 static struct figure of_term(struct region_figures *figures, uint32_t index,
                              const struct judged_region *region)
 {
-    const struct term *term = &figures->rules->terms[index];
     struct known_term *known = &figures->terms[index];
-    if (known->region != region) {
-        known->figure = term->pattern ? share_of_samples(figures, index, region->spots)
-                        : term->kind == TERM_MAIN_THREAD
-                            ? of_main_threads(figures, term->formula, region->region)
-                            : region_figure(figures, term->formula, region);
+    if (known->region != region || known->place != region->place) {
+        known->figure = work_out_term(figures, index, region);
         known->region = region;
+        known->place = region->place;
     }
     return known->figure;
 }

@@ -3,7 +3,9 @@
 #ifndef REPORT_ANALYSE_FINDINGS_REGION_FIGURES_H
 #define REPORT_ANALYSE_FINDINGS_REGION_FIGURES_H
 
-#include "pa-report/analyse/profile/hot_spots.h"
+#include <math.h>
+
+#include "pa-report/analyse/profile/code_places.h"
 
 struct figure {
     double number; /* NAN if it is absent */
@@ -13,9 +15,18 @@ struct figure {
 
 struct judged_region {
     uint32_t region;
-    uint32_t row;                  /* that stands for it */
-    const struct hot_spots *spots; /* NULL if it has no samples */
+    uint32_t row;                     /* that stands for it */
+    const struct hot_spots *spots;    /* NULL if it has no samples */
+    const struct code_places *places; /* NULL if the run does not describe its code */
+    const struct code_place *place;   /* the one in hand, or NULL */
+    double lone_seconds;              /* see thread_excess.h */
 };
+
+/* Beyond doubt. */
+static inline bool figure_holds(struct figure condition)
+{
+    return fabs(condition.number) > condition.range;
+}
 
 struct region_figures;
 

@@ -55,6 +55,8 @@ static bool no_such_name(const struct reading *reading, const struct formula *na
     struct suggestion suggestion = {.word = name->name};
     for (size_t i = 0; i < reading->model->metric_count; i++)
         suggestion_consider(&suggestion, reading->model->metrics[i].name);
+    for (size_t i = node_count(reading->terms); i < reading->rules->term_count; i++)
+        suggestion_consider(&suggestion, reading->rules->terms[i].name);
     node_error(scalar, name->offset, reading->error,
                "'%s' is no term of this file, and no event, metric or parameter of the model",
                name->name);
@@ -65,6 +67,10 @@ static bool resolve_name(const struct reading *reading, struct formula *name,
                          const struct node *scalar, bool takes_terms)
 {
     name->index = find_key(reading->terms, name->name);
+    for (size_t i = node_count(reading->terms);
+         name->index == NO_INDEX && i < reading->rules->term_count; i++)
+        if (same_text(reading->rules->terms[i].name, name->name))
+            name->index = (uint32_t)i;
     if (name->index != NO_INDEX && takes_terms)
         return true;
     if (name->index != NO_INDEX) {
@@ -181,16 +187,41 @@ static bool expands_within(const struct finding_rules *rules, const struct formu
     return true;
 }
 
+/* Makes room for the file's terms, and puts those that samples give after them. */
+static void add_sampled_terms(const struct reading *reading)
+{
+    struct finding_rules *rules = reading->rules;
+    const struct model *model = reading->model;
+    const size_t figures =
+        AT_FIGURE_COUNT +
+        (model->sampled_band_count < MAX_SPOT_BANDS ? model->sampled_band_count : MAX_SPOT_BANDS);
+    rules->term_count = node_count(reading->terms) + figures + 1;
+    rules->terms = arena_allocate(reading->arena, rules->term_count, sizeof *rules->terms);
+    struct term *term = rules->terms + node_count(reading->terms);
+    for (size_t i = 0; i < figures; i++) {
+        struct place_figure_kind kind;
+        if (i < AT_FIGURE_COUNT) {
+            kind = place_figure_kinds[i];
+        } else {
+            const struct metric *band = &model->metrics[model->sampled_bands[i - AT_FIGURE_COUNT]];
+            kind = (struct place_figure_kind){arena_format(reading->arena, "place.%s", band->name),
+                                              band->title, "%"};
+        }
+        *term++ = (struct term){kind.name, kind.title, kind.unit, TERM_PLACE, .figure = i};
+    }
+    *term = (struct term){"main_thread_alone", "In code that only the main thread runs", "s",
+                          .kind = TERM_LONE};
+}
+
 static bool read_terms(const struct reading *reading)
 {
     struct finding_rules *rules = reading->rules;
-    rules->term_count = node_count(reading->terms);
-    rules->terms = arena_allocate(reading->arena, rules->term_count, sizeof *rules->terms);
-    for (size_t i = 0; i < rules->term_count; i++)
+    add_sampled_terms(reading);
+    for (size_t i = 0; i < node_count(reading->terms); i++)
         if (!read_term(reading, reading->terms->items[i], &rules->terms[i]))
             return false;
     const struct node *endless = NULL;
-    for (size_t i = 0; i < rules->term_count; i++) {
+    for (size_t i = 0; i < node_count(reading->terms); i++) {
         size_t budget = MOST_EXPANDED_TERMS;
         if (!expands_within(rules, rules->terms[i].formula, 0, &budget) &&
             (!endless || endless->built_in))
@@ -243,41 +274,125 @@ static bool read_covers(const struct reading *reading, const struct node *list,
     return true;
 }
 
-static bool read_words(const struct node *node, struct finding_rule *rule, struct error *error)
+static const struct formula *find_figure(const void *context, const struct node *name)
 {
-    return node_require(node, "title", error) && node_require(node, "cause", error) &&
-           node_require(node, "try", error) && node_read_text(node, "title", &rule->title, error) &&
-           node_read_text(node, "cause", &rule->cause, error) &&
-           node_read_text(node, "try", &rule->advice, error);
+    const struct formula *figure = NULL;
+    return read_formula(context, name, true, &figure) ? figure : NULL;
+}
+
+/* In the words of a user's `findings`, braces have always been plain text. */
+static bool read_wording(const struct reading *reading, const struct node *map, const char *key,
+                         bool has_figures, struct wording *wording)
+{
+    const struct node *text = node_get(map, key);
+    return node_require(map, key, reading->error) &&
+           wording_read(wording, reading->arena, text,
+                        has_figures || text->built_in ? find_figure : NULL, reading,
+                        reading->error);
+}
+
+static bool read_message(const struct reading *reading, const struct node *node, bool has_figures,
+                         struct message *message)
+{
+    return node_read_text(node, "title", &message->title, reading->error) &&
+           read_wording(reading, node, "cause", has_figures, &message->cause) &&
+           read_wording(reading, node, "try", has_figures, &message->advice) &&
+           read_formula(reading, node_get(node, "guess"), true, &message->guess) &&
+           read_names(reading, node_get(node, "evidence"), &message->evidence,
+                      &message->evidence_count);
 }
 
 static bool read_rule(const struct reading *reading, const struct node *node,
                       struct finding_rule *rule)
 {
     int kind = FINDING_TUNING;
+    int culprit = BLAMES_SAMPLES;
     *rule = (struct finding_rule){.id = node->key->text,
                                   .index = (size_t)(rule - reading->rules->items),
                                   .least = reading->least};
     if (!node_expect_keys(node,
-                          WORDS("kind", "title", "when", "stake", "bound", "least", "guess",
-                                "evidence", "line", "covers", "fallback", "cause", "try"),
+                          WORDS("kind", "title", "when", "stake", "bound", "saves", "least",
+                                "guess", "evidence", "line", "blames", "covers", "fallback",
+                                "by_place", "cause", "try"),
                           reading->error) ||
         !node_read_word(node, "kind", finding_kind_names, &kind, reading->error) ||
+        !node_read_word(
+            node, "blames",
+            WORDS("samples", "busiest_thread", "page_faults", "system_calls", "sleep", "waits"),
+            &culprit, reading->error) ||
         !node_read_flag(node, "fallback", &rule->is_fallback, reading->error) ||
-        !read_words(node, rule, reading->error))
+        !node_read_flag(node, "by_place", &rule->is_by_place, reading->error) ||
+        !node_require(node, "title", reading->error) ||
+        !node_read_text(node, "title", &rule->message.title, reading->error) ||
+        !read_formula(reading, node_get(node, "least"), true, &rule->least) ||
+        !read_covers(reading, node_get(node, "covers"), rule))
         return false;
     rule->kind = (enum finding_kind)kind;
-    return (node_get(node, "stake") ||
+    rule->culprit = (enum region_culprit)culprit;
+    if (rule->is_by_place && !node_get(node, "stake") && !node_get(node, "when"))
+        return true;
+    return read_message(reading, node, false, &rule->message) &&
+           (node_get(node, "stake") ||
             node_require(node, kind == FINDING_TUNING ? "stake" : "when", reading->error)) &&
            read_formula(reading, node_get(node, "when"), true, &rule->when) &&
            read_formula(reading, node_get(node, "stake"), true, &rule->stake) &&
            read_formula(reading, node_get(node, "bound"), true, &rule->bound) &&
-           read_formula(reading, node_get(node, "least"), true, &rule->least) &&
-           read_formula(reading, node_get(node, "guess"), true, &rule->guess) &&
-           read_names(reading, node_get(node, "evidence"), &rule->evidence,
-                      &rule->evidence_count) &&
-           read_names(reading, node_get(node, "line"), &rule->blames, &rule->blame_count) &&
-           read_covers(reading, node_get(node, "covers"), rule);
+           read_formula(reading, node_get(node, "saves"), true, &rule->saves) &&
+           read_names(reading, node_get(node, "line"), &rule->blames, &rule->blame_count);
+}
+
+static bool read_diagnosis(const struct reading *reading, const struct node *node,
+                           struct diagnosis *diagnosis)
+{
+    int culprit = CULPRIT_ANY;
+    if (!node_expect_keys(node,
+                          WORDS("finding", "when", "share", "speedup", "blames", "title", "guess",
+                                "evidence", "cause", "try"),
+                          reading->error) ||
+        !node_require(node, "when", reading->error) ||
+        !read_formula(reading, node_get(node, "when"), true, &diagnosis->when))
+        return false;
+    const struct node *id = node_get(node, "finding");
+    const uint32_t rule = id ? find_key(reading->findings, id->text) : NO_INDEX;
+    if (rule == NO_INDEX && id && !id->built_in) {
+        node_error(id, 0, reading->error, "no finding is called '%s'", id->text);
+        return suggest_key(reading->findings, (struct suggestion){.word = id->text},
+                           reading->error);
+    }
+    if (rule == NO_INDEX) /* a user's file may have removed it */
+        return true;
+    diagnosis->rule = &reading->rules->items[rule];
+    diagnosis->message.title = diagnosis->rule->message.title;
+    if (!node_read_word(node, "blames", culprit_names, &culprit, reading->error))
+        return false;
+    diagnosis->culprit = (enum culprit)culprit;
+    return read_formula(reading, node_get(node, "share"), true, &diagnosis->share) &&
+           read_formula(reading, node_get(node, "speedup"), true, &diagnosis->speedup) &&
+           read_message(reading, node, true, &diagnosis->message);
+}
+
+static bool is_new_entry(const struct node *entry)
+{
+    const struct node *id = node_get(entry, "finding");
+    return id ? !id->built_in : !entry->key->built_in;
+}
+
+/* The user's come first, since the last built-in ones fit nearly any place. */
+static bool read_diagnoses(const struct reading *reading, const struct node *places)
+{
+    struct finding_rules *rules = reading->rules;
+    if (!node_expect(places, NODE_MAP, reading->error))
+        return false;
+    const size_t count = node_count(places);
+    rules->diagnoses = arena_allocate(reading->arena, count, sizeof *rules->diagnoses);
+    for (size_t turn = 0; turn < 2 * count; turn++) {
+        const struct node *entry = places->items[turn % count];
+        if (!node_expect(entry, NODE_MAP, reading->error) ||
+            (is_new_entry(entry) == (turn < count) &&
+             !read_diagnosis(reading, entry, &rules->diagnoses[rules->diagnosis_count++])))
+            return false;
+    }
+    return true;
 }
 
 bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const struct node *root,
@@ -288,9 +403,10 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
     const struct node *common = node_get(root, "every_finding");
     if (!node_expect(reading.terms, NODE_MAP, error) ||
         !node_expect(reading.findings, NODE_MAP, error) ||
-        !node_expect_keys(
-            common, WORDS("when", "least", "informed", "time", "own_time", "slowdown", "timed"),
-            error) ||
+        !node_expect_keys(common,
+                          WORDS("when", "least", "informed", "time", "own_time", "slowdown",
+                                "timed", "place_time", "by_place"),
+                          error) ||
         !read_terms(&reading) ||
         !read_formula(&reading, node_get(common, "when"), true, &rules->when) ||
         !read_formula(&reading, node_get(common, "informed"), true, &rules->informed) ||
@@ -298,6 +414,8 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
         !read_formula(&reading, node_get(common, "time"), true, &rules->time) ||
         !read_formula(&reading, node_get(common, "own_time"), true, &rules->own_time) ||
         !read_formula(&reading, node_get(common, "slowdown"), true, &rules->slowdown) ||
+        !read_formula(&reading, node_get(common, "place_time"), true, &rules->place_time) ||
+        !read_formula(&reading, node_get(common, "by_place"), true, &rules->by_place) ||
         !read_formula(&reading, node_get(common, "least"), true, &reading.least))
         return false;
     rules->count = node_count(reading.findings);
@@ -305,7 +423,7 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
     for (size_t i = 0; i < rules->count; i++)
         if (!read_rule(&reading, reading.findings->items[i], &rules->items[i]))
             return false;
-    return true;
+    return read_diagnoses(&reading, node_get(root, "places"));
 }
 
 void finding_rules_free(struct finding_rules *rules)

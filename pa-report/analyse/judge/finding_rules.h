@@ -1,11 +1,12 @@
-/* The `terms` and `findings` of a thresholds file. The format is in docs/findings.md. */
+/* The `terms`, `findings` and `places` of a thresholds file. The format is in docs/findings.md. */
 #ifndef REPORT_ANALYSE_JUDGE_FINDING_RULES_H
 #define REPORT_ANALYSE_JUDGE_FINDING_RULES_H
 
 #include <regex.h>
 
-#include "core/model/formula.h"
 #include "core/model/model.h"
+#include "pa-report/analyse/judge/place_figures.h"
+#include "pa-report/analyse/judge/wording.h"
 
 enum finding_kind {
     FINDING_TUNING,
@@ -22,6 +23,9 @@ enum term_kind {
     TERM_FUNCTION,
     TERM_OBJECT,
     TERM_MIX, /* the share of matching instructions in the sampled lines */
+    /* These are in no file. */
+    TERM_PLACE, /* a figure of the place in hand */
+    TERM_LONE,  /* the seconds in functions that only the main thread runs */
 };
 
 /* A named step of the rules. In their formulas it stays a FORMULA_NAME, with its index. */
@@ -32,26 +36,55 @@ struct term {
     enum term_kind kind;
     const struct formula *formula;
     regex_t *pattern;
+    size_t figure; /* of a place */
+};
+
+/* What a finding says. */
+struct message {
+    const char *title;
+    struct wording cause;
+    struct wording advice;
+    const struct formula *guess;     /* true where the evidence allows other causes */
+    const struct formula **evidence; /* metrics and terms, best first */
+    size_t evidence_count;
+};
+
+/* What picks the line of a finding about a whole region. */
+enum region_culprit {
+    BLAMES_SAMPLES,
+    BLAMES_BUSIEST_THREAD,
+    BLAMES_PAGE_FAULTS,
+    BLAMES_SYSTEM_CALLS,
+    BLAMES_SLEEP,
+    BLAMES_WAITS,
 };
 
 struct finding_rule {
     const char *id; /* stable across releases */
     size_t index;
     enum finding_kind kind;
-    const char *title;
-    const char *cause;
-    const char *advice;
+    struct message message;
     const struct formula *when;  /* NULL: always */
     const struct formula *stake; /* in seconds; NULL if no time can be put on it */
     const struct formula *bound; /* the most seconds that its advice can save; NULL: the stake */
     const struct formula *least; /* the smallest stake worth a finding; NULL: any */
-    const struct formula *guess; /* true where the evidence allows other causes */
-    const struct formula **evidence; /* metrics and terms, best first */
-    size_t evidence_count;
+    const struct formula *saves; /* the seconds that it should save; NULL: no forecast */
+    enum region_culprit culprit;
+    bool is_by_place;              /* a region's averages are not judged where its places suffice */
     const struct formula **blames; /* the sampled bands or terms whose time picks the line */
     size_t blame_count;
     bool is_fallback; /* a vague form of other rules, not worth naming beside them */
     bool *covers;     /* for each rule, whether its time has this rule's cause */
+};
+
+/* An entry of `places`. A place gets the first that holds. */
+struct diagnosis {
+    const struct finding_rule *rule; /* NULL: there is nothing to say of such a place */
+    struct message message;
+    const struct formula *when;
+    const struct formula *share;   /* the percent of the place's time at stake; NULL: all */
+    const struct formula *speedup; /* of the place, by the cure; NULL: no forecast */
+    enum culprit culprit;
 };
 
 /* Starts as {0}. */
@@ -60,12 +93,16 @@ struct finding_rules {
     size_t term_count;
     struct finding_rule *items;
     size_t count;
-    const struct formula *when;     /* of all rules but those about the measurement */
-    const struct formula *informed; /* true where having no finding means something */
-    const struct formula *timed;    /* false where `time` is only a scale for shares */
-    const struct formula *time;     /* of a region; NULL for the model's */
-    const struct formula *slowdown; /* a region's time over what it takes on an idle machine */
-    const struct formula *own_time; /* of a region, outside those in it */
+    struct diagnosis *diagnoses;
+    size_t diagnosis_count;
+    const struct formula *place_time; /* the elapsed seconds that a place holds up */
+    const struct formula *by_place;   /* true where places say all that averages could */
+    const struct formula *when;       /* of all rules but those about the measurement */
+    const struct formula *informed;   /* true where having no finding means something */
+    const struct formula *timed;      /* false where `time` is only a scale for shares */
+    const struct formula *time;       /* of a region; NULL for the model's */
+    const struct formula *slowdown;   /* a region's time over what it takes on an idle machine */
+    const struct formula *own_time;   /* of a region, outside those in it */
 };
 
 /* `root` is the file's. The caller frees the rules either way, before the arena. */

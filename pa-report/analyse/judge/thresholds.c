@@ -146,10 +146,10 @@ static bool read_file(struct threshold_file *file, const char *name_or_path, str
 {
     struct data_file data;
     if (!data_file_load(&file->arena, DATA_THRESHOLDS, name_or_path, &data, error) ||
-        !node_expect_keys(
-            data.root,
-            WORDS("format", "extends", "when", "rules", "terms", "every_finding", "findings"),
-            error) ||
+        !node_expect_keys(data.root,
+                          WORDS("format", "extends", "when", "rules", "terms", "every_finding",
+                                "findings", "places"),
+                          error) ||
         !finding_rules_read(&file->findings, &file->arena, data.root, file->model, error) ||
         !read_condition(file, data.root, &file->condition_text, &file->when, error))
         return false;

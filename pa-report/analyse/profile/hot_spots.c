@@ -461,6 +461,11 @@ const struct hot_spots *hot_spots_unfiltered(struct spot_finder *finder, uint32_
     return finder->unfiltered[region];
 }
 
+const struct sample_index *spot_finder_samples(const struct spot_finder *finder)
+{
+    return finder->samples;
+}
+
 void hot_regions_free(struct hot_regions *regions)
 {
     for (size_t i = 0; i < regions->count; i++)

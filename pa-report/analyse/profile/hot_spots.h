@@ -3,6 +3,7 @@
 #define REPORT_ANALYSE_PROFILE_HOT_SPOTS_H
 
 #include "pa-report/analyse/judge/analysis.h"
+#include "pa-report/analyse/judge/place_figures.h"
 #include "pa-report/analyse/profile/sample_filter.h"
 
 enum spot_kind {
@@ -15,12 +16,7 @@ enum spot_kind {
 };
 extern const char *const spot_kind_names[];
 
-enum {
-    DEFAULT_ADDRESS_UNIT = 64,
-    SMALLEST_ADDRESS_UNIT = 8,
-    LARGEST_ADDRESS_UNIT = 4096,
-    MAX_SPOT_BANDS = 12
-};
+enum { DEFAULT_ADDRESS_UNIT = 64, SMALLEST_ADDRESS_UNIT = 8, LARGEST_ADDRESS_UNIT = 4096 };
 
 /* Texts are "" where they are unknown or finer than the spot's kind. NAN is unknown too. */
 struct spot {
@@ -79,6 +75,8 @@ struct hot_regions {
 struct spot_finder *spot_finder_new(const struct analysis *analysis,
                                     const struct spot_request *request);
 void spot_finder_free(struct spot_finder *finder);
+
+const struct sample_index *spot_finder_samples(const struct spot_finder *finder);
 
 struct hot_regions hot_regions_find(struct spot_finder *finder, const bool *selected);
 /* Only the lines, and no CPI, of one row: a thread's, a process's or the job's. */

@@ -17,6 +17,7 @@ struct loop_time {
     double seconds;
     double own_seconds; /* outside its inner loops */
     double bands[MAX_SPOT_BANDS];
+    uint32_t hottest_site;
 };
 
 enum work_kind {

@@ -39,22 +39,20 @@ struct lister {
     uint32_t job_row;
     double selected_seconds;
     struct loop_time *times; /* these have an item for each of the code map's loops */
-    uint32_t *hottest_sites;
     struct loop_shape *shapes;
     struct region_work work;
 };
 
-static void sum_times(struct lister *lister)
+struct loop_time *loop_times_find(const struct code_map *code, const struct hot_spots *spots)
 {
-    const struct hot_spots *spots = lister->region->spots;
     const struct spot_list *list = &spots->lists[SPOT_INSTRUCTION];
+    struct loop_time *times = allocate(code->loop_count, sizeof *times);
     for (size_t i = list->count; i-- > 0;) {
         const struct spot *spot = &list->items[i];
-        const uint32_t innermost = lister->code->sites[spot->site].loop;
-        lister->selected_seconds += spot->seconds;
-        for (uint32_t loop = innermost; loop != NO_INDEX; loop = lister->code->loops[loop].parent) {
-            struct loop_time *time = &lister->times[loop];
-            lister->hottest_sites[loop] = spot->site;
+        const uint32_t innermost = code->sites[spot->site].loop;
+        for (uint32_t loop = innermost; loop != NO_INDEX; loop = code->loops[loop].parent) {
+            struct loop_time *time = &times[loop];
+            time->hottest_site = spot->site;
             time->samples += spot->samples;
             time->seconds += spot->seconds;
             time->own_seconds += loop == innermost ? spot->seconds : 0;
@@ -62,6 +60,7 @@ static void sum_times(struct lister *lister)
                 time->bands[b] += spot->bands[b] * spot->seconds;
         }
     }
+    return times;
 }
 
 static struct amount estimate(double number)
@@ -202,7 +201,7 @@ static void add_line(const struct lister *lister, uint32_t index)
         .address = code->sites[loop->header].address,
         .parent_address = loop->depth ? code->sites[code->loops[loop->parent].header].address : 0,
         .depth = loop->depth,
-        .site = lister->hottest_sites[index],
+        .site = lister->times[index].hottest_site,
         .strides = arena_adopt(lister->arena, loop_shape_strides(&lister->shapes[index]))};
     for (size_t b = 0; b < lister->region->spots->band_count; b++)
         line->bands[b] = lister->times[index].bands[b] / lister->times[index].seconds;
@@ -262,9 +261,10 @@ static void list_region(struct lister *lister, struct work_finder *finder)
 {
     const struct analysis *analysis = lister->analysis;
     lister->job_row = analysis->job_rows[lister->region->spots->region_index];
-    lister->times = allocate(lister->code->loop_count, sizeof *lister->times);
-    lister->hottest_sites = allocate(lister->code->loop_count, sizeof *lister->hottest_sites);
-    sum_times(lister);
+    lister->times = loop_times_find(lister->code, lister->region->spots);
+    const struct spot_list *list = &lister->region->spots->lists[SPOT_INSTRUCTION];
+    for (size_t i = list->count; i-- > 0;)
+        lister->selected_seconds += list->items[i].seconds;
     const struct families families = find_families(lister);
     lister->work = work_finder_region(finder, lister->region->spots, lister->times);
     lister->shapes = loop_shapes_find(lister->code, &lister->work, lister->times);
@@ -272,7 +272,6 @@ static void list_region(struct lister *lister, struct work_finder *finder)
     free(lister->shapes);
     free(families.loops);
     free(families.first_children);
-    free(lister->hottest_sites);
     free(lister->times);
 }
 

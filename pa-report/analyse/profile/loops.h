@@ -70,6 +70,9 @@ struct loops loops_find(const struct analysis *analysis, const bool *selected,
                         const struct hot_regions *hot_regions);
 void loops_free(struct loops *loops);
 
+/* One for each of the code map's loops. The caller frees them. */
+struct loop_time *loop_times_find(const struct code_map *code, const struct hot_spots *spots);
+
 /* Among the sampled bands, the loop's largest; SIZE_MAX if it has none. */
 size_t loop_main_band(const struct region_loops *region, const struct loop_line *line);
 

@@ -29,7 +29,7 @@ static void add_row(const struct comparer *comparer, struct table *table, size_t
     struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
     if (comparer->run_count > 2)
         *cell++ = text_cell(brief_label(comparer, run));
-    cell[0] = text_cell(finding->rule->title);
+    cell[0] = text_cell(finding->title);
     cell[1] = text_cell(region_shared_name(&comparer->comparison->aliases, finding->region));
     cell[2] = text_cell(describe_fate(change));
     cell[3] = stake_cell(change->before, decimals);

@@ -7,9 +7,6 @@
 
 enum { MOST_MERGED_NAMED = 4, LONGEST_NAME = 40 };
 
-/* A bound within this many times the stake needs no second figure. */
-static const double NEAR_THE_STAKE = 1.05;
-
 static const char *figure_text(const struct composer *composer, struct figure figure,
                                const char *unit)
 {
@@ -70,6 +67,9 @@ static void add_place(const struct composer *composer, const struct finding *fin
                                           shortened(composer, finding->callee, LONGEST_NAME)));
         return;
     }
+    cells[1] = text_cell(line);
+    if (spot->site == NO_INDEX)
+        return;
     /* A line in a header, such as an intrinsic's, says little without the function that has it. */
     const struct code_map *code = &composer->analysis->run->code;
     const char *outer = code->texts.items[code->sites[spot->site].function];
@@ -98,39 +98,17 @@ static void add_evidence(const struct composer *composer, const struct finding *
     }
 }
 
-/* Rounded up, as it is a bound. */
-static void add_speedup(struct text *text, const char *whose, double speedup)
-{
-    if (isnan(speedup))
-        text_add(text, "up to nearly all of %s time", whose);
-    else
-        text_add(text, "at most %.*fx %s speed", speedup < 2 ? 2 : 1,
-                 speedup < 2 ? ceil(100 * speedup - 1e-6) / 100 : ceil(10 * speedup - 1e-6) / 10,
-                 whose);
-}
-
-static void add_gain(const struct composer *composer, const struct finding *finding,
-                     struct table *card)
+static void add_forecast(const struct composer *composer, const struct finding *finding,
+                         struct table *card)
 {
     /* Counts of whole CPUs last as long as they were asked to, however fast the code is. */
-    if (isnan(finding->stake) || is_system_wide(composer))
+    const struct forecast forecast = finding->forecast;
+    if (isnan(forecast.low) || is_system_wide(composer))
         return;
-    struct text text = {0};
-    const char *whose = is_of_program(finding) ? "the program's" : "the region's";
-    const double alone = speedup_by_saving(finding->stake, finding->region_time);
-    const bool reaches_further = finding->bound > NEAR_THE_STAKE * finding->stake && !isnan(alone);
-    if (reaches_further)
-        text_add(&text, "%.*fx the speed from this time alone. If other waits go with it, ",
-                 alone < 2 ? 2 : 1, alone);
-    add_speedup(&text, whose, speedup_by_saving(finding->bound, finding->region_time));
-    if (!is_of_program(finding) && !isnan(finding->program_time)) {
-        text_add(&text, ", and ");
-        add_speedup(&text, "the program's",
-                    speedup_by_saving(finding->bound, finding->program_time));
-    }
-    if (finding->basis > BASIS_MEASURED || reaches_further)
-        text_add(&text, " (an estimate)");
-    add_row(card, "Gain", as_sentence(composer, arena_adopt(composer->arena, text_take(&text))));
+    const int decimals = forecast.high < 1.5 ? 2 : forecast.low < 5 ? 1 : 0;
+    add_row(card, "Expect",
+            arena_format(composer->arena, "%.*f to %.*f times the speed of the whole run.",
+                         decimals, forecast.low, decimals, forecast.high));
 }
 
 static void add_merged(const struct composer *composer, const struct findings *findings,
@@ -141,8 +119,7 @@ static void add_merged(const struct composer *composer, const struct findings *f
     for (size_t i = 0; i < first->merged_count; i++) {
         const struct finding *other = &findings->items[first->first_merged + i];
         if (!finding_adds_news(first, other) ||
-            !brief_list_add(&list, "%s",
-                            other->rule == first->rule ? "The same" : other->rule->title))
+            !brief_list_add(&list, "%s", other->rule == first->rule ? "The same" : other->title))
             continue;
         if (other->row != first->row)
             text_add(&list.text, " in %s", place_text(composer, other));
@@ -162,12 +139,13 @@ static void add_card(const struct composer *composer, const struct findings *fin
         table_add_column(card, "", "");
     add_place(composer, finding, card);
     add_evidence(composer, finding, card);
-    add_row(card, finding->is_guess ? "A guess" : "Likely cause", finding->rule->cause);
-    add_row(card, "Try", finding->rule->advice);
-    add_gain(composer, finding, card);
+    add_row(card, finding->is_guess ? "A guess" : "Likely cause",
+            arena_format(composer->arena, "%s", finding->cause));
+    add_row(card, "Try", arena_format(composer->arena, "%s", finding->advice));
+    add_forecast(composer, finding, card);
     add_merged(composer, findings, rank, card);
     const char *title = arena_format(composer->arena, "%u. %s%s", (unsigned)rank + 1,
-                                     finding->rule->title, finding->is_guess ? "?" : "");
+                                     finding->title, finding->is_guess ? "?" : "");
     if (!isnan(finding->stake) && finding->is_untimed)
         title = arena_format(composer->arena, "%s (%.0f%% of the %s at stake)", title,
                              100 * finding->stake / finding->region_time,
@@ -187,7 +165,7 @@ static const char *heading_text(const struct composer *composer, const struct fi
     return arena_format(composer->arena, "Findings%s%s%s", is_wider ? " for the whole job" : "",
                         findings->puts_marked_first ? ", marked regions first" : "",
                         findings->ranked_count > 1
-                            ? ", by time at stake (the gains overlap, so do not add them)"
+                            ? ", by likely gain (the gains overlap, so do not add them)"
                             : "");
 }
 

@@ -14,6 +14,7 @@ enum {
     MOST_WARNINGS = 4,
     MOST_LEADING_WARNINGS = 2,
     MOST_NODES = 4,
+    MOST_SLACK = 50, /* percent */
     MOST_HOT_LINES = 5,
     FEWEST_SAMPLES_TO_NAME = 50
 };
@@ -81,9 +82,19 @@ static void add_largest_bands(const struct composer *composer, uint32_t tree, si
 {
     const struct model *model = composer->model;
     AUTO_FREE bool *is_named = allocate(model->metric_count, sizeof *is_named);
+    /* Where threads come and go, as under make, their absence is most of a mean and says nothing.
+     */
+    const uint32_t slack = model->trees[tree].slack;
+    const double absent =
+        slack == NO_INDEX ? NAN
+                          : analysis_value(composer->analysis, model->metrics[slack].share, row);
+    const bool leaves_out_slack = absent > MOST_SLACK && absent < 100;
+    const double whole = leaves_out_slack ? 100 - absent : 100;
+    if (leaves_out_slack)
+        is_named[slack] = true;
     for (size_t named = 0; named < MOST_NAMED_BANDS; named++) {
         uint32_t top = NO_INDEX;
-        double share = 1; /* less is not worth naming */
+        double share = whole / 100; /* less is not worth naming */
         for (uint32_t i = 0; i < model->metric_count; i++) {
             const struct metric *band = &model->metrics[i];
             const double value = band->tree == tree && band->parent == NO_INDEX
@@ -102,8 +113,13 @@ static void add_largest_bands(const struct composer *composer, uint32_t tree, si
                 text_add(lead, "; what was counted does not say where it goes");
             return;
         }
-        text_add(lead, "%s%s %s", named ? ", " : ": ", model->metrics[largest].title,
-                 metric_text(composer, largest, row));
+        if (leaves_out_slack)
+            text_add(lead, "%s%s about %.1f%%",
+                     named ? ", " : ". While its threads exist: ", model->metrics[largest].title,
+                     100 * analysis_value(composer->analysis, largest, row) / whole);
+        else
+            text_add(lead, "%s%s %s", named ? ", " : ": ", model->metrics[largest].title,
+                     metric_text(composer, largest, row));
         is_named[top] = true;
     }
 }

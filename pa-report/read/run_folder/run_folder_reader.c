@@ -35,6 +35,10 @@ static void take_info(struct run *run, struct recording *recording, const struct
         else if (starts_with(key, "sampling.") || starts_with(key, "calibration.") ||
                  starts_with(key, "exact."))
             run_info_set(&recording->details, key, "%s", value);
+        else if (starts_with(key, "code.") &&
+                 starts_with_any(base_name(value),
+                                 WORDS("libgomp", "libomp", "libiomp", "libnvomp")))
+            run_info_set(&recording->parameters, "uses_openmp", "1");
     }
     recording->source = (struct count_source){
         .tool = TOOL_PA_COLLECT,

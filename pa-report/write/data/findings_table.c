@@ -41,7 +41,7 @@ static void add_fields(struct record *record, const struct finding *finding, siz
     record_number(record, "rank", (double)rank + 1);
     record_text(record, "id", rule->id);
     record_text(record, "kind", finding_kind_names[rule->kind]);
-    record_text(record, "title", rule->title);
+    record_text(record, "title", finding->title);
     record_number(record, "stake_seconds", finding_seconds(finding, finding->stake));
     record_number(record, "stake_share", 100 * finding->stake / finding->region_time);
     record_text(record, "basis", isnan(finding->stake) ? "" : basis_names[finding->basis]);
@@ -53,9 +53,16 @@ static void add_fields(struct record *record, const struct finding *finding, siz
     record_text(record, "function", spot->seconds > 0 ? spot->function : "");
     record_text(record, "file", spot->seconds > 0 ? spot->file : "");
     record_number(record, "line", spot->line ? (double)spot->line : NAN);
-    record_text(record, "cause", rule->cause);
-    record_text(record, "try", rule->advice);
+    record_text(record, "cause", finding->cause);
+    record_text(record, "try", finding->advice);
     add_evidence(record, finding);
+}
+
+static void add_later_fields(struct record *record, const struct finding *finding)
+{
+    record_text(record, "array", finding->array ? finding->array : "");
+    record_number(record, "forecast_low", finding->forecast.low);
+    record_number(record, "forecast_high", finding->forecast.high);
 }
 
 /* JSON has all the fields of those that were merged into it, and CSV their ids and regions. */
@@ -73,8 +80,10 @@ static void add_finding(struct record *record, const struct analysis *analysis,
             continue;
         text_add(&list, "%s%s in %s", list.length ? "; " : "", merged->rule->id, merged->region);
         record_open(record, NULL);
-        if (record->json)
+        if (record->json) {
             add_fields(record, merged, rank);
+            add_later_fields(record, merged);
+        }
         record_close(record);
     }
     if (record->json)
@@ -82,6 +91,7 @@ static void add_finding(struct record *record, const struct analysis *analysis,
     else
         record_text(record, "also", list.data ? list.data : "");
     free(list.data);
+    add_later_fields(record, finding);
     record_end(record);
 }
 

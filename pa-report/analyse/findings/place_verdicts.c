@@ -1,0 +1,94 @@
+#include "pa-report/analyse/findings/place_verdicts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "pa-report/analyse/findings/finding_words.h"
+
+enum { MOST_NAMED = 4 };
+
+static double own_part(const struct code_place *place, const struct region_part *regions,
+                       size_t count)
+{
+    double seconds = place->figures[AT_SECONDS];
+    for (size_t r = 1; r < count; r++) {
+        const struct code_places *inner = regions[r].region->places;
+        for (size_t i = 0; inner && i < inner->count; i++)
+            if (inner->items[i].key == place->key)
+                seconds -= regions[r].share * inner->items[i].figures[AT_SECONDS];
+    }
+    return fmax(0, seconds / place->figures[AT_SECONDS]);
+}
+
+static double number_of(struct region_figures *figures, const struct formula *formula,
+                        const struct judged_region *judged)
+{
+    return formula ? region_figure(figures, formula, judged).number : NAN;
+}
+
+static int by_diagnosis_and_stake(const void *left, const void *right)
+{
+    const struct place_verdict *a = left;
+    const struct place_verdict *b = right;
+    if (a->diagnosis != b->diagnosis)
+        return COMPARE(a->diagnosis, b->diagnosis);
+    return a->stake != b->stake ? COMPARE(b->stake, a->stake) : COMPARE(a->place, b->place);
+}
+
+struct place_verdict *place_verdicts_find(struct region_figures *figures,
+                                          const struct finding_rules *rules,
+                                          const struct region_part *regions, size_t region_count,
+                                          size_t *count)
+{
+    struct judged_region judged = *regions->region;
+    struct place_verdict *verdicts = NULL;
+    *count = 0;
+    for (size_t i = 0; i < judged.places->count; i++) {
+        judged.place = &judged.places->items[i];
+        const double part = own_part(judged.place, regions, region_count);
+        const double time = part * number_of(figures, rules->place_time, &judged);
+        const struct diagnosis *diagnosis = rules->diagnoses,
+                               *end = diagnosis + rules->diagnosis_count;
+        while (diagnosis < end && !figure_holds(region_figure(figures, diagnosis->when, &judged)))
+            diagnosis++;
+        /* What is left by rounding is no time of its own. */
+        if (diagnosis == end || !diagnosis->rule || !(time > 0) || part < 0.01)
+            continue;
+        const double speedup = number_of(figures, diagnosis->speedup, &judged);
+        const double saved = speedup > 1 ? time * (1 - 1 / speedup) : NAN;
+        const double stake =
+            diagnosis->share ? time * number_of(figures, diagnosis->share, &judged) / 100 : time;
+        if (stake > 0)
+            *APPEND(verdicts, *count) = (struct place_verdict){
+                judged.place, diagnosis, fmin(time, stake), saved, time, part < 1};
+    }
+    if (verdicts)
+        qsort(verdicts, *count, sizeof *verdicts, by_diagnosis_and_stake);
+    return verdicts;
+}
+
+struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count)
+{
+    struct place_verdict sum = *verdicts;
+    for (size_t i = 1; i < count; i++) {
+        sum.stake += verdicts[i].stake;
+        sum.bound += verdicts[i].bound;
+        sum.saved += fmax(0, verdicts[i].saved);
+        sum.leaves_out_inner |= verdicts[i].leaves_out_inner;
+    }
+    return sum;
+}
+
+const char *place_verdicts_name_others(const struct code_map *code, struct arena *arena,
+                                       const struct place_verdict *verdicts, size_t count)
+{
+    AUTO(names_free) struct names named = {0};
+    struct brief_list list = BRIEF_LIST(", ", MOST_NAMED);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t known = named.count;
+        const char *name = place_brief(code, arena, verdicts[i].place);
+        if (names_add(&named, name) == known && i > 0)
+            brief_list_add(&list, "%s", name);
+    }
+    return list.count ? arena_adopt(arena, brief_list_take(&list)) : NULL;
+}

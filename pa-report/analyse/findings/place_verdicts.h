@@ -1,0 +1,30 @@
+/* Gives each place of a region the first diagnosis that fits it. */
+#ifndef REPORT_ANALYSE_FINDINGS_PLACE_VERDICTS_H
+#define REPORT_ANALYSE_FINDINGS_PLACE_VERDICTS_H
+
+#include "pa-report/analyse/findings/finding_lines.h"
+
+/* Its times leave out the place's part in inner regions that have findings. */
+struct place_verdict {
+    const struct code_place *place;
+    const struct diagnosis *diagnosis;
+    double stake;
+    double saved; /* NAN if there is no forecast */
+    double bound;
+    bool leaves_out_inner;
+};
+
+/* `regions` are as for finding_line(). Those of a diagnosis follow each other, with the largest
+ * stake first. The caller frees them. */
+struct place_verdict *place_verdicts_find(struct region_figures *figures,
+                                          const struct finding_rules *rules,
+                                          const struct region_part *regions, size_t region_count,
+                                          size_t *count);
+
+/* Of several with one diagnosis: the first, with the times of all. */
+struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count);
+/* All but the first, as in "a.c:4, b.c:9 and 3 more"; NULL if they are at the same line. */
+const char *place_verdicts_name_others(const struct code_map *code, struct arena *arena,
+                                       const struct place_verdict *verdicts, size_t count);
+
+#endif
