@@ -705,7 +705,7 @@ findings:
     # A small part is probably the first touch, which stays.
     saves: require(kernel >= 0.25 * undisturbed, 0.95 * kernel)
     cause: The program touches much fresh memory, and the kernel must map and clear each page.
-    try: Allocate once and reuse the memory, touch it first in parallel, or use large pages.
+    try: Allocate once and reuse the memory, or have malloc keep it (MALLOC_TRIM_THRESHOLD_ and MALLOC_MMAP_THRESHOLD_ of 1000000000). If it is all new, use large pages.
 
   blocking:
     title: Kernel time for threads that block

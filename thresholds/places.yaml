@@ -153,7 +153,7 @@ places:
     guess: place.lines_in_set <= 8
     evidence: [place.lines_in_set, place.l1d_misses, here.cycles, here.least]
     cause: >
-      {place} takes {here.share} of the time. It walks {place.streams} streams{array? of {array}} that lie a multiple of 4,096 bytes apart, so they
+      {place} takes {here.share} of the time. It walks {place.streams} streams{array? , most of all in {array},} and many lie a multiple of 4,096 bytes apart. So they
       fall in the same sets of the L1D cache and evict each other.
     try: Pad each array, or the leading dimension, by a cache line or a few; or split the loop so that each part has at most 8 streams.
 
@@ -306,7 +306,7 @@ places:
 
   dividing:
     finding: divisions
-    when: here.divides and place.has_recurrence * here.is_chained == 0 and (here.is_scalar == 0 or place.int_divisions > 0 or place.fp_instructions <= 4 * place.fp_divisions)
+    when: place.is_innermost and here.divides and place.has_recurrence * here.is_chained == 0 and (here.is_scalar == 0 or place.int_divisions > 0 or place.fp_instructions <= 4 * place.fp_divisions)
     speedup: min(5, here.cycles / max(here.issue * if(place.int_divisions > 0, 1.7, 1), here.traffic_cycles))
     blames: division
     evidence: [place.on_divisions, here.cycles, here.issue]
@@ -329,7 +329,8 @@ places:
   reduction:
     finding: dependency_chain
     title: "Operation waits: one running sum"
-    when: place.has_reduction and here.is_chained and either(here.trips >= 16, 1)
+    # The sums of short loops overlap each other.
+    when: place.has_reduction and here.is_chained and either(place.trip_count * place.instructions >= 400, 1)
     speedup: min(5, here.cycles / max(here.issue / if(here.is_scalar, 2, 1.5), here.traffic_cycles))
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
@@ -403,6 +404,16 @@ places:
 
   # What is left says only what the time goes to.
 
+  heavy_stream:
+    finding: memory_bandwidth
+    title: Memory bandwidth is near its limit
+    when: place.is_innermost and here.footprint > machine.l3_bytes and here.traffic_cycles >= 0.35 * here.cycles and place.on_sequential >= place.on_irregular
+    blames: access
+    guess: true
+    evidence: [here.gbs, here.level_peak, place.footprint, here.cycles]
+    cause: "{place} takes {here.share} of the time. It streams {array} from memory at {here.gbs}, so faster arithmetic would gain little."
+    try: "Move fewer bytes: use smaller types or indices, keep rows next to each other, or fuse loops over the same arrays."
+
   slow_divisions:
     finding: divisions
     when: place.on_divisions >= 25
@@ -424,7 +435,7 @@ places:
 
   slow_operations:
     finding: dependency_chain
-    when: place.cycle.exec.int + place.cycle.exec.fp >= 40
+    when: place.cycle.exec.int + place.cycle.exec.fp >= 40 and either(place.trip_count * place.instructions >= 400, 1)
     share: place.cycle.exec.int + place.cycle.exec.fp
     guess: true
     evidence: [place.cycle.exec.fp, place.cycle.exec.int, here.cycles, here.issue]

@@ -53,6 +53,20 @@ TEST(main_thread_of_a_large_uneven_team_is_a_worker)
     assert_int_equal(main->role, ROLE_STARTER);
 }
 
+TEST(a_thread_that_only_sleeps_is_a_helper_outside_openmp)
+{
+    struct followed_thread *main = add(NULL, "/solver", 1000);
+    struct followed_thread *logger = add(main, NULL, 1);
+    struct followed_thread *idle_in_team = add(main, NULL, 1);
+    const struct followed_thread *soon_done = add(main, NULL, 1);
+    logger->end_ns = idle_in_team->end_ns = main->end_ns;
+    idle_in_team->omp_number = 1;
+    roles_assign(&table);
+    assert_int_equal(logger->role, ROLE_HELPER);
+    assert_int_equal(idle_in_team->role, ROLE_WORKER);
+    assert_int_equal(soon_done->role, ROLE_WORKER);
+}
+
 TEST(a_script_may_run_several_real_programs)
 {
     struct followed_thread *shell = add(NULL, "/bin/bash", 3);
@@ -230,6 +244,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         with_table(main_thread_of_a_large_uneven_team_is_a_worker),
+        with_table(a_thread_that_only_sleeps_is_a_helper_outside_openmp),
         with_table(a_script_may_run_several_real_programs),
         with_table(a_small_command_that_is_run_often_is_the_work),
         with_table(a_shell_that_does_the_work_is_a_worker),
