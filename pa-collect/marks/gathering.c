@@ -4,6 +4,7 @@
 
 #include "pa-collect/os/amount.h"
 #include "pa-collect/os/clock.h"
+#include "pa-collect/threads/roles.h"
 
 /* No time in a sound record exceeds the pass's length by more than this. */
 #define SLACK_NS SECOND_NS
@@ -272,6 +273,7 @@ static bool take_row(const struct ledger *ledger, struct table_row *row, table_o
     if (row->spread.count == 0 || is_posthumous(ledger, row))
         return true;
     struct region_total *total = total_of(gathering, number, ledger->thread);
+    roles_enlist(ledger->thread);
     add_row(ledger, row, total);
     total->is_partial |= is_left_open;
     total->lacks_counts |= is_open && !ledger->has_final_counts && !ledger->was_replaced;
@@ -298,8 +300,10 @@ static bool take_rows(const struct ledger *ledger)
 /* The library's last reading can be later than the last look at /proc. */
 static void take_facts(struct followed_thread *thread, const struct table_thread *record)
 {
-    if (record->omp_number && record->omp_number <= TID_LIMIT)
+    if (record->omp_number && record->omp_number <= TID_LIMIT) {
         thread->omp_number = record->omp_number - 1;
+        roles_enlist(thread);
+    }
     if (record->role == ENGINE_ROLE_HELPER || record->role == ENGINE_ROLE_WORKER)
         thread->role = record->role == ENGINE_ROLE_HELPER ? ROLE_HELPER : ROLE_WORKER;
     if (!thread->polled)

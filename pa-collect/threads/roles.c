@@ -160,7 +160,7 @@ static void find_starters(const struct thread_table *table)
     }
 }
 
-/* A logger, a watchdog or an unused pool shares no work. An OpenMP thread is meant to. */
+/* A logger, a watchdog or an unused pool shares no work. */
 static void find_sleepers(const struct thread_table *table)
 {
     const struct followed_thread *busiest = roles_busiest_worker(table);
@@ -169,10 +169,11 @@ static void find_sleepers(const struct thread_table *table)
         struct followed_thread *thread = table->threads[i];
         const uint64_t cpu_ns = followed_thread_cpu_ns(thread);
         if (thread->role == ROLE_WORKER && thread != thread->process->main &&
-            thread->omp_number == NO_INDEX &&
             cpu_ns * NEGLIGIBLE < amount_min(busiest_ns, thread->end_ns - thread->start_ns) &&
-            (thread->end_ns - thread->start_ns) * 2 > busiest_ns)
+            (thread->end_ns - thread->start_ns) * 2 > busiest_ns) {
             thread->role = ROLE_HELPER;
+            thread->only_sleeps = true;
+        }
     }
 }
 
@@ -182,6 +183,12 @@ void roles_assign(const struct thread_table *table)
     if (table->thread_count)
         find_sleepers(table);
     find_starters(table);
+}
+
+void roles_enlist(struct followed_thread *thread)
+{
+    if (thread->only_sleeps)
+        thread->role = ROLE_WORKER;
 }
 
 const struct followed_thread *roles_busiest_worker(const struct thread_table *table)

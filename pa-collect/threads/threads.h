@@ -34,6 +34,7 @@ struct followed_thread {
     uint32_t created;
     enum thread_role role;
     bool is_mpi_helper;  /* it was started in an MPI library */
+    bool only_sleeps;    /* and is a helper for that */
     uint32_t omp_number; /* or NO_INDEX */
 
     uint64_t start_ns; /* by clock_now_ns() */

@@ -83,7 +83,7 @@ def add_loop(tables, region, number, made_up):
     tables["samples"].append({**at, "thread": 0, "cpu": 0, "time_ns": 0, "samples": 1000,
                               "weight_ns": G, "band": f"cycle.{band}"})
     tables["accesses"].append({**at, "array": 0, "samples": 100, "true_sharing": 0,
-                               "false_sharing": 90 if band == "store" else 0, "span_bytes": ""})
+                               "false_sharing": .9 if band == "store" else 0, "span_bytes": ""})
 
 
 def write(folder, loops, seconds=1):

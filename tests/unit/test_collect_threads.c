@@ -60,8 +60,8 @@ TEST(a_thread_that_only_sleeps_is_a_helper_outside_openmp)
     struct followed_thread *idle_in_team = add(main, NULL, 1);
     const struct followed_thread *soon_done = add(main, NULL, 1);
     logger->end_ns = idle_in_team->end_ns = main->end_ns;
-    idle_in_team->omp_number = 1;
     roles_assign(&table);
+    roles_enlist(idle_in_team);
     assert_int_equal(logger->role, ROLE_HELPER);
     assert_int_equal(idle_in_team->role, ROLE_WORKER);
     assert_int_equal(soon_done->role, ROLE_WORKER);
