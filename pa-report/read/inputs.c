@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/util/order.h"
 #include "core/util/text.h"
 #include "core/util/text_file.h"
 #include "pa-report/read/count_limits.h"
@@ -61,12 +62,19 @@ static size_t reader_of_bytes(const struct byte_stream *stream)
     return i;
 }
 
-static char *leading_file(const char *path)
+/* Without any ending .gz. */
+static char *plain_leading_file(const char *path)
 {
     AUTO_FREE char *plain = format_text("%.*s", (int)unpacked_path_length(path), path);
-    AUTO_FREE char *leader = NULL;
+    char *leader = NULL;
     for (size_t i = 0; !leader && i < COUNT_OF(READERS); i++)
         leader = READERS[i]->leading_file ? READERS[i]->leading_file(plain) : NULL;
+    return leader;
+}
+
+static char *leading_file(const char *path)
+{
+    AUTO_FREE char *leader = plain_leading_file(path);
     return leader ? path_as_stored(leader) : NULL;
 }
 
@@ -227,6 +235,16 @@ static int by_name(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+/* Most of a large job's files are read with the one that leads them, and need no system call here.
+ */
+static bool is_led_by_entry(const char *name, struct dirent **entries, size_t count)
+{
+    AUTO_FREE char *leader = plain_leading_file(name);
+    const size_t place =
+        leader ? LOWER_BOUND(i, count, strcmp(entries[i]->d_name, leader) < 0) : count;
+    return place < count && same_text(entries[place]->d_name, leader);
+}
+
 static bool read_folder(struct intake *intake, const char *folder)
 {
     struct dirent **entries;
@@ -236,12 +254,13 @@ static bool read_folder(struct intake *intake, const char *folder)
     const char *separator = ends_with_any_case(folder, "/") ? "" : "/";
     const char **paths = arena_allocate(&intake->run->arena, (size_t)count, sizeof *paths);
     size_t path_count = 0;
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
+    for (int i = 0; i < count; i++)
+        if (entries[i]->d_name[0] != '.' &&
+            !is_led_by_entry(entries[i]->d_name, entries, (size_t)count))
             paths[path_count++] =
                 arena_format(&intake->run->arena, "%s%s%s", folder, separator, entries[i]->d_name);
+    for (int i = 0; i < count; i++)
         free(entries[i]);
-    }
     free(entries);
     read_ahead_start(&intake->ahead, paths, path_count, find_apart_reader);
     struct folder_scan scan = {0};

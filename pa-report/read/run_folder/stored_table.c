@@ -78,9 +78,11 @@ static bool read_file(const char *path, struct run *run, struct error *error)
 {
     struct stat status;
     struct byte_stream stream;
-    AUTO_FREE char *stored = path_as_stored(path);
-    bool sound = stat(stored, &status) == 0 && S_ISREG(status.st_mode)
-                     ? implied_file_check(stored, error) && byte_stream_open(&stream, stored, error)
+    const bool is_plain = lstat(path, &status) == 0 && S_ISREG(status.st_mode);
+    AUTO_FREE char *stored = is_plain ? copy_text(path) : path_as_stored(path);
+    bool sound = is_plain || (stat(stored, &status) == 0 && S_ISREG(status.st_mode))
+                     ? (is_plain || implied_file_check(stored, error)) &&
+                           byte_stream_open(&stream, stored, error)
                      : FAIL(error, "%s: the file is missing; copy the whole run folder", path);
     if (sound) {
         sound = text_stream_refill(&stream, &run->buffer, error) == TEXT_FILE_OK;
