@@ -93,6 +93,14 @@ bool perf_find_group_label(const char *text, struct span *pmu)
     return group != NULL;
 }
 
+bool perf_opens_figures(const char *text)
+{
+    const char *mark = strchr(text, '#');
+    struct span word;
+    double value;
+    return mark && perf_find_group_label(text, &word) && perf_find_percentage(mark, &word, &value);
+}
+
 /* Two blanks for each separator, and `blank` for each empty cell but the last. */
 static void copy_as_text(const char *text, char separator, const char *blank, struct text *copy)
 {

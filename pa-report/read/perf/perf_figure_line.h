@@ -10,6 +10,8 @@
 bool perf_find_percentage(const char *text, struct span *name, double *value);
 /* Whether the line opens a group of figures, as "TopdownL1 (cpu_core)" does. *pmu may be empty. */
 bool perf_find_group_label(const char *text, struct span *pmu);
+/* Whether a line of text has both. */
+bool perf_opens_figures(const char *text);
 
 enum { PERF_MOST_COLUMNS = 64, PERF_NAME_SIZE = 64 };
 

@@ -4,34 +4,11 @@
 #include <string.h>
 
 #include "core/util/text.h"
-#include "pa-report/read/perf/perf_block.h"
-#include "pa-report/read/perf/perf_event.h"
-#include "pa-report/read/perf/perf_figure_line.h"
+#include "pa-report/read/perf/perf_scanner.h"
 
 enum { SAMPLED_BYTES = 16384 };
 static const char HEADING[] = "Performance counter stats for ";
 static const char STARTED[] = "# started on ";
-
-struct scanner {
-    struct perf_file *file;
-    struct error *error;
-    struct line_cursor cursor;
-    char separator[PERF_SEPARATOR_SIZE];
-    /* These wait for the next block. */
-    const char *started;
-    bool saw_system_wide;
-    bool saw_interval_heading;
-
-    bool is_open;       /* the last block takes more counts */
-    bool in_heading;    /* the command in a heading has several lines */
-    bool after_count;   /* the line above is a count, or continues one */
-    bool after_gap;     /* something else has come since the block's first count */
-    size_t broken_line; /* in the open block; harmless if nothing of the block follows */
-    size_t unfinished;  /* headings whose elapsed line has not come */
-
-    const char *group_pmu; /* from the label of the figures at hand; NULL after a count */
-    struct perf_table table;
-};
 
 bool perf_refuse_mixed(const struct perf_file *file, size_t line, const char *sign,
                        struct error *error)
@@ -59,12 +36,6 @@ static const char *find_heading(const char *text)
 static bool is_interval_heading(const char *text)
 {
     return *text == '#' && starts_with(skip_blanks(text + 1), "time ");
-}
-
-static struct perf_block *last_block(const struct scanner *scanner)
-{
-    const struct perf_file *file = scanner->file;
-    return file->block_count ? &file->blocks[file->block_count - 1] : NULL;
 }
 
 static struct perf_block *start_block(struct scanner *scanner, enum perf_style style)
@@ -169,15 +140,7 @@ static bool continues_block(const struct scanner *scanner, enum perf_style style
            !line->stamp_ns == !last_stamp(block) && line->stamp_ns >= last_stamp(block);
 }
 
-/* The line's text does not last, so the span moves to a copy. Returns its number in the set. */
-static uint32_t keep(struct names *set, struct span *span)
-{
-    const uint32_t index = names_add_bytes(set, span->length ? span->start : "", span->length);
-    span->start = set->items[index];
-    return index;
-}
-
-static bool add_count(struct scanner *scanner, enum perf_style style, const struct perf_line *line)
+bool scanner_add_count(struct scanner *scanner, enum perf_style style, const struct perf_line *line)
 {
     struct perf_block *block = last_block(scanner);
     if (!continues_block(scanner, style, line)) {
@@ -282,7 +245,7 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
     /* A search for a separator is slow, and a line that perf padded as text has none. */
     if (parsed == PERF_OTHER && block && block->style == PERF_TEXT &&
         perf_parse_text(text, &line) == PERF_COUNT && line.is_aligned && is_ended)
-        return add_count(scanner, PERF_TEXT, &line);
+        return scanner_add_count(scanner, PERF_TEXT, &line);
     if (parsed == PERF_OTHER) {
         style = PERF_CSV;
         parsed = parse_csv(scanner, text, &line);
@@ -296,11 +259,11 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
                                     "the last line is cut short; copy the file again, or remove "
                                     "the line");
     if (parsed == PERF_COUNT)
-        return line.is_summary || add_count(scanner, style, &line);
+        return line.is_summary || scanner_add_count(scanner, style, &line);
     parsed = perf_parse_text(text, &line);
     if (parsed == PERF_COUNT && is_perfs_own(scanner, &line) &&
         (is_ended || line.has_metric || line.has_running || !line.stamp_ns))
-        return add_count(scanner, PERF_TEXT, &line);
+        return scanner_add_count(scanner, PERF_TEXT, &line);
     if (parsed == PERF_BROKEN && block && block->target && !scanner->after_gap)
         scanner->broken_line = scanner->cursor.number;
     if (is_ended && is_lost_count(block, text))
@@ -308,105 +271,6 @@ static bool read_count(struct scanner *scanner, const char *text, bool is_ended)
     if (!is_ended && after_count && *skip_blanks(text) && !perf_is_continuation(text))
         scanner->file->cut_line = scanner->cursor.number;
     read_other(scanner, text, after_count);
-    return true;
-}
-
-static const char *keep_word(const struct scanner *scanner, struct span word)
-{
-    keep(&scanner->file->figure_words, &word);
-    return word.start;
-}
-
-/* Where its line does not say, a figure has the stamp, place and PMU of the count before it. */
-static struct perf_figure *add_figure(const struct scanner *scanner, struct span name, double value)
-{
-    struct perf_block *block = last_block(scanner);
-    const struct perf_count *count = &block->counts[block->count - 1];
-    const char *event = count->line.event.start;
-    const struct span pmu = {event, strchr(event, '/') ? strcspn(event, "/") : 0};
-    struct perf_figure *figure = APPEND(block->figures, block->figure_count);
-    *figure = (struct perf_figure){.name = keep_word(scanner, name),
-                                   .unit = "%",
-                                   .pmu = scanner->group_pmu ? scanner->group_pmu
-                                                             : keep_word(scanner, pmu),
-                                   .value = value,
-                                   .is_scaled = count->line.coverage < 1 && !scanner->group_pmu,
-                                   .stamp_ns = count->line.stamp_ns,
-                                   .place = count->place,
-                                   .line_number = scanner->cursor.number};
-    return figure;
-}
-
-static bool is_on_count(const struct scanner *scanner)
-{
-    const struct perf_block *block = last_block(scanner);
-    return block && block->count &&
-           block->counts[block->count - 1].line_number == scanner->cursor.number;
-}
-
-/* Returns whether the line has a figure, or a label for some. */
-static bool read_figure(struct scanner *scanner, const char *text)
-{
-    const struct perf_block *block = scanner->is_open ? last_block(scanner) : NULL;
-    struct span word;
-    double value;
-    if (!block || !block->count)
-        return false;
-    const bool is_count = is_on_count(scanner);
-    const bool has_label = (!is_count || block->count == 1) && perf_find_group_label(text, &word);
-    if (has_label)
-        scanner->group_pmu = keep_word(scanner, word);
-    const char *figure_text = block->style == PERF_TEXT ? strchr(text, '#') : text;
-    if (!figure_text || !perf_find_percentage(figure_text, &word, &value))
-        return has_label;
-    struct perf_figure *figure = add_figure(scanner, word, value);
-    struct perf_line key;
-    if (block->style == PERF_JSON)
-        perf_read_json_key(text, &key);
-    else if (block->style == PERF_CSV)
-        perf_read_csv_key(text, scanner->separator, &key);
-    else
-        perf_read_text_key(text, &key);
-    perf_read_text_ending(figure_text, &key);
-    figure->is_scaled |= key.coverage < 1;
-    figure->stamp_ns = key.stamp_ns ? key.stamp_ns : figure->stamp_ns;
-    if (key.place.length && !is_count)
-        figure->place = keep(&scanner->file->places, &key.place);
-    return true;
-}
-
-static bool add_row_of_figures(struct scanner *scanner, enum perf_style style,
-                               struct perf_line *key)
-{
-    key->event = (struct span){PERF_TABLE_ROW_EVENT, strlen(PERF_TABLE_ROW_EVENT)};
-    return add_count(scanner, style, key);
-}
-
-/* As in text that was pasted without its counts. */
-static bool opens_figures(const char *text)
-{
-    const char *mark = strchr(text, '#');
-    struct span word;
-    double value;
-    return mark && perf_find_group_label(text, &word) && perf_find_percentage(mark, &word, &value);
-}
-
-static bool add_table_row(struct scanner *scanner, struct perf_line *key, const double *values)
-{
-    const struct perf_table *table = &scanner->table;
-    if (!add_row_of_figures(scanner, table->separator ? PERF_CSV : PERF_TEXT, key))
-        return false;
-    for (size_t i = 0; i < table->count; i++) {
-        const struct perf_column *column = &table->columns[i];
-        for (size_t before = 0; before < i; before++)
-            if (same_text(table->columns[before].name, column->name))
-                return LINE_FAIL(&scanner->cursor, scanner->error,
-                                 "the table has %s twice, and does not say for which type of core; "
-                                 "run perf stat without --topdown and --metric-only",
-                                 column->name);
-        add_figure(scanner, (struct span){column->name, strlen(column->name)}, values[i])->unit =
-            column->is_percent ? "%" : "ratio";
-    }
     return true;
 }
 
@@ -418,21 +282,21 @@ static bool read_body(struct scanner *scanner, const char *text, bool is_ended)
     double values[PERF_MOST_COLUMNS];
     if (scanner->table.count && perf_read_table_row(text, &scanner->table, &copy, &key, values)) {
         scanner->file->cut_line = is_ended ? 0 : scanner->cursor.number;
-        return !is_ended || add_table_row(scanner, &key, values);
+        return !is_ended || scanner_add_table_row(scanner, &key, values);
     }
     /* It has the stamp of a table's row, but not its figures. */
     const bool is_odd_row = scanner->table.count && key.stamp_ns;
     const size_t odd_line = scanner->file->odd_line;
     if (!read_count(scanner, text, is_ended))
         return false;
-    if (is_odd_row && !is_on_count(scanner))
+    if (is_odd_row && !scanner_is_on_count(scanner))
         scanner->file->odd_line = scanner->cursor.number;
-    if (!(scanner->is_open && last_block(scanner)->count) && opens_figures(text)) {
+    if (!(scanner->is_open && last_block(scanner)->count) && perf_opens_figures(text)) {
         perf_read_text_key(text, &key);
-        if (!add_row_of_figures(scanner, PERF_TEXT, &key))
+        if (!scanner_add_row_of_figures(scanner, PERF_TEXT, &key))
             return false;
     }
-    if (read_figure(scanner, text))
+    if (scanner_read_figure(scanner, text))
         scanner->file->odd_line = odd_line;
     else if (!scanner->after_count && *text)
         perf_read_table_heading(text, &scanner->table);
@@ -495,7 +359,7 @@ static bool is_perf_line(const char *text, char *separator)
     struct perf_line line;
     struct perf_table table;
     uint64_t nanoseconds;
-    return find_heading(text) || opens_figures(text) ||
+    return find_heading(text) || perf_opens_figures(text) ||
            (perf_read_table_heading(text, &table) && table.is_top_down) ||
            perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
            (*skip_blanks(text) == '{' && perf_parse_json(text, &line) != PERF_OTHER) ||
