@@ -127,7 +127,7 @@ static const char *read_title(const char *text, struct perf_column *column)
     for (; *text && *text != '%' && length + 1 < PERF_NAME_SIZE; text++) {
         if (*text == ' ' && (column->is_percent || !isalpha((unsigned char)text[1])))
             break;
-        column->name[length++] = is_name_letter(*text) ? *text : '_';
+        column->name[length++] = (char)(is_name_letter(*text) ? *text : '_');
     }
     column->name[length] = '\0';
     return skip_blanks(text);
