@@ -335,7 +335,7 @@ places:
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
       {place} takes {here.share} of the time. Each addition to its sum waits for the one before: {place.chain_cycles} cycles an iteration, where
-      its instructions need {here.issue}. The compiler may not reorder them unless it is told to.
+      its instructions need {here.issue}. The compiler may not reorder them unless it is told to.{remark?  A remark from {remark}.}
     try: Add omp simd reduction(+:...) with -fopenmp-simd, build with -ffast-math, or keep several partial sums.
 
   recurrence:
@@ -378,7 +378,7 @@ places:
     cause: >
       {place} takes {here.share} of the time. It works on one element at a time, where a vector holds {here.lanes}, and no iteration needs
       another's result{place.has_reduction? , but for a sum}.{here.reloads?  It loads the same variables again in each iteration, so the compiler fears that
-      its stores overlap them.}{here.has_branches?  It has branches, or may end early.}{remark?  The compiler says: {remark}.}
+      its stores overlap them.}{here.has_branches?  It has branches, or may end early.}{remark?  A remark from {remark}.}
     try: >
       {here.reloads? Copy those variables to locals first. }{here.has_branches? Turn its conditions into selections, and test for errors afterwards. }Add
       restrict or omp simd, and build with -O3 -march=native{place.fp_divisions?  -fno-math-errno}{place.has_reduction?  -ffast-math}.

@@ -166,7 +166,7 @@ static const char *keep_reason(struct arena *arena, const char *compiler, const 
            (message[length] != '.' || (unsigned char)message[length + 1] > ' '))
         length++;
     return length ? arena_format(arena, "%s: %.*s", compiler, (int)length, message)
-                  : arena_format(arena, "%s gives no reason", compiler);
+                  : arena_format(arena, "%s: no reason is given", compiler);
 }
 
 static void add_remark(struct reading *reading, const struct record *loop, const char *compiler,
