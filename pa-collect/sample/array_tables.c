@@ -89,6 +89,14 @@ struct table_writer {
     struct array_catalogue catalogue;
 };
 
+/* A block that is allocated again and again moves, and seems to cover more than it does. */
+static uint64_t widest_span(const struct array_catalogue *catalogue, uint32_t number)
+{
+    enum { PAGE_BYTES = 4096 };
+    const struct named_array *array = number == NO_INDEX ? NULL : &catalogue->items[number];
+    return array && array->blocks == 1 && array->bytes >= PAGE_BYTES ? array->bytes : UINT64_MAX;
+}
+
 static void write_row(struct table_writer *writer, const struct named_sighting *sightings,
                       size_t count, bool takes_only_past)
 {
@@ -108,7 +116,8 @@ static void write_row(struct table_writer *writer, const struct named_sighting *
         fprintf(file, "%" PRIu32, array_catalogue_list(&writer->catalogue, sightings->array));
     fprintf(file, ",%zu,%.3g,%.3g,", samples, (double)counts[SHARING_FALSE] / (double)samples,
             (double)counts[SHARING_TRUE] / (double)samples);
-    const uint64_t span = sightings_span(sightings, count);
+    const uint64_t span = amount_min(sightings_span(sightings, count),
+                                     widest_span(&writer->catalogue, sightings->array));
     fprintf(file, span ? "%" PRIu64 "\n" : "\n", span);
 }
 
