@@ -117,8 +117,26 @@ static int launch(const struct collect_options *options)
     return exit_status;
 }
 
+static int attach_all(const struct collect_options *given)
+{
+    static char name[] = "all";
+    struct error error;
+    struct id_list processes;
+    const bool found = running_process_list(&processes, &error);
+    struct collect_options options = *given;
+    options.attach_pid = found ? (uint32_t)processes.ids[0] : 0;
+    options.attach_all = &processes;
+    options.command = (char *[]){name, NULL};
+    AUTO_FREE char *program = format_text("/proc/%u/exe", options.attach_pid);
+    const int exit_status = found ? measure(&options, program) : fail(&error, EXIT_OWN_FAILURE);
+    free(processes.ids);
+    return exit_status;
+}
+
 static int attach(const struct collect_options *given)
 {
+    if (given->attach_name && strcmp(given->attach_name, "all") == 0)
+        return attach_all(given);
     struct error error;
     pid_t pid = (pid_t)given->attach_pid;
     if (given->attach_name && !running_process_await(given->attach_name, &pid, &error))

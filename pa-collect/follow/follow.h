@@ -41,8 +41,9 @@ struct trace_stop {
 struct following {
     enum follow_method method;
     struct child *child;
-    bool joins;          /* the process is running already, and is not our child */
-    uint32_t collectors; /* on this node, as for perf_stream_new() */
+    bool joins;                       /* the process is running already, and is not our child */
+    const struct id_list *all_joined; /* that process and others beside it; or NULL */
+    uint32_t collectors;              /* on this node, as for perf_stream_new() */
     struct thread_table *table;
     struct warnings *warnings;
     void (*notify)(void *context, enum thread_event event, struct followed_thread *thread);

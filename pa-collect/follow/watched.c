@@ -106,12 +106,10 @@ static void take_news(struct following *following)
 }
 
 /* What it has used so far is left out. */
-static void add_running(struct following *following, pid_t tid)
+static void add_running(struct following *following, pid_t pid, pid_t tid,
+                        struct followed_thread *creator)
 {
-    const struct thread_table *table = following->table;
-    const pid_t pid = following->child->pid;
-    struct followed_thread *thread =
-        add_row(following, pid, tid, tid == pid ? NULL : table->threads[0]);
+    struct followed_thread *thread = add_row(following, pid, tid, creator);
     struct task_reading reading;
     if (proc_task_read(pid, tid, &reading))
         thread->overhead = reading.usage;
@@ -120,9 +118,28 @@ static void add_running(struct following *following, pid_t tid)
     watched(following, thread)->was_scanned = true;
 }
 
-static void open_stream(struct following *following)
+/* The first process stands in as the creator of the others. */
+static void add_process(struct following *following, pid_t pid)
 {
-    following->stream = perf_stream_new(following->child->pid, following->collectors);
+    const struct thread_table *table = following->table;
+    const struct id_list all = proc_task_list_threads(pid);
+    if (table->thread_count && !all.count) {
+        free(all.ids);
+        return;
+    }
+    add_running(following, pid, pid, table->thread_count ? table->threads[0] : NULL);
+    struct followed_thread *main = table->threads[table->thread_count - 1];
+    for (size_t i = 0; i < all.count; i++)
+        if (all.ids[i] != pid)
+            add_running(following, pid, all.ids[i], main);
+    free(all.ids);
+    if (following->joins)
+        followed_process_set_program(main->process, proc_task_program(pid));
+}
+
+static void open_stream(struct following *following, const struct id_list *processes)
+{
+    following->stream = perf_stream_new(processes, following->collectors);
     if (news_open(following))
         return;
     following->stream_failure = errno;
@@ -139,19 +156,15 @@ static void open_stream(struct following *following)
 void watched_start(struct following *following)
 {
     struct watcher *watcher = following->watcher = allocate(1, sizeof *watcher);
-    const pid_t pid = following->child->pid;
+    const struct id_list processes = following->all_joined
+                                         ? *following->all_joined
+                                         : (struct id_list){&following->child->pid, 1};
     if (following->method == FOLLOW_ATTACHING)
-        open_stream(following);
+        open_stream(following, &processes);
     if (following->joins || !following->stream)
         watcher->known_processes = proc_task_list_processes();
-    add_running(following, pid);
-    const struct id_list all = proc_task_list_threads(pid);
-    for (size_t i = 0; i < all.count; i++)
-        if (all.ids[i] != pid)
-            add_running(following, all.ids[i]);
-    free(all.ids);
-    if (following->joins)
-        followed_process_set_program(following->table->processes[0], proc_task_program(pid));
+    for (size_t i = 0; i < processes.count; i++)
+        add_process(following, processes.ids[i]);
     greet_newcomers(following);
     watcher->next_round_ns = clock_now_ns() + SHORTEST_LOOK_NS;
 }

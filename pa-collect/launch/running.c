@@ -99,6 +99,21 @@ bool running_process_await(const char *name, pid_t *pid, struct error *error)
     }
 }
 
+/* The kernel's own threads have no program. */
+bool running_process_list(struct id_list *processes, struct error *error)
+{
+    *processes = proc_task_list_processes();
+    size_t count = 0;
+    for (size_t i = 0; i < processes->count; i++) {
+        AUTO_FREE char *path = proc_task_program(processes->ids[i]);
+        if (path && processes->ids[i] != getpid())
+            processes->ids[count++] = processes->ids[i];
+    }
+    processes->count = count;
+    return count > 0 || FAIL(error, "there is no other process that you may sample; root may "
+                                    "sample every user's");
+}
+
 void running_process_free(struct running_process *process)
 {
     free(process->command);

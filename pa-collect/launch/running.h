@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "core/util/memory.h"
+#include "pa-collect/os/proc_task.h"
 
 struct running_process {
     pid_t pid;
@@ -17,6 +18,8 @@ struct running_process {
 bool running_process_find(pid_t id, struct running_process *process, struct error *error);
 /* Waits until a process that we may look into bears this name. Fails if several do. */
 bool running_process_await(const char *name, pid_t *pid, struct error *error);
+/* All that we may look into, but for ourselves. The caller frees them either way. */
+bool running_process_list(struct id_list *processes, struct error *error);
 void running_process_free(struct running_process *process);
 
 #endif

@@ -180,9 +180,14 @@ static struct id_list list_ids(const char *path)
         if (parse_unsigned(entry->d_name, &id))
             *APPEND(list.ids, list.count) = (pid_t)id;
     closedir(folder);
-    if (list.ids)
-        qsort(list.ids, list.count, sizeof *list.ids, compare_ids);
+    id_list_sort(&list);
     return list;
+}
+
+void id_list_sort(const struct id_list *list)
+{
+    if (list->ids)
+        qsort(list->ids, list->count, sizeof *list->ids, compare_ids);
 }
 
 bool id_list_has(const struct id_list *list, pid_t id)

@@ -58,6 +58,7 @@ struct id_list proc_task_list_processes(void);
 struct id_list proc_task_list_threads(pid_t pid);
 /* Changes whenever a thread or process starts on this machine; 0 if the kernel does not say. */
 pid_t proc_task_latest_id(void);
+void id_list_sort(const struct id_list *list);
 bool id_list_has(const struct id_list *list, pid_t id);
 
 #endif

@@ -34,7 +34,7 @@ struct perf_feed {
 };
 
 struct perf_stream {
-    pid_t pid;
+    struct id_list processes;
     cpu_set_t own_cpus;
     struct ring_budget budget;
     struct perf_feed feeds[MOST_FEEDS];
@@ -43,11 +43,24 @@ struct perf_stream {
     bool is_by_thread;
 };
 
-struct perf_stream *perf_stream_new(pid_t pid, uint32_t collectors)
+static struct id_list list_threads(const struct perf_stream *stream)
+{
+    struct id_list all = {0};
+    for (size_t p = 0; p < stream->processes.count; p++) {
+        const struct id_list threads = proc_task_list_threads(stream->processes.ids[p]);
+        for (size_t i = 0; i < threads.count; i++)
+            *APPEND(all.ids, all.count) = threads.ids[i];
+        free(threads.ids);
+    }
+    id_list_sort(&all);
+    return all;
+}
+
+struct perf_stream *perf_stream_new(const struct id_list *processes, uint32_t collectors)
 {
     struct perf_stream *stream = allocate(1, sizeof *stream);
-    stream->pid = pid;
-    const struct id_list threads = proc_task_list_threads(pid);
+    stream->processes = *processes;
+    const struct id_list threads = list_threads(stream);
     for (size_t i = 0; i < threads.count; i++) {
         cpu_set_t allowed;
         if (sched_getaffinity(threads.ids[i], sizeof allowed, &allowed) == 0)
@@ -132,7 +145,7 @@ static bool open_rings(struct perf_feed *feed, const struct id_list *threads)
 /* Such a thread may or may not have inherited the events. */
 static bool has_new_thread(const struct perf_feed *feed)
 {
-    const struct id_list now = proc_task_list_threads(feed->stream->pid);
+    const struct id_list now = list_threads(feed->stream);
     bool found = false;
     for (size_t i = 0; i < now.count; i++)
         found |= !id_list_has(&feed->threads, now.ids[i]);
@@ -150,7 +163,7 @@ struct perf_feed *perf_feed_open(struct perf_stream *stream, struct perf_event_a
                                .ring_bytes = ring_bytes,
                                .sink = {.read = reader, .context = context}};
     for (int attempt = 1;; attempt++) {
-        feed->threads = proc_task_list_threads(stream->pid);
+        feed->threads = list_threads(stream);
         const int cause = open_rings(feed, &feed->threads) ? 0 : errno;
         if (!cause && (attempt >= JOINING_ATTEMPTS || !has_new_thread(feed)))
             break;

@@ -18,9 +18,9 @@
 struct perf_stream;
 struct perf_feed;
 
-/* For a process's threads, and all that they start. `collectors` share the node's memory; 0 stands
- * for as many as the process's CPUs leave room for. */
-struct perf_stream *perf_stream_new(pid_t pid, uint32_t collectors);
+/* For the processes' threads, and all that they start. `collectors` share the node's memory; 0
+ * stands for as many as their CPUs leave room for. The list's ids must outlive the stream. */
+struct perf_stream *perf_stream_new(const struct id_list *processes, uint32_t collectors);
 /* Closes its feeds too. Accepts NULL. */
 void perf_stream_free(struct perf_stream *stream);
 /* Hands on what happened up to a moment that is past. */

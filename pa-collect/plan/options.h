@@ -23,6 +23,8 @@ enum { EXIT_STATUS_COUNT = 256 };
 enum exact_mode { EXACT_AUTO, EXACT_ALWAYS, EXACT_NEVER };
 
 /* Strings point into argv, and are NULL where the option was not given. */
+struct id_list;
+
 struct collect_options {
     enum collect_action action;
     char *const *words;   /* our options, and then the command */
@@ -40,9 +42,10 @@ struct collect_options {
     uint32_t only_pass; /* from 1; 0 for all of them */
     uint32_t repeat;
     int32_t region_level;
-    const char *attach_name; /* the program to wait for, or NULL */
-    uint32_t attach_pid;     /* or 0 */
-    uint32_t sample_rate_hz; /* 0 for the default */
+    const char *attach_name;          /* the program to wait for, or NULL */
+    const struct id_list *attach_all; /* with --attach all, that process and the others; or NULL */
+    uint32_t attach_pid;              /* or 0 */
+    uint32_t sample_rate_hz;          /* 0 for the default */
     uint64_t delay_ns;
     uint64_t duration_ns;   /* 0 for no limit */
     uint64_t interval_ns;   /* or 0 */

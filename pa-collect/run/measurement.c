@@ -55,6 +55,7 @@ static bool prepare(struct measurement *measurement, struct error *error)
         .method = planned->method,
         .child = &execution->child,
         .joins = planned->joined_pid != 0,
+        .all_joined = setup->options->attach_all,
         .collectors = setup_collectors_on_node(setup),
         .table = &execution->threads,
         .warnings = planned->is_exact ? &measurement->unheard : &execution->warnings,
@@ -178,8 +179,11 @@ static void follow_joined(struct measurement *measurement)
     const uint64_t end_ns = duration_ns ? clock_now_ns() + duration_ns : FOREVER_NS;
     for (;;) {
         const uint64_t rest_ns = update(measurement);
-        if (measurement->execution.threads.processes[0]->live_threads == 0 ||
-            signals_interruption() || clock_now_ns() >= end_ns)
+        const struct execution *execution = &measurement->execution;
+        const size_t live_threads = execution->following.all_joined
+                                        ? execution->threads.live_count
+                                        : execution->threads.processes[0]->live_threads;
+        if (live_threads == 0 || signals_interruption() || clock_now_ns() >= end_ns)
             return;
         signals_wait(0, amount_min(rest_ns, amount_less(end_ns, clock_now_ns())));
     }

@@ -45,8 +45,13 @@ static void announce_attaching(const struct collect_options *options, const char
     char *length = options->duration_ns
                        ? format_text("for %g s", clock_seconds(options->duration_ns))
                        : copy_text("until it ends or you press Ctrl-C");
-    message_print(MESSAGE_PROGRESS, "will sample process %u (%s) %s, saving to %s",
-                  options->attach_pid, options->command[0], length, folder);
+    if (options->attach_all)
+        message_print(MESSAGE_PROGRESS, "will sample %zu processes %s, saving to %s",
+                      options->attach_all->count,
+                      options->duration_ns ? length : "until you press Ctrl-C", folder);
+    else
+        message_print(MESSAGE_PROGRESS, "will sample process %u (%s) %s, saving to %s",
+                      options->attach_pid, options->command[0], length, folder);
     free(length);
 }
 

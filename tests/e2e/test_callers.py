@@ -211,3 +211,17 @@ def test_attaching_waits_for_a_name_and_tells_how_it_stands(sample, programs, tm
             assert "pass 1 has run for" in collector.stderr.readline()
         wait_until(lambda: collector.poll() is not None)
         assert (collector.returncode, server.returncode) == (0, 0)
+
+
+def test_attaching_to_all_samples_each_process(sample, pa_collect):
+    """In a PID namespace, "all" is only a shell and its two programs."""
+    sample.need_perf()
+    apart = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child", "--mount-proc"]
+    if subprocess.run([*apart, "true"], capture_output=True).returncode:
+        pytest.skip("no PID namespace can be made here")
+    script = 'yes > /dev/null & sleep 60 & "$0" -q -o "$1" --attach all --duration 0.2'
+    subprocess.run([*apart, "sh", "-c", script + "; exit $?", pa_collect, sample.folder],
+                   check=True, env={"PATH": "/usr/bin:/bin", "ASAN_OPTIONS": "detect_leaks=0"})
+    with open(next(sample.folder.glob("*.counts.csv"))) as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 3 and all(row["SAMPLES"] for row in rows)
