@@ -14,7 +14,6 @@ struct output_file {
     char *path;
     char *temporary_path;
     FILE *stream;
-    bool is_synced;
     struct output_file *volatile next;
 };
 
@@ -149,20 +148,22 @@ static bool take_name(const struct output_file *output, enum output_mode mode)
 
 bool output_file_sync(struct output_file *output, struct error *error)
 {
-    if (!output->is_synced)
-        output->is_synced = fflush(output->stream) == 0 && !ferror(output->stream) &&
-                            (fsync(fileno(output->stream)) == 0 || errno == EINVAL);
-    return output->is_synced || cannot_write(output->path, errno ? errno : EIO, error);
+    if (!output->stream)
+        return true;
+    if (fflush(output->stream) != 0 || ferror(output->stream) ||
+        (fsync(fileno(output->stream)) != 0 && errno != EINVAL))
+        return cannot_write(output->path, errno ? errno : EIO, error);
+    /* FAT refuses; no harm */
+    (void)fchmod(fileno(output->stream), permissions_for(output->path));
+    fclose(output->stream);
+    output->stream = NULL;
+    return true;
 }
 
 bool output_file_publish(struct output_file *output, enum output_mode mode, struct error *error)
 {
-    bool done = output_file_sync(output, error);
-    if (done) {
-        /* FAT refuses; no harm */
-        (void)fchmod(fileno(output->stream), permissions_for(output->path));
-        done = take_name(output, mode) || cannot_write(output->path, errno, error);
-    }
+    const bool done = output_file_sync(output, error) &&
+                      (take_name(output, mode) || cannot_write(output->path, errno, error));
     output_file_discard(output);
     return done;
 }

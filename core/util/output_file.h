@@ -16,7 +16,7 @@ FILE *output_file_stream(const struct output_file *output);
 /* For a library that wants to open the file itself. */
 const char *output_file_temporary_path(const struct output_file *output);
 
-/* Ends the writing. A file server may report a full disk only now, so sync all files of a set
+/* Closes the stream. A file server may report a full disk only now, so sync all files of a set
  * before publishing any. */
 bool output_file_sync(struct output_file *output, struct error *error);
 /* Syncs, and gives the file its name. Frees `output` either way. */

@@ -35,9 +35,18 @@ static bool store_model(const char *folder, const struct model *model, struct er
     return stored;
 }
 
+/* It is closed before the next is opened, since descriptors may be scarce. */
+static bool close_last(const struct drafts *drafts, struct error *error)
+{
+    return !drafts->count || output_file_sync(drafts->items[drafts->count - 1].file, error) ||
+           FAIL(error, "%s; --resume then runs the passes that are missing", error->text);
+}
+
 static FILE *add_draft(struct drafts *drafts, const char *stem, const char *suffix,
                        struct error *error)
 {
+    if (!close_last(drafts, error))
+        return NULL;
     struct draft *draft = APPEND(drafts->items, drafts->count);
     draft->path = format_text("%s%s", stem, suffix);
     draft->file = output_file_open(draft->path, error);
@@ -84,10 +93,7 @@ static bool draft_all(struct drafts *drafts, const char *stem, const struct pass
     if (!file)
         return false;
     run_info_write(files->info, output->row_count, file);
-    for (size_t i = 0; i < drafts->count; i++)
-        if (!output_file_sync(drafts->items[i].file, error))
-            return FAIL(error, "%s; --resume then runs the passes that are missing", error->text);
-    return true;
+    return close_last(drafts, error);
 }
 
 /* An earlier attempt may have had tables that this one lacks. */
