@@ -192,8 +192,8 @@ def table(path: Path, ranks: int = 1, threads: int = 4, regions: int = 1, interv
 
 
 def table_of_passes(path: Path, passes: int) -> None:
-    write_csv(path, [["pass", "time", "cycles", "instructions"],
-                     *([n, 1, about(2.8e9), about(5e9)] for n in range(passes))])
+    write_csv(path, [["pass", "time", *RATES],
+                     *([n, 1, *map(about, RATES.values())] for n in range(passes))])
 
 
 def likwid(path: Path, regions: int = 4, threads: int = 16) -> None:
