@@ -9,7 +9,12 @@
 #include <unistd.h>
 
 /* AddressSanitizer is told of a gap after each of an arena's objects, so it still sees overruns. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef __has_feature
+#define CLANG_HAS(feature) __has_feature(feature)
+#else
+#define CLANG_HAS(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || CLANG_HAS(address_sanitizer)
 #include <sanitizer/asan_interface.h>
 enum { ARENA_GAP = 8 };
 #else
