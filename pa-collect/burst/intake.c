@@ -57,8 +57,10 @@ static void take_count(void *context, struct execution_count count)
     burst->count_count++;
     burst->variety += (double)count.times * (double)count.times;
     burst->runs += (double)count.times;
-    if (block->end == END_INDIRECT || block->end == END_RETURN)
-        burst->lookups += count.is_of_idle_lanes ? 0 : (double)count.times;
+    const double runs = count.is_of_idle_lanes ? 0 : (double)count.times;
+    burst->code_bytes += runs * count.length;
+    burst->jumps += block->end == END_INDIRECT ? runs : 0;
+    burst->lookups += block->end == END_INDIRECT || block->end == END_RETURN ? runs : 0;
 }
 
 void intake_burst(struct burst_record *record, struct guest *guest, struct burst burst)

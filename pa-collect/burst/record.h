@@ -23,6 +23,8 @@ struct burst {
     double runs;            /* of blocks */
     double steps;           /* of their counters, which an unrolled loop has fewer of */
     double lookups;         /* of the targets of returns and other indirect branches */
+    double jumps;           /* the part of those that are no returns */
+    double code_bytes;      /* that it ran */
     double variety;         /* how many equally busy blocks would be as mixed as these were */
     size_t first_count;
     size_t count_count;

@@ -21,15 +21,17 @@
 /* The model of the slowdown. A lookup takes a few cycles. The CPU also has to learn its targets,
  * and the ways of all branches, anew at their new places, which costs where they are varied. */
 #define LEAST_DRAG 0.015
-#define MOST_DRAG 1.6
-#define LOOKUP_CYCLES 4.0
-#define VARIED_LOOKUP_CYCLES 18.0
+#define MOST_DRAG 1.9
+#define LOOKUP_CYCLES 4.5
+#define VARIED_LOOKUP_CYCLES 21.0
 #define BRANCH_DRAG 0.18
 /* What gives half of those costs: the variety of blocks, and counter steps in a cycle. */
 #define HALF_VARIETY 7.0
 #define HALF_STEPS 0.05
 /* That model's own scatter from program to program, as a share of the slowdown that it gives. */
 #define MODEL_DOUBT 0.28
+#define MISSED_JUMP_CYCLES 20.0
+#define USUAL_BYTES_PER_CYCLE 8.0
 #define LEAST_SCALE 0.25
 #define MOST_SCALE 6.0
 #define LEAST_DOUBT 0.075
@@ -50,6 +52,15 @@ static double drag_of(const struct burst *burst, double user_ns, double mhz)
                 LEAST_DRAG +
                     (LOOKUP_CYCLES + VARIED_LOOKUP_CYCLES * variety) * burst->lookups / cycles +
                     BRANCH_DRAG * variety * level_off(pow(burst->steps / cycles / HALF_STEPS, 2)));
+}
+
+/* Code that does little but jump through a table runs at the pace of the CPU's predictions, which
+ * for the translation may be several times better or worse. No model knows which. */
+static double doubt_of_jumps(const struct burst *burst, double user_ns, double mhz)
+{
+    const double cycles = user_ns * mhz / 1000;
+    const double unexplained = cycles - burst->code_bytes / USUAL_BYTES_PER_CYCLE;
+    return pow(fmax(0, fmin(MISSED_JUMP_CYCLES * burst->jumps, unexplained)) / cycles, 3);
 }
 
 static double user_time_of(const struct burst *burst, double fault_ns)
@@ -194,6 +205,7 @@ struct burst_time *timing_conclude(const struct burst_record *record,
                                    const struct thread_table *threads, double mhz)
 {
     struct burst_time *times = allocate(record->burst_count, sizeof *times);
+    mhz = mhz > 0 ? mhz : USUAL_MHZ;
     double *fault_costs_ns = timing_fault_costs(threads);
     double *drags = allocate(record->burst_count, sizeof *drags);
     for (size_t i = 0; i < record->burst_count; i++) {
@@ -206,7 +218,7 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         times[i] = (struct burst_time){user_ns, LEG_NS * burst->legs, blur_ns,
                                        timing_weight(burst, blur_ns, user_ns),
                                        fmin(0.4, LEG_DOUBT * in_legs)};
-        drags[i] = drag_of(burst, user_ns, mhz > 0 ? mhz : USUAL_MHZ);
+        drags[i] = drag_of(burst, user_ns, mhz);
     }
     struct hearing hearing = {record, threads, times, drags, NULL, 0};
     odometer_visit(record->odometer, hear, &hearing);
@@ -215,11 +227,14 @@ struct burst_time *timing_conclude(const struct burst_record *record,
     for (size_t i = 0; i < record->burst_count; i++) {
         const struct verdict verdict = agree(&hearing, i);
         const double slowdown = 1 + fmax(0, verdict.scale) * drags[i];
+        const double model_doubt =
+            hypot(1.8 * MODEL_DOUBT * drags[i] / slowdown,
+                  doubt_of_jumps(&record->bursts[i], times[i].native_ns, mhz));
         times[i].own_ns += times[i].native_ns * (1 - 1 / slowdown);
         times[i].native_ns /= slowdown;
         times[i].blur_ns /= slowdown;
         times[i].doubt =
-            hypot(hypot(LEAST_DOUBT, times[i].doubt), 1.8 * verdict.doubt * drags[i] / slowdown);
+            hypot(hypot(LEAST_DOUBT, times[i].doubt), model_doubt * verdict.doubt / MODEL_DOUBT);
     }
     free(hearing.verdicts);
     free(drags);
