@@ -29,7 +29,7 @@
 #define HALF_VARIETY 7.0
 #define HALF_STEPS 0.05
 /* That model's own scatter from program to program, as a share of the slowdown that it gives. */
-#define MODEL_DOUBT 0.28
+#define MODEL_DOUBT 0.22
 #define MISSED_JUMP_CYCLES 20.0
 #define USUAL_BYTES_PER_CYCLE 8.0
 #define LEAST_SCALE 0.25
