@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the findings against the examples, and prints the tables of docs/findings.md.
+"""Checks the findings against the examples.
 
 `tuning` runs each program of examples/tuning slow and fixed. `kernels` runs examples/kernels, whose
 first comments name a band. Other arguments pick programs by name. Fails if under 7 in 8 are right.
@@ -19,12 +19,12 @@ OF_THE_MACHINE = {"oversubscription", "machine_loss", "unbound_threads"}
 ACCESS = {"memory_bandwidth", "strided_access", "cache_thrashing", "gather_scatter"}
 FINDINGS_OF_BAND = {
     "load": ACCESS | {"memory_latency", "missing_prefetch", "cache_latency", "cache_bandwidth",
-                      "l1_latency", "load_waits"},
+                      "l1_latency", "load_waits", "tlb_misses", "store_forwarding"},
     "store": ACCESS | {"store_waits"},
-    "exec": {"dependency_chain", "divisions"},
+    "exec": {"dependency_chain", "divisions", "math_library"},
     "branch": {"branch_misses"},
     "sync": {"atomics", "lock_waits", "barrier_waits"},
-    "commit": {"instruction_limit", "fp_limit", "scalar_code"}}
+    "commit": {"instruction_limit", "fp_limit", "scalar_code", "call_overhead"}}
 
 
 def findings_of(source: Path, options: list[str], *arguments: str) -> list[Finding]:
@@ -51,8 +51,7 @@ def check_tuning(source: Path) -> bool:
     if not found:
         sys.exit(f"{source}:1: the first comment must start with 'Finding: ID.'")
     wanted = set(found[1].split(" or "))
-    slow, fixed = (findings_of(source, ["-l", "detail", "--exact", "always"], variant)
-                   for variant in ("slow", "fixed"))
+    slow, fixed = (findings_of(source, [], variant) for variant in ("slow", "fixed"))
     before, after = stake_of(slow[:2], wanted), stake_of(fixed, wanted)
     print(f"| `{source.stem}` | {names_of(slow)} | {before:.2f} | {after:.2f} |",
           "" if after < before else "miss", flush=True)

@@ -104,7 +104,7 @@ places:
     title: Time in copying and clearing
     when: place.is_library_call and here.in_copy
     evidence: [here.share]
-    cause: "{place} of {callee} takes {here.share} of the time. The routine is as fast as the caches allow."
+    cause: "{place} of {callee} takes {here.share} of the time."
     try: "Copy or clear less: swap pointers, work in place, or touch only the part that changed."
 
   clock_call:
@@ -126,7 +126,7 @@ places:
 
   false_sharing:
     finding: false_sharing
-    when: place.on_false_sharing >= 15 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.5 * here.issue, 1) or place.on_atomics >= 15)
+    when: place.on_false_sharing >= 15 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.3 * here.issue, 1) or place.on_atomics >= 15)
     speedup: if(place.on_atomics >= 15, 4, max(1.5, min(6, either(here.cycles / here.issue / 1.3, 3))))
     blames: shared
     evidence: [place.on_false_sharing, here.cycles, here.least]
@@ -203,7 +203,7 @@ places:
   pointer_chase:
     finding: memory_latency
     title: Each load waits for the one before
-    when: here.memory >= 30 and (place.has_pointer_chain or place.on_chased >= 20) and here.scattered_bytes > machine.l1_bytes and here.slowness >= 2
+    when: here.memory >= 30 and ((place.has_pointer_chain and place.on_irregular >= 15) or place.on_chased >= 20) and here.scattered_bytes > machine.l1_bytes and here.slowness >= 2
     share: here.memory
     speedup: min(20, here.cycles / (1.5 * here.least))
     blames: irregular
@@ -229,7 +229,10 @@ places:
   random_access:
     finding: memory_latency
     title: Random access misses the caches
-    when: here.is_scattered and here.scattered_bytes > machine.l2_bytes and here.slowness >= 2
+    # Where they overlap, a miss to memory costs 10 cycles or more, and one to L3 costs 3. Indices in order cost less.
+    when: >
+      here.is_scattered and here.scattered_bytes > machine.l2_bytes and here.slowness >= 2
+      and either(place.cycles - here.least >= min(4, place.irregular_accesses) * if(here.scattered_bytes > machine.l3_bytes, 10, 3), 1)
     share: here.memory
     speedup: min(6, here.cycles / (here.least + here.traffic_cycles + 3 * place.irregular_accesses))
     blames: irregular
@@ -256,12 +259,12 @@ places:
 
   memory_chain:
     finding: store_forwarding
-    when: place.has_memory_chain and here.chain >= here.issue and either(place.cycles >= 1.4 * here.issue, 1) and here.traffic_cycles < here.chain
+    when: place.has_memory_chain and here.chain >= here.issue and either(place.cycles >= max(1.4 * here.issue, 0.7 * here.chain), 1) and here.traffic_cycles < here.chain
     speedup: max(here.cycles, here.chain) / max(here.issue, here.chain - 4)
     blames: store
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
-      {place} takes {here.share} of the time. Each iteration stores a value{array? to {array}} and the next loads it again, probably because
+      {place} takes {here.share} of the time. Each iteration stores a value{array?  to {array}} and the next loads it again, probably because
       the compiler cannot rule out that pointers overlap. That chain takes {place.chain_cycles} cycles.
     try: Keep the value in a local variable and store it after the loop, or declare the pointers restrict.
 
@@ -382,6 +385,18 @@ places:
     try: >
       {here.reloads? Copy those variables to locals first. }{here.has_branches? Turn its conditions into selections, and test for errors afterwards. }Add
       restrict or omp simd, and build with -O3 -march=native{place.fp_divisions?  -fno-math-errno}{place.has_reduction?  -ffast-math}.
+
+  narrow_vectors:
+    finding: scalar_code
+    title: The vectors are narrower than the CPU's
+    when: >
+      place.is_innermost and here.is_scalar == 0 and place.vector_bits == 128 and measured_fp_peak_per_cycle > 10
+      and here.core >= 70 and here.traffic_cycles < 0.6 * here.cycles and here.is_chained == 0 and place.sequential_accesses > 0 and place.instructions < 100
+    speedup: min(2, here.cycles / here.traffic_cycles)
+    guess: true
+    evidence: [place.vector_bits, place.cycle.commit, here.cycles]
+    cause: "{place} takes {here.share} of the time. It uses vectors of 128 bits, and this CPU has wider ones."
+    try: Build with -O3 -march=native.
 
   cached_stream:
     finding: cache_bandwidth

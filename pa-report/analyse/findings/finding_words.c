@@ -11,10 +11,15 @@ static const double LEAST_SHARE = 1;
 /* Without its parameters, which in C++ can fill a line. */
 static const char *quoted(struct arena *arena, const char *name)
 {
-    const char *open = strchr(name + (*name == '('), '(');
-    const bool has_list = open && !starts_with(open, "(anonymous") && !strstr(name, "operator()");
-    AUTO_FREE char *bare =
-        format_text("%.*s", (int)(has_list ? (size_t)(open - name) : strlen(name)), name);
+    size_t length = strlen(name), depth = 0;
+    for (size_t at = length; strchr(name, ')') && at-- > 0;) {
+        depth += name[at] == ')';
+        if (name[at] == '(' && depth > 0 && --depth == 0) {
+            length = at ? at : length;
+            break;
+        }
+    }
+    AUTO_FREE char *bare = format_text("%.*s", (int)length, name);
     AUTO_FREE char *brief = shortened_copy(bare, LONGEST_NAME);
     return arena_format(arena, "`%s`", brief);
 }

@@ -9,6 +9,8 @@ static const double WIDEST_ERROR = 0.6;
 static const double LEAST_RUNS = 0.1;
 /* Of a group's time, the part that an array needs to be named. */
 static const double LEAST_ARRAY_PART = 0.1;
+/* A shorter stride than so many elements may skip nothing. */
+static const double MOST_UNROLLED = 16;
 
 struct tally {
     const struct place_survey *survey;
@@ -24,25 +26,27 @@ struct tally {
     size_t array_count;
 };
 
-/* Bursts see the strides that the registers do not show. */
+/* Bursts see the strides that the registers do not show, as through a table of rows. */
 static struct access_facts access_of(const struct tally *tally, uint32_t index)
 {
     const struct site *site = &tally->survey->code->sites[index];
     struct access_facts access = site->access;
     if (site->loop == NO_INDEX || !(site->load_bytes || site->store_bytes) ||
-        (access.motion != MOTION_UNKNOWN && access.motion != MOTION_COMPUTED))
+        site->kind == INSTRUCTION_BULK ||
+        (access.motion != MOTION_UNKNOWN && access.motion < MOTION_COMPUTED))
         return access;
     const struct site_work *work = &tally->survey->work->sites[index];
-    if (isnan(work->stride_bytes)) {
-        access.motion = work->is_watched ? MOTION_COMPUTED : access.motion;
-        return access;
-    }
+    const float bytes = fmaxf(site->load_bytes, site->store_bytes);
+    if (isnan(work->stride_bytes) && !access.motion && work->is_watched)
+        access.motion = MOTION_COMPUTED;
+    else if (work->stride_bytes == 0 && !access.motion)
+        access.motion = MOTION_FIXED;
+    else if (work->stride_bytes > 0 && work->stride_bytes <= MOST_UNROLLED * bytes)
+        access.motion = MOTION_SEQUENTIAL;
+    else if (work->stride_bytes > 0 && access.motion != MOTION_CHASED)
+        access.motion = MOTION_COLUMN;
     access.step_bytes = (float)work->stride_bytes;
-    access.used_bytes = fmaxf(site->load_bytes, site->store_bytes);
-    /* The loop may be unrolled, so only a long stride is sure to skip anything. */
-    access.motion = work->stride_bytes == 0                        ? MOTION_FIXED
-                    : work->stride_bytes <= 16 * access.used_bytes ? MOTION_SEQUENTIAL
-                                                                   : MOTION_COLUMN;
+    access.used_bytes = bytes;
     return access;
 }
 
@@ -242,7 +246,7 @@ static void describe_culprits(const struct tally *tally)
 {
     struct code_place *place = tally->place;
     double *figures = tally->figures;
-    for (enum culprit group = 0; group < CULPRIT_COUNT; group++) {
+    for (enum culprit group = CULPRIT_ACCESS; group <= CULPRIT_SHARED; group++) {
         double most = LEAST_ARRAY_PART * tally->seconds[group];
         for (size_t i = 0; i < tally->array_count; i++) {
             if (tally->arrays[i].seconds[group] > most) {
