@@ -160,20 +160,22 @@ static void find_starters(const struct thread_table *table)
     }
 }
 
-/* A logger, a watchdog or an unused pool shares no work. */
+/* A logger, a watchdog or an unused pool shares no work. But where even the busiest thread mostly
+ * waits, it may be for one that sleeps in I/O. */
 static void find_sleepers(const struct thread_table *table)
 {
     const struct followed_thread *busiest = roles_busiest_worker(table);
     const uint64_t busiest_ns = followed_thread_cpu_ns(busiest);
+    const uint64_t awake_ns = busiest_ns + amount_or_zero(busiest->usage.run_queue_ns);
     for (size_t i = 0; busiest_ns >= TRIVIAL_SHELL_NS && i < table->thread_count; i++) {
         struct followed_thread *thread = table->threads[i];
-        const uint64_t cpu_ns = followed_thread_cpu_ns(thread);
-        if (thread->role == ROLE_WORKER && thread != thread->process->main &&
-            cpu_ns * NEGLIGIBLE < amount_min(busiest_ns, thread->end_ns - thread->start_ns) &&
-            (thread->end_ns - thread->start_ns) * 2 > busiest_ns) {
+        const uint64_t life_ns = thread->end_ns - thread->start_ns;
+        thread->only_sleeps =
+            thread->role == ROLE_WORKER && thread != thread->process->main &&
+            followed_thread_cpu_ns(thread) * NEGLIGIBLE < amount_min(busiest_ns, life_ns) &&
+            2 * life_ns > busiest_ns && life_ns < 4 * awake_ns;
+        if (thread->only_sleeps)
             thread->role = ROLE_HELPER;
-            thread->only_sleeps = true;
-        }
     }
 }
 
