@@ -376,7 +376,9 @@ places:
     finding: scalar_code
     title: The loop is not vectorised
     when: here.could_vectorise and here.vector_gain >= 1.25
-    speedup: here.vector_gain
+    # A very long body runs out of registers, if the compiler takes it at all.
+    speedup: min(here.vector_gain, if(place.instructions > 200, 1.5, 100))
+    guess: place.instructions > 200
     evidence: [place.vector_share, here.lanes, here.cycles, place.trip_count]
     cause: >
       {place} takes {here.share} of the time. It works on one element at a time, where a vector holds {here.lanes}, and no iteration needs

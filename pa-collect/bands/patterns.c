@@ -127,8 +127,7 @@ static float most_lines_in_a_set(const struct walk *walk, const struct streams *
 static enum access_motion motion_apart_from_streams(const struct walk_step *step)
 {
     if (!step_has_stride(step))
-        return step->addresses[WALKED_ITERATIONS - 1].is_loaded ? MOTION_INDIRECT
-                                                                : MOTION_COMPUTED;
+        return step->addresses[WALKED_ITERATIONS - 1].is_loaded ? MOTION_INDIRECT : MOTION_COMPUTED;
     if (stride_of(step) == 0)
         return step->is->memory.on_stack ? MOTION_STACK : MOTION_FIXED;
     return MOTION_UNKNOWN;
@@ -173,8 +172,8 @@ static void describe_access(const struct loop *loop, const struct trace *trace, 
     struct access_facts *access = &node->access;
     if (stream) {
         access->motion = (double)stream->used >= DENSE * (double)stream->step ? MOTION_SEQUENTIAL
-                          : stream->columns.count >= FEWEST_COLUMNS            ? MOTION_COLUMN
-                                                                               : MOTION_FIELD;
+                         : stream->columns.count >= FEWEST_COLUMNS            ? MOTION_COLUMN
+                                                                              : MOTION_FIELD;
         access->step_bytes = (float)stream->step;
         access->used_bytes = (float)stream->used;
         node->part.stride_bytes = (float)stream->stride;
@@ -199,7 +198,7 @@ void patterns_describe_loop(const struct loop *loop, const void *context)
     struct streams streams = find_streams(loop, &walk);
     facts->lines_in_set = most_lines_in_a_set(&walk, &streams);
     for (size_t i = 0; i < walk.count; i++)
-        facts->blocked_loads += walk.steps[i].is_blocked;
+        facts->blocked_loads += walk.steps[i].is_blocked ? 1.0F : 0.0F;
     look_for_columns(&walk, &trace, &streams);
     for (size_t i = 0; i < walk.count; i++)
         describe_access(loop, &trace, walk.steps[i].member,

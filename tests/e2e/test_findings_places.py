@@ -158,7 +158,8 @@ places:
          cause: "{place}: {place.stride}"}""")
     assert [(row["id"], row["cause"], row["try"]) for row in
             table(report, "--thresholds", ours, write(tmp_path, [("all", COLUMN)]))] == [
-        ("tlb_misses", "The loop at a.c:41: 16,000 bytes", "AC line 40"), ("old", "if (x) {y}", "B")]
+        ("tlb_misses", "The loop at a.c:41: 16,000 bytes", "AC line 40"),
+        ("old", "if (x) {y}", "B")]
 
 
 @pytest.mark.parametrize("entry, words", [

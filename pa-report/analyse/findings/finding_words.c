@@ -107,22 +107,36 @@ static void add_number(struct text *text, double number)
                  *at);
 }
 
-/* As a sentence has it, with its unit: "16,000 bytes", "31 MB", "2.5". */
-static void text_add_figure(struct text *text, double number, const char *unit)
+static void add_size(struct text *text, double bytes)
 {
-    const bool is_size = same_text(unit, "B");
-    const bool is_bare = !*unit || same_text(unit, "count") || same_text(unit, "ratio");
+    static const struct {
+        double least, unit;
+        const char *name;
+    } sizes[] = {{1e9, 1e9, "GB"},
+                 {1e6, 1e6, "MB"},
+                 {1e5, 1e3, "kB"},
+                 {1.5, 1, "bytes"},
+                 {-INFINITY, 1, "byte"}};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(sizes) && bytes < sizes[i].least)
+        i++;
+    add_number(text, round(bytes) / sizes[i].unit);
+    text_add(text, " %s", sizes[i].name);
+}
+
+/* As a sentence has it, with its unit: "16,000 bytes", "31 MB", "2.5". */
+static void add_figure(struct text *text, double number, const char *unit)
+{
     if (same_text(unit, "s")) {
         text_add(text, "%.3g s", number);
-    } else if (is_size && number >= 1e5) {
-        add_number(text, number / (number >= 1e9 ? 1e9 : number >= 1e6 ? 1e6 : 1e3));
-        text_add_string(text, number >= 1e9 ? " GB" : number >= 1e6 ? " MB" : " kB");
+    } else if (same_text(unit, "B")) {
+        add_size(text, number);
     } else if (same_text(unit, "%")) {
         text_add(text, "%.0f%%", number);
     } else {
-        add_number(text, is_size ? round(number) : number);
-        if (!is_bare)
-            text_add(text, " %s", !is_size ? unit : round(number) == 1 ? "byte" : "bytes");
+        add_number(text, number);
+        if (word_index(unit, WORDS("", "count", "ratio")) < 0)
+            text_add(text, " %s", unit);
     }
 }
 
@@ -133,30 +147,41 @@ static const char *unit_of(const struct analysis *analysis, const struct formula
                                             : "";
 }
 
+static double number_of(const struct phrase *phrase, const struct subject *subject)
+{
+    return region_figure(subject->figures, phrase->figure, subject->judged).number;
+}
+
+static bool has_value(const struct phrase *phrase, const struct subject *subject)
+{
+    return phrase->figure ? fabs(number_of(phrase, subject)) > 0
+                          : subject->mentions[phrase->mention] != NULL;
+}
+
+static void add_value(struct text *text, const struct phrase *phrase, const struct subject *subject)
+{
+    if (phrase->figure && !isnan(number_of(phrase, subject)))
+        add_figure(text, number_of(phrase, subject), unit_of(subject->analysis, phrase->figure));
+    else if (!phrase->figure && subject->mentions[phrase->mention])
+        text_add_string(text, subject->mentions[phrase->mention]);
+    else
+        text_add_string(text, phrase->mention == MENTION_ARRAY ? "its data" : "n/a");
+}
+
 static const char *wording_fill(const struct wording *wording, const struct subject *subject,
                                 struct arena *arena)
 {
     struct text text = {0};
     for (size_t i = 0; i < wording->count; i++) {
         const struct phrase *phrase = &wording->phrases[i];
-        if (phrase->text) {
+        const bool is_first = text.length == 0;
+        if (phrase->text)
             text_add_string(&text, phrase->text);
-            continue;
-        }
-        const char *name = phrase->figure ? NULL : subject->mentions[phrase->mention];
-        const double number =
-            phrase->figure ? region_figure(subject->figures, phrase->figure, subject->judged).number
-                           : NAN;
-        const size_t start = text.length;
-        if (phrase->guarded)
-            i += name || fabs(number) > 0 ? 0 : phrase->guarded;
-        else if (!isnan(number))
-            text_add_figure(&text, number, unit_of(subject->analysis, phrase->figure));
-        else
-            text_add_string(&text, name                               ? name
-                                   : phrase->mention == MENTION_ARRAY ? "its data"
-                                                                      : "n/a");
-        if (start == 0 && text.length)
+        else if (!phrase->guarded)
+            add_value(&text, phrase, subject);
+        else if (!has_value(phrase, subject))
+            i += phrase->guarded;
+        if (is_first && text.length && phrase->mention == MENTION_PLACE && !phrase->text)
             *text.data = (char)toupper((unsigned char)*text.data);
     }
     /* A folded scalar ends with a line feed. */

@@ -20,7 +20,7 @@ bool wording_read(struct wording *wording, struct arena *arena, const struct nod
         const size_t plain = strcspn(at, find ? "{}" : "");
         wording->phrases[wording->count++].text = arena_format(arena, "%.*s", (int)plain, at);
         at += plain;
-        if (!*at && !depth)
+        if (!find || (!*at && !depth))
             return true;
         if (*at == '}' && depth) {
             depth--;

@@ -165,40 +165,45 @@ static double runs_of(const struct tally *tally, const struct place_member *memb
                                                                         : 0.5;
 }
 
+static void add_kind(struct tally *tally, uint32_t site, double runs, double seconds)
+{
+    double *figures = tally->figures;
+    const enum instruction_kind kind = tally->survey->code->sites[site].kind;
+    const double percent = 100 * seconds / figures[AT_SECONDS];
+    if (kind == INSTRUCTION_FP_DIVIDE || kind == INSTRUCTION_INT_DIVIDE) {
+        figures[kind == INSTRUCTION_FP_DIVIDE ? AT_FP_DIVISIONS : AT_INT_DIVISIONS] += runs;
+        figures[AT_ON_DIVISIONS] += percent;
+        blame(tally, CULPRIT_DIVISION, site, seconds);
+    } else if (kind == INSTRUCTION_CALL || kind == INSTRUCTION_INDIRECT_CALL) {
+        figures[AT_CALLS] += runs;
+        blame(tally, CULPRIT_CALL, site, seconds);
+    } else if (kind == INSTRUCTION_BRANCH) {
+        figures[AT_BRANCHES] += runs;
+        blame(tally, CULPRIT_BRANCH, site, seconds);
+    } else if (kind == INSTRUCTION_ATOMIC) {
+        figures[AT_ON_ATOMICS] += percent;
+    }
+    if (kind == INSTRUCTION_INDIRECT_CALL || kind == INSTRUCTION_INDIRECT_JUMP)
+        figures[AT_INDIRECT_CALLS] += runs;
+}
+
 static void add_member(struct tally *tally, const struct place_member *member)
 {
     const struct site *site = &tally->survey->code->sites[member->site];
     double *figures = tally->figures;
     const double runs = runs_of(tally, member);
     const double seconds = member->spot ? member->spot->seconds : 0;
-    const double percent = 100 * seconds / figures[AT_SECONDS];
-    const bool divides =
-        site->kind == INSTRUCTION_FP_DIVIDE || site->kind == INSTRUCTION_INT_DIVIDE;
-    const bool calls = site->kind == INSTRUCTION_CALL || site->kind == INSTRUCTION_INDIRECT_CALL;
+    if (runs == 0 && seconds == 0)
+        return;
     figures[AT_INSTRUCTIONS] += runs;
     figures[AT_FP_INSTRUCTIONS] += site->fp_ops ? runs : 0;
     figures[AT_FP_OPS] += runs * site->fp_ops;
-    figures[AT_FP_DIVISIONS] += site->kind == INSTRUCTION_FP_DIVIDE ? runs : 0;
-    figures[AT_INT_DIVISIONS] += site->kind == INSTRUCTION_INT_DIVIDE ? runs : 0;
-    figures[AT_BRANCHES] += site->kind == INSTRUCTION_BRANCH ? runs : 0;
-    figures[AT_CALLS] += calls ? runs : 0;
-    if (site->kind == INSTRUCTION_INDIRECT_CALL || site->kind == INSTRUCTION_INDIRECT_JUMP)
-        figures[AT_INDIRECT_CALLS] += runs;
-    figures[AT_ON_DIVISIONS] += divides ? percent : 0;
-    figures[AT_ON_ATOMICS] += site->kind == INSTRUCTION_ATOMIC ? percent : 0;
     tally->vectors += site->vector_bits ? runs : 0;
     tally->vector_fp += site->vector_bits && site->fp_ops ? runs : 0;
     if (runs >= LEAST_RUNS && (site->fp_ops || !figures[AT_FP_OPS]))
         figures[AT_VECTOR_BITS] = fmax(figures[AT_VECTOR_BITS], site->vector_bits);
-    if (runs == 0 && seconds == 0)
-        return;
     blame(tally, CULPRIT_ANY, member->site, seconds);
-    if (divides || calls || site->kind == INSTRUCTION_BRANCH)
-        blame(tally,
-              divides ? CULPRIT_DIVISION
-              : calls ? CULPRIT_CALL
-                      : CULPRIT_BRANCH,
-              member->site, seconds);
+    add_kind(tally, member->site, runs, seconds);
     if ((site->load_bytes || site->store_bytes) && site->kind < INSTRUCTION_BRANCH)
         add_access(tally, member->site, runs, seconds);
 }
@@ -297,7 +302,7 @@ void place_survey(const struct place_survey *survey, const struct place_member *
     figures[AT_VECTOR_SHARE] = figures[AT_FP_INSTRUCTIONS] > 0
                                    ? 100 * tally.vector_fp / figures[AT_FP_INSTRUCTIONS]
                                    : 100 * tally.vectors / figures[AT_INSTRUCTIONS];
-    figures[AT_ELEMENT_BYTES] = tally.access_bytes / tally.scalar_accesses;
+    figures[AT_ELEMENT_BYTES] = exp2(round(log2(tally.access_bytes / tally.scalar_accesses)));
     describe_culprits(&tally);
     free(tally.arrays);
 }

@@ -77,49 +77,57 @@ static uint32_t largest_substitute(const struct composer *composer, const struct
     return largest;
 }
 
+/* NO_INDEX if none has the `least` share. */
+static uint32_t largest_unnamed(const struct composer *composer, uint32_t tree, size_t row,
+                                const bool *is_named, double least)
+{
+    const struct model *model = composer->model;
+    uint32_t top = NO_INDEX;
+    for (uint32_t i = 0; i < model->metric_count; i++) {
+        const struct metric *band = &model->metrics[i];
+        const double value = band->tree == tree && band->parent == NO_INDEX
+                                 ? analysis_value(composer->analysis, band->share, row)
+                                 : NAN;
+        if (value >= least && !is_named[i]) {
+            least = value;
+            top = i;
+        }
+    }
+    return top;
+}
+
 static void add_largest_bands(const struct composer *composer, uint32_t tree, size_t row,
                               bool has_substitute, struct text *lead)
 {
     const struct model *model = composer->model;
+    const struct analysis *analysis = composer->analysis;
     AUTO_FREE bool *is_named = allocate(model->metric_count, sizeof *is_named);
     /* Where threads come and go, as under make, their absence is most of a mean and says nothing.
      */
     const uint32_t slack = model->trees[tree].slack;
     const double absent =
-        slack == NO_INDEX ? NAN
-                          : analysis_value(composer->analysis, model->metrics[slack].share, row);
+        slack == NO_INDEX ? NAN : analysis_value(analysis, model->metrics[slack].share, row);
     const bool leaves_out_slack = absent > MOST_SLACK && absent < 100;
-    const double whole = leaves_out_slack ? 100 - absent : 100;
+    const double percent = leaves_out_slack ? 1 - absent / 100 : 1; /* less is not worth naming */
+    const char *separator = leaves_out_slack ? ". While its threads exist: " : ": ";
     if (leaves_out_slack)
         is_named[slack] = true;
-    for (size_t named = 0; named < MOST_NAMED_BANDS; named++) {
-        uint32_t top = NO_INDEX;
-        double share = whole / 100; /* less is not worth naming */
-        for (uint32_t i = 0; i < model->metric_count; i++) {
-            const struct metric *band = &model->metrics[i];
-            const double value = band->tree == tree && band->parent == NO_INDEX
-                                     ? analysis_value(composer->analysis, band->share, row)
-                                     : NAN;
-            if (value >= share && !is_named[i]) {
-                share = value;
-                top = i;
-            }
-        }
+    for (size_t named = 0; named < MOST_NAMED_BANDS; named++, separator = ", ") {
+        const uint32_t top = largest_unnamed(composer, tree, row, is_named, percent);
         if (top == NO_INDEX)
             return;
         const uint32_t largest = model->metrics[most_telling(composer, top, row)].share;
-        if (model->metrics[model->metrics[largest].share_of].is_rest && share > 90) {
+        if (model->metrics[model->metrics[largest].share_of].is_rest &&
+            analysis_value(analysis, model->metrics[top].share, row) > 90) {
             if (!has_substitute)
                 text_add(lead, "; what was counted does not say where it goes");
             return;
         }
+        text_add(lead, "%s%s ", separator, model->metrics[largest].title);
         if (leaves_out_slack)
-            text_add(lead, "%s%s about %.1f%%",
-                     named ? ", " : ". While its threads exist: ", model->metrics[largest].title,
-                     100 * analysis_value(composer->analysis, largest, row) / whole);
+            text_add(lead, "about %.1f%%", analysis_value(analysis, largest, row) / percent);
         else
-            text_add(lead, "%s%s %s", named ? ", " : ": ", model->metrics[largest].title,
-                     metric_text(composer, largest, row));
+            text_add_string(lead, metric_text(composer, largest, row));
         is_named[top] = true;
     }
 }
