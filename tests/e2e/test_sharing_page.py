@@ -365,13 +365,14 @@ def test_the_page_invites_no_edit(tab):
 
 
 def test_a_pink_cell_leads_to_its_limit_and_the_sheet_counts_them(tab):
-    tab.open("job.html")
+    tab.open("job.html", width=390)
     tab.view("Cache")
     assert tab.texts(".breaches")[0].startswith(
         f"{len(tab.texts('.grid .breached'))} values breach a threshold: L1D miss rate (9)")
     hint = tab.hint_at(".grid .breached")
     tab.click(".grid .breached a", "")
     metric, side, limit, _, why = tab.texts("tr:has(.target) td")[:5]
+    assert tab.texts(".gap") == [why] and tab.is_in_sight(".gap span")
     assert (tab.texts("[aria-current=page]"), metric) == (["Thresholds"], "L1D miss rate")
     assert why and hint == f"Breaches its threshold: {side} {float(limit):g}{why}"
 

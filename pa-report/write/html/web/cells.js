@@ -54,13 +54,13 @@ function fillCell(element, cell) {
 }
 
 /**
- * How many values in these rows of a sheet are breaches, with a link to the first for each limit.
+ * How many values in these rows of a sheet are breaches, with a link to the first of each figure.
  * @param {number} sheet
  * @param {Table} grid
  * @param {Row[]} rows
  */
 function breachesView(sheet, grid, rows) {
-    /** @type {Map<number | undefined, {name: string, link: Link, count: number}>} */
+    /** @type {Map<string, {name: string, link: Link, count: number}>} */
     const found = new Map();
     for (const row of rows) {
         row.cells.forEach((cell, column) => {
@@ -69,9 +69,9 @@ function breachesView(sheet, grid, rows) {
             }
             const {meaning, title, section} = grid.columns[column];
             const name = meaning || row.place || !section ? title : cellAt(row, grid.keys - 1).text;
-            const entry = found.get(cell.limit) || {name, link: [sheet, grid.rows.indexOf(row), column], count: 0};
+            const entry = found.get(name) || {name, link: [sheet, grid.rows.indexOf(row), column], count: 0};
             entry.count++;
-            found.set(cell.limit, entry);
+            found.set(name, entry);
         });
     }
     const entries = [...found.values()];

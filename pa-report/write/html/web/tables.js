@@ -106,6 +106,16 @@ class TableView {
     }
 
     /**
+     * A number or a short word means little without its heading.
+     * @param {Row} row
+     * @param {number} index
+     */
+    keyWords(row, index) {
+        const {text} = cellAt(row, index);
+        return /^(\d+|.{1,3})$/.test(text) ? `${this.table.columns[index].title} ${text}` : text;
+    }
+
+    /**
      * @param {Row} row
      * @param {number} index
      */
@@ -120,7 +130,7 @@ class TableView {
             element.append(row.place ? make("span", "", linkTo({place: row.place.id}, row.place.name))
                 : fillCell(make("span", text.startsWith("↳") ? "callee" : ""), {...cell, depth: 0, text}));
             if (keys.length) {
-                element.append(make("small", "quiet", keys.map(key => cellAt(row, key).text).join(" · ")));
+                element.append(make("small", "quiet", keys.map(key => this.keyWords(row, key)).join(" · ")));
             }
             element.style.paddingLeft = depth ? `calc(0.6rem + ${depth} * min(1rem, 1.5vw))` : "";
             return element;
@@ -131,13 +141,26 @@ class TableView {
     }
 
     /**
-     * Names the file whose lines follow.
-     * @param {Row | undefined} next
+     * A line across the table, such as the name of the file whose lines follow.
+     * @param {string} text
      */
-    gapView(next) {
-        const cell = make("td", "", make("span", "", next ? cellAt(next, 0).text : ""));
+    gapView(text) {
+        const cell = make("td", "", make("span", "", text));
         cell.colSpan = this.columns.length;
         return make("tr", "gap subtotal", cell);
+    }
+
+    /**
+     * On a phone the row's sentence, such as a limit's reason, is off the screen, so it is repeated below.
+     * @param {HTMLTableRowElement} line
+     * @param {number} column
+     */
+    markTarget(line, column) {
+        const sentence = this.isNarrow && line.querySelector(".prose")?.textContent;
+        line.cells[Math.max(0, this.columns.indexOf(column))]?.classList.add("target");
+        if (sentence) {
+            line.after(this.gapView(sentence));
+        }
     }
 
     /**
@@ -150,12 +173,12 @@ class TableView {
         const end = Math.min(this.ordered.length, start + Math.ceil(20000 / this.columns.length));
         for (; this.shown < end; this.shown++) {
             const row = this.ordered[this.shown];
-            const line = isBlank(row) ? this.gapView(this.ordered[this.shown + 1])
+            const line = isBlank(row) ? this.gapView(cellAt(this.ordered[this.shown + 1] || row, 0).text)
                 : make("tr", row.weight, ...this.columns.map(index => this.cellView(row, index)));
-            if (row === target) {
-                line.cells[Math.max(0, this.columns.indexOf(route.column ?? 0))]?.classList.add("target");
-            }
             this.body.append(line);
+            if (row === target) {
+                this.markTarget(line, route.column ?? 0);
+            }
         }
         this.more.textContent = `Show more of the ${this.ordered.length - this.shown} other rows`;
         this.more.hidden = this.shown === this.ordered.length;
@@ -177,7 +200,7 @@ class TableView {
                 heading.setAttribute("aria-sort", falls ? "descending" : "ascending");
             }
         });
-        this.body.replaceChildren(...this.code >= 0 && column === undefined ? [this.gapView(this.rows[0])] : []);
+        this.body.replaceChildren(...this.code >= 0 && column === undefined ? [this.gapView(cellAt(this.rows[0], 0).text)] : []);
         this.shown = 0;
         this.extend(this.isGrid ? this.ordered.indexOf(this.table.rows[route.row ?? -1]) + 1 : 0);
     }
