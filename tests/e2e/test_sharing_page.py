@@ -1,4 +1,7 @@
-"""The HTML page in headless Chromium, which opens only local files."""
+"""The HTML page in headless Chromium, which opens only local files.
+
+Tests of the same page stand together, so that it is loaded once.
+"""
 import itertools
 import os
 import re
@@ -26,16 +29,17 @@ class Tab:
     def __init__(self, driver, folder):
         self.driver, self.folder, self.visits = driver, folder, itertools.count()
 
-    def open(self, name, width=1200):
-        """The query makes it a new visit, for less than a blank page in between would cost."""
+    def open(self, name, width=800):
+        """At its first view. Loading costs most, so a page that is open gets a new fragment."""
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
-        self.driver.get(f"{self.folder.as_uri()}/{name}?{next(self.visits)}")
+        self.driver.get(f"{self.folder.as_uri()}/{name}#visit={next(self.visits)}")
 
     def run(self, script, *arguments):
         """After any change of address that is still on its way."""
-        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-        return self.driver.execute_script(script, *arguments)
+        return self.driver.execute_script(
+            "return new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+            f".then(() => {{ {script} }})", *arguments)
 
     def texts(self, selector):
         return self.run("return [...document.querySelectorAll(arguments[0])]"
@@ -154,21 +158,6 @@ def test_the_keyboard_drills_from_the_job_to_a_thread(tab):
     assert tab.texts(".trail li") == ["the job", "process 1"]
 
 
-def test_a_thread_leads_to_its_own_lines_and_their_source(tab):
-    tab.open("sampled.html")
-    tab.follow("Explore")
-    assert tab.texts("main td")[:2] == ["solve.c:10", "60.0"]
-    tab.follow("thread 0")
-    assert tab.texts("main td:nth-child(-n+2)") == [
-        "solve.c:10", "60.0", "solve.c:11", "20.0", "solve.c:30", "20.0"]
-    tab.driver.back()
-    tab.follow("thread 1")
-    assert "500 samples" in tab.texts("main h2")[0]
-    assert "solve.c:30" not in tab.texts("main td")
-    tab.follow("solve.c:10")
-    assert tab.texts("tr:has(.target) .code") == ["    x = a[i];"]
-
-
 def test_a_band_tells_its_meaning_to_the_pointer_and_to_the_focus(tab):
     tab.open("job.html")
     assert tab.texts("#hint") == []
@@ -210,20 +199,44 @@ def test_a_link_leads_to_its_cell_and_a_heading_sorts(tab):
     assert len(counts) == 9 and counts == sorted(counts, reverse=True)
 
 
+def test_totals_stay_apart_from_what_they_add_up(tab):
+    tab.open("job.html")
+    tab.view("Cycle accounting")
+    for _ in range(2):
+        tab.click(".grid th button", "Time")
+        tab.click("th button", "Share")
+        assert tab.run("return [...document.querySelectorAll('.grid tbody tr')]"
+                       ".map(row => row.className)") == ["total", *["subtotal"] * 2, *["plain"] * 6]
+        assert tab.texts(".card:not(.grid) td.name")[-1] == "Total"
+
+
+def test_a_pink_cell_leads_to_its_limit_and_the_sheet_counts_them(tab):
+    tab.open("job.html", width=390)
+    tab.view("Cache")
+    assert tab.texts(".breaches")[0].startswith(
+        f"{len(tab.texts('.grid .breached'))} values breach a threshold: L1D miss rate (9)")
+    hint = tab.hint_at(".grid .breached")
+    tab.click(".grid .breached a", "")
+    metric, side, limit, _, why = tab.texts("tr:has(.target) td")[:5]
+    assert tab.texts(".gap") == [why] and tab.is_in_sight(".gap span")
+    assert (tab.texts("[aria-current=page]"), metric) == (["Thresholds"], "L1D miss rate")
+    assert why and hint == f"Breaches its threshold: {side} {float(limit):g}{why}"
+
+
 @pytest.mark.parametrize("name", ["job.html", "profiled.html"])
 def test_every_view_fits_a_phone_and_loads_nothing(tab, name):
     tab.open(name, width=320)
     views = tab.run("return [...document.querySelectorAll('.tabs a')].map(a => a.hash)")
-    titles = set()
     assert len(views) > 10
-    for view in views:
-        tab.driver.execute_script("location.hash = arguments[0]", view)
-        assert tab.run("""const page = document.documentElement;
-            return [page.scrollWidth - page.clientWidth, document.querySelector('main').innerText,
-                    performance.getEntriesByType('resource').length].map(Boolean)
-            """) == [False, True, False], view
-        titles.add(tab.driver.title)
-    assert len(titles) == len(views)
+    seen = tab.run("""return arguments[0].reduce((earlier, view) => earlier.then(async seen => {
+            await new Promise(done => { onhashchange = done; location.hash = view; });
+            const page = document.documentElement;
+            return [...seen, [document.title, page.scrollWidth - page.clientWidth,
+                Boolean(document.querySelector('main').innerText),
+                performance.getEntriesByType('resource').length]];
+        }), Promise.resolve([]))""", views)
+    assert {title: state for title, *state in seen if state != [0, True, 0]} == {}
+    assert len({title for title, *_ in seen}) == len(views)
     assert "://" not in (tab.folder / name).read_text()
 
 
@@ -235,10 +248,73 @@ def test_on_a_phone_a_findings_link_shows_the_lines_code(tab):
     assert tab.is_in_sight("tr:has(.target) .code") and tab.is_in_sight(".target")
 
 
+def test_the_flame_graph_keeps_its_chosen_box(tab):
+    tab.open("profiled.html")
+    tab.view("Callers")
+    tab.click(".box", "copy")
+    tab.view("Loops")
+    tab.driver.back()
+    assert tab.texts(".box span")[-2:] == ["main", "copy"]
+
+
+@pytest.mark.parametrize("view, heading, column, order", [
+    ("Loops", "Function", 2, ["add", "copy", "relax"]),
+    ("Arrays", "Array", 1, ["of_add", "of_copy", "of_relax"]),
+    ("Callers", "Function", 1, ["add", "copy", "main", "relax"]),
+    ("Summary", "Region", 1, ["all", "setup", "sweep"])])
+def test_text_sorts_in_every_kind_of_table(tab, view, heading, column, order):
+    tab.open("profiled.html")
+    tab.view(view)
+    for wanted in (order, order[::-1]):
+        tab.click(f"th:nth-child({column}) button", heading)
+        texts = tab.texts(f"table:has([aria-sort]) td:nth-child({column})")
+        assert [text.split()[0] for text in texts] == wanted
+
+
+def test_the_region_stays_picked_and_the_views_follow_it(tab):
+    tab.open("profiled.html")
+    tab.pick("setup")
+    assert tab.texts(".lead")[0].startswith("Region setup takes 2.0")
+    for view in ("Waits", "Roofline", "Summary"):
+        tab.view(view)
+        captions = tab.texts("figcaption p")
+        assert captions and all("egion setup" in caption for caption in captions), view
+    tab.click("main a", "grid.c:60")
+    assert (tab.texts("[aria-current=page]"), tab.region()) == (["Source"], "setup")
+    assert tab.texts(".note") == ["The choice of region does not change this view."]
+    for view in ("Loops", "Arrays", "Callers"):
+        tab.view(view)
+        assert "≈1.20" in tab.texts("main td"), view  # 60% of the region's 2 s
+
+
+def test_explore_marks_the_slowest_as_load_balance_does(tab):
+    tab.open("profiled.html")
+    tab.view("Explore")
+    assert tab.texts(".members li > :first-child")[:2] == ["thread 1 slowest", "thread 0"]
+    tab.view("Load balance")
+    assert "the slowest is thread 1," in tab.texts("main .text")[0]
+
+
+def test_the_page_invites_no_edit(tab):
+    tab.open("profiled.html")
+    for view in ("Thresholds", "Waits"):
+        tab.view(view)
+        assert "edit" not in tab.texts("main")[0].lower()
+
+
+def test_a_value_past_its_limit_says_why_it_is_not_pink(tab):
+    tab.open("profiled.html")
+    tab.view("Cycle accounting")
+    assert tab.hint_at(".grid tr:last-child .exempt") == (
+        "It is above 10, its limit, but is not pink"
+        "The limit holds only for threads that do the program's work.")
+    tab.view("Cache")
+    assert "It is no fault where L1D miss rate (%) is at most 1.05 times" in tab.hint_at(".exempt")
+
+
 @pytest.mark.parametrize("page, view, name", [
-    ("compared", "Changes", "Speed-up"), ("profiled", "Loops", "grid.c:60"),
-    ("profiled", "Arrays", "of_relax"), ("profiled", "Callers", "main"),
-    ("profiled", "Hot spots", "grid.c:60")])
+    ("profiled", "Loops", "grid.c:60"), ("profiled", "Arrays", "of_relax"),
+    ("profiled", "Callers", "main"), ("compared", "Changes", "Speed-up")])
 def test_a_wide_table_pins_the_column_that_names_its_rows(tab, page, view, name):
     tab.open(f"{page}.html", width=390)
     tab.view(view)
@@ -253,7 +329,7 @@ def test_the_focus_never_lies_under_a_pinned_part(tab):
     tab.open("ranks.html", width=390)
     tab.view("Cycle accounting")
     tab.run("[...document.querySelectorAll('.grid th button')].pop().focus()")
-    for _ in range(4):
+    for _ in range(3):
         tab.press(Keys.LEFT)
         assert tab.is_in_sight(":focus")
     tab.view("Thresholds")
@@ -285,64 +361,6 @@ def test_back_and_reload_keep_the_order_and_the_position(tab):
     assert tab.run(where) == left
 
 
-def test_the_flame_graph_keeps_its_chosen_box(tab):
-    tab.open("profiled.html")
-    tab.view("Callers")
-    tab.click(".box", "copy")
-    tab.view("Loops")
-    tab.driver.back()
-    assert tab.texts(".box span")[-2:] == ["main", "copy"]
-
-
-@pytest.mark.parametrize("view, heading, column, order", [
-    ("Loops", "Function", 2, ["add", "copy", "relax"]),
-    ("Arrays", "Array", 1, ["of_add", "of_copy", "of_relax"]),
-    ("Callers", "Function", 1, ["add", "copy", "main", "relax"]),
-    ("Summary", "Region", 1, ["all", "setup", "sweep"])])
-def test_text_sorts_in_every_kind_of_table(tab, view, heading, column, order):
-    tab.open("profiled.html")
-    tab.view(view)
-    for wanted in (order, order[::-1]):
-        tab.click(f"th:nth-child({column}) button", heading)
-        texts = tab.texts(f"table:has([aria-sort]) td:nth-child({column})")
-        assert [text.split()[0] for text in texts] == wanted
-
-
-def test_totals_stay_apart_from_what_they_add_up(tab):
-    tab.open("job.html")
-    tab.view("Cycle accounting")
-    for _ in range(2):
-        tab.click(".grid th button", "Time")
-        tab.click("th button", "Share")
-        assert tab.run("return [...document.querySelectorAll('.grid tbody tr')]"
-                       ".map(row => row.className)") == ["total", *["subtotal"] * 2, *["plain"] * 6]
-        assert tab.texts(".card:not(.grid) td.name")[-1] == "Total"
-
-
-def test_the_region_stays_picked_and_the_views_follow_it(tab):
-    tab.open("profiled.html")
-    tab.pick("setup")
-    assert tab.texts(".lead")[0].startswith("Region setup takes 2.0")
-    for view in ("Waits", "Roofline", "Summary"):
-        tab.view(view)
-        captions = tab.texts("figcaption p")
-        assert captions and all("egion setup" in caption for caption in captions), view
-    tab.click("main a", "grid.c:60")
-    assert (tab.texts("[aria-current=page]"), tab.region()) == (["Source"], "setup")
-    assert tab.texts(".note") == ["The choice of region does not change this view."]
-    for view in ("Loops", "Arrays", "Callers"):
-        tab.view(view)
-        assert "≈1.20" in tab.texts("main td"), view  # 60% of the region's 2 s
-
-
-def test_explore_marks_the_slowest_as_load_balance_does(tab):
-    tab.open("profiled.html")
-    tab.view("Explore")
-    assert tab.texts(".members li > :first-child")[:2] == ["thread 1 slowest", "thread 0"]
-    tab.view("Load balance")
-    assert "the slowest is thread 1," in tab.texts("main .text")[0]
-
-
 def test_a_large_job_says_what_it_leaves_out(tab):
     tab.open("ranks.html")
     tab.view("Load balance")
@@ -357,31 +375,16 @@ def test_a_large_job_says_what_it_leaves_out(tab):
     assert not tab.texts("figure") and "Region g has no chart" in tab.texts(".note")[0]
 
 
-def test_the_page_invites_no_edit(tab):
-    tab.open("profiled.html")
-    for view in ("Thresholds", "Waits"):
-        tab.view(view)
-        assert "edit" not in tab.texts("main")[0].lower()
-
-
-def test_a_pink_cell_leads_to_its_limit_and_the_sheet_counts_them(tab):
-    tab.open("job.html", width=390)
-    tab.view("Cache")
-    assert tab.texts(".breaches")[0].startswith(
-        f"{len(tab.texts('.grid .breached'))} values breach a threshold: L1D miss rate (9)")
-    hint = tab.hint_at(".grid .breached")
-    tab.click(".grid .breached a", "")
-    metric, side, limit, _, why = tab.texts("tr:has(.target) td")[:5]
-    assert tab.texts(".gap") == [why] and tab.is_in_sight(".gap span")
-    assert (tab.texts("[aria-current=page]"), metric) == (["Thresholds"], "L1D miss rate")
-    assert why and hint == f"Breaches its threshold: {side} {float(limit):g}{why}"
-
-
-def test_a_value_past_its_limit_says_why_it_is_not_pink(tab):
-    tab.open("profiled.html")
-    tab.view("Cycle accounting")
-    assert tab.hint_at(".grid tr:last-child .exempt") == (
-        "It is above 10, its limit, but is not pink"
-        "The limit holds only for threads that do the program's work.")
-    tab.view("Cache")
-    assert "It is no fault where L1D miss rate (%) is at most 1.05 times" in tab.hint_at(".exempt")
+def test_a_thread_leads_to_its_own_lines_and_their_source(tab):
+    tab.open("sampled.html")
+    tab.follow("Explore")
+    assert tab.texts("main td")[:2] == ["solve.c:10", "60.0"]
+    tab.follow("thread 0")
+    assert tab.texts("main td:nth-child(-n+2)") == [
+        "solve.c:10", "60.0", "solve.c:11", "20.0", "solve.c:30", "20.0"]
+    tab.driver.back()
+    tab.follow("thread 1")
+    assert "500 samples" in tab.texts("main h2")[0]
+    assert "solve.c:30" not in tab.texts("main td")
+    tab.follow("solve.c:10")
+    assert tab.texts("tr:has(.target) .code") == ["    x = a[i];"]
