@@ -72,9 +72,9 @@ class Tab:
         self.click(".tabs a", name)
 
     def hint_at(self, selector):
-        self.run("document.querySelector(arguments[0])"
-                 ".dispatchEvent(new MouseEvent('mouseover', {bubbles: true}))", selector)
-        return self.driver.execute_script("return document.querySelector('#hint').textContent")
+        return self.run("document.querySelector(arguments[0])"
+                        ".dispatchEvent(new MouseEvent('mouseover', {bubbles: true}));"
+                        "return document.querySelector('#hint').textContent", selector)
 
     def is_in_sight(self, selector):
         """Both its ends are on the screen, and nothing lies over them."""
@@ -165,6 +165,7 @@ def test_a_band_tells_its_meaning_to_the_pointer_and_to_the_focus(tab):
     tab.run("arguments[0].scrollIntoView({block: 'center'})", band)
     webdriver.ActionChains(tab.driver, duration=0).move_to_element(band).perform()
     assert "Four instructions completed" in tab.texts("#hint")[0]
+    tab.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": "mouseMoved", "x": 0, "y": 0})
     tab.run("arguments[0].focus()", band)
     tab.press(Keys.RIGHT, Keys.UP)
     assert re.match(r"0\.0: Commit 3 [\d.]+ sThree instructions", tab.texts("#hint")[0])
