@@ -69,7 +69,7 @@ static size_t decode_before(struct code_place place, struct instruction before[M
             before[1] = count ? before[0] : is;
             before[0] = is;
         }
-        if (at == place.address)
+        if (count && at == place.address)
             return MOST_PAST_VIEWS;
     }
     return 0;

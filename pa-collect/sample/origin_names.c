@@ -225,7 +225,8 @@ static bool step_out_of_wrappers(struct namer *namer)
 static struct named_array array_of(const struct chain *chain, struct arena *arena)
 {
     if (chain->chosen == chain->count)
-        return (struct named_array){.function = chain->links[chain->plain % chain->count].function};
+        return (struct named_array){
+            .function = chain->plain < chain->count ? chain->links[chain->plain].function : NULL};
     const struct link *link = &chain->links[chain->chosen];
     struct named_array array = {.function = link->function, .line = link->call.line};
     const struct data_symbol *global = global_holder(chain);

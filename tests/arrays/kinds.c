@@ -25,12 +25,12 @@ __attribute__((noinline)) static void *checked(size_t bytes)
 __attribute__((noinline)) static void chase(void)
 {
     enum { NODES = 1 << 17, STEP = 40503 };
-    static struct node *nodes[NODES];
+    static struct node *places[NODES];
     for (size_t i = 0; i < NODES; i++)
-        nodes[i] = malloc(sizeof **nodes); /* nodes */
+        places[i] = malloc(sizeof **places); /* nodes */
     for (size_t i = 0; i < NODES; i++)
-        nodes[i]->next = nodes[(i + STEP) % NODES];
-    const struct node *node = *nodes;
+        places[i]->next = places[(i + STEP) % NODES];
+    const struct node *node = *places;
     PHASE
     for (int i = 0; i < 100000; i++)
         node = node->next;
@@ -54,8 +54,7 @@ __attribute__((noinline)) static void on_stack(void)
 int main(void)
 {
     gather(table);
-    free(malloc(2 * BYTES * (sink != 1))); /* from now on glibc reuses addresses */
-    uint64_t *first = malloc(BYTES);       /* first */
+    uint64_t *first = malloc(BYTES); /* first */
     gather(first);
     free(first);
     uint64_t *second = checked(BYTES); /* second */

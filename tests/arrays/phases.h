@@ -20,6 +20,13 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* The collector reads a process's log only while it lives, and may be slow to. */
+__attribute__((destructor)) static void linger(void)
+{
+    const struct timespec rest = {0, 300000000};
+    nanosleep(&rest, NULL);
+}
+
 /* One function for all arrays, so that only the address can tell them apart. */
 __attribute__((noinline)) static void gather(uint64_t *words)
 {

@@ -6,7 +6,7 @@
 #include "core/util/text.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 
-enum { MOST_REGIONS = 12, MOST_LINES = 40, LONGEST_NAME = 36 };
+enum { MOST_REGIONS = 12, MOST_LINES = 40, LONGEST_NAME = 36, LONGEST_BRIEF_NAME = 20 };
 
 /* In percent. */
 static const double LEAST_SHARE = 0.1;
@@ -55,10 +55,10 @@ static void add_columns(const struct layout *layout, struct table *table)
     table_add_column(table, "Array", "");
     table->key_columns = table->column_count;
     add_column(table, "From", "", "The line that allocates or declares it.", false);
-    add_column(table, "Size", "MiB", "The most that one process held at once.", false);
-    add_column(table, "CPU time", "s", "Of the instructions that touch it.", false);
+    add_column(table, "Size", "B", "The most that one process held at once.", false);
+    add_column(table, "Time", "s", "The CPU time of the instructions that touch it.", false);
     add_column(table, "Share", "%", "Of the region's samples.", false);
-    add_column(table, "Pattern", "", "How most of that time walks through it.", false);
+    add_column(table, "Pattern", "", "How most of that time walks through it.", is_brief);
     add_column(table, "Main band", "", NULL, is_brief);
     add_column(table, "Kind", "", "Nodes are many small heap blocks.", is_brief);
     if (layout->has_sharing) {
@@ -70,15 +70,14 @@ static void add_columns(const struct layout *layout, struct table *table)
     if (is_brief)
         return;
     add_column(table, "Blocks", "", "How many allocations make up its size.", false);
-    add_column(table, "Span", "MiB", "The pages that one instruction of one thread goes over.",
+    add_column(table, "Span", "B", "The pages that one instruction of one thread goes over.",
                false);
     add_column(table, "Hottest use", "", NULL, false);
 }
 
 static struct cell size_cell(double bytes, enum basis basis)
 {
-    const double mebibytes = bytes / (1 << 20);
-    return bytes > 0 ? based_cell(mebibytes, decimals_for(mebibytes), basis) : text_cell("");
+    return bytes > 0 ? based_cell(bytes, 0, basis) : text_cell("");
 }
 
 static const char *describe_pattern(const struct composer *composer,
@@ -113,7 +112,8 @@ static void add_line(const struct layout *layout, struct table *table, const cha
     struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
     if (layout->region_count > 1)
         *cell++ = text_cell(region);
-    *cell++ = text_cell(shortened(composer, line->label, LONGEST_NAME));
+    *cell++ = text_cell(
+        shortened(composer, line->label, layout->is_brief ? LONGEST_BRIEF_NAME : LONGEST_NAME));
     *cell++ = text_cell(line->place);
     *cell++ = size_cell((double)array->bytes, basis);
     *cell++ = based_cell(usage->seconds, decimals_for(usage->seconds), BASIS_ESTIMATED);
