@@ -1,4 +1,6 @@
 /* pa-report: read, analyse, write. */
+#include <unistd.h>
+
 #include "core/util/output_file.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/gate.h"
@@ -26,7 +28,18 @@ static bool lacks_many_passes(const struct report *report)
     return report->analysis->joined.missing_pass_count > MOST_MISSING_PASS_LINES;
 }
 
-static void print_notes(const struct report_set *set)
+/* Whether the Summary, which starts by saying that a run is partial, shares the screen. */
+static bool shows_summary(const struct report_set *set, const struct options *options)
+{
+    for (size_t i = 0; i < options->output_count; i++)
+        if (!options->outputs[i].path && options->outputs[i].format == FORMAT_TEXT &&
+            options->outputs[i].table == TABLE_VALUES)
+            return set->count == 1 && !set->items->template->is_survey && isatty(STDOUT_FILENO) &&
+                   isatty(STDERR_FILENO);
+    return false;
+}
+
+static void print_notes(const struct report_set *set, bool skips_first_partial)
 {
     size_t count;
     AUTO_FREE struct shared_note *notes = report_set_notes(set, &count);
@@ -35,6 +48,10 @@ static void print_notes(const struct report_set *set)
         const enum note_kind kind = shared->note->kind;
         if (kind != NOTE_WARNING && (kind != NOTE_MISSING_PASS || lacks_many_passes(shared->first)))
             continue;
+        if (skips_first_partial && shared->note->is_partial) {
+            skips_first_partial = false;
+            continue;
+        }
         AUTO_FREE char *runs = shared_note_runs(set, shared);
         say(kind == NOTE_WARNING ? "warning: " : "", set->count > 1 ? runs : NULL,
             shared->note->text);
@@ -83,7 +100,7 @@ static bool write_reports(struct options *options, const struct report_set *set,
     if (!outputs_write(set, options->outputs, options->output_count, error))
         return false;
     status_line_end();
-    print_notes(set);
+    print_notes(set, shows_summary(set, options));
     for (size_t i = 0; i < set->count; i++)
         print_gaps(&set->items[i], set->count > 1 ? set->items[i].analysis->run->label : NULL);
     print_advice(set->items[0].analysis->run);

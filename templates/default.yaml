@@ -101,6 +101,36 @@ colours:
   barrier_wait_time: "#16406F"
   lock_wait_time: "#EE8A1E"
 
+# For tiles and the sheet Report.
+percent_of:
+  fp_peak_ratio: the peak
+  simd_rate: instructions
+  simd_fp_rate: FP instructions
+  simd_int_rate: integer instructions
+  simd_load_store_rate: accesses
+  l1_busy: cycles
+  l2_busy: cycles
+  mem_busy: the peak
+  l1i_miss_rate: instructions
+  l1d_miss_rate: accesses
+  l1d_miss_demand: L1D misses
+  l1d_miss_hwpf: L1D misses
+  l1d_miss_swpf: L1D misses
+  l2_miss_rate: accesses
+  l2_miss_demand: L2 misses
+  l2_miss_pf: L2 misses
+  l2_miss_hwpf: L2 misses
+  l2_miss_swpf: L2 misses
+  llc_miss_rate: accesses
+  l1_dtlb_miss_rate: accesses
+  l2_dtlb_miss_rate: accesses
+  load_balance: the busiest thread
+  instruction_balance: the most
+  process_load_balance: the busiest
+
+# A figure up to this makes no tile, unless it breaches a threshold.
+negligible: {mflops: 10, mflops_dp: 10, mflops_sp: 10, fp_peak_ratio: 0.1, simd_rate: 0.5, mem_throughput: 0.05, page_faults: 1000}
+
 charts:
   thread_bands: {title: Where each thread's time went, tree: cycle, bars: threads}
   process_bands: {title: Where each process's time went, tree: cycle, bars: processes}
@@ -131,7 +161,7 @@ report:
     Cache: [l1i_miss_rate, load_stores, l1d_miss*, l2_miss*, llc_miss_rate, l1_dtlb_miss_rate, l2_dtlb_miss_rate]
     Load balance: [load_balance, instruction_balance, process_load_balance]
     Instructions: [mix_total, share.mix.*]
-    Cycle accounting, as a share of time: [share.cycle.*]
+    Cycle accounting: [share.cycle.*]
 
 sheets:
   Summary:

@@ -63,6 +63,10 @@ enum column_role {
     COLUMN_SHARE, /* a node, in percent of its tree's total */
 };
 
+/* A tree's node has one symbol in every chart, from 1, by which a writer picks a letter or a
+ * character. The top nodes have the lowest. These two are for parts that are no node. */
+enum { SYMBOL_OF_OTHERS = 23, SYMBOL_OF_REST = 24 };
+
 struct column {
     const char *title;
     const char *unit;    /* "" if none */
@@ -72,6 +76,7 @@ struct column {
     enum column_role role;
     uint8_t depth; /* of the node, from 0 */
     uint32_t colour;
+    uint8_t symbol; /* or 0 */
     bool strong;    /* a top node of a tree */
     bool is_code;   /* in a font of fixed width, and never wrapped */
     bool is_terse;  /* a few short words, which may wrap in as little room as a number */
@@ -115,6 +120,7 @@ struct series {
     double *values;      /* for each bar; NAN where there is none */
     const char *meaning; /* or NULL */
     uint32_t metric;     /* if it is that one alone */
+    uint8_t symbol;      /* or 0 */
 };
 
 /* A point with a NAN, or with no place on a logarithmic axis, is a gap in its line. */

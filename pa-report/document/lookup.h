@@ -26,6 +26,7 @@ struct grid_column {
 
 struct lookup_line {
     const char *section;
+    const char *label;
     struct grid_column source;
 };
 

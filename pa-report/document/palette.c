@@ -97,6 +97,21 @@ static bool read_colours(const struct ordering *ordering, const struct node *lis
     return true;
 }
 
+static void give_symbols(struct template *template, const struct model *model, uint32_t tree)
+{
+    unsigned symbol = 0;
+    for (int inner = 0; inner < 2; inner++) {
+        for (size_t i = 0; i < model->metric_count; i++) {
+            const uint32_t node = template->order[i];
+            const struct metric *metric = &model->metrics[node];
+            if (metric->tree != tree || (metric->parent != NO_INDEX) != inner)
+                continue;
+            symbol = symbol + 1 == SYMBOL_OF_OTHERS ? SYMBOL_OF_REST + 1 : symbol + 1;
+            template->symbols[node] = template->symbols[metric->share] = (uint8_t)symbol;
+        }
+    }
+}
+
 bool palette_read(struct template *template, const struct model *model, const struct node *listed,
                   struct error *error)
 {
@@ -118,5 +133,8 @@ bool palette_read(struct template *template, const struct model *model, const st
         place_children(&ordering, tree, NO_INDEX);
     for (size_t i = first_node, end = ordering.placed; i < end; i++)
         template->order[ordering.placed++] = model->metrics[template->order[i]].share;
+    template->symbols = arena_allocate(&template->arena, count, sizeof *template->symbols);
+    for (uint32_t tree = 0; tree < model->tree_count; tree++)
+        give_symbols(template, model, tree);
     return true;
 }

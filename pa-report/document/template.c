@@ -335,6 +335,37 @@ static void fill_others(const struct loader *loader, struct metric_list *list)
             add_to_list(list, i);
 }
 
+/* Maps from a metric, or a pattern, to the whole that it is a percentage of, and to a number. */
+static bool read_metric_notes(const struct loader *loader, const struct node *root)
+{
+    struct template *template = loader->template;
+    const size_t count = loader->model->metric_count;
+    const struct node *maps[] = {node_get(root, "percent_of"), node_get(root, "negligible")};
+    template->wholes = arena_allocate(&template->arena, count, sizeof *template->wholes);
+    template->negligible = arena_allocate(&template->arena, count, sizeof *template->negligible);
+    AUTO_FREE uint32_t *metrics = allocate(count, sizeof *metrics);
+    for (size_t m = 0; m < COUNT_OF(maps); m++) {
+        if (!node_expect(maps[m], NODE_MAP, loader->error))
+            return false;
+        for (size_t i = 0; i < node_count(maps[m]); i++) {
+            const struct node *key = maps[m]->items[i]->key;
+            struct metric_list list = {.metrics = metrics};
+            const uint32_t named = model_find_metric(loader->model, key->text);
+            if (named != NO_INDEX)
+                add_to_list(&list, named);
+            else if (!add_matches(loader, key, &list))
+                return false;
+            for (size_t j = 0; j < list.count; j++)
+                if (m ? !node_read_real(maps[m], key->text, &template->negligible[metrics[j]],
+                                        loader->error)
+                      : !node_read_text(maps[m], key->text, &template->wholes[metrics[j]],
+                                        loader->error))
+                    return false;
+        }
+    }
+    return true;
+}
+
 static bool read_row_budget(struct template *template, const struct node *root, struct error *error)
 {
     double budget = 2000;
@@ -370,7 +401,7 @@ bool template_load(struct template *template, const char *name_or_path, const st
     const struct node *sheets = node_get(file.root, "sheets");
     if (!node_expect_keys(file.root,
                           WORDS("format", "extends", "row_budget", "survey", "colours", "charts",
-                                "sheets", "report"),
+                                "sheets", "report", "percent_of", "negligible"),
                           error) ||
         !node_expect(charts, NODE_MAP, error) || !node_expect(sheets, NODE_MAP, error) ||
         !read_survey(template, node_get(file.root, "survey"), error) ||
@@ -384,6 +415,8 @@ bool template_load(struct template *template, const char *name_or_path, const st
         template, model, arena_allocate(&template->arena, model->metric_count, sizeof(bool)),
         error};
     template->is_shown = loader.shown;
+    if (!read_metric_notes(&loader, file.root))
+        return false;
     template->by_group = arena_allocate(&template->arena, model->metric_count, sizeof(bool));
     template->charts =
         arena_allocate(&template->arena, node_count(charts), sizeof *template->charts);

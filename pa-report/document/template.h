@@ -98,10 +98,13 @@ struct template
     size_t row_budget;
     bool is_survey; /* see survey.h */
     const char *key_titles[KEY_COLUMN_COUNT];
-    bool *is_shown;    /* for each metric, whether a sheet names it */
-    uint32_t *colours; /* for each metric */
-    uint32_t *order;   /* the metrics; a tree's nodes depth first, as they stack */
-    bool *by_group;    /* for each metric, whether a sheet shows it for core groups */
+    bool *is_shown;      /* for each metric, whether a sheet names it */
+    uint32_t *colours;   /* for each metric */
+    uint8_t *symbols;    /* for each metric: see document.h */
+    const char **wholes; /* for each percentage, what it is of; or NULL */
+    double *negligible;  /* for each metric, what it must pass to make a tile */
+    uint32_t *order;     /* the metrics; a tree's nodes depth first, as they stack */
+    bool *by_group;      /* for each metric, whether a sheet shows it for core groups */
     struct chart_plan *charts;
     size_t chart_count;
     struct sheet_plan *sheets;

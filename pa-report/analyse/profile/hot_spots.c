@@ -382,6 +382,17 @@ struct spot_finder *spot_finder_new(const struct analysis *analysis,
     return finder;
 }
 
+const struct sample_index *spot_finder_samples(const struct spot_finder *finder)
+{
+    return finder->samples;
+}
+
+size_t spot_finder_band(const struct spot_finder *finder, uint32_t text)
+{
+    const bool is_named = finder->band_of_text[text] && !finder->analysis->run->no_bands;
+    return is_named ? finder->band_of_text[text] - 1U : MAX_SPOT_BANDS;
+}
+
 static void free_lists(const struct hot_spots *spots)
 {
     for (size_t kind = 0; spots && kind < SPOT_KIND_COUNT; kind++)
@@ -459,11 +470,6 @@ const struct hot_spots *hot_spots_unfiltered(struct spot_finder *finder, uint32_
     sum_by(finder, SPOT_LINE);
     sum_by(finder, SPOT_INSTRUCTION);
     return finder->unfiltered[region];
-}
-
-const struct sample_index *spot_finder_samples(const struct spot_finder *finder)
-{
-    return finder->samples;
 }
 
 void hot_regions_free(struct hot_regions *regions)

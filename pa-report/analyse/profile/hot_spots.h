@@ -62,6 +62,7 @@ struct hot_spots {
     struct spot_list lists[SPOT_KIND_COUNT];
 };
 
+struct sample_index;
 struct spot_finder;
 
 /* For each selected region that has samples, the longest first. */
@@ -75,6 +76,8 @@ struct hot_regions {
 struct spot_finder *spot_finder_new(const struct analysis *analysis,
                                     const struct spot_request *request);
 void spot_finder_free(struct spot_finder *finder);
+/* Which of the sampled bands a text of the code map names; MAX_SPOT_BANDS if none. */
+size_t spot_finder_band(const struct spot_finder *finder, uint32_t text);
 
 const struct sample_index *spot_finder_samples(const struct spot_finder *finder);
 

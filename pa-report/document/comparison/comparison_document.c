@@ -4,6 +4,7 @@
 
 #include "core/util/text.h"
 #include "pa-report/document/comparison/comparer.h"
+#include "pa-report/document/short_text.h"
 
 enum { LONGEST_NAME = 40, LONGEST_WHOLE_LABEL = 18, LEAST_SHARED_BYTES = 6 };
 
@@ -44,7 +45,7 @@ bool focus_is_shared(const struct comparer *comparer)
 
 const char *short_name(const struct comparer *comparer, const char *name)
 {
-    return arena_adopt(comparer->arena, shortened_copy(name, LONGEST_NAME));
+    return arena_adopt(comparer->arena, cut_name(name, LONGEST_NAME));
 }
 
 const char *short_label(const struct comparer *comparer, size_t run)

@@ -7,6 +7,7 @@
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/document/parts/places.h"
+#include "pa-report/document/short_text.h"
 
 enum { MOST_PERCENT_DECIMALS = 4 };
 
@@ -84,6 +85,35 @@ const char *metric_text(const struct composer *composer, uint32_t metric, size_t
                         *unit && !same_text(unit, "%") ? " " : "", unit, range);
 }
 
+const char *telling_unit(const struct composer *composer, uint32_t metric)
+{
+    const char *unit = composer->model->metrics[metric].unit;
+    const char *whole = composer->template->wholes[metric];
+    return whole && same_text(unit, "%") ? arena_format(composer->arena, "%% of %s", whole) : unit;
+}
+
+/* Not if it is negligible, by itself or beside an earlier amount in its unit, or repeats that. */
+static bool makes_a_tile(const struct composer *composer, uint32_t metric, size_t row,
+                         const uint32_t *earlier, size_t count)
+{
+    const double near = 0.01;
+    const char *unit = composer->model->metrics[metric].unit;
+    const double value = analysis_value(composer->analysis, metric, row);
+    if (composer->template->is_survey || metric == composer->model->roles.time ||
+        metric_cell(composer, metric, row, NAN).breached)
+        return true;
+    if (composer->joined->thread_count == 1 && same_text(unit, "%") && value == 100)
+        return false; /* a lone thread is in balance with itself */
+    for (size_t i = 0; i < count && word_index(unit, WORDS("%", "ratio", "count")) < 0; i++) {
+        const double other = analysis_value(composer->analysis, earlier[i], row);
+        if (same_text(unit, composer->model->metrics[earlier[i]].unit) &&
+            (value < near * other || fabs(value - other) < near * other))
+            return false;
+    }
+    return composer->model->metrics[metric].classes ||
+           fabs(value) > composer->template->negligible[metric];
+}
+
 void add_tiles(const struct composer *composer, struct sheet *sheet,
                const struct metric_list *headline, size_t row, enum basis weakest)
 {
@@ -91,9 +121,11 @@ void add_tiles(const struct composer *composer, struct sheet *sheet,
     uint32_t metrics[MOST_TILES];
     size_t count = 0;
     for (size_t i = 0; i < headline->count && count < MOST_TILES; i++) {
-        if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <= weakest) {
+        if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <= weakest &&
+            makes_a_tile(composer, headline->metrics[i], row, metrics, count)) {
             metrics[count++] = headline->metrics[i];
-            add_metric_column(composer, tiles, headline->metrics[i]);
+            add_metric_column(composer, tiles, headline->metrics[i])->unit =
+                telling_unit(composer, headline->metrics[i]);
         }
     }
     if (!count)
@@ -149,7 +181,12 @@ const char *whole_run_name(const struct composer *composer)
 
 const char *shortened(const struct composer *composer, const char *text, size_t width)
 {
-    return arena_adopt(composer->arena, shortened_copy(text, width));
+    return arena_adopt(composer->arena, cut_name(text, width));
+}
+
+const char *shortened_code(const struct composer *composer, const char *text, size_t width)
+{
+    return arena_adopt(composer->arena, cut_words(text, width));
 }
 
 const char *as_capitalised(const struct composer *composer, const char *text)

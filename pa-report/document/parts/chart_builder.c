@@ -52,18 +52,25 @@ static void drop_rows(struct chart_builder *builder)
     builder->row_count = 0;
 }
 
-static uint32_t colour_of(const struct chart_builder *builder, uint32_t metric, size_t position)
+struct series series_of_metric(const struct composer *composer, uint32_t metric, size_t position)
 {
-    const uint32_t colour = builder->composer->template->colours[metric];
-    return colour == NO_COLOUR ? series_colour(position) : colour;
+    const uint32_t colour = composer->template->colours[metric];
+    return (struct series){.name = composer->model->metrics[metric].title,
+                           .colour = colour == NO_COLOUR ? series_colour(position) : colour,
+                           .meaning = meaning_of(composer, metric),
+                           .metric = metric,
+                           .symbol = composer->template->symbols[metric]};
 }
 
-static struct series new_series(const struct chart_builder *builder, const char *name,
-                                uint32_t colour, const char *meaning)
+struct series series_of_rest(const char *name, const char *meaning)
 {
-    return (struct series){
-        name, colour, arena_allocate(builder->composer->arena, builder->row_count, sizeof(double)),
-        meaning, NO_INDEX};
+    return (struct series){name, GREY, NULL, meaning, NO_INDEX, SYMBOL_OF_REST};
+}
+
+static struct series with_values(const struct chart_builder *builder, struct series series)
+{
+    series.values = arena_allocate(builder->composer->arena, builder->row_count, sizeof(double));
+    return series;
 }
 
 /* A survey's charts have many series that a machine lacks, which read 0. */
@@ -71,10 +78,7 @@ static void add_series(struct chart_builder *builder, uint32_t metric, size_t po
 {
     const struct composer *composer = builder->composer;
     struct chart *chart = builder->chart;
-    struct series series =
-        new_series(builder, composer->model->metrics[metric].title,
-                   colour_of(builder, metric, position), meaning_of(composer, metric));
-    series.metric = metric;
+    const struct series series = with_values(builder, series_of_metric(composer, metric, position));
     bool any = false;
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
         series.values[bar] = value_at(builder, bar, metric, &builder->basis);
@@ -119,7 +123,8 @@ static void close_bars(const struct chart_builder *builder)
 {
     const uint32_t total = builder->composer->model->trees[builder->plan->tree].total;
     struct chart *chart = builder->chart;
-    const struct series rest = new_series(builder, "Other models' parts", GREY, NULL);
+    struct series rest = with_values(builder, series_of_rest("Other models' parts", NULL));
+    rest.symbol = SYMBOL_OF_OTHERS;
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
         const double height = chart_bar_height(chart, bar);
         const double whole = builder->plan->shares ? 100 : value_at(builder, bar, total, NULL);
@@ -133,8 +138,8 @@ static void merge_thin_series(const struct chart_builder *builder)
 {
     struct chart *chart = builder->chart;
     const double tallest = chart_tallest_bar(chart);
-    const struct series merged =
-        new_series(builder, "Smaller parts", GREY, "Parts that are each too thin to see.");
+    const struct series merged = with_values(
+        builder, series_of_rest("Smaller parts", "Parts that are each too thin to see."));
     struct series thin;
     size_t kept = 0;
     size_t thin_count = 0;
@@ -277,7 +282,7 @@ void chart_finish_lines(struct chart_builder *builder, struct sheet *sheet)
     for (size_t i = 0; builder->composer->budget->room->has_traces && i < metrics->count; i++) {
         const struct trace trace = {
             .name = builder->composer->model->metrics[metrics->metrics[i]].title,
-            .colour = colour_of(builder, metrics->metrics[i], i),
+            .colour = series_of_metric(builder->composer, metrics->metrics[i], i).colour,
             .style = builder->row_count > MOST_MARKED_POINTS ? TRACE_LINE : TRACE_MARKED_LINE};
         add_trace(builder, metrics->metrics[i], trace, 0);
     }

@@ -26,6 +26,10 @@ struct chart_builder {
     enum basis basis; /* the weakest so far */
 };
 
+/* These two have no values yet. `position` gives a colour to a metric that has none. */
+struct series series_of_metric(const struct composer *composer, uint32_t metric, size_t position);
+struct series series_of_rest(const char *name, const char *meaning);
+
 /* Adds a row of the composer's own run. */
 void chart_add_row(struct chart_builder *builder, uint32_t row, const char *label);
 

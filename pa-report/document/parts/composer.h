@@ -73,14 +73,18 @@ const char *region_name(const struct composer *composer, uint32_t region);
 bool is_system_wide(const struct composer *composer);
 /* What the region of the whole run is called at the start of a sentence. */
 const char *whole_run_name(const struct composer *composer);
-/* With an ellipsis, if it is wider than that. */
+/* A name, and a line of code, with an ellipsis if wider than that. */
 const char *shortened(const struct composer *composer, const char *text, size_t width);
+const char *shortened_code(const struct composer *composer, const char *text, size_t width);
 const char *as_capitalised(const struct composer *composer, const char *text);
 /* With a capital and a full stop. */
 const char *as_sentence(const struct composer *composer, const char *text);
 /* For each parameter, whether a figure that the template shows has it in its formula. */
 const bool *shown_parameters(const struct composer *composer);
-/* The first few of the metrics that the row has, with a basis no weaker than `weakest`. */
+/* Such as "s", or "% of instructions". */
+const char *telling_unit(const struct composer *composer, uint32_t metric);
+/* The first few of the metrics that tell something of the row, with a basis no weaker than
+ * `weakest`. */
 enum { MOST_TILES = 6 };
 void add_tiles(const struct composer *composer, struct sheet *sheet,
                const struct metric_list *headline, size_t row, enum basis weakest);

@@ -22,6 +22,7 @@ void describe_column(const struct composer *composer, struct column *column, uin
     if (node->tree == NO_INDEX)
         return;
     column->node = node->name;
+    column->symbol = composer->template->symbols[metric];
     column->role = node != own                                           ? COLUMN_SHARE
                    : model->trees[node->tree].total == model->roles.time ? COLUMN_BAND
                                                                          : COLUMN_PART;

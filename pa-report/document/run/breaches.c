@@ -50,16 +50,16 @@ static bool add_breach(const struct composer *composer, struct table *table,
         table, WORDS(arena_format(composer->arena, "%s (%s)", metric->title, metric->unit)));
     cells[0].link = link_to(composer, rule->metric, row);
     cells[1] = metric_cell(composer, rule->metric, row, NAN);
-    cells[2] =
+    cells[2] = text_cell(describe_row(composer, row));
+    cells[3] =
         text_cell(arena_format(composer->arena, "%s %.4g",
                                rule->direction == BREACH_ABOVE ? "above" : "below", rule->limit));
-    cells[3] = text_cell(region_name(composer, region));
-    cells[4] =
+    cells[4] = text_cell(region_name(composer, region));
+    cells[5] =
         text_cell(counts[extent].judged > 1
                       ? arena_format(composer->arena, "%zu of %zu %s", counts[extent].breached,
                                      counts[extent].judged, plurals[extent])
                       : "");
-    cells[5] = text_cell(describe_row(composer, row));
     cells[6] = text_cell(rule->why);
     return true;
 }
@@ -68,10 +68,13 @@ struct breaches compose_breaches(const struct composer *composer)
 {
     const struct thresholds *thresholds = &composer->analysis->thresholds;
     struct breaches breaches = {.table = document_new_table(composer->document)};
-    static const char *const titles[] = {"Metric", "Value",       "Limit",         "Region",
-                                         "Extent", "Value is of", "Why it matters"};
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        table_add_column(breaches.table, titles[i], "")->optional = i + 2 >= COUNT_OF(titles);
+    /* The value need not be the region's own, which a tile has, so its place stands beside it. */
+    table_add_titles(breaches.table, WORDS("Metric", "Worst value"));
+    table_add_column(breaches.table, "In", "")->is_terse = true;
+    table_add_column(breaches.table, "Limit", "")->is_terse = true;
+    table_add_column(breaches.table, "Region", "")->optional = composer->region_count == 1;
+    table_add_column(breaches.table, "Extent", "")->is_terse = true;
+    table_add_column(breaches.table, "Why it matters", "")->optional = true;
     for (size_t r = 0; r < composer->region_count; r++) {
         for (size_t i = 0; i < thresholds->rule_count; i++)
             breaches.total += add_breach(composer, breaches.table, &thresholds->rules[i],

@@ -150,7 +150,7 @@ static struct cell *add_code_row(const struct composer *composer, struct table *
         values[1] = number_cell(row->samples, 0);
         values[2] = text_cell(describe_largest_band(composer, row->spot->bands));
     }
-    values[3] = text_cell(shortened(composer, code, LONGEST_LINE));
+    values[3] = text_cell(shortened_code(composer, code, LONGEST_LINE));
     return cells;
 }
 

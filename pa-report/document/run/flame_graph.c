@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "pa-report/document/parts/places.h"
+#include "pa-report/document/parts/chart_builder.h"
 #include "pa-report/document/run/callers_sheet.h"
 
 /* A narrower box cannot be seen, even when its caller fills the width. */
@@ -110,9 +110,7 @@ void add_flame_graph(const struct composer *composer, struct sheet *sheet,
     flame->series = arena_allocate(composer->arena, flame->series_count, sizeof *flame->series);
     for (size_t b = 0; b < flame->series_count; b++) {
         const uint32_t band = composer->model->sampled_bands[b];
-        flame->series[b] =
-            (struct series){composer->model->metrics[band].title, composer->template->colours[band],
-                            NULL, meaning_of(composer, band), band};
+        flame->series[b] = series_of_metric(composer, band, 0);
     }
     add_boxes(&layout, calls->nodes, 0, 0);
     sheet_add_flame(sheet, flame);

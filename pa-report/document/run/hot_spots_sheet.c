@@ -5,7 +5,7 @@
 #include "core/util/text.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 
-enum { LONGEST_NAME = 90, LONGEST_CODE = 70, MOST_LISTED_REGIONS = 12 };
+enum { LONGEST_NAME = 52, LONGEST_CODE = 70, MOST_LISTED_REGIONS = 12 };
 
 static const char *const KIND_TITLES[] = {"Line", "Function", "Object", "Address unit"};
 
@@ -111,7 +111,8 @@ static const char *describe_detail(const struct composer *composer, enum spot_ki
 {
     const char *text = source_text(composer, spot->site);
     if (kind == SPOT_LINE && spot->line)
-        return shortened(composer, *text ? text + strspn(text, " ") : spot->function, LONGEST_CODE);
+        return *text ? shortened_code(composer, text + strspn(text, " "), LONGEST_CODE)
+                     : shortened(composer, spot->function, LONGEST_CODE);
     if (spot->line)
         return describe_spot(composer, SPOT_LINE, spot);
     return arena_format(composer->arena, "most at +0x%" PRIx64,

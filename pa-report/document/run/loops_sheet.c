@@ -232,8 +232,7 @@ static void add_line(const struct layout *layout, struct table *table,
     *cell = loop_place_cell(composer, line);
     cell++->depth = (uint8_t)(line->depth < DEEPEST_INDENT ? line->depth : DEEPEST_INDENT);
     if (!layout->is_brief)
-        *cell++ =
-            text_cell(arena_adopt(composer->arena, shortened_copy(line->function, LONGEST_NAME)));
+        *cell++ = text_cell(shortened(composer, line->function, LONGEST_NAME));
     if (layout->has_remarks)
         *cell++ = text_cell(line->remark);
     for (size_t i = 0; i < layout->figure_count; i++) {
@@ -298,4 +297,47 @@ void compose_loops_sheet(struct composer *composer, const struct sheet_plan *pla
         sheet_add_table(sheet, BLOCK_TABLE, table);
     else
         sheet->grid = table;
+}
+
+/* NULL if none is left that is worth a line. */
+static const struct loop_line *take_longest(const struct region_loops *loops, bool *is_taken)
+{
+    size_t longest = SIZE_MAX;
+    double most = 1; /* percent */
+    for (size_t i = 0; i < loops->count; i++) {
+        if (!is_taken[i] && loops->lines[i].figures[LOOP_OWN_SHARE].number > most) {
+            most = loops->lines[i].figures[LOOP_OWN_SHARE].number;
+            longest = i;
+        }
+    }
+    if (longest == SIZE_MAX)
+        return NULL;
+    is_taken[longest] = true;
+    return &loops->lines[longest];
+}
+
+void add_longest_loops(const struct composer *composer, struct sheet *sheet, uint32_t region,
+                       size_t most)
+{
+    const struct region_loops *loops = loops_of_region(composer, region);
+    if (!loops)
+        return;
+    AUTO_FREE bool *is_taken = allocate(loops->count, sizeof *is_taken);
+    struct table *table = document_new_titled_table(composer->document, WORDS("Loop"));
+    add_loop_column(table, LOOP_OWN_SHARE);
+    table_add_column(table, "Main band", "")->is_terse = true;
+    table_add_column(table, "Function", "");
+    add_loop_column(table, LOOP_VECTOR_BITS)->optional = true;
+    for (const struct loop_line *line;
+         table->row_count < most && (line = take_longest(loops, is_taken));) {
+        struct cell *cells = table_add_row(table, WEIGHT_PLAIN);
+        cells[0] = loop_place_cell(composer, line);
+        cells[1] = loop_figure_cell(line, LOOP_OWN_SHARE);
+        cells[2] = text_cell(describe_largest_band(composer, line->bands));
+        cells[3] = text_cell(shortened(composer, line->function, LONGEST_NAME));
+        if (!isnan(line->figures[LOOP_VECTOR_BITS].number))
+            cells[4] = loop_figure_cell(line, LOOP_VECTOR_BITS);
+    }
+    sheet_add_headed_table(sheet, "Loops, without their inner ones, as a share of the same samples",
+                           table);
 }

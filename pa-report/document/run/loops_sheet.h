@@ -15,4 +15,8 @@ struct cell loop_place_cell(const struct composer *composer, const struct loop_l
 struct column *add_loop_column(struct table *table, enum loop_figure figure);
 struct cell loop_figure_cell(const struct loop_line *line, enum loop_figure figure);
 
+/* The loops with most time of their own, for the Summary. */
+void add_longest_loops(const struct composer *composer, struct sheet *sheet, uint32_t region,
+                       size_t most);
+
 #endif

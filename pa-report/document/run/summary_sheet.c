@@ -2,12 +2,15 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/util/text.h"
 #include "pa-report/analyse/evaluate/rotation.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/rerun_advice.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
+#include "pa-report/document/run/loops_sheet.h"
+#include "pa-report/document/run/timeline_chart.h"
 
 enum {
     MOST_NAMED_BANDS = 3,
@@ -15,7 +18,7 @@ enum {
     MOST_LEADING_WARNINGS = 2,
     MOST_NODES = 4,
     MOST_SLACK = 50, /* percent */
-    MOST_HOT_LINES = 5,
+    MOST_HOT_SPOTS = 5,
     FEWEST_SAMPLES_TO_NAME = 50
 };
 
@@ -34,6 +37,17 @@ static const char *describe_size(const struct composer *composer)
     if (joined->process_count == 1)
         return size;
     return arena_format(composer->arena, "%zu processes, %s", joined->process_count, size);
+}
+
+/* A model may serve many CPUs. Arm's kernels give only codes, which say less than it does. */
+static const char *describe_cpu(const struct composer *composer)
+{
+    const struct run_info *facts = &composer->joined->passes[0].recordings[0]->facts;
+    const char *name = run_info_get(facts, "Processor");
+    name = *name ? name : run_info_get(facts, "CPU");
+    if (!*name || strstr(name, " 0x"))
+        return composer->model->title;
+    return arena_format(composer->arena, "%s (model %s)", name, composer->model->name);
 }
 
 static const char *describe_passes(const struct composer *composer)
@@ -164,9 +178,12 @@ static const char *compose_lead(const struct composer *composer, const struct sh
                  metric_text(composer, composer->model->roles.time,
                              composer->analysis->job_rows[whole]));
     const uint32_t substitute = largest_substitute(composer, plan, row);
+    const size_t bands_start = lead.length;
     for (uint32_t i = 0; i < composer->model->tree_count; i++)
         if (composer->model->trees[i].total == composer->model->roles.time)
             add_largest_bands(composer, i, row, substitute != NO_INDEX, &lead);
+    if (strchr(lead.data + bands_start, '%'))
+        text_add(&lead, " of its time");
     if (substitute != NO_INDEX)
         text_add(&lead, ". %s is %s", composer->model->metrics[substitute].title,
                  metric_text(composer, substitute, row));
@@ -209,17 +226,37 @@ static size_t count_notes(const struct run *run, enum note_kind kind)
     return count;
 }
 
+/* The warnings that the run is partial stand above all else. */
+static bool leads(const struct run *run, size_t note)
+{
+    size_t earlier = 0;
+    for (size_t i = 0; i < note; i++)
+        earlier += run->notes[i].is_partial;
+    return run->notes[note].is_partial && earlier < MOST_LEADING_WARNINGS;
+}
+
+static size_t count_later_warnings(const struct run *run)
+{
+    size_t count = 0;
+    size_t partial = 0;
+    for (size_t i = 0; i < run->note_count; i++) {
+        const bool is_first = run->notes[i].is_partial && partial++ < MOST_LEADING_WARNINGS;
+        count += run->notes[i].kind == NOTE_WARNING && !is_first;
+    }
+    return count;
+}
+
 static void add_warnings(const struct composer *composer, struct sheet *sheet)
 {
     const struct run *run = composer->analysis->run;
     const struct joined *joined = composer->joined;
-    const size_t warnings = count_notes(run, NOTE_WARNING);
+    const size_t warnings = count_later_warnings(run);
     const size_t advice = is_one_run(joined) ? count_notes(run, NOTE_ADVICE) : 0;
     if (!warnings && !joined->missing_pass_count && !run->no_counters && !advice)
         return;
     sheet_add_text(sheet, BLOCK_HEADING, "How far to trust it");
     for (size_t i = 0, shown = 0; i < run->note_count && shown < MOST_WARNINGS; i++) {
-        if (run->notes[i].kind == NOTE_WARNING) {
+        if (run->notes[i].kind == NOTE_WARNING && !leads(run, i)) {
             sheet_add_text(sheet, BLOCK_WARNING, as_sentence(composer, run->notes[i].text));
             shown++;
         }
@@ -335,11 +372,11 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
                            struct sheet *sheet)
 {
     const struct run *run = composer->analysis->run;
-    const size_t warnings = count_notes(run, NOTE_WARNING);
+    const size_t warnings = count_later_warnings(run);
     const struct budget *budget = composer->budget;
     const struct breaches breaches = compose_breaches(composer);
     sheet->title = run->label;
-    sheet->subtitle = arena_format(composer->arena, "%s; %s; %s", composer->model->title,
+    sheet->subtitle = arena_format(composer->arena, "%s; %s; %s", describe_cpu(composer),
                                    describe_size(composer), describe_passes(composer));
     if (composer->joined->missing_pass_count)
         sheet->subtitle = arena_format(composer->arena, "%s, and %zu missing", sheet->subtitle,
@@ -355,13 +392,18 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
         }
     }
     sheet_add_text(sheet, BLOCK_LEAD, compose_lead(composer, plan, &breaches));
-    add_findings(composer, sheet);
     /* A simulation is too rough for a headline. */
     add_tiles(composer, sheet, &plan->headline, total_row(composer, composer->regions[0]),
               BASIS_ESTIMATED);
     add_scaling(composer, sheet);
     add_charts(composer, plan, sheet, composer->regions[0]);
-    add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_LINES);
+    add_findings(composer, sheet);
+    add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_FUNCTION, MOST_HOT_SPOTS);
+    if (!budget->has_one_process) /* loops are summed over all */
+        add_longest_loops(composer, sheet, composer->regions[0], MOST_HOT_SPOTS);
+    add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_SPOTS);
+    if (!budget->has_one_sheet && !budget->has_one_process)
+        add_sample_timeline(composer, sheet, composer->regions[0]);
     add_longest_waits(composer, sheet);
     add_breaches(composer, &breaches, sheet);
     if ((!budget->has_one_sheet && !budget->has_one_process) || composer->region_count > 1)

@@ -35,6 +35,12 @@ static void add_flag(struct json *json, const char *key, bool value)
         json_add_literal(json, key, "true");
 }
 
+static void add_symbol(struct json *json, uint8_t symbol)
+{
+    if (symbol)
+        json_add_number(json, "symbol", symbol);
+}
+
 static void add_colour(struct json *json, uint32_t colour)
 {
     char text[NUMBER_TEXT_SIZE];
@@ -117,6 +123,7 @@ static void add_column(struct json *json, const struct table *table, size_t inde
     add_text(json, "node", column->node);
     add_text(json, "role", roles[column->role]);
     add_colour(json, column->colour);
+    add_symbol(json, column->symbol);
     add_flag(json, "strong", column->strong);
     add_flag(json, "code", column->is_code);
     add_flag(json, "numeric", index >= table->key_columns && column_is_numeric(table, index));
@@ -196,6 +203,7 @@ static void add_series(struct json *json, const struct chart *chart, size_t inde
     const struct series *series = &chart->series[index];
     open_object(json, NULL, "name", series->name);
     add_colour(json, series->colour);
+    add_symbol(json, series->symbol);
     add_text(json, "meaning", series->meaning);
     json_open(json, "parts", "[");
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
@@ -270,6 +278,7 @@ static void add_flame(struct json *json, const struct flame *flame)
     for (size_t i = 0; i < flame->series_count; i++) {
         open_object(json, NULL, "name", flame->series[i].name);
         add_colour(json, flame->series[i].colour);
+        add_symbol(json, flame->series[i].symbol);
         add_text(json, "meaning", flame->series[i].meaning);
         json_close(json, "}");
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/util/text.h"
+#include "pa-report/document/short_text.h"
 
 enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 16, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
 
@@ -96,7 +97,7 @@ static char *take_line(char *text, size_t width, bool is_last)
     const size_t taken = end + strspn(text + end, " ");
     const size_t left = strlen(text + taken);
     text[end] = '\0';
-    char *line = shortened_copy(text, width);
+    char *line = longest_word(text) > width ? cut_name(text, width) : cut_words(text, width);
     memmove(text, text + taken, left + 1);
     return line;
 }

@@ -243,16 +243,16 @@ static void mark_breaches(struct writer *writer, const struct source *source, si
     book_mark_line(writer->xlsx->book, area, limit, applies);
 }
 
-static void write_line(struct writer *writer, struct grid_column from)
+static void write_line(struct writer *writer, const struct lookup_line *line)
 {
+    const struct grid_column from = line->source;
     struct book *book = writer->xlsx->book;
     const struct table *table = from.sheet->grid;
     const struct column *column = &table->columns[from.column];
     const struct source *source = source_of(writer, from.sheet);
     const struct limit *limit = NULL;
     struct style style = style_of_column(table, from.column, &limit);
-    AUTO_FREE char *heading = table_column_heading(table, from.column);
-    book_write_text(book, area_at(writer, writer->row, 0), heading,
+    book_write_text(book, area_at(writer, writer->row, 0), line->label,
                     (struct style){.depth = column->depth, .bold = column->strong, .shrink = true});
     const char *cells = whole_column(writer, from.sheet, from.column);
     for (size_t i = 0; i < writer->lookup->most_places; i++) {
@@ -351,7 +351,7 @@ void xlsx_write_lookup(struct xlsx *xlsx, struct paging *paging)
         const char *section = lookup->lines[i].section;
         write_heading(&writer, section);
         while (i < lookup->line_count && lookup->lines[i].section == section)
-            write_line(&writer, lookup->lines[i++].source);
+            write_line(&writer, &lookup->lines[i++]);
         paging_keep_together(paging, top, writer.row);
     }
     worksheet_freeze_panes(worksheet, VIEW_ROW, 0);

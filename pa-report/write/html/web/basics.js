@@ -43,9 +43,11 @@ function paint(element, coloured) {
 
 /**
  * Tells series apart without their colours.
- * @param {number} index
+ * @param {Coloured} series
+ * @param {number} place Among its like, for one that has no symbol.
  */
-function letterOf(index) {
+function letterOf(series, place) {
+    const index = series.symbol ? series.symbol - 1 : place;
     const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ";
     return alphabet[index % alphabet.length] + (Math.floor(index / alphabet.length) || "");
 }

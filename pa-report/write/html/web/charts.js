@@ -31,7 +31,7 @@ function barParts(bars, bar) {
         const words = `${bars.labels[bar]}: ${series.name} ${withUnit(value, bars.unit)}`;
         const lettered = high - low > 0.05 && bars.series.length > 1 && bars.labels.length <= 64
             && (bar === 0 || bars.labels.length <= 16);
-        const part = paint(make("div", "part", lettered ? letterOf(index) : ""), series);
+        const part = paint(make("div", "part", lettered ? letterOf(series, index) : ""), series);
         const beside = bars.stacked ? 1 : bars.series.length;
         part.style.bottom = percent(low);
         part.style.height = percent(high - low);
@@ -62,7 +62,7 @@ function barsView(bars) {
     const plot = make("div", "plot", area, labels);
     plot.style.minWidth = `${Math.min(count, mostLabels) * 0.75}rem`;
     const entries = bars.series.map((series, index) =>
-        legendEntry(series, bars.series.length > 1 ? letterOf(index) : "", series.name));
+        legendEntry(series, bars.series.length > 1 ? letterOf(series, index) : "", series.name));
     if (bars.stacked) {
         entries.reverse();
     }

@@ -95,7 +95,8 @@ function breachCount(explored) {
 function stripParts(bands, longest, lettered) {
     return bands.filter(band => band.number > longest / 2000).map(({column, number, words}) => {
         const index = lettered.indexOf(column);
-        const part = paint(make("div", "part", index >= 0 && number > longest / 25 ? letterOf(index) : ""), column);
+        const letter = index >= 0 && number > longest / 25 ? letterOf(column, index) : "";
+        const part = paint(make("div", "part", letter), column);
         part.style.width = percent(number / longest);
         part.setAttribute("role", "img");
         part.setAttribute("aria-label", `${column.title} ${words}`);
@@ -125,7 +126,7 @@ function bandsView(explored, lettered) {
         return [];
     }
     const parts = stripParts(bands, bands.reduce((sum, band) => sum + band.number, 0), lettered);
-    const entries = lettered.map((column, index) => legendEntry(column, letterOf(index), column.title,
+    const entries = lettered.map((column, index) => legendEntry(column, letterOf(column, index), column.title,
         make("span", "quiet", bands.find(band => band.column === column)?.words || "")));
     rove([parts], false);
     rove([entries], false);

@@ -4,6 +4,8 @@ interface Coloured {
     colour?: string;
     /** Text on that colour must be light. */
     dark?: boolean;
+    /** From 1: a band has the same in every chart. */
+    symbol?: number;
 }
 
 interface Cell extends Coloured {
