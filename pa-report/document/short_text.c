@@ -27,11 +27,26 @@ static char *without_contents(char *text, char opening, char closing)
     return text_take(&kept);
 }
 
+/* Compilers add these to the name of a function that they copy or outline. */
+static char *without_suffix(char *text)
+{
+    for (const char *const *suffix =
+             WORDS(" [clone ", "._omp_fn.", ".omp_outlined", ".constprop.", ".isra.", ".part.");
+         *suffix; suffix++) {
+        char *found = strstr(text, *suffix);
+        if (found)
+            memcpy(found, "…", sizeof "…");
+    }
+    return text;
+}
+
 char *cut_name(const char *name, size_t width)
 {
     char *text = copy_text(name);
     if (display_width(text) > width)
         text = without_contents(text, '(', ')');
+    if (display_width(text) > width)
+        text = without_suffix(text);
     if (display_width(text) > width)
         text = without_contents(text, '<', '>');
     AUTO_FREE char *plain = text;
@@ -44,6 +59,8 @@ char *cut_name(const char *name, size_t width)
             return format_text("…%s", at);
         last = at;
     }
+    if (!last && ends_with_any_case(plain, "…"))
+        return cut_words(plain, width);
     AUTO_FREE char *own = last ? format_text("…%s", last) : copy_text(plain);
     return shortened_copy(own, width);
 }

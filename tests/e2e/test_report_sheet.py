@@ -149,6 +149,15 @@ def test_a_large_job_offers_a_part_and_says_so(report, tmp_path):
                      "not every process", "--process")
 
 
+def test_an_empty_sheet_stays_if_a_template_names_it(report, tmp_path):
+    write_text(tmp_path / "own.yaml", "format: cyclebook-template 1\nextends: default\n"
+               "sheets: {SIMD: {kind: metrics}}\n")
+    report.done("-o", "run.xlsx", "--template", "own.yaml",
+                write_fapp(tmp_path / "run", job(1, 2), [2]))
+    book = openpyxl.load_workbook(tmp_path / "run.xlsx")
+    assert "no figures" in all_text(book["SIMD"]) and "Cache" not in book.sheetnames
+
+
 @pytest.mark.parametrize("text, has_lists", [
     ("sheets: {Report: {sections: {Mine: [ipc]}}}", False), ("report: ~", False),
     ("sheets: {Cache: ~, Cycle accounting: ~}", True)])

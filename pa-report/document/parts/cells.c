@@ -92,6 +92,14 @@ const char *telling_unit(const struct composer *composer, uint32_t metric)
     return whole && same_text(unit, "%") ? arena_format(composer->arena, "%% of %s", whole) : unit;
 }
 
+static bool has_one_worker(const struct composer *composer)
+{
+    size_t workers = 0;
+    for (size_t i = 0; i < composer->joined->thread_count && workers < 2; i++)
+        workers += composer->joined->threads[i].role == ROLE_WORKER;
+    return workers < 2;
+}
+
 /* Not if it is negligible, by itself or beside an earlier amount in its unit, or repeats that. */
 static bool makes_a_tile(const struct composer *composer, uint32_t metric, size_t row,
                          const uint32_t *earlier, size_t count)
@@ -102,7 +110,7 @@ static bool makes_a_tile(const struct composer *composer, uint32_t metric, size_
     if (composer->template->is_survey || metric == composer->model->roles.time ||
         metric_cell(composer, metric, row, NAN).breached)
         return true;
-    if (composer->joined->thread_count == 1 && same_text(unit, "%") && value == 100)
+    if (same_text(unit, "%") && value > 99.99 && value < 100.01 && has_one_worker(composer))
         return false; /* a lone thread is in balance with itself */
     for (size_t i = 0; i < count && word_index(unit, WORDS("%", "ratio", "count")) < 0; i++) {
         const double other = analysis_value(composer->analysis, earlier[i], row);
@@ -131,8 +139,11 @@ void add_tiles(const struct composer *composer, struct sheet *sheet,
     if (!count)
         return;
     struct cell *cells = table_add_row(tiles, WEIGHT_PLAIN);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         cells[i] = metric_cell(composer, metrics[i], row, NAN);
+        if (cells[i].is_percentage && cells[i].decimals > 2 && cells[i].breached)
+            cells[i].decimals = 2; /* next to nothing, which is the breach */
+    }
     sheet_add_table(sheet, BLOCK_TILES, tiles);
 }
 

@@ -69,7 +69,8 @@ struct breaches compose_breaches(const struct composer *composer)
     const struct thresholds *thresholds = &composer->analysis->thresholds;
     struct breaches breaches = {.table = document_new_table(composer->document)};
     /* The value need not be the region's own, which a tile has, so its place stands beside it. */
-    table_add_titles(breaches.table, WORDS("Metric", "Worst value"));
+    table_add_column(breaches.table, "Metric", "")->is_terse = true;
+    table_add_column(breaches.table, "Worst", "");
     table_add_column(breaches.table, "In", "")->is_terse = true;
     table_add_column(breaches.table, "Limit", "")->is_terse = true;
     table_add_column(breaches.table, "Region", "")->optional = composer->region_count == 1;

@@ -130,7 +130,7 @@ void add_hottest(const struct composer *composer, struct sheet *sheet, size_t re
     table_add_column(table, KIND_TITLES[kind], "");
     table_add_column(table, "Share", "%");
     if (!spots->no_cpi)
-        table_add_column(table, "CPI", "");
+        table_add_column(table, "CPI", "")->optional = kind == SPOT_FUNCTION && most != SIZE_MAX;
     table_add_column(table, "Main band", "")->is_terse = true;
     if (kind != SPOT_OBJECT)
         table_add_column(table, kind == SPOT_LINE ? "Code" : "Hottest place", "");
