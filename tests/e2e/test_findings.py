@@ -113,7 +113,8 @@ def test_the_summary_opens_with_five_and_links_their_evidence(report, tmp_path):
                            for name, (rates, _) in CAUSES.items()])
     text = report.done("-o", "out.xlsx", "--format", "text", run).stdout
     assert re.findall(r"^(\d)\. ", text, re.M) == list("12345")
-    assert text.index("1. Scalar code") < text.index("Where each thread's time went")
+    assert text.index("Where each thread's time went") < text.index("1. Scalar code") < (
+        text.index("Threshold breaches"))
     assert has_words(prose(text), "0.875 s at stake", "all 18 findings")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert "1. Scalar code" in all_text(book["Summary"])

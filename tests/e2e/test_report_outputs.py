@@ -134,7 +134,7 @@ def test_an_awkward_region_name_stays_text_in_every_output(report, tmp_path, nam
     assert references and all("!$" in reference for reference in references)
     formulas = {element.text for part, root in parts.items() if "worksheets/" in part
                 for element in root.iter() if element.tag.endswith("}f")}
-    assert all(re.match(r"IF\((INDEX\('|\$B\$6=0)|N\(INDEX\('|SUMPRODUCT\(|'Report'!", formula)
+    assert all(re.match(r"IF\((INDEX\('|[$\w]+=[01],)|N\(INDEX\('|SUMPRODUCT\(|'Report'!", formula)
                and shown[:8] not in formula for formula in formulas)
 
 

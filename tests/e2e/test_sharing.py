@@ -144,7 +144,7 @@ def test_a_long_heading_of_a_tile_is_not_cut(report):
     run = write_run(report.folder / "run", [thread(1)], [[]], {"model": "generic"})
     report.done("-o", "out.pdf", run)
     text = two_a4_pages(report.folder / "out.pdf")
-    assert "Load balance (%, estimated)" in text and "…" not in text
+    assert "Load balance (% of the busiest thread)" in text and "…" not in text
 
 
 def test_other_scripts_are_drawn_with_their_own_fonts(report):
@@ -168,7 +168,7 @@ def test_a_long_name_that_is_not_utf8_and_a_machine_with_no_font_still_give_a_pd
 
 def test_the_page_holds_the_workbooks_sheets_cells_and_breaches(outputs, book):
     sheets = page_sheets(outputs / "out.html")
-    assert [*sheets, "Chart data"] == book.sheetnames
+    assert [*sheets, "Chart data"] == [name for name in book.sheetnames if name != "Report"]
     breaches = set()
     for name in (*METRIC_SHEETS, "Counters"):
         grid, table = Grid(book[name]), sheets[name]["grid"]

@@ -70,8 +70,8 @@ struct breaches compose_breaches(const struct composer *composer)
     struct breaches breaches = {.table = document_new_table(composer->document)};
     /* The value need not be the region's own, which a tile has, so its place stands beside it. */
     table_add_column(breaches.table, "Metric", "")->is_terse = true;
-    table_add_column(breaches.table, "Worst", "");
-    table_add_column(breaches.table, "In", "")->is_terse = true;
+    table_add_column(breaches.table, "Value", "");
+    table_add_column(breaches.table, "Value is of", "")->is_terse = true;
     table_add_column(breaches.table, "Limit", "")->is_terse = true;
     table_add_column(breaches.table, "Region", "")->optional = composer->region_count == 1;
     table_add_column(breaches.table, "Extent", "")->is_terse = true;

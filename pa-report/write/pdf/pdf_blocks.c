@@ -14,7 +14,8 @@ static void draw_tiles(struct flow *flow, const struct table *tiles)
     for (size_t i = 0; i < tiles->column_count; i++) {
         const struct cell *cell = table_cell(tiles, 0, i);
         const struct box box = {strip.x + pitch * (double)i, strip.y, pitch - size / 2, 4.3 * size};
-        AUTO_FREE char *name = table_column_heading(tiles, i);
+        /* Without its basis, which the value shows. */
+        AUTO_FREE char *name = title_with_unit(tiles->columns[i].title, tiles->columns[i].unit);
         AUTO_FREE char *value = format_text("%s%s", cell_text(cell, buffer), cell_mark(cell));
         canvas_fill(flow->canvas, PANEL, box);
         const struct pen pen =

@@ -97,7 +97,9 @@ static void draw_letter(const struct plot *plot, size_t series, struct box box)
     char letter[24];
     if (plot->chart->series_count < 2)
         return;
-    snprintf(letter, sizeof letter, "%c%.0zu", alphabet[series % LETTERS], series / LETTERS);
+    const size_t symbol = plot->chart->series[series].symbol;
+    const size_t index = symbol ? symbol - 1 : series;
+    snprintf(letter, sizeof letter, "%c%.0zu", alphabet[index % LETTERS], index / LETTERS);
     canvas_text(
         plot->canvas, letter, box.x + box.width / 2, box.y + box.height / 2, box.width,
         (struct pen){.size = LETTER * plot->size,

@@ -1,5 +1,6 @@
 /* A sheet that is one long table, with frozen headings and keys, filters, and its detail folded.
  * Its charts stand under it: above it or to its left, they would be frozen too. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "core/util/text.h"
@@ -189,9 +190,10 @@ static size_t add_hidden_column(const struct grid *grid, const char *heading)
 static void write_row_ids(const struct grid *grid)
 {
     const size_t column = add_hidden_column(grid, "Row id");
-    for (size_t row = 0; row < grid->table->row_count; row++)
-        book_write_number(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, column),
-                          xlsx_row_id(grid->table->places[row].id), (struct style){0});
+    for (size_t row = 0; row < grid->table->row_count; row++) {
+        AUTO_FREE char *id = format_text(XLSX_ROW_ID "%" PRIu32, grid->table->places[row].id);
+        book_write_text(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, column), id, (struct style){0});
+    }
 }
 
 /* Returns the condition for the first row. The caller frees it. */

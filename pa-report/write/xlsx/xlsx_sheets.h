@@ -32,11 +32,9 @@ void xlsx_write_lookup(struct xlsx *xlsx, struct paging *paging);
 /* The blocks under a grid. */
 void xlsx_write_panel(struct xlsx *xlsx, struct paging *paging);
 
-/* A grid's hidden columns are sorted with its rows. If it has places, the first holds these. */
-static inline double xlsx_row_id(uint32_t place)
-{
-    return (double)place + 1;
-}
+/* A grid's hidden columns are sorted with its rows. If it has places, the first holds this and
+ * their ids: as text, which no script takes for a figure. */
+#define XLSX_ROW_ID "row "
 /* The one that holds 1 where a column's rule applies; 0 if it applies to all its numbers. */
 size_t xlsx_guard_column(const struct table *table, size_t column);
 
