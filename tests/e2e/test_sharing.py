@@ -141,7 +141,7 @@ def test_a_comparisons_second_page_has_its_changes(report):
 
 
 def test_a_long_heading_of_a_tile_is_not_cut(report):
-    run = write_run(report.folder / "run", [thread(1)], [[]], {"model": "generic"})
+    run = write_run(report.folder / "run", job(1, 2), [[]], {"model": "generic"})
     report.done("-o", "out.pdf", run)
     text = two_a4_pages(report.folder / "out.pdf")
     assert "Load balance (% of the busiest thread)" in text and "…" not in text

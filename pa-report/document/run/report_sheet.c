@@ -278,12 +278,15 @@ void compose_report_sheet(struct composer *composer, const struct sheet_plan *pl
     sheet->title = composer->analysis->run->label;
     sheet->subtitle = plan->about;
     if (!is_whole)
-        sheet->subtitle = arena_format(
-            composer->arena, "%s To stay small, the lists offer %s%s; pa-report's --region and --process give any other.",
-            plan->about,
-            lookup->region_count < composer->region_count
-                ? arena_format(composer->arena, "the longest %zu of %zu regions", lookup->region_count, composer->region_count)
-                : "every region",
-            has_slowest ? ", but not every process in each" : "");
+        sheet->subtitle =
+            arena_format(composer->arena,
+                         "%s To stay small, the lists offer %s%s; pa-report's --region and "
+                         "--process give any other.",
+                         plan->about,
+                         lookup->region_count < composer->region_count
+                             ? arena_format(composer->arena, "the longest %zu of %zu regions",
+                                            lookup->region_count, composer->region_count)
+                             : "every region",
+                         has_slowest ? ", but not every process in each" : "");
     sheet->lookup = lookup;
 }

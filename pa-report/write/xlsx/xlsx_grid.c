@@ -192,7 +192,8 @@ static void write_row_ids(const struct grid *grid)
     const size_t column = add_hidden_column(grid, "Row id");
     for (size_t row = 0; row < grid->table->row_count; row++) {
         AUTO_FREE char *id = format_text(XLSX_ROW_ID "%" PRIu32, grid->table->places[row].id);
-        book_write_text(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, column), id, (struct style){0});
+        book_write_text(grid->xlsx->book, area_at(grid, GRID_FIRST_ROW + row, column), id,
+                        (struct style){0});
     }
 }
 

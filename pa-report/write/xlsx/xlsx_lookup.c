@@ -165,7 +165,9 @@ static void write_finder(struct writer *writer, struct source *source)
         source->rows[i] = row;
         book_write_formula(
             writer->xlsx->book, area_at(writer, source->finder_row, 1 + i),
-            arena_format(&writer->arena, "=IF($B$%d=0,1,IFERROR(MATCH(\"" XLSX_ROW_ID "\"&INDEX(%s,$B$%d),%s,0),1))",
+            arena_format(&writer->arena,
+                         "=IF($B$%d=0,1,IFERROR(MATCH(\"" XLSX_ROW_ID
+                         "\"&INDEX(%s,$B$%d),%s,0),1))",
                          VIEW_ROW + 1, views_column(writer, VIEW_PLACES + i), VIEW_ROW + 1, ids),
             row < table->row_count ? (double)(GRID_FIRST_ROW + row + 1) : 1, (struct style){0});
     }
@@ -257,7 +259,8 @@ static void write_line(struct writer *writer, const struct lookup_line *line)
     const char *cells = whole_column(writer, from.sheet, from.column);
     bool has_gaps = false;
     for (size_t row = 0; row < table->row_count; row++)
-        has_gaps |= table->places[row].kind != PLACE_GROUP && table_cell(table, row, from.column)->kind == CELL_EMPTY;
+        has_gaps |= table->places[row].kind != PLACE_GROUP &&
+                    table_cell(table, row, from.column)->kind == CELL_EMPTY;
     for (size_t i = 0; i < writer->lookup->most_places; i++) {
         const struct cell *cell = source->rows[i] < table->row_count
                                       ? table_cell(table, source->rows[i], from.column)
@@ -266,8 +269,9 @@ static void write_line(struct writer *writer, const struct lookup_line *line)
         lxw_rowcol_to_cell_abs(row, (lxw_row_t)source->finder_row, (lxw_col_t)(1 + i), 1, 0);
         /* An empty cell would read as 0. The shorter test is quicker to write. */
         AUTO_FREE char *formula =
-            has_gaps ? format_text("=IF(INDEX(%s,%s)=\"\",\"\",INDEX(%s,%s))", cells, row, cells, row)
-                     : format_text("=IF(%s=1,\"\",INDEX(%s,%s))", row, cells, row);
+            has_gaps
+                ? format_text("=IF(INDEX(%s,%s)=\"\",\"\",INDEX(%s,%s))", cells, row, cells, row)
+                : format_text("=IF(%s=1,\"\",INDEX(%s,%s))", row, cells, row);
         const struct area area = area_at(writer, writer->row, 1 + i);
         char buffer[CELL_TEXT_SIZE];
         style.weight = i ? WEIGHT_PLAIN : WEIGHT_SUBTOTAL;
