@@ -20,7 +20,7 @@ terms:
   here.chain: either(place.chain_cycles, 0)
   here.least: {formula: "max(here.issue, here.chain)", title: Least possible}
   here.slowness: either(here.cycles / here.least, 100 / max(2, here.core))
-  here.is_chained: here.chain >= 1.4 * here.issue and either(place.cycles <= 2.5 * here.chain and place.cycles >= 0.6 * here.chain, 1)
+  here.is_chained: here.chain >= 1.4 * here.issue and either(place.cycles <= 2.5 * here.chain and place.cycles >= 0.75 * here.chain, 1)
   here.element: either(place.element_bytes, 8)
   here.lanes: {formula: "either(widest_vector_bytes, 32) / max(1, here.element)", title: Elements in a vector}
   here.is_scalar: place.vector_share < 25
@@ -126,7 +126,7 @@ places:
 
   false_sharing:
     finding: false_sharing
-    when: place.on_false_sharing >= 15 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.3 * here.issue, 1) or place.on_atomics >= 15)
+    when: place.on_false_sharing >= 8 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.3 * here.issue, 1) or place.on_atomics >= 15)
     speedup: if(place.on_atomics >= 15, 4, max(1.5, min(6, either(here.cycles / here.issue / 1.3, 3))))
     blames: shared
     evidence: [place.on_false_sharing, here.cycles, here.least]
@@ -168,6 +168,10 @@ places:
       {place} takes {here.share} of the time. It walks {array} with a stride of {place.stride}, so its {here.trips} lines all fall in a few
       sets of the cache, and are gone before the next pass can use the rest of them.
     try: Pad the leading dimension by one cache line ({line_bytes} bytes), or work in blocks.
+
+  # Its lines stay cached from one pass to the next, as in a block.
+  quick_transposing:
+    when: here.skips and place.is_column and here.is_transposing and here.cycles < 3 * here.issue
 
   transposing:
     finding: strided_access
@@ -271,7 +275,7 @@ places:
   repeated_update:
     finding: store_forwarding
     title: Updates of one element wait for each other
-    when: place.irregular_stores > 0 and here.scattered_bytes <= machine.l1_bytes and here.slowness >= 1.7 and place.cycle.branch < 25
+    when: place.irregular_stores > 0 and here.scattered_bytes <= machine.l1_bytes and here.slowness >= 1.7 and here.cycles >= 3 * place.irregular_stores and place.cycle.branch < 25
     speedup: min(3, here.slowness / 1.2)
     blames: irregular
     guess: true
@@ -328,6 +332,10 @@ places:
       {place} takes {here.share} of the time. It walks {array} in order{place.footprint? , {place.footprint} in all}, about as fast as memory can
       deliver. Faster arithmetic or prefetching will not help.
     try: "Move fewer bytes: {place.sharers? fuse it with the other loops over the same arrays, }work in blocks that fit the cache, or use smaller types."
+
+  # It has been reordered already, and one vector addition is all of its chain.
+  vector_sum:
+    when: place.has_reduction and here.is_chained and place.vector_share >= 90 and here.chain <= 5 and here.footprint <= machine.l2_bytes
 
   reduction:
     finding: dependency_chain

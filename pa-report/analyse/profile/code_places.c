@@ -317,6 +317,7 @@ static void add_library_calls(const struct division *division)
     free(calls);
 }
 
+/* A loop that only stores is mostly the one that sets the array up. */
 static void count_sharers(const struct code_places *places)
 {
     struct code_place *end = places->items + places->count;
@@ -325,7 +326,8 @@ static void count_sharers(const struct code_places *places)
             place->figures[AT_SHARERS] +=
                 other != place && other->figures[AT_IS_INNERMOST] && other->line != place->line &&
                 other->figures[AT_SHARE] >= LEAST_SHARE_OF_SHARER &&
-                other->figures[AT_ON_SEQUENTIAL] > 0 && (other->array_bits & place->array_bits);
+                other->figures[AT_SEQUENTIAL_ACCESSES] > other->figures[AT_SEQUENTIAL_STORES] &&
+                (other->array_bits & place->array_bits);
 }
 
 struct code_places code_places_find(struct place_finder *finder, const struct hot_spots *spots)
