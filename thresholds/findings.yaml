@@ -115,7 +115,7 @@ terms:
   uneven_ranks: given(uneven, max_of_processes(busy_time) - busy_time)
   uneven_threads: min(max(0, uneven - either(uneven_ranks, 0)), room_on_cpus)
   # No spread of the work ends sooner than when it keeps every CPU busy.
-  room_on_cpus: max(0, elapsed - either(busy_time * team / usable_cpus, 0))
+  room_on_cpus: max(0, elapsed - either(busy_time * team / usable_cpus + either(max_of_threads(cycle.off_cpu.queue), 0), 0))
   team: threads / processes
   main_work: {main_thread: busy_time, title: Main thread busy, unit: s}
   other_work: {formula: "max_of_threads(require(busy_time < max_of_threads(busy_time), busy_time))", title: Next busiest, unit: s}

@@ -296,6 +296,16 @@ def test_threads_waits_and_the_system(report, tmp_path):
         (name, name, stake) for name, stake in sorted(stakes.items())]
 
 
+def test_no_gain_exceeds_what_the_cpus_allow(report, tmp_path):
+    """1.6 s of work take two CPUs 0.8 s at the least."""
+    run = write(tmp_path, waiting("all", [.2, .2, .2, 1]))
+    row, = table(report, "--set", "usable_cpus=2", run)
+    assert (row["id"], float(row["stake_seconds"]), float(row["forecast_high"])) == (
+        "thread_imbalance", pytest.approx(.2), pytest.approx(1 / .8))
+    assert "schedule(" not in row["try"]
+    assert "schedule(" in table(report, "--set", "uses_openmp=1", run)[0]["try"]
+
+
 def test_a_run_too_short_gets_no_advice_about_its_code(report, tmp_path):
     assert listed(report.json(write(tmp_path, [thread(seconds=.004, rates=CHAIN)]))["findings"]) \
         == [("all", "short_run", None)]

@@ -60,7 +60,8 @@ TEST(so_is_one_that_is_multiplied_out)
 
 TEST(fields_stay_at_their_place_in_the_stride)
 {
-    loop_of("mov rax, [rsi+rcx]; add rax, [rsi+rcx+8]; mov [rdi+rcx], rax; add rcx, 64", two_arrays);
+    loop_of("mov rax, [rsi+rcx]; add rax, [rsi+rcx+8]; mov [rdi+rcx], rax; add rcx, 64",
+            two_arrays);
     assert_access(0, MOTION_FIELD, 64, 16);
     assert_access(2, MOTION_FIELD, 64, 8);
 }
@@ -104,9 +105,10 @@ TEST(a_wide_load_of_narrow_stores_is_blocked)
 
 TEST(streams_a_page_apart_share_a_set)
 {
-    const struct loop_facts *facts = loop_of("mov rax, [rsi+rcx]; mov rax, [rsi+rcx+4096];"
-                                             "mov rax, [rsi+rcx+8256]; mov [rdi+rcx], rax; add rcx, 8",
-                                             two_arrays);
+    const struct loop_facts *facts =
+        loop_of("mov rax, [rsi+rcx]; mov rax, [rsi+rcx+4096];"
+                "mov rax, [rsi+rcx+8256]; mov [rdi+rcx], rax; add rcx, 8",
+                two_arrays);
     assert_int_equal(lroundf(facts->streams), 4);
     assert_int_equal(lroundf(facts->lines_in_set), 3);
     assert_int_equal(lroundf(facts->written_bytes), 8);
