@@ -33,7 +33,8 @@ def phased_run(folder, lines=0, status="complete"):
     write_pass(folder, 2, "sampling",
                {thread: {"elapsed_ns": int(8.5 * SECOND), "SAMPLES": 4000 + fp // 10**6,
                          "SAMPLED_NS": 4 * SECOND + fp, "SAMPLED_LOAD_NS": 4 * SECOND,
-                         "SAMPLED_EXEC_FP_NS": fp} for thread, fp in ((0, 9 * SECOND // 2), (1, 0))},
+                         "SAMPLED_EXEC_FP_NS": fp}
+                for thread, fp in ((0, 9 * SECOND // 2), (1, 0))},
                [("samples", "region thread cpu time_ns object address samples weight_ns band",
                  samples),
                 ("code", "object address function inlined file line instruction", code),
@@ -46,7 +47,8 @@ def test_the_summary_has_the_chart_findings_functions_and_then_the_timeline(repo
     text = report.done("-o", "run.xlsx", "--format", "text", phased_run(tmp_path / "run")).stdout
     book = openpyxl.load_workbook(tmp_path / "run.xlsx")
     bands, timeline = charts_of(book["Summary"])
-    rows = [next(cell.row for cell in all_cells(book["Summary"]) if str(cell.value).startswith(word))
+    rows = [next(cell.row for cell in all_cells(book["Summary"])
+                 if str(cell.value).startswith(word))
             for word in ("Findings", "Hot spots by function")]
     assert bands.anchor._from.row < rows[0] < rows[1] < timeline.anchor._from.row
     assert {cells_at(book, one.tx.strRef.f)[0].value:

@@ -11,7 +11,6 @@ import openpyxl
 import pytest
 
 from colour_vision import least_difference
-from compared import thread
 from made_up import job, write_fapp, write_run, write_text
 from mainframe import day_of_two_systems
 from reporting import Reporter, Values, has_words
