@@ -9,15 +9,17 @@
 /* A cause must explain this much of a symptom's time to stand for it. */
 static const double LEAST_EXPLAINED = 0.5;
 
-/* The part of its stake that a finding with no forecast is ranked by. */
+/* The part of its stake that a finding about the code with no forecast is ranked by. */
 static const double USUAL_YIELD = 0.3;
 
 /* With no time on it, a fault of the measurement puts all else in doubt; a limit is only news. */
 static double weight_of(const struct finding *finding)
 {
-    if (!isnan(finding->stake))
-        return isnan(finding->saved) ? USUAL_YIELD * finding->stake : finding->saved;
-    return finding->rule->kind == FINDING_MEASUREMENT ? INFINITY : 0;
+    if (finding->rule->kind == FINDING_MEASUREMENT)
+        return isnan(finding->stake) ? INFINITY : finding->stake;
+    if (isnan(finding->stake))
+        return 0;
+    return isnan(finding->saved) ? USUAL_YIELD * finding->stake : finding->saved;
 }
 
 static int heaviest_first(const void *left, const void *right)

@@ -11,6 +11,8 @@ static const char *figure_text(const struct composer *composer, struct figure fi
                                const char *unit)
 {
     char buffer[CELL_TEXT_SIZE];
+    if (same_text(unit, "B") && figure.number >= 1e6)
+        return figure_text(composer, (struct figure){figure.number / 1e6, figure.basis, 0}, "MB");
     const bool is_percent = same_text(unit, "%");
     const bool is_count = same_text(unit, "count");
     const struct cell cell =
