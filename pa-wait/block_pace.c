@@ -14,12 +14,16 @@
 #define TEST_CREDIT_NS (8000000 * TEST_GAP_NS)
 #define ALWAYS_LOGGED_BYTES ((size_t)32 << 20)
 
-enum { BATCH = 16, LONGEST_PERIOD = 1 << 20 };
+enum { BATCH = 16, LONGEST_PERIOD = 1 << 20, TESTS_PER_READING = 1 << 18 };
 
 _Atomic size_t blocks_least_bytes = LARGE_BLOCK_BYTES;
 PER_THREAD int32_t blocks_countdown;
 static PER_THREAD uint32_t passed_over; /* what the countdown began with */
-static PER_THREAD uint64_t tests_paid_ns;
+static PER_THREAD struct test_account {
+    uint64_t count; /* since the last reading */
+    uint64_t owed_ns;
+    uint64_t cpu_ns;
+} tests;
 
 static _Atomic uint64_t heap_paid_ns, mappings_paid_ns;
 static _Atomic uint32_t overdrafts;
@@ -81,10 +85,16 @@ uint32_t block_pace_take(size_t bytes, uint64_t now_ns)
     return weight;
 }
 
-bool block_pace_is_overrun(uint32_t allocations, uint64_t now_ns)
+/* By CPU time, which a busy machine does not stretch. Its clock is dear, and so is seldom read. */
+bool block_pace_is_overrun(uint32_t allocations)
 {
-    const uint64_t owed_ns = excess(tests_paid_ns, now_ns) + allocations * TEST_GAP_NS;
-    tests_paid_ns = now_ns + (owed_ns > TEST_CREDIT_NS ? 0 : owed_ns);
+    tests.count += allocations;
+    if (tests.count < TESTS_PER_READING)
+        return false;
+    const uint64_t cpu_ns = time_by(CLOCK_THREAD_CPUTIME_ID);
+    const uint64_t owed_ns =
+        excess(tests.owed_ns + tests.count * TEST_GAP_NS, excess(cpu_ns, tests.cpu_ns));
+    tests = (struct test_account){0, owed_ns > TEST_CREDIT_NS ? 0 : owed_ns, cpu_ns};
     return owed_ns > TEST_CREDIT_NS;
 }
 

@@ -10,7 +10,7 @@
 /* For a block that blocks_pass_over() stopped. Returns how many allocations it stands for. */
 uint32_t block_pace_take(size_t bytes, uint64_t now_ns);
 /* True, once in a while, if the tests in blocks.h alone cost this thread too much. */
-bool block_pace_is_overrun(uint32_t allocations, uint64_t now_ns);
+bool block_pace_is_overrun(uint32_t allocations);
 bool block_pace_takes_mapping(uint64_t now_ns);
 
 #endif

@@ -223,7 +223,7 @@ __attribute__((noinline)) bool blocks_add(const void *start, size_t bytes, const
                                  .died_ns = BLOCK_LIVES,
                                  .weight = block_pace_take(bytes, now_ns),
                                  .caller = (uint32_t)(uintptr_t)caller};
-    const bool is_overrun = block_pace_is_overrun(block.weight, now_ns);
+    const bool is_overrun = block_pace_is_overrun(block.weight);
     if (blocks_may_hold(start)) /* one wrapped allocator has called another */
         blocks_drop(start);
     const uint32_t record = take_record(&block);
