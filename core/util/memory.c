@@ -16,10 +16,13 @@
 #endif
 #if defined(__SANITIZE_ADDRESS__) || CLANG_HAS(address_sanitizer)
 #include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
+#define EXPECT_LEAKS(expects) ((expects) ? __lsan_disable() : __lsan_enable())
 enum { ARENA_GAP = 8 };
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#define EXPECT_LEAKS(expects) ((void)(expects))
 enum { ARENA_GAP = 0 };
 #endif
 
@@ -30,6 +33,11 @@ void memory_on_exhaustion(const char *program, int exit_status)
 {
     program_name = program;
     exhausted_status = exit_status;
+}
+
+void memory_expect_leaks(bool expects)
+{
+    EXPECT_LEAKS(expects);
 }
 
 void memory_exhausted(void)

@@ -3,6 +3,7 @@
 #define CORE_UTIL_MEMORY_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "core/util/error.h"
@@ -20,6 +21,9 @@ _Noreturn void memory_exhausted(void);
 void memory_require_headroom(void);
 /* For a signal handler: if little memory is left, ends the program as having run out. */
 void memory_explain_crash(void);
+
+/* Around a library's call that is known to leak, for the leak checker. */
+void memory_expect_leaks(bool expects);
 
 /* For what a library allocated. */
 void *must_exist(void *block) __attribute__((returns_nonnull));

@@ -6,7 +6,9 @@
 
 struct Field {
     uint64_t *words;
-    explicit Field(size_t count) : words(new uint64_t[count]) {}
+    explicit Field(size_t count) : words(new uint64_t[count])
+    {
+    }
     ~Field()
     {
         delete[] words;

@@ -85,6 +85,15 @@ static void write_views(struct writer *writer)
     }
 }
 
+/* libxlsxwriter copies a list's formula twice, and frees one copy. */
+static lxw_error add_list(lxw_worksheet *worksheet, lxw_row_t row, lxw_data_validation *list)
+{
+    memory_expect_leaks(true);
+    const lxw_error error = worksheet_data_validation_cell(worksheet, row, 1, list);
+    memory_expect_leaks(false);
+    return error;
+}
+
 /* The items are in cells, and the choice is formatted as text, so no name is read as a number or a
  * formula, nor split at a comma. */
 static void write_drop_down(struct writer *writer, size_t row, const char *title,
@@ -105,8 +114,7 @@ static void write_drop_down(struct writer *writer, size_t row, const char *title
     lxw_data_validation list = {
         .validate = LXW_VALIDATION_TYPE_LIST_FORMULA,
         .value_formula = arena_format(&writer->arena, "=%s", data_range(writer, top, count, 0))};
-    book_check(xlsx->book,
-               worksheet_data_validation_cell(writer->worksheet, (lxw_row_t)row, 1, &list));
+    book_check(xlsx->book, add_list(writer->worksheet, (lxw_row_t)row, &list));
     xlsx_set_row_pixels(xlsx, writer->worksheet, row, ROW_PIXELS);
 }
 
