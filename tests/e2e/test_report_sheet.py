@@ -51,7 +51,8 @@ def choices(book):
     sheet = book["Report"]
     return {sheet.cell(sheet[str(rule.sqref)].row, 1).value:
             [cell.value for cell in cells_at(book, rule.formula1)]
-            for rule in sheet.data_validations.dataValidation}
+            for rule in sheet.data_validations.dataValidation
+            if rule.type == "list" and not rule.showDropDown}
 
 
 def bar_heights(book, values):

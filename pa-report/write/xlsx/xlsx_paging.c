@@ -221,34 +221,43 @@ void xlsx_set_paper(lxw_worksheet *sheet)
     worksheet_set_margins(sheet, 0.4, 0.4, 0.45, 0.65);
 }
 
+/* As much of it as a footer has room for. The caller frees it. */
+static char *list_unprinted(const struct plan *plans, size_t count)
+{
+    struct text list = {0};
+    for (size_t i = 0; i < count; i++) {
+        const char *name = plans[i].paging->sheet->name;
+        if (plans[i].granted || list.length + 2 * strlen(name) > LONGEST_FOOTER_LIST)
+            continue;
+        text_add_string(&list, list.length ? ", " : "Not printed: ");
+        for (const char *at = name; *at; at++) /* & starts a code */
+            text_add_bytes(&list, *at == '&' ? "&&" : at, *at == '&' ? 2 : 1);
+    }
+    return text_take(&list);
+}
+
+static void apply_plan(struct book *book, const struct plan *plan, const char *remark)
+{
+    lxw_worksheet *worksheet = plan->paging->worksheet;
+    xlsx_set_paper(worksheet);
+    if (plan->is_sideways)
+        worksheet_set_landscape(worksheet);
+    if (!plan->granted) {
+        print_nothing(book, plan->paging);
+        set_footer(book, worksheet, "Left out of the printout");
+        return;
+    }
+    repeat_titles(book, plan);
+    set_footer(book, worksheet, set_print_area(book, plan) ? remark : "Printed in part");
+}
+
 void xlsx_set_up_printing(struct book *book, const struct paging *sheets, size_t count)
 {
     AUTO_FREE struct plan *plans = allocate(count, sizeof *plans);
-    AUTO(text_free) struct text unprinted = {0};
     for (size_t i = 0; i < count; i++)
         plans[i] = plan_pages(&sheets[i]);
     share_pages(plans, count);
-    for (size_t i = 0; i < count; i++) {
-        if (plans[i].granted ||
-            unprinted.length + 2 * strlen(sheets[i].sheet->name) > LONGEST_FOOTER_LIST)
-            continue;
-        text_add_string(&unprinted, unprinted.length ? ", " : "Not printed: ");
-        for (const char *at = sheets[i].sheet->name; *at; at++) /* & starts a code */
-            text_add_bytes(&unprinted, *at == '&' ? "&&" : at, *at == '&' ? 2 : 1);
-    }
-    for (size_t i = 0; i < count; i++) {
-        xlsx_set_paper(sheets[i].worksheet);
-        if (plans[i].is_sideways)
-            worksheet_set_landscape(sheets[i].worksheet);
-        if (plans[i].granted)
-            repeat_titles(book, &plans[i]);
-        else
-            print_nothing(book, &sheets[i]);
-        const bool is_whole = plans[i].granted && set_print_area(book, &plans[i]);
-        set_footer(book, sheets[i].worksheet,
-                   !plans[i].granted        ? "Left out of the printout"
-                   : !is_whole              ? "Printed in part"
-                   : !i && unprinted.length ? unprinted.data
-                                            : "");
-    }
+    AUTO_FREE char *unprinted = list_unprinted(plans, count);
+    for (size_t i = 0; i < count; i++)
+        apply_plan(book, &plans[i], i ? "" : unprinted);
 }
