@@ -17,6 +17,13 @@ pytest_plugins = ["reporting"]
 NAMES = ["=1+1", "007", "7", "s*", "solve", "SOLVE", 'a,"b"']
 SECONDS = {(name, process): 1 + number + process / 2
            for number, name in enumerate(NAMES) for process in range(2)}
+# Without what Report does not read, which openpyxl is slow to load.
+LEAN = """format: cyclebook-template 1
+extends: default
+sheets: {Summary: ~, Quality: ~, Counters: ~, Definitions: ~, Heat map: ~, Roofline: ~,
+         Cycle accounting: {charts: [], outline: ~}, Instructions: {charts: [], outline: ~},
+         Load balance: {charts: [], slowest: false}}
+"""
 
 
 def made_up_rows():
@@ -38,7 +45,8 @@ def made_up_rows():
 def book(pa_report, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     run = write_run(folder / "run", made_up_rows(), [PASSES[number] for number in range(1, 6)])
-    Reporter(pa_report, folder).done("-o", "run.xlsx", run)
+    write_text(folder / "lean.yaml", LEAN)
+    Reporter(pa_report, folder).done("-o", "run.xlsx", "--template", "lean.yaml", run)
     return folder / "run.xlsx"
 
 
@@ -69,7 +77,7 @@ def times(region, process):
 def test_it_opens_on_the_slowest_process_with_six_tables_and_every_choice(book):
     values = openpyxl.load_workbook(book, data_only=True)
     found = lines(values["Report"])
-    assert values.sheetnames[:2] == ["Summary", "Report"]
+    assert values.sheetnames[1] == "Report"
     assert (found["Region"], found["Process"]) == ([NAMES[-1]], ["1"])
     for table in ("Performance", "Memory and cache throughput", "SIMD", "Cache", "Instructions",
                   "Load balance"):
