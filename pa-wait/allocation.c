@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "pa-wait/block_clock.h"
 #include "pa-wait/blocks.h"
 #include "pa-wait/hooks.h"
 
@@ -166,7 +167,8 @@ static bool is_memory_checker(const struct loaded *object, void *context)
 
 bool allocation_start(void)
 {
-    if (getenv(NO_BLOCK_LOG_SETTING) || loaded_search(is_memory_checker, NULL))
+    if (getenv(NO_BLOCK_LOG_SETTING) || loaded_search(is_memory_checker, NULL) ||
+        !block_clock_start())
         return false;
     blocks_start();
     return true;

@@ -2,6 +2,7 @@
 #include "pa-wait/block_pace.h"
 
 #include "pa-region/link.h"
+#include "pa-wait/block_clock.h"
 #include "pa-wait/blocks.h"
 
 /* Logging a block takes up to 0.5 us, so one in this time costs 0.2%. */
@@ -91,7 +92,7 @@ bool block_pace_is_overrun(uint32_t allocations)
     tests.count += allocations;
     if (tests.count < TESTS_PER_READING)
         return false;
-    const uint64_t cpu_ns = time_by(CLOCK_THREAD_CPUTIME_ID);
+    const uint64_t cpu_ns = block_clock_read(CLOCK_THREAD_CPUTIME_ID);
     const uint64_t owed_ns =
         excess(tests.owed_ns + tests.count * TEST_GAP_NS, excess(cpu_ns, tests.cpu_ns));
     tests = (struct test_account){0, owed_ns > TEST_CREDIT_NS ? 0 : owed_ns, cpu_ns};

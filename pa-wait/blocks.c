@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "pa-region/link.h"
+#include "pa-wait/block_clock.h"
 #include "pa-wait/block_pace.h"
 
 enum { BUCKETS = 1024, WAYS = 8, MOST_PROBES = 16, PAGE_BYTES = 4096, NO_RECORD = LOGGED_BLOCKS };
@@ -24,12 +24,16 @@ static _Atomic uint8_t states[LOGGED_BLOCKS];
 static _Atomic uint16_t live_records[BUCKETS][WAYS]; /* of heap blocks, by address; 0 for none */
 static _Atomic uint32_t mapping_turns;
 static uintptr_t main_stack_top;
-static PER_THREAD bool is_reading_clock;
+
+static uint64_t read_clock(void)
+{
+    return block_clock_read(CLOCK_MONOTONIC);
+}
 
 void blocks_start(void)
 {
     main_stack_top = getauxval(AT_RANDOM);
-    pa_timing_blocks.head.changes = time_now(); /* unlike that of the program before an exec */
+    pa_timing_blocks.head.changes = read_clock(); /* unlike that of the program before an exec */
     pa_timing_blocks.head.magic = BLOCK_LOG_MAGIC;
 }
 
@@ -38,20 +42,9 @@ void blocks_give_up(void)
     pa_timing_blocks.head.magic = 0;
 }
 
-/* 0 where it may not be read: in a sandbox, or inside a clock_gettime() that allocates. */
-static uint64_t read_clock(void)
-{
-    if (is_reading_clock || atomic_load_explicit(&pa_engine_absent, memory_order_relaxed))
-        return 0;
-    is_reading_clock = true;
-    const uint64_t now_ns = time_now();
-    is_reading_clock = false;
-    return now_ns;
-}
-
 void blocks_stop_watching_heap(void)
 {
-    pa_timing_blocks.head.unwatched_ns = time_now();
+    pa_timing_blocks.head.unwatched_ns = read_clock();
     pa_timing_blocks.head.changes++;
 }
 

@@ -134,6 +134,18 @@ static unsigned version_index(const struct loaded *object, size_t symbol)
     return versions ? versions[symbol] & VERSION_INDEX_MASK : VER_NDX_GLOBAL;
 }
 
+static const char *defined_version(const struct loaded *object, unsigned index)
+{
+    for (const Elf64_Verdef *defined = loaded_table(object, DT_VERDEF); defined;
+         defined = linked(defined, defined->vd_next)) {
+        const Elf64_Verdaux *name = linked(defined, defined->vd_aux);
+        if (defined->vd_ndx == index && name)
+            return string_at(object, name->vda_name);
+    }
+    return NULL;
+}
+
+/* Of a symbol that it defines too, it asks its own version. */
 const char *loaded_needed_version(const struct loaded *object, size_t index)
 {
     const unsigned wanted = version_index(object, index);
@@ -143,7 +155,7 @@ const char *loaded_needed_version(const struct loaded *object, size_t index)
              need = linked(need, need->vna_next))
             if ((need->vna_other & VERSION_INDEX_MASK) == wanted)
                 return string_at(object, need->vna_name);
-    return NULL;
+    return wanted > VER_NDX_GLOBAL ? defined_version(object, wanted) : NULL;
 }
 
 static bool satisfies(const struct loaded *object, size_t symbol, const char *version)
@@ -151,13 +163,8 @@ static bool satisfies(const struct loaded *object, size_t symbol, const char *ve
     const unsigned index = version_index(object, symbol);
     if (!version || index <= VER_NDX_GLOBAL)
         return true;
-    for (const Elf64_Verdef *defined = loaded_table(object, DT_VERDEF); defined;
-         defined = linked(defined, defined->vd_next)) {
-        const Elf64_Verdaux *name = linked(defined, defined->vd_aux);
-        if (defined->vd_ndx == index && name)
-            return strcmp(string_at(object, name->vda_name), version) == 0;
-    }
-    return false;
+    const char *defined = defined_version(object, index);
+    return defined && strcmp(defined, version) == 0;
 }
 
 struct lookup {

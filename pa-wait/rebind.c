@@ -53,6 +53,7 @@ struct binding {
     const char *version;
     bool is_for_startup;  /* such a caller looks no further than `at_startup` */
     uintptr_t at_startup; /* the first definition among the objects that the program began with */
+    bool has_rival;       /* another of those defines it too */
     uintptr_t later;
     size_t later_count;
 };
@@ -66,12 +67,14 @@ static bool note_definition(const struct loaded *object, void *context)
         binding->later_count++;
     } else if (!binding->at_startup) {
         binding->at_startup = address;
+    } else if (address) {
+        binding->has_rival = true;
     }
     return binding->is_for_startup && binding->at_startup;
 }
 
 /* What a call through the slot would reach; 0 for nothing. */
-static uintptr_t target_of(const struct slot *slot)
+static uintptr_t target_of(const struct slot *slot, const struct hook_set *set)
 {
     const uintptr_t value = __atomic_load_n(slot->place, __ATOMIC_RELAXED);
     const bool is_lazy = slot->type == CALL_SLOT && loaded_holds(slot->caller, value);
@@ -81,6 +84,9 @@ static uintptr_t target_of(const struct slot *slot)
                               .version = loaded_needed_version(slot->caller, slot->symbol),
                               .is_for_startup = slot->caller->position < startup_object_count};
     loaded_search(note_definition, &binding);
+    /* With RTLD_DEEPBIND it gets the rival. Two allocators must not be mixed. */
+    if (binding.has_rival && set->takes_every_reference)
+        return LOADED_UNCERTAIN;
     if (!binding.later_count)
         return binding.at_startup;
     /* Which of several it gets depends on flags of dlopen() that we cannot see. */
@@ -123,7 +129,7 @@ static bool write_slot(const struct slot *slot, any_function wrapper)
 static enum hook_verdict take_slot(const struct slot *slot, const struct hook_set *set,
                                    const struct hook *hook)
 {
-    const uintptr_t target = target_of(slot);
+    const uintptr_t target = target_of(slot, set);
     if (target == LOADED_UNCERTAIN)
         return HOOK_MISSED;
     struct loaded provider;

@@ -75,12 +75,38 @@ def test_containers_are_named_by_their_variables(sample, report, repo, tmp_path)
             if row["kind"] == "heap"} == marked_lines(source)
 
 
+def watched(pa_collect, *command):
+    library = pa_collect.parent.parent / "lib/cyclebook/libpa-wait.so"
+    return subprocess.run(command, env={"LD_PRELOAD": str(library)}).returncode
+
+
 @on_x86
 @pytest.mark.parametrize("flags", [(), ("-fno-plt",), ("-no-pie", "-fno-pie")])
 def test_watching_allocations_changes_nothing(pa_collect, repo, tmp_path, flags):
     program, _ = build(repo, tmp_path, "gcc", "unchanged.c", *flags)
-    library = pa_collect.parent.parent / "lib/cyclebook/libpa-wait.so"
-    assert subprocess.run([program], env={"LD_PRELOAD": str(library)}).returncode == 0
+    assert watched(pa_collect, program) == 0
+
+
+@on_x86
+def test_allocating_does_not_call_the_programs_own_clock(pa_collect, repo, tmp_path):
+    program, _ = build(repo, tmp_path, "gcc", "own_clock.c", "-rdynamic")
+    assert watched(pa_collect, program) == 0
+
+
+@on_x86
+@pytest.mark.parametrize("kept_by", ["deep binding", "versions"])
+def test_code_stays_with_the_allocator_that_the_loader_gives_it(pa_collect, repo, tmp_path,
+                                                                kept_by):
+    def part(name, *flags):
+        made, _ = build(repo, tmp_path, "gcc", "two_allocators.c", "-Wl,-z,lazy", *flags)
+        return made.rename(tmp_path / name)
+
+    (tmp_path / "map").write_text(f"{'OWN' * (kept_by == 'versions')} {{ global: *; }};")
+    allocator = part("second.so", "-DALLOCATOR", "-shared", "-fPIC", "-Wl,--version-script,map")
+    command = [part("program", "-Wl,--no-as-needed", allocator, "-ldl")]
+    if kept_by == "deep binding":
+        command.append(part("plugin.so", "-DPLUGIN", "-shared", "-fPIC"))
+    assert watched(pa_collect, *command) == subprocess.run(command, env={}).returncode == 0
 
 
 PLACE = {"object": "/home/user/solve", "function": "solve", "file": "/home/user/solve.c"}
