@@ -10,6 +10,7 @@ every_finding:
   # A tenth of the time in which the machine let the program run. Tuned code has smaller bands of every kind.
   least: 0.1 * max(0.2 * elapsed, elapsed - queued - taken_away)
   slowdown: elapsed / undisturbed
+  slowdown_by_others: elapsed / time_alone
   informed: has(load_wait) and has(operation_wait)
   # Regions that only some threads enter leave the longest thread's exclusive time whole, but show in CPU time.
   own_time: either(require(exclusive_time >= 0.99 * time, time * exclusive_cpu_time / cpu_time), exclusive_time)
@@ -32,6 +33,8 @@ terms:
   queued: either(cycle.off_cpu.queue, 0)
   taken_away: either(cycle.off_cpu.steal, 0) + either(cycle.off_cpu.throttled, 0)
   undisturbed: max(0.01 * elapsed, elapsed - queued - taken_away - either(cycle.measuring, 0))
+  # With the machine to itself. More threads than CPUs would still queue.
+  time_alone: min(elapsed, max(undisturbed, either(max_of_threads(busy_time), 0), either(busy_time * team / usable_cpus, 0)))
 
   # Bands and top-down slots tell of the same stalls, and each misses some.
   load_wait: either(max(stretch * cycle.load, memory_slots), stretch * cycle.load, memory_slots)

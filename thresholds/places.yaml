@@ -11,7 +11,7 @@ every_finding:
 terms:
   # Threads that follow one another are each short, but only so many run at once.
   here.time: max(place.longest_thread, either(place.seconds / processes / usable_cpus, 0))
-  here.share: {formula: "min(100, 100 * here.time / undisturbed)", title: Share of the time, unit: "%"}
+  here.share: {formula: "min(100, 100 * here.time / time_alone)", title: Share of the time, unit: "%"}
   here.memory: {formula: place.cycle.load + place.cycle.store, title: Waiting for loads and stores, unit: "%"}
   here.core: place.cycle.commit + place.cycle.exec.int + place.cycle.exec.fp
   here.issue: {formula: "either(place.throughput_cycles, max(1, place.instructions / 4))", title: Least cycles for its instructions}

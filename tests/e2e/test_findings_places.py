@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from bursting import G, thread, write_bursts
+from bursting import G, thread, write_bursts, write_pass
 from compared import prose
 from made_up import write_text
 from reporting import has_words
@@ -143,6 +143,32 @@ def test_the_forecast_ranks_and_like_places_share_a_finding(report, tmp_path):
 def test_the_top_of_a_forecast_is_at_most_twice_its_bottom(report, tmp_path):
     row, = table(report, write(tmp_path, [("all", COLUMN)]))
     assert 10 < float(row["forecast_high"]) <= 2 * float(row["forecast_low"])
+
+
+def crowded(folder, threads, cpu_seconds, queue_seconds):
+    """On 2 CPUs, each thread has a fifth of its CPU time in a loop that can be cured."""
+    tables = {"loops": [], "code": [], "samples": [], "accesses": []}
+    for number, made_up in enumerate([COLUMN, *[HEALTHY["vectorised"]] * 4]):
+        add_loop(tables, "all", number, made_up)
+    del tables["accesses"]
+    tables["samples"] = [{**row, "thread": number, "weight_ns": int(cpu_seconds * G / 5)}
+                         for row in tables["samples"] for number in range(threads)]
+    times = {"elapsed_ns": (cpu_seconds + queue_seconds) * G, "cpu_ns": cpu_seconds * G,
+             "run_queue_ns": queue_seconds * G, "kernel_ns": 0}
+    machine = {"parameter.usable_cpus": 2, "parameter.measured_mhz": 2000}
+    write_pass(folder, 1, "counting", [{"thread": i, **times} for i in range(threads)], {}, machine)
+    write_pass(folder, 2, "sampling", [{**thread(i, seconds=cpu_seconds), **times}
+                                       for i in range(threads)], tables, machine)
+    return folder
+
+
+@pytest.mark.parametrize("threads, queue_seconds", [(8, 15), (8, 35), (1, 15)])
+def test_a_fifth_of_the_work_allows_a_quarter_more_speed(report, tmp_path, threads, queue_seconds):
+    """Whether its own threads crowd the CPUs, or others do, or both."""
+    row, = [row for row in table(report, crowded(tmp_path / "run", threads, 5, queue_seconds))
+            if row["id"] == "strided_access"]
+    assert "takes 20% of the time" in row["cause"]
+    assert 1 < float(row["forecast_low"]) < float(row["forecast_high"]) == pytest.approx(1.25)
 
 
 def rules(tmp_path, text):

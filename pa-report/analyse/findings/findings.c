@@ -162,21 +162,30 @@ static double inner_part(const struct search *search, const struct finding_rule 
     return sum;
 }
 
-/* On a busy machine, work that goes also no longer waits for a CPU. */
-static double with_slowdown(const struct search *search, double seconds)
-{
-    return seconds * fmax(1, figure_of(search, search->rules->slowdown, 1).number);
-}
-
 static double bound_of(const struct search *search, const struct finding *finding)
 {
     const struct finding_rule *rule = finding->rule;
-    double bound = finding->stake;
-    if (rule->bound)
-        bound = fmax(bound, figure_of(search, rule->bound, NAN).number -
-                                inner_part(search, rule, rule->bound));
-    return fmin(rule->kind == FINDING_MEASUREMENT ? bound : with_slowdown(search, bound),
-                finding->region_time);
+    return rule->bound ? fmax(finding->stake, figure_of(search, rule->bound, NAN).number -
+                                                  inner_part(search, rule, rule->bound))
+                       : finding->stake;
+}
+
+/* On a busy machine, work that goes also no longer waits for a CPU. A place's time, and what a rule
+ * saves, already allow for the program's own crowding of its CPUs. */
+static void add_forecast(const struct search *search, struct finding *finding)
+{
+    if (isnan(finding->bound))
+        return;
+    const bool is_work = finding->rule->kind != FINDING_MEASUREMENT;
+    const double by_all =
+        is_work ? fmax(1, figure_of(search, search->rules->slowdown, 1).number) : 1;
+    const double by_others =
+        fmin(by_all, fmax(1, figure_of(search, search->rules->slowdown_by_others, 1).number));
+    const double most = fmin(by_others * finding->bound, finding->region_time);
+    finding->forecast = forecast_of(by_others * finding->saved, most,
+                                    finding->is_untimed ? NAN : finding->program_time);
+    finding->bound =
+        finding->is_of_places ? most : fmin(by_all * finding->bound, finding->region_time);
 }
 
 static struct finding start_finding(const struct search *search, const struct finding_rule *rule)
@@ -189,6 +198,7 @@ static struct finding start_finding(const struct search *search, const struct fi
                             .stake = NAN,
                             .bound = NAN,
                             .saved = NAN,
+                            .forecast = {NAN, NAN},
                             .region_time = state->time,
                             .is_untimed = !figure_holds(figure_of(search, search->rules->timed, 1)),
                             .program_time = search->program_time};
@@ -199,8 +209,7 @@ static void add_finding(const struct search *search, struct finding finding,
 {
     const struct region_state *state = search->region;
     finding_take_message(&finding, message, subject, &search->findings->arena);
-    finding.forecast = forecast_of(with_slowdown(search, finding.saved), finding.bound,
-                                   finding.is_untimed ? NAN : finding.program_time);
+    add_forecast(search, &finding);
     finding.may_nest =
         !nesting_knows_parents(search->nesting, state->judged.region) &&
         !(figure_of(search, search->rules->own_time, NAN).number >= LEAF_OWN_TIME * state->time);
@@ -270,7 +279,7 @@ static bool try_verdicts(const struct search *search, const struct place_verdict
     finding.is_of_places = true;
     finding.basis = BASIS_ESTIMATED;
     finding.stake = fmin(sum.stake, state->time);
-    finding.bound = fmin(with_slowdown(search, sum.bound), state->time);
+    finding.bound = sum.bound;
     finding.saved = sum.saved;
     finding.leaves_out_inner = sum.leaves_out_inner;
     const struct array_line *array = sum.place->arrays[diagnosis->culprit];

@@ -12,8 +12,8 @@ struct forecast forecast_of(double saved, double bound, double time)
 {
     if (!(saved > 0 && time > 0))
         return (struct forecast){NAN, NAN};
-    const double likely = time / fmax(time - saved, time / MOST_SPEEDUP);
-    const double most = bound < time ? fmax(likely, time / (time - bound)) : INFINITY;
+    const double likely = time / fmax(time - fmin(saved, bound), time / MOST_SPEEDUP);
+    const double most = bound < time ? time / (time - bound) : INFINITY;
     const double high = fmin(most, fmin(pow(likely, HIGH_POWER), likely * HIGH_FACTOR));
     return (struct forecast){fmax(pow(likely, LOW_POWER), high / WIDEST), high};
 }

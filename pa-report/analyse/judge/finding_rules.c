@@ -405,7 +405,7 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
         !node_expect(reading.findings, NODE_MAP, error) ||
         !node_expect_keys(common,
                           WORDS("when", "least", "informed", "time", "own_time", "slowdown",
-                                "timed", "place_time", "by_place"),
+                                "slowdown_by_others", "timed", "place_time", "by_place"),
                           error) ||
         !read_terms(&reading) ||
         !read_formula(&reading, node_get(common, "when"), true, &rules->when) ||
@@ -414,6 +414,8 @@ bool finding_rules_read(struct finding_rules *rules, struct arena *arena, const 
         !read_formula(&reading, node_get(common, "time"), true, &rules->time) ||
         !read_formula(&reading, node_get(common, "own_time"), true, &rules->own_time) ||
         !read_formula(&reading, node_get(common, "slowdown"), true, &rules->slowdown) ||
+        !read_formula(&reading, node_get(common, "slowdown_by_others"), true,
+                      &rules->slowdown_by_others) ||
         !read_formula(&reading, node_get(common, "place_time"), true, &rules->place_time) ||
         !read_formula(&reading, node_get(common, "by_place"), true, &rules->by_place) ||
         !read_formula(&reading, node_get(common, "least"), true, &reading.least))

@@ -103,6 +103,8 @@ struct finding_rules {
     const struct formula *time;       /* of a region; NULL for the model's */
     const struct formula *slowdown;   /* a region's time over what it takes on an idle machine */
     const struct formula *own_time;   /* of a region, outside those in it */
+    /* `slowdown` without the waits of its own threads for each other's CPUs. */
+    const struct formula *slowdown_by_others;
 };
 
 /* `root` is the file's. The caller frees the rules either way, before the arena. */
