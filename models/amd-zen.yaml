@@ -113,7 +113,7 @@ formulas:
   l1_busy: estimate(100 * max(LS_DISPATCH.LD_DISPATCH / loads_per_cycle, LS_DISPATCH.STORE_DISPATCH / stores_per_cycle) / CPU_CYCLES) * core_sharing
   fills_by_cause: DEMAND_FILLS + HARDWARE_PREFETCH_FILLS + SOFTWARE_PREFETCH_FILLS
   fills: either(ANY_FILLS, fills_by_cause, estimate(L2_REQUESTS))
-  l1d_misses: either(fills, require(spinning_unseen, estimate(DEMAND_FILLS)), portable_l1d_misses)
+  l1d_misses: either(fills, given(DEMAND_FILLS, require(imported, estimate(DEMAND_FILLS))), portable_l1d_misses)
   l2_busy: estimate(100 * fills * line_bytes / l2_bytes_per_cycle / CPU_CYCLES) * core_sharing
   l1d_miss_demand: 100 * DEMAND_FILLS / fills_by_cause
   l1d_miss_hwpf: 100 * HARDWARE_PREFETCH_FILLS / fills_by_cause
@@ -142,7 +142,7 @@ formulas:
   llc_miss_ratio: either(100 * L3_MISSES / L3_REQUESTS, portable_llc_ratio)
   l3_throughput: either(l2_misses, estimate(L3_REQUESTS)) * line_bytes / work_time / 1e9
   load_store_ratio: >
-    require(spinning_unseen, (LS_DISPATCH.LD_DISPATCH + either(LS_DISPATCH.LD_ST_DISPATCH, 0))
+    require(imported, (LS_DISPATCH.LD_DISPATCH + either(LS_DISPATCH.LD_ST_DISPATCH, 0))
     / (LS_DISPATCH.STORE_DISPATCH + either(LS_DISPATCH.LD_ST_DISPATCH, 0)))
   l2_dtlb_miss_ratio: 100 * PAGE_WALKS / (DTLB_SECOND_HITS + PAGE_WALKS)
   l1_dtlb_mpki: per_kilo * either(DTLB_MISSES, DTLB_SECOND_HITS + PAGE_WALKS)

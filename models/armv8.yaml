@@ -181,9 +181,9 @@ formulas:
   mix.crypto: committed_part * CRYPTO_SPEC
 
   # What other tools print.
-  mix.branch: either(EXACT_MIX_BRANCH, BRANCHES, require(spinning_unseen, estimate(BR_PRED)))
-  load_store_ratio: require(spinning_unseen, estimate(LD_SPEC / ST_SPEC))
-  l1d_miss_ratio: require(spinning_unseen, 100 * either(L1D_CACHE_REFILL, L1_DCACHE_LOAD_MISSES) / either(L1D_CACHE, L1_DCACHE_LOADS))
+  mix.branch: either(EXACT_MIX_BRANCH, BRANCHES, require(imported, estimate(BR_PRED)))
+  load_store_ratio: require(imported, estimate(LD_SPEC / ST_SPEC))
+  l1d_miss_ratio: require(imported, 100 * either(L1D_CACHE_REFILL, L1_DCACHE_LOAD_MISSES) / either(L1D_CACHE, L1_DCACHE_LOADS))
   l1i_miss_ratio: 100 * either(L1I_CACHE_REFILL, L1_ICACHE_LOAD_MISSES) / L1_ICACHE_LOADS
   l2_miss_ratio: 100 * L2D_CACHE_REFILL / L2D_CACHE
   llc_miss_ratio: 100 * either(LL_CACHE_MISS_RD, LLC_LOAD_MISSES) / LLC_LOADS

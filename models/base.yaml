@@ -34,6 +34,7 @@ parameters:
   idle_counted: {value: 0, about: "1 if CPU time includes idle time, as in perf's system-wide counts."}
   kernel_unseen: {value: 0, about: "1 if CPU time comes from cycles that leave the kernel out, so that kernel time cannot be told from sleep."}
   spinning_unseen: {value: 0, about: "1 if the tool that counted has neither timers nor samples to tell spinning from work."}
+  imported: {value: 0, about: "1 for the counts of a general tool, such as perf or LIKWID. What requires it takes none of pa-collect's counters."}
   uses_openmp: {value: 0, about: 1 if the program was seen to load an OpenMP runtime.}
   usable_cpus: {about: How many CPUs the first rank was allowed.}
   traced: {value: 0, about: 1 if the collector followed the program's threads by ptrace.}
@@ -526,17 +527,17 @@ formulas:
   mem_busy: 100 * mem_throughput / (mem_peak_gbs * groups)
   arithmetic_intensity: fp_ops / mem_bytes
   precision_gain: either(fp_ops / max(fp_ops / 2, fp_ops - fp_ops_sp / 2), 1)
-  arithmetic_intensity_dp: require(spinning_unseen, fp_ops_dp / mem_bytes)
-  arithmetic_intensity_sp: require(spinning_unseen, fp_ops_sp / mem_bytes)
+  arithmetic_intensity_dp: require(imported, fp_ops_dp / mem_bytes)
+  arithmetic_intensity_sp: require(imported, fp_ops_sp / mem_bytes)
   # LIKWID's groups count one precision each.
-  one_precision_peak: require(spinning_unseen, either(given(fp_ops_dp, 1), given(fp_ops_sp, 2)) * fp_peak_per_cycle * work_cycles / work_time / 1e6)
+  one_precision_peak: require(imported, either(given(fp_ops_dp, 1), given(fp_ops_sp, 2)) * fp_peak_per_cycle * work_cycles / work_time / 1e6)
   peak_mflops: either(100 * precision_gain * mflops / fp_peak_ratio, one_precision_peak)
   peak_mem_throughput: either(100 * mem_throughput / mem_busy, given(mem_bytes, estimate(either(measured_stream_gbs, measured_mem_gbs) * max(1, cpus_used))))
   ridge_intensity: peak_mflops / peak_mem_throughput / 1000
   core_peak_mflops: peak_mflops * work_time / counted_time
   core_ridge_intensity: core_peak_mflops * max(1, cpus_used) / peak_mem_throughput / 1000
   roofline_limit: min(peak_mflops, 1000 * peak_mem_throughput * either(arithmetic_intensity, arithmetic_intensity_dp, arithmetic_intensity_sp))
-  roofline_ratio: 100 * either(mflops, require(spinning_unseen, counted_fp_ops / work_time / 1e6)) / roofline_limit
+  roofline_ratio: 100 * either(mflops, require(imported, counted_fp_ops / work_time / 1e6)) / roofline_limit
   l1d_miss_rate: 100 * l1d_misses / load_stores
   # At their peak, two multiply-add units do 4 operations a cycle in each 8-byte lane.
   widest_vector_bytes: either(vector_bits / 8, max(32, 2 * measured_fp_peak_per_cycle), 32)
@@ -552,13 +553,13 @@ formulas:
   load_count: counted_loads
   loads_per_miss: load_count / l1d_misses
   loads_per_tlb_miss: 100 * load_count / (l2_dtlb_miss_rate * load_stores)
-  per_kilo: require(spinning_unseen, 1000 / instructions)
-  line_rate: require(spinning_unseen, line_bytes / work_time / 1e9)
+  per_kilo: require(imported, 1000 / instructions)
+  line_rate: require(imported, line_bytes / work_time / 1e9)
   branch_mpki: per_kilo * mix.branch * branch_miss_rate / 100
   l1d_mpki: per_kilo * l1d_misses
   l2_mpki: per_kilo * l2_misses
   llc_mpki: per_kilo * llc_misses
-  load_store_ratio: require(spinning_unseen, mix.load / mix.store)
+  load_store_ratio: require(imported, mix.load / mix.store)
 
   # Counters see only some kinds of waiting, so timers and samples decide where they find clearly more.
   wasted_time: either(require(seen_spin > spin_time + 0.01 * time, seen_spin), spin_time)
@@ -573,7 +574,7 @@ formulas:
   imbalance_time: require(side_by_side, max(0, max_of_threads(busy_time) - busy_time))
   process_load_balance: require(processes > 1, 100 * busy_time / max_of_processes(busy_time))
   # A process has no count if that of one of its threads is impossible.
-  instructions_add_up: either(require(spinning_unseen, lacks(instructions) or has(of_process(instructions))), 1)
+  instructions_add_up: either(require(imported, lacks(instructions) or has(of_process(instructions))), 1)
   team_instructions: require(instructions_add_up, useful_instructions)
   instruction_balance: require(side_by_side, 100 * team_instructions / max_of_threads(team_instructions))
   process_instruction_balance: require(processes > 1, 100 * instructions_per_thread / max_of_processes(instructions_per_thread))
@@ -583,10 +584,10 @@ formulas:
   does_fp_work: max_of_job(team_fp_ops) >= max(1e6, 0.02 * either(max_of_job(instructions), 0))
   fp_balance: require(spinning_unseen, require(merged == 0 and in_turn == 0 and does_fp_work, 100 * team_fp_ops / max_of_job(team_fp_ops)))
   # The time off its CPU, or outside user code, of the rank that has least.
-  least_gap: require(spinning_unseen, -max_of_job(-of_process(max(0, time - max_of_threads(cpu_time)))))
+  least_gap: require(imported, -max_of_job(-of_process(max(0, time - max_of_threads(cpu_time)))))
   # Ranks that ran for equally long under timers of different lengths.
   is_staggered: >
-    require(spinning_unseen, processes > 1 and -max_of_job(-of_process(time)) < 0.9 * max_of_job(time)
+    require(imported, processes > 1 and -max_of_job(-of_process(time)) < 0.9 * max_of_job(time)
     and -max_of_job(-max_of_threads(cpu_time)) >= 0.9 * max_of_job(cpu_time))
 
   # POP's hybrid model. Untimed waits in MPI look like work, so with several ranks they make it an estimate.

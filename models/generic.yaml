@@ -84,7 +84,7 @@ formulas:
   l2_dtlb_miss_rate: estimate(100 * DTLB_LOAD_MISSES / load_stores)
   branch_mpki: per_kilo * either(BRANCH_MISSES, mix.branch * branch_miss_rate / 100)
   cache_miss_ratio: 100 * CACHE_MISSES / CACHE_REFERENCES
-  l1d_miss_ratio: require(spinning_unseen, 100 * either(L1_DCACHE_LOAD_MISSES, l1d_misses) / L1_DCACHE_LOADS)
+  l1d_miss_ratio: require(imported, 100 * either(L1_DCACHE_LOAD_MISSES, l1d_misses) / L1_DCACHE_LOADS)
   portable_l1i_ratio: 100 * L1_ICACHE_LOAD_MISSES / L1_ICACHE_LOADS
   portable_llc_ratio: 100 * LLC_LOAD_MISSES / LLC_LOADS
   l1i_miss_ratio: portable_l1i_ratio
@@ -93,7 +93,7 @@ formulas:
   itlb_miss_ratio: 100 * ITLB_LOAD_MISSES / ITLB_LOADS
   itlb_mpki: per_kilo * estimate(ITLB_LOAD_MISSES)
   l3_total_throughput: l3_throughput + l3_write_back_throughput
-  socket_rate: require(spinning_unseen, 1 / either(socket_time, time) / 1e9)
+  socket_rate: require(imported, 1 / either(socket_time, time) / 1e9)
 
 stand_ins:
   l3_total_throughput: printed_l3_bytes * threads / elapsed_ns

@@ -265,7 +265,7 @@ formulas:
   power_mem: require(ENERGY_MEMORY > 0, ENERGY_MEMORY / either(socket_time, time))
 
   # What other tools print.
-  million_a_second: require(spinning_unseen, whole / work_time / 1e6)
+  million_a_second: require(imported, whole / work_time / 1e6)
   mflops_dp_avx: million_a_second * (4 * FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE + 8 * doubles_512)
   mflops_dp_avx512: million_a_second * given(packed_dp, 8 * doubles_512)
   mips_dp_packed: million_a_second * packed_dp
@@ -274,9 +274,9 @@ formulas:
   mflops_sp_avx512: million_a_second * given(packed_sp, 16 * singles_512)
   mips_sp_packed: million_a_second * packed_sp
   mips_sp_scalar: million_a_second * FP_ARITH_INST_RETIRED.SCALAR_SINGLE
-  stall.load: require(spinning_unseen, 100 * stalled_on_load)
-  stall.l1d_miss: require(spinning_unseen, 100 * stalled_past_l1)
-  stall.l2_miss: require(spinning_unseen, 100 * stalled_past_l2)
+  stall.load: require(imported, 100 * stalled_on_load)
+  stall.l1d_miss: require(imported, 100 * stalled_past_l1)
+  stall.l2_miss: require(imported, 100 * stalled_past_l2)
   cache_miss_ratio: 100 * l3_misses / CACHE_REFERENCES
   l1i_miss_ratio: either(100 * whole * ICACHE_64B.IFTAG_MISS / ICACHE_64B.IFTAG_ALL, portable_l1i_ratio)
   l2_miss_ratio: 100 * whole * L2_RQSTS.MISS / L2_REQUESTS

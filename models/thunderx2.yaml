@@ -34,7 +34,7 @@ formulas:
   l2_dtlb_miss_rate: 100 * L2D_TLB_REFILL / load_stores
   mem_bytes: (MEMORY_READS + MEMORY_WRITES) * line_bytes
   simd_fp_rate: estimate(100 * ASE_SPEC / (ASE_SPEC + VFP_SPEC))
-  load_store_ratio: require(spinning_unseen, either(LD_RETIRED / ST_RETIRED, estimate(LD_SPEC / ST_SPEC)))
+  load_store_ratio: require(imported, either(LD_RETIRED / ST_RETIRED, estimate(LD_SPEC / ST_SPEC)))
   l3_throughput: line_rate * max(0, L2D_CACHE_REFILL - either(L2D_CACHE_ALLOCATE, 0))
   traffic.mem_read: socket_rate * line_bytes * MEMORY_READS
   traffic.mem_write: socket_rate * line_bytes * MEMORY_WRITES

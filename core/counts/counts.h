@@ -101,7 +101,7 @@ struct count_source {
     enum counting_tool tool;
     enum kernel_events kernel; /* whether the hardware events include the kernel's work */
     bool is_kernel_unseen;     /* CPU time comes from cycles that leave the kernel out */
-    bool is_spinning_unseen;   /* neither timers nor samples tell spinning from work */
+    bool is_general_tool;      /* as perf is: no timers or samples tell spinning from work */
     bool counts_idle;          /* CPU time includes idle time */
 };
 

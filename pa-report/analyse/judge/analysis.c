@@ -34,7 +34,8 @@ static void apply_source(struct analysis *analysis, const struct count_source *s
     } views[] = {
         {"kernel_counted", source->kernel != KERNEL_UNSTATED, source->kernel == KERNEL_COUNTED},
         {"kernel_unseen", source->is_kernel_unseen, true},
-        {"spinning_unseen", source->is_spinning_unseen, true},
+        {"spinning_unseen", source->is_general_tool, true},
+        {"imported", source->is_general_tool, true},
         {"idle_counted", source->counts_idle, true}};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         const uint32_t index = model_find_parameter(analysis->model, views[i].name);

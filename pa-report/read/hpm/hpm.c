@@ -138,7 +138,7 @@ static void describe(const struct hpm_file *file, const struct hpm_report *repor
     recording->source =
         (struct count_source){.kernel = has_kernel ? KERNEL_COUNTED : KERNEL_LEFT_OUT,
                               .is_kernel_unseen = report->section_count > 1 && !has_kernel,
-                              .is_spinning_unseen = true};
+                              .is_general_tool = true};
     if (is_wide)
         run_note(file->run, NOTE_WARNING,
                  "hpmstat counts the whole system: other jobs too and, without -r, the idle loop");

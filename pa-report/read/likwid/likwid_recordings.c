@@ -209,7 +209,7 @@ static void describe(struct run *run, struct recording *recording,
         .tool = first->cpus[0].rank == NO_INDEX ? TOOL_LIKWID_PERFCTR : TOOL_LIKWID_MPIRUN,
         .kernel = session->counts_kernel ? KERNEL_COUNTED : KERNEL_UNSTATED,
         .is_kernel_unseen = !session->counts_kernel,
-        .is_spinning_unseen = true};
+        .is_general_tool = true};
 }
 
 static void add_threads(struct run *run, struct recording *recording, const struct roster *roster)

@@ -389,7 +389,7 @@ static void describe(const json_t *root, struct run *run, struct recording *reco
         run->machine = arena_format(&run->arena, "model name: %s\n", cpu);
     }
     run_info_set(&recording->facts, "Collected by", "PAPI%s%s", *version ? " " : "", version);
-    recording->source = (struct count_source){.tool = TOOL_PAPI, .is_spinning_unseen = true};
+    recording->source = (struct count_source){.tool = TOOL_PAPI, .is_general_tool = true};
 }
 
 bool papi_read_rank(json_t *root, const char *path, size_t line, struct run *run,

@@ -179,7 +179,7 @@ static void describe(const struct perf_source *source, struct run *run, struct r
     recording->source = (struct count_source){
         .tool = TOOL_PERF,
         .kernel = source->privilege == PERF_USER_ONLY ? KERNEL_LEFT_OUT : KERNEL_COUNTED,
-        .is_spinning_unseen = true,
+        .is_general_tool = true,
         .counts_idle = includes_idle_time(source)};
     for (size_t i = 0; i < source->series->count; i++) {
         if (takes_counter(&source->series->items[i])) {

@@ -245,7 +245,7 @@ static bool add_pass(struct builder *builder, const struct table_pass *pass)
     builder->grid = (struct count_grid){.run = run, .recording = recording};
     recording->line = (uint32_t)builder->table->heading_line;
     recording_add_trait(recording, "source", "a table", recording->line);
-    recording->source = (struct count_source){.tool = TOOL_TABLE, .is_spinning_unseen = true};
+    recording->source = (struct count_source){.tool = TOOL_TABLE, .is_general_tool = true};
     if (*label_of(builder, KEY_RUN))
         run_info_set(&recording->facts, "Run", "%s", run_text(run, label_of(builder, KEY_RUN)));
     bool sound = add_rows(builder, pass->first) && (has_values(recording) || refuse_empty(builder));

@@ -158,7 +158,7 @@ static void describe(const struct toplev *toplev)
     struct recording *recording = toplev->grid.recording;
     recording_add_trait(recording, "source", "toplev", recording->line);
     run_info_set(&recording->facts, "Collected by", "toplev");
-    recording->source = (struct count_source){.is_spinning_unseen = true};
+    recording->source = (struct count_source){.is_general_tool = true};
     if (toplev->left_out)
         run_note(run, NOTE_WARNING,
                  "%s: %zu rows are left out, as they are no shares, or are of one thread of a core",
