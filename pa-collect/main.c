@@ -126,6 +126,7 @@ static int attach_all(const struct collect_options *given)
     struct collect_options options = *given;
     options.attach_pid = found ? (uint32_t)processes.ids[0] : 0;
     options.attach_all = &processes;
+    options.no_source = true; /* it may be other people's, and a run folder gets passed on */
     options.command = (char *[]){name, NULL};
     AUTO_FREE char *program = format_text("/proc/%u/exe", options.attach_pid);
     const int exit_status = found ? measure(&options, program) : fail(&error, EXIT_OWN_FAILURE);

@@ -213,15 +213,19 @@ def test_attaching_waits_for_a_name_and_tells_how_it_stands(sample, programs, tm
         assert (collector.returncode, server.returncode) == (0, 0)
 
 
-def test_attaching_to_all_samples_each_process(sample, pa_collect):
+def test_attaching_to_all_samples_each_process(sample, pa_collect, tmp_path):
     """In a PID namespace, "all" is only a shell and its two programs."""
     sample.need_perf()
     apart = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child", "--mount-proc"]
     if subprocess.run([*apart, "true"], capture_output=True).returncode:
         pytest.skip("no PID namespace can be made here")
-    script = 'yes > /dev/null & sleep 60 & "$0" -q -o "$1" --attach all --duration 0.2'
+    (tmp_path / "other.c").write_text("int main(void) { for (;;); } /* not ours to keep */\n")
+    subprocess.run(["cc", "-g", "other.c", "-o", "other"], cwd=tmp_path, check=True)
+    script = './other & sleep 60 & "$0" -q -o "$1" --attach all --duration 0.2'
     subprocess.run([*apart, "sh", "-c", script + "; exit $?", pa_collect, sample.folder],
-                   check=True, env={"PATH": "/usr/bin:/bin", "ASAN_OPTIONS": "detect_leaks=0"})
+                   check=True, cwd=tmp_path,
+                   env={"PATH": "/usr/bin:/bin", "ASAN_OPTIONS": "detect_leaks=0"})
     with open(next(sample.folder.glob("*.counts.csv"))) as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == 3 and all(row["SAMPLES"] for row in rows)
+    assert not any(b"not ours" in path.read_bytes() for path in sample.folder.glob("*.csv"))
