@@ -4,10 +4,10 @@
 
 static volatile int readings;
 
-int clock_gettime(clockid_t clock, struct timespec *now)
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
-    (void)clock;
-    *now = (struct timespec){.tv_sec = ++readings};
+    (void)clock_id;
+    *tp = (struct timespec){.tv_sec = ++readings};
     return 0;
 }
 
