@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What the log of allocations costs programs that allocate all the time: docs/arrays.md."""
+"""What the log of allocations costs programs that allocate all the time: docs/verified.md."""
 import os
 import subprocess
 import tempfile

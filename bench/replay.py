@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores the band rule on the evidence in fixtures/bands, or records this CPU's: docs/sampling.md.
+"""Scores the band rule on the evidence in fixtures/bands, or records this CPU's: docs/testing.md.
 
 Fails if under 90% of a CPU's binaries get the expected band.
 """

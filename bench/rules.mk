@@ -1,5 +1,10 @@
-# `make bench` runs every executable bench/*.py. BENCHES, BENCH_ONLY and BENCH_SCALES choose
-# among them. See docs/performance.md.
+# `make bench` runs every executable bench/*.py. docs/verified.md has the figures.
+#   BENCHES        the scripts to run
+#   BENCH_ONLY     cells of matrix.py, as in 'run-*/html */csv', or parts of scale.py
+#   BENCH_SCALES   the sizes of matrix.py, as multiples of the usual one: '1 10'
+#   BENCH_KEEP     a folder that keeps the made-up inputs for the next run
+#   BENCH_REPEATS  how often scale.py runs each command
+#   BENCH_INPUT    a folder of pa1.csv to pa17.csv, for workbook.py and sharing.py
 
 BENCH_PYTHON ?= $(shell scripts/find-python pandas xlsxwriter)
 BENCHES      ?= $(sort $(shell find bench -maxdepth 1 -name '*.py' -perm -u+x))

@@ -1,5 +1,11 @@
 format: cyclebook-model 1
 # The event sets of the HPM Toolkit, and its derived metrics. The events are read by name, and never collected.
+# A POWER5's events of the same names are taken for these. Where EPCC's guide differs from this file:
+# - it divides loads and stores per D1 miss by load misses plus store references, where this has store misses;
+# - it makes set 58's L3 traffic from a percentage, where this has the loads from L3, as in set 5;
+# - it makes ratios and traffic from a row that is in millions, and lacks the factor 100 in set 56's two percentages;
+# - it calls set 56's L1 misses "L2" accesses, traffic and bandwidth, which here are hpm.l1.miss*;
+# - it recommends set 59 and describes set 56. Both are read.
 extends: power
 title: IBM POWER4
 verified: >

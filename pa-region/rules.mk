@@ -1,4 +1,4 @@
-# libparegion and its Fortran modules. See docs/regions.md and docs/porting.md.
+# libparegion and its Fortran modules. See docs/regions.md.
 
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 # make's own default, f77, is rarely there.

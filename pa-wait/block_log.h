@@ -1,4 +1,4 @@
-/* A process's log of its heap blocks and mappings: docs/arrays.md. It lies in the process's own
+/* A process's log of its heap blocks and mappings: docs/profile.md. It lies in the process's own
  * memory, where pa-collect reads it without stopping anything. So a forked child has the right log
  * at once, and an exec starts with an empty one. */
 #ifndef PA_WAIT_BLOCK_LOG_H

@@ -1,4 +1,4 @@
-# The libraries that pa-collect preloads to time waits. See docs/waiting.md.
+# The libraries that pa-collect preloads to time waits. See docs/waits.md.
 
 WAIT_FOLDER  := $(BUILD)/lib/cyclebook
 # So that no frame of ours stays at the bottom of each thread's stack, and exceptions pass the others,

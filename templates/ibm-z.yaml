@@ -1,5 +1,12 @@
 format: cyclebook-template 1
 # The workload report of IBM Z's CPU Measurement Facility. A metric that the counters lack is left out and listed on Quality.
+#
+# `survey` lays out whole systems over time, and gives the words for a process, a region and a thread. In a survey:
+# - a `metrics` sheet has a row for each process and region, and with `intervals: true` or `threads: true` for each of those.
+#   With `sections: {}` it has only its charts;
+# - the summary's `headline` is of the process that does most work, and its `regions` of all;
+# - `bars: processes` gives a bar for each process, and `intervals` or `threads` a chart for each;
+# - a chart with `lines: true` shows its first metric over time, and one with `against: METRIC` a point for each interval.
 survey: {process: System, region: CPU type, thread: CPU}
 row_budget: 20000
 

@@ -1,6 +1,15 @@
 format: cyclebook-thresholds 1
-# The findings: see docs/findings.md. Their ids are kept from release to release.
+# The findings: see docs/customising.md. Their ids are kept from release to release.
 # A rule whose inputs are missing is silent. Times are in seconds of the region's elapsed time.
+#
+# every_finding holds what all rules share:
+#   when        what every rule must meet, but those of the kind `measurement`
+#   least       the smallest stake to report, unless the rule has its own
+#   time        a region's time; own_time is that outside its inner regions, for inputs that do not state the nesting
+#   timed       false where stakes are only shares
+#   slowdown    by which a busy machine multiplies the bounds
+#   informed    true where having no finding is good news
+#   place_time  the elapsed seconds of a place; by_place is true where places replace a region's averages
 extends: places
 
 every_finding:

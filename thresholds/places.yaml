@@ -1,7 +1,33 @@
 format: cyclebook-thresholds 1
-# What is wrong with a loop, a function or a call of a library: see docs/findings.md.
+# What is wrong with a loop, a function or a call of a library: see docs/customising.md.
 # A place gets the first entry that holds. Cycles and bytes are those of one iteration of the machine code.
 # findings.yaml extends this file, and has the ids and the terms about a whole region.
+#
+# A place is a loop without its inner loops, the rest of a function, or one call of a library. A small function belongs to
+# the loop that calls it. Your own entries under `places` are tried before these. An entry has:
+#   finding     the id that it is reported under; with none, such a place gets no finding
+#   when        a formula of the figures below; title, guess and evidence are as for a finding
+#   speedup     of the place after the cure, from which the forecast comes; leave it out for no forecast
+#   share       the percent of the place's time that is at stake
+#   blames      picks the line and the array: any, access, strided, irregular, store, shared, division, branch or call
+#   cause, try  words, which may quote any figure as {place.stride}, and {place}, {array}, {outer}, {callee} and the
+#               compiler's {remark}. {NAME? words} appears only where NAME has a value other than 0
+#
+# The figures, each after "place.":
+#   what it is       is_loop, is_innermost, has_outer_loop, is_library_call; size and callee_size, in instructions
+#   its time         seconds, longest_thread, threads, share, samples; cycle.*, its bands in percent
+#   as for loops     iterations, trip_count, footprint; in an iteration, cycles, throughput_cycles, l1d_misses, l2_misses
+#   in an iteration  instructions, fp_instructions, fp_ops, fp_divisions, int_divisions, branches, calls, indirect_calls,
+#                    stores, stack_accesses; KIND_accesses and KIND_stores for fixed, sequential, strided and irregular
+#   vectors          vector_share, the percent of its work that is SIMD; vector_bits; element_bytes of its scalar accesses
+#   chains           chain_cycles, of the longest from one iteration to the next; has_reduction, has_recurrence,
+#                    has_memory_chain, has_pointer_chain; blocked_loads, which span several recent stores
+#   percent of time  on_sequential, on_strided, on_irregular, on_chased, on_divisions, on_atomics, on_false_sharing,
+#                    on_true_sharing, in_callees
+#   accesses         of the strided one with most time, stride, stride_alignment, used_bytes of a line, is_column and
+#                    strided_span; of the irregular one, is_indirect and irregular_span
+#   streams          streams, the arrays that it walks; stream_bytes and written_bytes, their traffic in an iteration;
+#                    lines_in_set, the most of their lines in one L1D set; sharers, the other loops over them
 
 every_finding:
   place_time: here.time

@@ -1,5 +1,7 @@
-/* What an input may hold at most. docs/limits.md gives the same figures, and real use beside them.
- */
+/* What an input may hold at most. Each is far above real use: a table with a column for each thread
+ * of 150,000 ranks of 48 has 7,200,000 fields in a line of 150 MB, and counts pack under 30 times.
+ * JSON has jansson's limit of 2,048 levels. A YAML file may extend 16 others in a row, and a
+ * formula may have 400 terms, or be 2,000 deep with its steps written out. */
 #ifndef CORE_UTIL_INPUT_LIMITS_H
 #define CORE_UTIL_INPUT_LIMITS_H
 

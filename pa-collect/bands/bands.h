@@ -1,4 +1,4 @@
-/* Names the band of each sample from the instruction that held up commit: docs/sampling.md. */
+/* Names the band of each sample from the instruction that held up commit: docs/no-counters.md. */
 #ifndef PA_COLLECT_BANDS_BANDS_H
 #define PA_COLLECT_BANDS_BANDS_H
 

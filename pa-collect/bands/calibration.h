@@ -1,4 +1,4 @@
-/* What this CPU can do, measured and never assumed: docs/sampling.md. */
+/* What this CPU can do, measured and never assumed: docs/no-counters.md. */
 #ifndef PA_COLLECT_BANDS_CALIBRATION_H
 #define PA_COLLECT_BANDS_CALIBRATION_H
 

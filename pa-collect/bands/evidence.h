@@ -32,7 +32,7 @@ struct band_evidence {
 void band_evidence_gather_code(struct band_evidence *evidence);
 void band_evidence_free(struct band_evidence *evidence);
 
-/* As text, for tests/replay: docs/sampling.md. The snapshots must still be in order of time. */
+/* As text, for tests/replay: docs/testing.md. The snapshots must still be in order of time. */
 void band_evidence_write(const struct band_evidence *evidence, FILE *file);
 
 struct recorded_figure {

@@ -1,4 +1,4 @@
-/* Shares each instruction's time out among the bands: docs/sampling.md. */
+/* Shares each instruction's time out among the bands: docs/no-counters.md. */
 #ifndef PA_COLLECT_BANDS_RULE_H
 #define PA_COLLECT_BANDS_RULE_H
 

@@ -1,5 +1,6 @@
 /* Moves one running thread at a time into translated code for a millisecond, within a budget of
- * time. Weighed by the samples, those bursts tell what the whole run executed: docs/bursts.md. */
+ * time. Weighed by the samples, those bursts tell what the whole run executed: docs/no-counters.md.
+ */
 #ifndef PA_COLLECT_BURST_BURSTS_H
 #define PA_COLLECT_BURST_BURSTS_H
 

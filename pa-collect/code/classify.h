@@ -1,4 +1,4 @@
-/* What one execution of an instruction counts as, for any architecture: docs/exact.md. */
+/* What one execution of an instruction counts as, for any architecture: docs/no-counters.md. */
 #ifndef PA_COLLECT_CODE_CLASSIFY_H
 #define PA_COLLECT_CODE_CLASSIFY_H
 

@@ -1,4 +1,4 @@
-/* Why the compiler left a loop scalar, where the build saved its remarks: docs/loops.md. */
+/* Why the compiler left a loop scalar, where the build saved its remarks: docs/profile.md. */
 #ifndef PA_COLLECT_CODE_REMARKS_H
 #define PA_COLLECT_CODE_REMARKS_H
 

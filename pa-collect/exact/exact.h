@@ -1,5 +1,5 @@
 /* The instrument of the exact pass: the program runs translated, and the count of each address is
- * joined with the instruction that is there. See docs/exact.md. */
+ * joined with the instruction that is there. See docs/no-counters.md. */
 #ifndef PA_COLLECT_EXACT_EXACT_H
 #define PA_COLLECT_EXACT_EXACT_H
 

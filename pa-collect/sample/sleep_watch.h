@@ -1,4 +1,4 @@
-/* The waiting that samples of user code cannot see: asleep, or in the kernel. See docs/waiting.md.
+/* The waiting that samples of user code cannot see: asleep, or in the kernel. See docs/waits.md.
  */
 #ifndef PA_COLLECT_SAMPLE_SLEEP_WATCH_H
 #define PA_COLLECT_SAMPLE_SLEEP_WATCH_H

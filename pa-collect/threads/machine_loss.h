@@ -1,5 +1,5 @@
 /* Time that the machine kept from the program: a hypervisor's steal time, and a cgroup's CPU quota.
- * See docs/waiting.md. */
+ * See docs/waits.md. */
 #ifndef PA_COLLECT_THREADS_MACHINE_LOSS_H
 #define PA_COLLECT_THREADS_MACHINE_LOSS_H
 

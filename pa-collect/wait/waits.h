@@ -1,5 +1,5 @@
 /* The instrument that preloads pa-wait/'s library, and writes the waits that it timed. See
- * docs/waiting.md. */
+ * docs/waits.md. */
 #ifndef PA_COLLECT_WAIT_WAITS_H
 #define PA_COLLECT_WAIT_WAITS_H
 

@@ -1,4 +1,4 @@
-/* A template file, resolved against a model. The format is in docs/templates.md. */
+/* A template file, resolved against a model. The format is in docs/customising.md. */
 #ifndef REPORT_DOCUMENT_TEMPLATE_H
 #define REPORT_DOCUMENT_TEMPLATE_H
 

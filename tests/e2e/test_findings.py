@@ -497,6 +497,6 @@ def test_every_name_in_the_built_in_rules_exists_in_some_model(repo):
 
 def test_the_manual_lists_every_finding(repo):
     rules_text = (repo / "thresholds/findings.yaml").read_text().partition("\nfindings:")[2]
-    manual = (repo / "docs/findings.md").read_text()
+    manual = (repo / "docs/tuning.md").read_text()
     assert [name for name in re.findall(r"^  (\w+):", rules_text, re.M)
             if f"`{name}`" not in manual] == []

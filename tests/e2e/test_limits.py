@@ -1,4 +1,4 @@
-"""Past a limit of docs/limits.md the refusal is clear, and needs little memory and CPU time."""
+"""Past a limit of input_limits.h the refusal is clear, and needs little memory and CPU time."""
 import gzip
 import os
 import resource

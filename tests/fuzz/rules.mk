@@ -1,4 +1,8 @@
-# `make fuzz`: libFuzzer on each parser in turn, from our own samples. See docs/fuzzing.md.
+# `make fuzz`: libFuzzer on each parser in turn, from our own samples.
+# The targets are the folders of build/fuzz/seeds. Logs and failing inputs stay in build/fuzz.
+# One input in 256 of a reader's goes on to a report; with FUZZ_REPORT_ALL=1, every one.
+# To repeat a failure, run `FUZZ_TARGET=NAME ../../bin/fuzzer FILE` in build/fuzz/work/NAME, and
+# keep it as an ordinary test.
 
 FUZZ         := $(BUILD)/fuzz
 FUZZ_SECONDS ?= 60

@@ -1,4 +1,5 @@
-/* The bytes are what GNU as makes of the text beside them. docs/exact.md defines the counts. */
+/* The bytes are what GNU as makes of the text beside them. docs/no-counters.md defines the counts.
+ */
 #include "tests/unit/core_checks.h"
 
 #include "pa-collect/code/class_memo.h"

@@ -1,4 +1,5 @@
-/* The `terms`, `findings` and `places` of a thresholds file. The format is in docs/findings.md. */
+/* The `terms`, `findings` and `places` of a thresholds file. The format is in docs/customising.md.
+ */
 #ifndef REPORT_ANALYSE_JUDGE_FINDING_RULES_H
 #define REPORT_ANALYSE_JUDGE_FINDING_RULES_H
 

@@ -1,4 +1,5 @@
-/* What a rule can know of a place: a loop, a function or a call of a library (docs/findings.md). */
+/* What a rule can know of a place: a loop, a function or a call of a library (docs/customising.md).
+ */
 #ifndef REPORT_ANALYSE_JUDGE_PLACE_FIGURES_H
 #define REPORT_ANALYSE_JUDGE_PLACE_FIGURES_H
 

@@ -1,4 +1,4 @@
-/* Threshold files, and the values that breach them. The format is in docs/thresholds.md. */
+/* Threshold files, and the values that breach them. The format is in docs/customising.md. */
 #ifndef REPORT_ANALYSE_JUDGE_THRESHOLDS_H
 #define REPORT_ANALYSE_JUDGE_THRESHOLDS_H
 

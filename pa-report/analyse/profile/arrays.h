@@ -1,4 +1,4 @@
-/* The data that each region's sampled loads and stores touch: docs/arrays.md. */
+/* The data that each region's sampled loads and stores touch: docs/profile.md. */
 #ifndef REPORT_ANALYSE_PROFILE_ARRAYS_H
 #define REPORT_ANALYSE_PROFILE_ARRAYS_H
 

@@ -1,4 +1,4 @@
-/* The sampled loops of each region, with their time and their work: docs/loops.md. */
+/* The sampled loops of each region, with their time and their work: docs/profile.md. */
 #ifndef REPORT_ANALYSE_PROFILE_LOOPS_H
 #define REPORT_ANALYSE_PROFILE_LOOPS_H
 

@@ -1,6 +1,6 @@
 /* Splits the time in MPI calls into waiting for the other side and the transfer. A call that waits
  * for nobody takes only its transfer, so the job's quickest calls of each size give the cost of
- * all: docs/waits-sheet.md. */
+ * all: docs/waits.md. */
 #ifndef REPORT_ANALYSE_PROFILE_WAIT_PARTS_H
 #define REPORT_ANALYSE_PROFILE_WAIT_PARTS_H
 

@@ -1,4 +1,4 @@
-/* The CSV of Fujitsu's `fapp -A -Icpupa -tcsv`, version 2: docs/fapp.md. */
+/* The CSV of Fujitsu's `fapp -A -Icpupa -tcsv`, version 2: docs/inputs.md. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The CSV of `fapppx -A -tcsv -Hpa`, the profiler of K and FX10: docs/sparc64.md. */
+/* The CSV of `fapppx -A -tcsv -Hpa`, the profiler of K and FX10: docs/cpus.md. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -101,7 +101,7 @@ static bool check_machine(struct fapppx *fapppx, const struct csv_record *record
                          "by its profiler's version and its clock this file is from a %s, whose "
                          "event encodings Cyclebook lacks; put the counts in a plain table, with a "
                          "row for each thread and a column for each event's name, and give "
-                         "--model %s (docs/sparc64.md lists the names)",
+                         "--model %s (docs/cpus.md says how)",
                          model->title, model->name);
     model_free(model);
     return knows_encodings;

@@ -1,4 +1,5 @@
-/* The output of hpmcount, hpmstat and libhpm: docs/hpm.md. A report is one task's part of a pass.
+/* The output of hpmcount, hpmstat and libhpm: docs/inputs.md. A report is one task's part of a
+ * pass.
  */
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* What a file of LIKWID's holds, between its text and the recordings: docs/likwid.md. */
+/* What a file of LIKWID's holds, between its text and the recordings: docs/inputs.md. */
 #ifndef REPORT_READ_LIKWID_FILE_H
 #define REPORT_READ_LIKWID_FILE_H
 

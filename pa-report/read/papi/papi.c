@@ -1,4 +1,4 @@
-/* The JSON of PAPI's high-level interface: docs/papi.md. A file is a rank. */
+/* The JSON of PAPI's high-level interface: docs/inputs.md. A file is a rank. */
 #include <string.h>
 
 #include "core/util/text.h"

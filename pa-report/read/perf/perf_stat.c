@@ -1,4 +1,4 @@
-/* perf stat's output: docs/perf.md. Each block of a file is a run, and each group of events whose
+/* perf stat's output: docs/inputs.md. Each block of a file is a run, and each group of events whose
  * names repeat is a pass. */
 #include <inttypes.h>
 #include <stdlib.h>

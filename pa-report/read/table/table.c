@@ -1,4 +1,4 @@
-/* A plain table of counts from any source: docs/tables.md. */
+/* A plain table of counts from any source: docs/inputs.md. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -233,7 +233,7 @@ static bool refuse_empty(const struct builder *builder)
 {
     return FAIL(builder->error,
                 "%s:%zu: there are no counts under this heading; give whole numbers of events, as "
-                "docs/tables.md shows",
+                "docs/inputs.md shows",
                 builder->path, builder->table->heading_line);
 }
 

@@ -1,4 +1,4 @@
-/* The CSV of pmu-tools' toplev -x: docs/perf.md. It has shares and no counts. */
+/* The CSV of pmu-tools' toplev -x: docs/inputs.md. It has shares and no counts. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
