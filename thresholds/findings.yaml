@@ -198,7 +198,7 @@ findings:
       and (either(moves_per_second >= 10 and migrations_count >= 5 * threads, 0) or either(groups > processes and cpus_of_a_thread > 1 and cpus_of_a_thread >= team, 0))
     # Refilling a core's own caches takes about 0.1 ms, and memory on another node is about a third slower.
     stake: estimate(either(1e-4 * migrations_count / threads, 0) + if(groups > processes, either(memory_wait, 0) / 3, 0))
-    least: 0
+    least: if(groups > processes, 0, 0.005 * time)
     evidence: [moves_per_second, cpus_of_a_thread, context_switches]
     cause: A thread that moves leaves its caches and its nearest memory behind, so times vary from run to run.
     try: Bind the threads, with pa-collect --bind{uses_openmp?  or with OMP_PROC_BIND=close OMP_PLACES=cores}.

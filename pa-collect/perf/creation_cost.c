@@ -13,7 +13,7 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/perf/counter.h"
 
-enum { TRIALS = 101, STACK_BYTES = 16 << 10 };
+enum { ROUNDS = 3, TRIALS = 41, STACK_BYTES = 16 << 10 };
 enum {
     AS_A_THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |
                   CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID
@@ -57,17 +57,17 @@ static uint64_t lower_quartile(uint64_t times_ns[TRIALS])
     return times_ns[TRIALS / 4];
 }
 
-static struct trial time_threads(void)
+static void time_threads(struct trial *best)
 {
     uint64_t creating_ns[TRIALS], joining_ns[TRIALS];
     for (size_t i = 0; i < TRIALS; i++)
         create_and_join(&creating_ns[i], &joining_ns[i]);
-    return (struct trial){lower_quartile(creating_ns), lower_quartile(joining_ns)};
+    best->creating_ns = amount_min(best->creating_ns, lower_quartile(creating_ns));
+    best->joining_ns = amount_min(best->joining_ns, lower_quartile(joining_ns));
 }
 
-uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
+static void time_with_events(const struct perf_event_attr *events, size_t count, struct trial *best)
 {
-    const struct trial bare = time_threads();
     int *descriptors = NULL;
     size_t opened = 0;
     const int cpu_count = (int)sysconf(_SC_NPROCESSORS_CONF);
@@ -77,11 +77,21 @@ uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
         for (int cpu = 0; cpu < cpu_count; cpu++)
             *APPEND(descriptors, opened) = counter_open(&event, 0, cpu, -1);
     }
-    const struct trial loaded = time_threads();
+    time_threads(best);
     while (opened-- > 0)
         if (descriptors[opened] >= 0)
             close(descriptors[opened]);
     free(descriptors);
+}
+
+/* By turns, so that a busy moment cannot spoil all of one kind. */
+uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
+{
+    struct trial bare = {UINT64_MAX, UINT64_MAX}, loaded = bare;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        time_threads(&bare);
+        time_with_events(events, count, &loaded);
+    }
     return amount_less(loaded.creating_ns, bare.creating_ns) +
            amount_less(loaded.joining_ns, bare.joining_ns);
 }

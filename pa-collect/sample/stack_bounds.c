@@ -11,6 +11,8 @@
 
 /* Nothing else lies so near to a stack pointer. */
 enum { RED_ZONE_BYTES = 128, SURE_BYTES = 512 };
+/* The kernel maps nothing this far below the first stack, which grows. */
+enum { GROWING_ROOM_BYTES = 64 << 20 };
 
 struct search {
     uint64_t stack_pointer;
@@ -49,6 +51,8 @@ bool stack_bounds_hold(struct stack_bounds *bounds, const struct followed_thread
         APPEND(bounds->threads, bounds->count)->read_ns = 0;
     struct stack_span *own = &bounds->threads[thread->number];
     struct stack_span *main = &bounds->threads[first->number];
+    if (own == main && own->start - stack_pointer < GROWING_ROOM_BYTES)
+        own->start = stack_pointer;
     if (!holds(own, stack_pointer) && clock_now_ns() - own->read_ns > READING_LIFE_NS) {
         *own = (struct stack_span){.read_ns = clock_now_ns()};
         proc_maps_visit_all(thread->tid, consider, &(struct search){stack_pointer, 0, own, main});

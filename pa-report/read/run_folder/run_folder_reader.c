@@ -23,7 +23,8 @@ static char *leading_file(const char *path)
                   : NULL;
 }
 
-static void take_info(struct run *run, struct recording *recording, const struct run_info *info)
+static void take_keys_by_prefix(struct run *run, struct recording *recording,
+                                const struct run_info *info)
 {
     for (uint32_t i = 0; i < info->keys.count; i++) {
         const char *key = info->keys.items[i];
@@ -40,6 +41,11 @@ static void take_info(struct run *run, struct recording *recording, const struct
                                  WORDS("libgomp", "libomp", "libiomp", "libnvomp")))
             run_info_set(&recording->parameters, "uses_openmp", "1");
     }
+}
+
+static void take_info(struct run *run, struct recording *recording, const struct run_info *info)
+{
+    take_keys_by_prefix(run, recording, info);
     recording->source = (struct count_source){
         .tool = TOOL_PA_COLLECT,
         .kernel = same_text(run_info_get(info, "parameter.kernel_counted"), "1") ? KERNEL_COUNTED

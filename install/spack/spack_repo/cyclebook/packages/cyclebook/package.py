@@ -32,6 +32,7 @@ class Cyclebook(MakefilePackage):
 
     depends_on("hwloc@2:", when="+collect")
     depends_on("elfutils", when="+collect")
+    depends_on("libiberty", when="+collect")
     depends_on("libpfm4", when="+collect")
     depends_on("zydis@4", when="+collect target=x86_64:")
     depends_on("mpi", when="+mpi")
