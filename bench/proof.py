@@ -20,7 +20,8 @@ from findings import OF_THE_MACHINE, Finding
 COMPILERS = {".c": ("gcc", "clang"), ".cpp": ("g++", "clang++"), ".F90": ("gfortran",)}
 CHECKS = {"cause": "the first finding names the cause", "line": "and the line",
           "array": "it names the array", "cured": "the cured program loses it",
-          "forecast": "the gain lies in the forecast"}
+          "bottom": "the gain reaches the forecast's bottom, where it has one",
+          "forecast": "the gain lies in a forecast that has a top too"}
 TARGET_PERCENT = {"line": 85, "forecast": 80}
 WIDEST_FORECAST = 2
 LEAST_GAIN = 1.15
@@ -89,6 +90,8 @@ def score(labels: Labels, first: Finding, cured: list[Finding], gain: float) -> 
     cause = first.get("id") in labels.ids
     passed = {"cause": cause, "line": cause and place_of(first) in labels.places,
               "forecast": low <= gain <= high <= WIDEST_FORECAST * low}
+    if not math.isnan(low):
+        passed["bottom"] = low <= gain
     if labels.arrays:
         passed["array"] = Path(first.get("array", "")).name in labels.arrays
     if cause:
@@ -110,7 +113,7 @@ def check(source: Path, compiler: str, options: argparse.Namespace) -> dict[str,
             first = slow[0] if slow else {}
             passed |= score(labels, first, cured, before / after)
             low, high = forecast_of(first)
-            cells += ["" if math.isnan(low) else f"{low:.2f} to {high:.2f}",
+            cells += ["" if math.isnan(low) else f"{low:.2f} to {high:.2f}".replace("nan", "?"),
                       f"`{first['id']}` at {place_of(first)}" if first else "none",
                       Path(first.get("array", "")).name]
     print("|", " | ".join(cells), "|", ", ".join(name for name in passed if not passed[name]), "|",

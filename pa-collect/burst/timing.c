@@ -32,6 +32,8 @@
 #define MODEL_DOUBT 0.22
 #define MISSED_JUMP_CYCLES 20.0
 #define USUAL_BYTES_PER_CYCLE 8.0
+#define BRISK_BYTES_PER_CYCLE 4.5
+#define LARGE_VARIETY 60.0
 #define LEAST_SCALE 0.25
 #define MOST_SCALE 6.0
 #define LEAST_DOUBT 0.075
@@ -61,6 +63,16 @@ static double doubt_of_jumps(const struct burst *burst, double user_ns, double m
     const double cycles = user_ns * mhz / 1000;
     const double unexplained = cycles - burst->code_bytes / USUAL_BYTES_PER_CYCLE;
     return pow(fmax(0, fmin(MISSED_JUMP_CYCLES * burst->jumps, unexplained)) / cycles, 3);
+}
+
+/* The model takes all stalls for the program's own. But where another thread shares the core, a
+ * large body of code runs slowly, and its translation slows in proportion. */
+static double doubt_of_stalls(const struct burst *burst, double user_ns, double mhz)
+{
+    const double brisk_ns = burst->code_bytes / BRISK_BYTES_PER_CYCLE * 1000 / mhz + 1;
+    const double more =
+        (1 + drag_of(burst, brisk_ns, mhz)) / (1 + drag_of(burst, user_ns, mhz)) - 1;
+    return fmax(0, more) / 2 * level_off(pow(burst->variety / LARGE_VARIETY, 2));
 }
 
 static double user_time_of(const struct burst *burst, double fault_ns)
@@ -229,7 +241,8 @@ struct burst_time *timing_conclude(const struct burst_record *record,
         const double slowdown = 1 + fmax(0, verdict.scale) * drags[i];
         const double model_doubt =
             hypot(1.8 * MODEL_DOUBT * drags[i] / slowdown,
-                  doubt_of_jumps(&record->bursts[i], times[i].native_ns, mhz));
+                  hypot(doubt_of_jumps(&record->bursts[i], times[i].native_ns, mhz),
+                        doubt_of_stalls(&record->bursts[i], times[i].native_ns, mhz)));
         times[i].own_ns += times[i].native_ns * (1 - 1 / slowdown);
         times[i].native_ns /= slowdown;
         times[i].blur_ns /= slowdown;

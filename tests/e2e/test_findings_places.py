@@ -140,9 +140,11 @@ def test_the_forecast_ranks_and_like_places_share_a_finding(report, tmp_path):
                                                ("memory_bandwidth", 3, False)]
 
 
-def test_the_top_of_a_forecast_is_at_most_twice_its_bottom(report, tmp_path):
-    row, = table(report, write(tmp_path, [("all", COLUMN)]))
-    assert 10 < float(row["forecast_high"]) <= 2 * float(row["forecast_low"])
+def test_a_large_gain_gets_a_bottom_but_no_top(report, tmp_path):
+    run = write(tmp_path, [("all", COLUMN)])
+    row, = table(report, run)
+    assert 3 < float(row["forecast_low"]) < 40 and row["forecast_high"] == ""
+    assert "At least" in report.done("--format", "text", run).stdout
 
 
 def crowded(folder, threads, cpu_seconds, queue_seconds):

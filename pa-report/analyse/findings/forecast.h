@@ -2,7 +2,7 @@
 #ifndef REPORT_ANALYSE_FINDINGS_FORECAST_H
 #define REPORT_ANALYSE_FINDINGS_FORECAST_H
 
-/* Both are NAN if there is none. The top is at most twice the bottom. */
+/* Both are NAN if there is none. The top is NAN if it would be over twice the bottom. */
 struct forecast {
     double low;
     double high;

@@ -108,9 +108,12 @@ static void add_forecast(const struct composer *composer, const struct finding *
     if (isnan(forecast.low) || is_system_wide(composer))
         return;
     const int decimals = forecast.high < 1.5 ? 2 : forecast.low < 5 ? 1 : 0;
+    const char *range = isnan(forecast.high)
+                            ? arena_format(composer->arena, "At least %.*f", decimals, forecast.low)
+                            : arena_format(composer->arena, "%.*f to %.*f", decimals, forecast.low,
+                                           decimals, forecast.high);
     add_row(card, "Expect",
-            arena_format(composer->arena, "%.*f to %.*f times the speed of the whole run.",
-                         decimals, forecast.low, decimals, forecast.high));
+            arena_format(composer->arena, "%s times the speed of the whole run.", range));
 }
 
 static void add_merged(const struct composer *composer, const struct findings *findings,
