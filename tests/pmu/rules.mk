@@ -8,16 +8,18 @@ CROSS_CC   ?= aarch64-linux-gnu-gcc
 PMU_LIBRARIES = $(PMU_DEBIAN)/usr/lib/aarch64-linux-gnu
 PMU_INCLUDES  = $(PMU_DEBIAN)/usr/include
 
-.PHONY: test-pmu test-pmu-build
+.PHONY: test-pmu test-pmu-prepare test-pmu-build
 
-test-pmu:
+test-pmu: test-pmu-prepare
+	CYCLEBOOK_BUILD=$(abspath $(BUILD)) CYCLEBOOK_KERNEL=$(abspath $(PMU_DEBIAN)/vmlinuz) \
+		$$(scripts/find-python pytest) -m pytest tests/pmu $(PYTEST_FLAGS)
+
+test-pmu-prepare:
 	@grep -qx ID=debian /etc/os-release || { echo "make test-pmu runs on Debian only: it boots" \
 		"the arm64 kernel and libraries of this machine's own Debian release." >&2; exit 1; }
 	@scripts/install-packages collect report pmu
 	@echo "Building in $(BUILD)"
 	@$(PARALLEL_MAKE) test-pmu-build
-	CYCLEBOOK_BUILD=$(abspath $(BUILD)) CYCLEBOOK_KERNEL=$(abspath $(PMU_DEBIAN)/vmlinuz) \
-		$$(scripts/find-python pytest) -m pytest tests/pmu $(PYTEST_FLAGS)
 
 test-pmu-build: $(PMU)/initramfs.cpio $(BUILD)/bin/pa-report
 
