@@ -277,9 +277,12 @@ struct burst_gap *burst_results_write(const struct burst_results_request *reques
     const size_t row_count = execution_whole_rows(request->execution);
     struct writing writing = {.request = request,
                               .output = output,
-                              .evidence = {record, &request->execution->threads, times,
-                                           request->places, request->place_count,
-                                           request->own_code},
+                              .evidence = {.record = record,
+                                           .threads = &request->execution->threads,
+                                           .times = times,
+                                           .places = request->places,
+                                           .place_count = request->place_count,
+                                           .own_code = request->own_code},
                               .gaps = find_gaps(&request->execution->threads, record, times),
                               .rows = allocate(row_count, sizeof *writing.rows)};
     evidence_gather(&writing.evidence);

@@ -139,13 +139,12 @@ static void hear(void *context, const struct odometer_reading *reading)
     struct hearing *hearing = context;
     const struct followed_thread *thread = hearing->threads->threads[reading->thread];
     const struct odometer_lap *end = reading->laps + reading->lap_count;
-    double in_gaps = 0, gap_ns = 0, in_bursts = 0, burst_ns = 0, expected_ns = 0, weights = 0,
+    double in_gaps = 0, in_bursts = 0, burst_ns = 0, expected_ns = 0, weights = 0,
            squared_weights = 0;
     for (const struct odometer_lap *lap = reading->laps; lap < end; lap++) {
         const struct burst_time *time = &hearing->times[lap->burst];
         const double share = time->weight * time->native_ns;
         in_gaps += share * lap->in_gap / lap->gap_ns;
-        gap_ns += share;
         in_bursts += time->weight * lap->in_burst;
         burst_ns += share;
         expected_ns += share / (1 + hearing->drags[lap->burst]);

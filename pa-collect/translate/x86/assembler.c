@@ -110,7 +110,7 @@ void emit_constant(struct assembler *assembler, enum gpr gpr, uint64_t value)
 {
     const bool is_wide = value > UINT32_MAX;
     if (is_wide || gpr >= 8)
-        EMIT(assembler, (uint8_t)(0x40 | is_wide << 3 | gpr >> 3));
+        EMIT(assembler, (uint8_t)((is_wide ? 0x48U : 0x40U) | gpr >> 3));
     EMIT(assembler, (uint8_t)(0xb8 | (gpr & 7)));
     (is_wide ? emit_64 : emit_32)(assembler, value);
 }

@@ -62,7 +62,8 @@ static void emit_far(struct assembler *assembler, const struct step *step)
 {
     const ZydisDecodedInstruction *instruction = &step->instruction;
     if (instruction->mnemonic == ZYDIS_MNEMONIC_LEA && instruction->operand_width == 64) {
-        emit_constant(assembler, instruction->raw.rex.R << 3 | instruction->raw.modrm.reg,
+        emit_constant(assembler,
+                      (enum gpr)(instruction->raw.rex.R << 3 | instruction->raw.modrm.reg),
                       step->target);
         mark_done(assembler, step, step_end(step));
         return;
@@ -73,7 +74,7 @@ static void emit_far(struct assembler *assembler, const struct step *step)
     mark_borrowed(assembler, BORROWED_SCRATCH, 0);
     emit_constant(assembler, base, step->target);
     emit_with_operand(assembler, step,
-                      (uint8_t)(0x80 | instruction->raw.modrm.reg << 3 | (base & 7)), 0);
+                      (uint8_t)(0x80 | instruction->raw.modrm.reg << 3 | (int)(base & 7)), 0);
     emit_load(assembler, base, SPILL_SCRATCH);
     mark_borrowed(assembler, 0, BORROWED_SCRATCH);
 }
@@ -122,7 +123,8 @@ static void emit_target_to_rax(struct assembler *assembler, const struct step *s
         EMIT(assembler, 0x67);
     const bool has_rex = instruction->attributes & ZYDIS_ATTRIB_HAS_REX;
     const size_t modrm = instruction->raw.modrm.offset;
-    EMIT(assembler, has_rex ? 0x48 | instruction->raw.rex.X << 1 | instruction->raw.rex.B : 0x48,
+    EMIT(assembler,
+         (uint8_t)(has_rex ? 0x48 | instruction->raw.rex.X << 1 | instruction->raw.rex.B : 0x48),
          0x8b, step->bytes[modrm] & 0xc7);
     emit_bytes(assembler, step->bytes + modrm + 1, instruction->length - modrm - 1);
 }

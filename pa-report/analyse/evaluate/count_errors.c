@@ -97,7 +97,7 @@ struct deviations *errors_of_turns(const struct joined *joined, const struct gro
             seen += sources[i].group->coverage[row];
         const double one = seen / (double)count;
         if (values->states[row] < BASIS_SCALED || !is_present(values->states[row]) || seen >= 1 ||
-            !joined->rotation.errors[row])
+            joined->rotation.errors[row] == 0)
             continue;
         deviations_amounts(&deviations, sources->column->event, joined->row_count)[row] =
             (float)(values->numbers[row] * joined->rotation.errors[row] *

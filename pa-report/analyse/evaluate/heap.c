@@ -14,7 +14,7 @@ enum { HUGE_PAGE = 2 << 20, HUGE_BYTES = 128 << 20, USUAL_MMAP_MAX = 65536 };
 static bool is_unlimited(int resource)
 {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+    return getrlimit((unsigned)resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
 }
 
 /* Page faults would take a sixth of a large job's time. What is not used costs only addresses. */

@@ -104,7 +104,7 @@ const struct call_frame *finding_go_to_place(struct finding *finding,
     const struct code_map *code = stacks->code;
     const uint32_t index = place->sites[place->sites[culprit] == NO_INDEX ? CULPRIT_ANY : culprit];
     finding->spot = (struct spot){.site = index, .seconds = place->figures[AT_SECONDS]};
-    if (place->figures[AT_IS_LIBRARY_CALL]) {
+    if (place->figures[AT_IS_LIBRARY_CALL] != 0) {
         go_to_frame(finding, code, place->caller, name_of(code, place->callee, place->object));
         return NULL;
     }

@@ -43,7 +43,7 @@ static const char *place_text(const struct code_map *code, struct arena *arena,
                               const struct code_place *place, const struct call_frame *caller)
 {
     const char *brief = place_brief(code, arena, place);
-    if (place->figures[AT_IS_LIBRARY_CALL])
+    if (place->figures[AT_IS_LIBRARY_CALL] != 0)
         return arena_format(arena, "the call %s %s", place->line ? "at" : "in", brief);
     if (caller && caller->line)
         return arena_format(arena, "the library code that %s calls",
@@ -79,7 +79,7 @@ void subject_mention_place(struct subject *subject, struct arena *arena, enum cu
         mentions[MENTION_ARRAY] = array_text(arena, place->arrays[culprit]);
     if (place->callee)
         mentions[MENTION_CALLEE] = quoted(arena, code->texts.items[place->callee]);
-    else if (place->figures[AT_IS_LIBRARY_CALL])
+    else if (place->figures[AT_IS_LIBRARY_CALL] != 0)
         mentions[MENTION_CALLEE] = base_name(code->texts.items[place->object]);
     if (place->loop != NO_INDEX && code->loops[place->loop].remark)
         mentions[MENTION_REMARK] = code->texts.items[code->loops[place->loop].remark];

@@ -147,9 +147,9 @@ static struct figure sampled(double number)
 static struct figure match_of_place(const struct code_map *code, const struct term *term,
                                     const struct code_place *place)
 {
-    const uint32_t text = term->kind == TERM_OBJECT            ? place->object
-                          : place->figures[AT_IS_LIBRARY_CALL] ? place->callee
-                                                               : place->function;
+    const uint32_t text = term->kind == TERM_OBJECT                 ? place->object
+                          : place->figures[AT_IS_LIBRARY_CALL] != 0 ? place->callee
+                                                                    : place->function;
     return sampled(regexec(term->pattern, code->texts.items[text], 0, NULL, 0) == 0 ? 100 : 0);
 }
 

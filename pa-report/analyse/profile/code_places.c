@@ -324,8 +324,8 @@ static void count_sharers(const struct code_places *places)
     for (struct code_place *place = places->items; place < end; place++)
         for (const struct code_place *other = places->items; other < end; other++)
             place->figures[AT_SHARERS] +=
-                other != place && other->figures[AT_IS_INNERMOST] && other->line != place->line &&
-                other->figures[AT_SHARE] >= LEAST_SHARE_OF_SHARER &&
+                other != place && other->figures[AT_IS_INNERMOST] != 0 &&
+                other->line != place->line && other->figures[AT_SHARE] >= LEAST_SHARE_OF_SHARER &&
                 other->figures[AT_SEQUENTIAL_ACCESSES] > other->figures[AT_SEQUENTIAL_STORES] &&
                 (other->array_bits & place->array_bits);
 }

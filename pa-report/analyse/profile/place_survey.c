@@ -200,7 +200,7 @@ static void add_member(struct tally *tally, const struct place_member *member)
     figures[AT_FP_OPS] += runs * site->fp_ops;
     tally->vectors += site->vector_bits ? runs : 0;
     tally->vector_fp += site->vector_bits && site->fp_ops ? runs : 0;
-    if (runs >= LEAST_RUNS && (site->fp_ops || !figures[AT_FP_OPS]))
+    if (runs >= LEAST_RUNS && (site->fp_ops || figures[AT_FP_OPS] == 0))
         figures[AT_VECTOR_BITS] = fmax(figures[AT_VECTOR_BITS], site->vector_bits);
     blame(tally, CULPRIT_ANY, member->site, seconds);
     add_kind(tally, member->site, runs, seconds);
@@ -230,7 +230,7 @@ static void take_loop(const struct place_survey *survey, uint32_t index, double 
                                            : survey->hertz * figures[AT_SECONDS] / iterations;
     figures[AT_THROUGHPUT_CYCLES] = if_known(loop->throughput_cycles);
     figures[AT_FOOTPRINT] = if_known(loop->footprint_bytes);
-    if (figures[AT_IS_INNERMOST]) {
+    if (figures[AT_IS_INNERMOST] != 0) {
         figures[AT_L1D_MISSES] = work->totals[WORK_L1D_MISSES].number / iterations;
         figures[AT_L2_MISSES] = work->totals[WORK_L2_MISSES].number / iterations;
     }

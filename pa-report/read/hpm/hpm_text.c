@@ -372,7 +372,8 @@ static bool may_be_cut(const struct line_cursor *cursor, size_t previous_length)
 bool hpm_text_read(const char *path, const char *text, struct run *run, struct hpm_text *hpm,
                    struct error *error)
 {
-    struct scanner scanner = {.cursor = {path, text}, .run = run, .hpm = hpm, .error = error};
+    struct scanner scanner = {
+        .cursor = {.path = path, .next = text}, .run = run, .hpm = hpm, .error = error};
     struct line_cursor *cursor = &scanner.cursor;
     bool sound = true;
     for (size_t previous_length = 0; sound && line_next(cursor);

@@ -193,7 +193,7 @@ static bool add_cpus(const struct count_file *file, struct run *run)
 
 static bool read_counts(const char *path, const char *text, struct run *run, struct error *error)
 {
-    struct count_file file = {.cursor = {path, text}, .error = error};
+    struct count_file file = {.cursor = {.path = path, .next = text}, .error = error};
     bool skips_set = false;
     bool sound = true;
     for (char *line; sound && (line = line_next(&file.cursor));)

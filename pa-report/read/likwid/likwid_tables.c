@@ -372,8 +372,9 @@ static bool check_end(struct parser *parser)
 
 bool likwid_tables_read(struct likwid_file *file, const char *text)
 {
-    struct parser parser = {
-        .file = file, .line = {.cursor = {file->path, text}}, .runs = {.file = file}};
+    struct parser parser = {.file = file,
+                            .line = {.cursor = {.path = file->path, .next = text}},
+                            .runs = {.file = file}};
     bool sound = true;
     while (sound && likwid_line_next(&parser.line))
         sound = read_line(&parser);

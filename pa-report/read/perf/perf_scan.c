@@ -337,7 +337,8 @@ static bool any_line(const char *text, bool (*test)(const char *line, char *sepa
 
 bool perf_file_scan(struct perf_file *file, const char *text, struct error *error)
 {
-    struct scanner scanner = {.file = file, .error = error, .cursor = {file->path, text}};
+    struct scanner scanner = {
+        .file = file, .error = error, .cursor = {.path = file->path, .next = text}};
     bool sound = true;
     /* Known from the start, so that a damaged first line is noticed too. */
     char *start = must_exist(strndup(text, SAMPLED_BYTES));
