@@ -13,7 +13,7 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/perf/counter.h"
 
-enum { ROUNDS = 3, TRIALS = 41, STACK_BYTES = 16 << 10 };
+enum { ROUNDS = 7, TRIALS = 21, STACK_BYTES = 16 << 10 };
 enum {
     AS_A_THREAD = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |
                   CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID
@@ -57,16 +57,15 @@ static uint64_t lower_quartile(uint64_t times_ns[TRIALS])
     return times_ns[TRIALS / 4];
 }
 
-static void time_threads(struct trial *best)
+static void time_threads(struct trial *result)
 {
     uint64_t creating_ns[TRIALS], joining_ns[TRIALS];
     for (size_t i = 0; i < TRIALS; i++)
         create_and_join(&creating_ns[i], &joining_ns[i]);
-    best->creating_ns = amount_min(best->creating_ns, lower_quartile(creating_ns));
-    best->joining_ns = amount_min(best->joining_ns, lower_quartile(joining_ns));
+    *result = (struct trial){lower_quartile(creating_ns), lower_quartile(joining_ns)};
 }
 
-static void time_with_events(const struct perf_event_attr *events, size_t count, struct trial *best)
+static void time_with_events(const struct perf_event_attr *events, size_t count, struct trial *result)
 {
     int *descriptors = NULL;
     size_t opened = 0;
@@ -77,21 +76,24 @@ static void time_with_events(const struct perf_event_attr *events, size_t count,
         for (int cpu = 0; cpu < cpu_count; cpu++)
             *APPEND(descriptors, opened) = counter_open(&event, 0, cpu, -1);
     }
-    time_threads(best);
+    time_threads(result);
     while (opened-- > 0)
         if (descriptors[opened] >= 0)
             close(descriptors[opened]);
     free(descriptors);
 }
 
-/* By turns, so that a busy moment cannot spoil all of one kind. */
+/* The median of pairs, since the machine's pace can change by more than the events cost. */
 uint64_t creation_cost_ns(const struct perf_event_attr *events, size_t count)
 {
-    struct trial bare = {UINT64_MAX, UINT64_MAX}, loaded = bare;
+    uint64_t costs_ns[ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
+        struct trial bare, loaded;
         time_threads(&bare);
         time_with_events(events, count, &loaded);
+        costs_ns[round] = amount_less(loaded.creating_ns, bare.creating_ns) +
+                          amount_less(loaded.joining_ns, bare.joining_ns);
     }
-    return amount_less(loaded.creating_ns, bare.creating_ns) +
-           amount_less(loaded.joining_ns, bare.joining_ns);
+    qsort(costs_ns, ROUNDS, sizeof *costs_ns, compare_times);
+    return costs_ns[ROUNDS / 2];
 }
