@@ -189,7 +189,8 @@ def test_killed_collector_leaves_no_process_and_blocks_no_resume(collect, words)
 
 @either_method
 def test_stopped_program_stays_stopped_until_continued(collect, method):
-    with collect.start(*method, *WAIT_FOR_A_LINE) as process:
+    """In a group of its own, which no SIGCONT to the other tests' group can reach."""
+    with collect.start(*method, *WAIT_FOR_A_LINE, preexec_fn=os.setpgrp) as process:
         pid = int(process.stdout.readline())
         os.kill(pid, signal.SIGSTOP)
         wait_until(lambda: is_stopped(pid))
