@@ -65,7 +65,8 @@ static void time_threads(struct trial *result)
     *result = (struct trial){lower_quartile(creating_ns), lower_quartile(joining_ns)};
 }
 
-static void time_with_events(const struct perf_event_attr *events, size_t count, struct trial *result)
+static void time_with_events(const struct perf_event_attr *events, size_t count,
+                             struct trial *result)
 {
     int *descriptors = NULL;
     size_t opened = 0;
