@@ -182,8 +182,8 @@ static size_t step_width(const char **text)
     uint32_t character;
     const size_t length = utf8_decode(*text, &character);
     *text += length ? length : 1;
-    for (size_t i = 0; i < COUNT_OF(wide); i++)
-        if (character >= wide[i][0] && character <= wide[i][1])
+    for (size_t i = 0; i < COUNT_OF(wide) && character >= wide[i][0]; i++)
+        if (character <= wide[i][1])
             return 2;
     return 1;
 }

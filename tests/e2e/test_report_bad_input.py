@@ -218,15 +218,23 @@ def test_a_full_disk(report, older, ending):
     assert has_words(result.stderr, f"out/report.{ending}", "space")
 
 
-def test_a_disk_that_fills_under_a_sheet_but_holds_the_zip(report, tmp_path, older):
-    """libxlsxwriter then reports success, and packs the sheet that was cut."""
-    alike = [row.but(**ROWS[0].counts) for row in job(4, 12)]
-    report.done("-o", "whole.xlsx", write_fapp(tmp_path / "large", alike))
+def test_a_disk_that_fills_under_a_part_but_holds_the_zip(report, tmp_path, older):
+    """libxlsxwriter then reports success, and packs the part that was cut."""
+    rows = job(1, 1, [f"{number}{'&' * 1900}" for number in range(20)])
+    alike = [row.but(**ROWS[0].counts) for row in rows]
+    report.done("-o", "whole.xlsx", write_fapp(tmp_path / "large", alike, [1]))
     with zipfile.ZipFile(tmp_path / "whole.xlsx") as whole:
-        size = max(part.file_size for part in whole.infolist()) - 1000
+        size = whole.getinfo("xl/sharedStrings.xml").file_size - 1000
     assert size > (tmp_path / "whole.xlsx").stat().st_size
     result = report.run("-o", "out/report.xlsx", "large", preexec_fn=size_limit(size), **older)
     assert result.returncode == 1 and "out/report.xlsx" in result.stderr
+
+
+def test_a_disk_that_fills_as_the_rows_are_put_in(report, tmp_path, older):
+    report.done("-o", "whole.xlsx", write_fapp(tmp_path / "large", job(4, 12)))
+    size = (tmp_path / "whole.xlsx").stat().st_size - 100
+    result = report.run("-o", "out/report.xlsx", "large", preexec_fn=size_limit(size), **older)
+    assert result.returncode == 1 and has_words(result.stderr, "out/report.xlsx", "space")
 
 
 def test_one_failed_output_keeps_all_the_older_ones(report, older):

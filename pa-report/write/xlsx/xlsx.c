@@ -1,11 +1,7 @@
 #include "pa-report/write/xlsx/xlsx.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "core/util/text.h"
 #include "pa-report/write/xlsx/text_metrics.h"
@@ -133,27 +129,11 @@ static void write_sheets(struct xlsx *xlsx, const struct document *document, str
             xlsx_write_grid(xlsx, &pagings[i]);
         else
             xlsx_write_page(xlsx, &pagings[i]);
+        book_end_sheet(xlsx->book, pagings[i].worksheet);
     }
+    if (has_charts)
+        book_end_sheet(xlsx->book, xlsx->chart_data);
     xlsx_set_up_printing(xlsx->book, pagings, document->sheet_count);
-}
-
-static void *check_zip(void *path)
-{
-    return zip_is_whole(path) ? path : NULL;
-}
-
-/* Meanwhile the file goes to the disk, which takes about as long. */
-static bool reads_back(const char *path)
-{
-    pthread_t checker;
-    void *whole;
-    if (pthread_create(&checker, NULL, check_zip, (void *)path) != 0)
-        return zip_is_whole(path);
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const bool is_synced = file < 0 || fsync(file) == 0 || errno == EINVAL || errno == EBADF;
-    if (file >= 0)
-        close(file);
-    return pthread_join(checker, &whole) == 0 && whole && is_synced;
 }
 
 bool xlsx_write(const struct document *document, const char *path, struct error *error)
@@ -164,17 +144,7 @@ bool xlsx_write(const struct document *document, const char *path, struct error 
     for (size_t i = 0; i < document->sheet_count; i++)
         paging_free(&pagings[i]);
     free(pagings);
-    errno = 0;
-    const char *failure = book_close(xlsx.book);
-    const int cause = errno;
-    if (!failure && reads_back(path))
-        return true;
-    if (failure && cause != ENOSPC && cause != EDQUOT && cause != EFBIG)
-        return FAIL(error, "%s Check that its folder and TMPDIR can be written", failure);
-    return FAIL(error, "%s; free some space here and in TMPDIR, or write elsewhere",
-                cause == ENOSPC || cause == EDQUOT || cause == EFBIG
-                    ? strerror(cause)
-                    : "the workbook came out cut short");
+    return book_close(xlsx.book, error);
 }
 
 /* Where the text of the element starts, or "". */

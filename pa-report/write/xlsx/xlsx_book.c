@@ -1,5 +1,6 @@
 #include "pa-report/write/xlsx/xlsx_book.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 #include "core/util/text.h"
 #include "pa-report/document/palette.h"
+#include "pa-report/write/xlsx/xlsx_package.h"
 
 enum { LINK_INK = 0x1558b0, EDITABLE_FILL = 0xfffbe6 };
 /* A cell holds 32,767 characters, but a row shows far fewer. */
@@ -14,6 +16,8 @@ enum { LONGEST_CELL_TEXT = 2000 };
 
 struct book {
     lxw_workbook *workbook;
+    struct package *package;
+    const char *path;
     lxw_error failure;
     struct names style_keys;
     lxw_format **formats;
@@ -39,6 +43,8 @@ struct book *book_open(const char *path, const char *title)
     struct book *book = allocate(1, sizeof *book);
     lxw_workbook_options options = {.tmpdir = getenv("TMPDIR")};
     book->workbook = must_exist(workbook_new_opt(path, &options));
+    book->package = package_new();
+    book->path = path;
     lxw_doc_properties properties = {.title = arena_adopt(&book->arena, printable_copy(title)),
                                      .comments = BOOK_COMMENT};
     book_check(book, workbook_set_properties(book->workbook, &properties));
@@ -47,11 +53,24 @@ struct book *book_open(const char *path, const char *title)
     return book;
 }
 
-const char *book_close(struct book *book)
+static bool explain_failure(lxw_error failure, int cause, struct error *error)
+{
+    const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    if (failure && !is_full)
+        return FAIL(error, "%s Check that its folder and TMPDIR can be written",
+                    lxw_strerror(failure));
+    return FAIL(error, "%s; free some space here and in TMPDIR, or write elsewhere",
+                is_full ? strerror(cause) : "the workbook came out cut short");
+}
+
+bool book_close(struct book *book, struct error *error)
 {
     memory_require_headroom();
+    errno = 0;
     book_check(book, workbook_close(book->workbook));
-    const lxw_error failure = book->failure;
+    const bool is_written = (!book->failure && package_complete(book->package, book->path)) ||
+                            explain_failure(book->failure, errno, error);
+    package_free(book->package);
     names_free(&book->style_keys);
     names_free(&book->limits);
     names_free(&book->taken_names);
@@ -59,7 +78,7 @@ const char *book_close(struct book *book)
     arena_free(&book->arena);
     free(book->formats);
     free(book);
-    return failure ? lxw_strerror(failure) : NULL;
+    return is_written;
 }
 
 lxw_workbook *book_workbook(const struct book *book)
@@ -87,6 +106,11 @@ lxw_worksheet *book_add_sheet(struct book *book, const char *name)
     free((void *)sheet->quoted_name);
     sheet->quoted_name = format_text("'%s'", name);
     return sheet;
+}
+
+void book_end_sheet(struct book *book, lxw_worksheet *sheet)
+{
+    package_take_rows(book->package, sheet);
 }
 
 static void apply_look(lxw_format *format, const struct style *style)
@@ -201,6 +225,20 @@ static void apply_verdict(lxw_format *format, const struct style *style)
     }
 }
 
+/* A copy, since cells are still being spelled while the workbook is closed. */
+static lxw_format *new_format(struct book *book, const struct style *style)
+{
+    lxw_format *format = must_exist(workbook_add_format(book->workbook));
+    apply_look(format, style);
+    apply_layout(format, style);
+    apply_digits(format, style);
+    apply_verdict(format, style);
+    lxw_format *copy = arena_allocate(&book->arena, 1, sizeof *copy);
+    *copy = *format;
+    copy->xf_index = lxw_format_get_xf_index(format);
+    return copy;
+}
+
 static lxw_format *format_of(struct book *book, struct style style)
 {
     const bool flags[] = {style.numeric, style.approximate, style.right, style.bold,
@@ -218,11 +256,7 @@ static lxw_format *format_of(struct book *book, struct style style)
     const uint32_t index = names_add(&book->style_keys, key);
     if (index == old_count) {
         book->formats = make_room(book->formats, old_count, sizeof(lxw_format *));
-        book->formats[index] = workbook_add_format(book->workbook);
-        apply_look(book->formats[index], &style);
-        apply_layout(book->formats[index], &style);
-        apply_digits(book->formats[index], &style);
-        apply_verdict(book->formats[index], &style);
+        book->formats[index] = new_format(book, &style);
     }
     return book->formats[index];
 }

@@ -77,12 +77,14 @@ struct area {
 struct book;
 
 struct book *book_open(const char *path, const char *title);
-/* Writes the file and frees the book. Returns NULL, or what went wrong. */
-const char *book_close(struct book *book);
+/* Writes the file and frees the book. The error has no path. */
+bool book_close(struct book *book, struct error *error);
 lxw_workbook *book_workbook(const struct book *book);
 void book_check(struct book *book, lxw_error result);
 
 lxw_worksheet *book_add_sheet(struct book *book, const char *name);
+/* Once its cells and rows are all written. It saves time. */
+void book_end_sheet(struct book *book, lxw_worksheet *sheet);
 void book_write_text(struct book *book, struct area area, const char *text, struct style style);
 void book_write_number(struct book *book, struct area area, double number, struct style style);
 /* With its result, since a viewer need not recalculate. @N is the cell N columns to the left. */

@@ -61,42 +61,58 @@ static lxw_row_t write_data(struct xlsx *xlsx, const struct chart *chart, const 
     return (lxw_row_t)top;
 }
 
-static lxw_series_data_point *add_cached_point(lxw_series_range *range)
+/* A chart keeps a copy of its cells, for viewers that do not calculate. The library would copy them
+ * too late, when the sheet has given up its rows, and a formula's result as 0. */
+static void fill_cache(lxw_series_range *range, lxw_worksheet *data, lxw_row_t first,
+                       lxw_row_t last, lxw_col_t column)
 {
-    lxw_series_data_point *point = allocate(1, sizeof *point);
-    STAILQ_INSERT_TAIL(range->data_cache, point, list_pointers);
-    range->num_data_points++;
-    range->ignore_cache = LXW_TRUE;
-    return point;
-}
-
-/* A chart keeps a copy of its cells, for viewers that do not calculate. The library would copy a
- * formula's result as 0. */
-static void fill_cache(lxw_chart_series *native, const struct chart *chart,
-                       const struct series *series)
-{
-    native->categories->has_string_cache = LXW_TRUE;
-    for (size_t bar = 0; bar < chart->bar_count; bar++) {
-        lxw_series_data_point *label = add_cached_point(native->categories);
-        label->is_string = LXW_TRUE;
-        label->string = printable_copy(chart->bars[bar]);
-        add_cached_point(native->values)->number =
-            isnan(series->values[bar]) ? 0 : series->values[bar];
+    for (lxw_row_t row = first; row <= last; row++) {
+        const lxw_cell *cell =
+            lxw_worksheet_find_cell_in_row(lxw_worksheet_find_row(data, row), column);
+        lxw_series_data_point *point = allocate(1, sizeof *point);
+        STAILQ_INSERT_TAIL(range->data_cache, point, list_pointers);
+        range->num_data_points++;
+        point->no_data = !cell;
+        if (!cell || cell->type == BLANK_CELL)
+            continue;
+        const char *text = cell->type == STRING_CELL ? cell->sst_string : cell->user_data2;
+        if (text) {
+            point->string = copy_text(text);
+            point->is_string = range->has_string_cache = LXW_TRUE;
+        } else {
+            point->number = cell->type == NUMBER_CELL ? cell->u.number : cell->formula_result;
+        }
     }
 }
 
-static void add_series(lxw_chart *native, const struct chart *chart, lxw_row_t top,
-                       bool has_formulas)
+lxw_chart_series *xlsx_add_series(struct xlsx *xlsx, lxw_chart *native, struct series_cells cells)
 {
-    const lxw_row_t last = top + (lxw_row_t)chart->bar_count;
+    lxw_chart_series *series = must_exist(chart_add_series(native, NULL, NULL));
+    const lxw_row_t first = cells.heading + 1;
+    chart_series_set_name_range(series, CHART_DATA_SHEET, cells.heading, cells.y);
+    chart_series_set_categories(series, CHART_DATA_SHEET, first, cells.x, cells.last, cells.x);
+    chart_series_set_values(series, CHART_DATA_SHEET, first, cells.y, cells.last, cells.y);
+    series->title.range->ignore_cache = LXW_TRUE;
+    series->categories->ignore_cache = LXW_TRUE;
+    series->values->ignore_cache = LXW_TRUE;
+    fill_cache(series->title.range, xlsx->chart_data, cells.heading, cells.heading, cells.y);
+    /* Bars share their labels, which viewers take from the first series. */
+    const lxw_chart_series *leader = STAILQ_FIRST(native->series_list);
+    if (series == leader || native->chart_group == LXW_CHART_SCATTER)
+        fill_cache(series->categories, xlsx->chart_data, first, cells.last, cells.x);
+    else
+        series->categories->has_string_cache = leader->categories->has_string_cache;
+    fill_cache(series->values, xlsx->chart_data, first, cells.last, cells.y);
+    return series;
+}
+
+static void add_series(struct xlsx *xlsx, lxw_chart *native, const struct chart *chart,
+                       lxw_row_t top)
+{
     for (size_t s = 0; s < chart->series_count; s++) {
-        const lxw_col_t column = (lxw_col_t)(1 + s);
-        lxw_chart_series *series = chart_add_series(native, NULL, NULL);
-        chart_series_set_name_range(series, CHART_DATA_SHEET, top, column);
-        chart_series_set_categories(series, CHART_DATA_SHEET, top + 1, 0, last, 0);
-        chart_series_set_values(series, CHART_DATA_SHEET, top + 1, column, last, column);
-        if (has_formulas)
-            fill_cache(series, chart, &chart->series[s]);
+        lxw_chart_series *series = xlsx_add_series(
+            xlsx, native,
+            (struct series_cells){top, top + (lxw_row_t)chart->bar_count, 0, (lxw_col_t)(1 + s)});
         chart_series_set_fill(series,
                               &(lxw_chart_fill){.color = xlsx_colour(chart->series[s].colour)});
         chart_series_set_line(series, &(lxw_chart_line){.none = LXW_TRUE});
@@ -134,7 +150,7 @@ static lxw_chart *bar_chart(struct xlsx *xlsx, const struct chart *chart, const 
 {
     lxw_chart *native = workbook_add_chart(
         book_workbook(xlsx->book), chart->stacked ? LXW_CHART_COLUMN_STACKED : LXW_CHART_COLUMN);
-    add_series(native, chart, write_data(xlsx, chart, title, formulas), formulas != NULL);
+    add_series(xlsx, native, chart, write_data(xlsx, chart, title, formulas));
     /* The gap is in percent of a bar, and keeps a lone bar from filling the plot. */
     const size_t slot = (width - LEGEND_PIXELS) / chart->bar_count;
     const size_t gap = slot > 3 * WIDEST_BAR / 2 ? 100 * (slot - WIDEST_BAR) / WIDEST_BAR : 40;

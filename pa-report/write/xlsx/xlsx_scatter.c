@@ -120,10 +120,8 @@ lxw_chart *xlsx_scatter_chart(struct xlsx *xlsx, const struct chart *chart, cons
         const lxw_row_t last = top + (lxw_row_t)(trace->point_count ? trace->point_count : 1);
         write_points(xlsx, chart, trace,
                      (struct area){.sheet = xlsx->chart_data, .row = top, .column = x});
-        lxw_chart_series *series = chart_add_series(native, NULL, NULL);
-        chart_series_set_name_range(series, CHART_DATA_SHEET, top, y);
-        chart_series_set_categories(series, CHART_DATA_SHEET, top + 1, x, last, x);
-        chart_series_set_values(series, CHART_DATA_SHEET, top + 1, y, last, y);
+        lxw_chart_series *series =
+            xlsx_add_series(xlsx, native, (struct series_cells){top, last, x, y});
         style_series(series, trace, trace_variant(chart, t));
         label_points(xlsx, series, trace);
         if (!trace->name || !*trace->name)

@@ -1,14 +1,14 @@
 #include "pa-report/write/xlsx/zip_check.h"
 
 #include <stdlib.h>
-#include <unzip.h>
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
 
 /* Whether the current part unpacks, matches its checksum and closes the element that it opens. */
-static bool is_whole(unzFile zip)
+static bool is_whole(unzFile zip, void *unused)
 {
+    (void)unused;
     enum { EDGE = 200 };
     if (unzOpenCurrentFile(zip) != UNZ_OK)
         return false;
@@ -33,19 +33,20 @@ static bool is_whole(unzFile zip)
            ends_with_any_case(window, closing);
 }
 
-static bool is_undated(unzFile zip)
+static bool is_undated(unzFile zip, void *unused)
 {
+    (void)unused;
     enum { FIRST_DOS_DATE = 0x21 }; /* 1980-01-01 */
     unz_file_info64 info;
     return unzGetCurrentFileInfo64(zip, &info, NULL, 0, NULL, 0, NULL, 0) == UNZ_OK &&
            info.dosDate >> 16 == FIRST_DOS_DATE;
 }
 
-static bool every_part(const char *path, bool (*holds)(unzFile zip))
+bool zip_every_part(const char *path, bool (*visit)(unzFile zip, void *context), void *context)
 {
     unzFile zip = unzOpen64(path);
     int status = unzGoToFirstFile(zip);
-    while (status == UNZ_OK && holds(zip))
+    while (status == UNZ_OK && visit(zip, context))
         status = unzGoToNextFile(zip);
     unzClose(zip);
     return status == UNZ_END_OF_LIST_OF_FILE;
@@ -66,12 +67,12 @@ static bool has_end_record(const char *path)
 
 bool zip_is_whole(const char *path)
 {
-    return has_end_record(path) && every_part(path, is_whole);
+    return has_end_record(path) && zip_every_part(path, is_whole, NULL);
 }
 
 bool zip_is_undated(const char *path)
 {
-    return every_part(path, is_undated);
+    return zip_every_part(path, is_undated, NULL);
 }
 
 char *zip_part_start(const char *path, const char *name)

@@ -2,6 +2,10 @@
 #define REPORT_WRITE_XLSX_ZIP_CHECK_H
 
 #include <stdbool.h>
+#include <unzip.h>
+
+/* Makes each part the current one in turn. False if a visit is, or the zip is unreadable. */
+bool zip_every_part(const char *path, bool (*visit)(unzFile zip, void *context), void *context);
 
 /* Whether every part of a workbook unpacks and closes the XML element that it opens with. When a
  * temporary file fills up, libxlsxwriter reports success and packs what it got. */
