@@ -6,18 +6,18 @@
 #include <unicode/ucsdet.h>
 
 #include "core/util/memory.h"
-#include "core/util/names.h"
 
 /* ICU needs few bytes to tell UTF-16, and gives any bytes at all this confidence of being that. */
 enum { JUDGED_BYTES = 10, IDLE_CONFIDENCE = 10 };
 
 static const char *other_encoding;
 
+/* ICU's other guesses are not taken, since a wrong one would change names without a word. */
 static const char *detect_utf16(const char *bytes, size_t length)
 {
     UErrorCode status = U_ZERO_ERROR;
     UCharsetDetector *detector = must_exist(ucsdet_open(&status));
-    ucsdet_setText(detector, bytes, (int32_t)length, &status);
+    ucsdet_setText(detector, bytes, (int32_t)MIN(length, JUDGED_BYTES), &status);
     int32_t count = 0;
     const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, &status);
     const char *found = NULL;
@@ -29,28 +29,11 @@ static const char *detect_utf16(const char *bytes, size_t length)
     return found;
 }
 
-/* ICU takes as long as reading a small file, and a job's thousands of files start in few ways. */
-static const char *recall_utf16(const char *bytes, size_t length)
-{
-    static _Thread_local struct verdict {
-        char bytes[JUDGED_BYTES];
-        size_t length;
-        const char *encoding;
-    } verdicts[61];
-    struct verdict *known = &verdicts[hash_bytes(HASH_START, bytes, length) % COUNT_OF(verdicts)];
-    if (known->length != length || memcmp(known->bytes, bytes, length) != 0) {
-        *known = (struct verdict){.length = length, .encoding = detect_utf16(bytes, length)};
-        memcpy(known->bytes, bytes, length);
-    }
-    return known->encoding;
-}
-
 const char *encoding_find(const char *bytes, size_t length)
 {
-    const char *found = recall_utf16(bytes, MIN(length, JUDGED_BYTES));
-    return found || !other_encoding || g_utf8_validate(bytes, (gssize)strnlen(bytes, length), NULL)
-               ? found
-               : other_encoding;
+    if (memchr(bytes, 0, length))
+        return detect_utf16(bytes, length);
+    return other_encoding && !g_utf8_validate_len(bytes, length, NULL) ? other_encoding : NULL;
 }
 
 bool encoding_set_other(const char *name, struct error *error)
