@@ -93,7 +93,8 @@ def score(labels: Labels, first: Finding, cured: list[Finding], gain: float) -> 
     if not math.isnan(low):
         passed["bottom"] = low <= gain
     if labels.arrays:
-        passed["array"] = Path(first.get("array", "")).name in labels.arrays
+        array = Path(first.get("array", "")).name
+        passed["array"] = bool({array, array.rpartition(".")[2]} & labels.arrays)
     if cause:
         # What is left of the run, such as its set-up, may have the same cause in another place.
         passed["cured"] = not any(row["id"] == first["id"] and row["function"] == first["function"]

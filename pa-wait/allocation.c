@@ -1,4 +1,6 @@
 /* Sees memory come and go, for the block log. Most calls only pass a test and jump on. */
+#include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -35,10 +37,28 @@ static inline void *pointer(uintptr_t address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Undoing holds a lock of the loader's, which a child that was forked meanwhile could never take.
+ */
+static atomic_flag is_undoing_or_forking = ATOMIC_FLAG_INIT;
+
+static void begin_fork(void)
+{
+    while (atomic_flag_test_and_set(&is_undoing_or_forking))
+        sched_yield();
+}
+
+static void end_undoing_or_fork(void)
+{
+    atomic_flag_clear(&is_undoing_or_forking);
+}
+
 static void step_aside(const void *caller)
 {
+    if (atomic_flag_test_and_set(&is_undoing_or_forking))
+        return;
     if (rebind_undo(&heap_block_hooks, (uintptr_t)caller))
         blocks_stop_watching_heap();
+    end_undoing_or_fork();
 }
 
 /* clang-format off */
@@ -168,7 +188,8 @@ static bool is_memory_checker(const struct loaded *object, void *context)
 bool allocation_start(void)
 {
     if (getenv(NO_BLOCK_LOG_SETTING) || loaded_search(is_memory_checker, NULL) ||
-        !block_clock_start())
+        !block_clock_start() ||
+        pthread_atfork(begin_fork, end_undoing_or_fork, end_undoing_or_fork) != 0)
         return false;
     blocks_start();
     return true;

@@ -8,24 +8,26 @@ format: cyclebook-thresholds 1
 #   finding     the id that it is reported under; with none, such a place gets no finding
 #   when        a formula of the figures below; title, guess and evidence are as for a finding
 #   speedup     of the place after the cure, from which the forecast comes; leave it out for no forecast
+#   spread      the factor by which that speed-up may be off, either way; the default is 2
 #   share       the percent of the place's time that is at stake
 #   blames      picks the line and the array: any, access, strided, irregular, store, shared, division, branch or call
 #   cause, try  words, which may quote any figure as {place.stride}, and {place}, {array}, {outer}, {callee} and the
 #               compiler's {remark}. {NAME? words} appears only where NAME has a value other than 0
 #
 # The figures, each after "place.":
-#   what it is       is_loop, is_innermost, has_outer_loop, is_library_call; size and callee_size, in instructions
+#   what it is       is_loop, is_innermost, has_outer_loop, is_library_call; size and callee_size, in instructions; callee_calls
 #   its time         seconds, longest_thread, threads, share, samples; cycle.*, its bands in percent
 #   as for loops     iterations, trip_count, footprint; in an iteration, cycles, throughput_cycles, l1d_misses, l2_misses
-#   in an iteration  instructions, fp_instructions, fp_ops, fp_divisions, int_divisions, branches, calls, indirect_calls,
-#                    stores, stack_accesses; KIND_accesses and KIND_stores for fixed, sequential, strided and irregular
+#   in an iteration  instructions, fp_instructions, fp_ops, fp_divisions, int_divisions, repeated_divisions (by the
+#                    same number again), branches, calls, indirect_calls, stores,
+#                    stack_accesses; KIND_accesses and KIND_stores for fixed, sequential, strided and irregular
 #   vectors          vector_share, the percent of its work that is SIMD; vector_bits; element_bytes of its scalar accesses
 #   chains           chain_cycles, of the longest from one iteration to the next; has_reduction, has_recurrence,
 #                    has_memory_chain, has_pointer_chain; blocked_loads, which span several recent stores
 #   percent of time  on_sequential, on_strided, on_irregular, on_chased, on_divisions, on_atomics, on_false_sharing,
 #                    on_true_sharing, in_callees
 #   accesses         of the strided one with most time, stride, stride_alignment, used_bytes of a line, is_column and
-#                    strided_span; of the irregular one, is_indirect and irregular_span
+#                    strided_span; of the irregular one, is_indirect, irregular_span and touched_bytes, the lines in use
 #   streams          streams, the arrays that it walks; stream_bytes and written_bytes, their traffic in an iteration;
 #                    lines_in_set, the most of their lines in one L1D set; sharers, the other loops over them
 
@@ -37,7 +39,8 @@ every_finding:
 terms:
   # Threads that follow one another are each short, but only so many run at once.
   here.time: max(place.longest_thread, either(place.seconds / processes / usable_cpus, 0))
-  here.share: {formula: "min(100, 100 * here.time / time_alone)", title: Share of the time, unit: "%"}
+  # A little time that the machine took is left in, so that the share agrees with the stake.
+  here.share: {formula: "min(100, 100 * here.time / if(time_alone < 0.85 * elapsed, time_alone, elapsed))", title: Share of the time, unit: "%"}
   here.memory: {formula: place.cycle.load + place.cycle.store, title: Waiting for loads and stores, unit: "%"}
   here.core: place.cycle.commit + place.cycle.exec.int + place.cycle.exec.fp
   here.issue: {formula: "either(place.throughput_cycles, max(1, place.instructions / 4))", title: Least cycles for its instructions}
@@ -58,18 +61,25 @@ terms:
   machine.l3_bytes: either(measured_l3_bytes, 16777216) / 2
   machine.gbs: either(measured_stream_gbs, measured_mem_gbs, 12)
   machine.ghz: either(clock, 3)
-  here.footprint: either(place.footprint, 1e9 * (here.memory >= 30))
+  # A loop that works in blocks goes over much data, but seldom misses.
+  here.lines: max(place.stream_bytes / line_bytes, 0.001)
+  here.footprint: >
+    min(either(place.footprint, 1e9 * (here.memory >= 30)),
+    either(require(place.l1d_misses < here.lines / 4, machine.l1_bytes), require(place.l2_misses < here.lines / 4 and place.strided_accesses == 0, machine.l2_bytes), 1e15))
   here.level_gbs: >
     if(here.footprint <= machine.l1_bytes, 64 * machine.ghz, if(here.footprint <= machine.l2_bytes, either(measured_l2_gbs, 80),
     if(here.footprint <= machine.l3_bytes, either(measured_l3_gbs, 40), machine.gbs)))
   here.traffic: place.stream_bytes + place.written_bytes
-  here.traffic_cycles: here.traffic * machine.ghz / here.level_gbs
+  # Between caches, lines go back while others come.
+  here.moving_cycles: if(here.footprint > machine.l3_bytes, here.traffic, place.stream_bytes) * machine.ghz / here.level_gbs
+  here.traffic_cycles: either(min(here.moving_cycles, place.cycles), here.moving_cycles)
   here.gbs: {formula: here.traffic * machine.ghz / here.cycles, title: Streamed by a thread, unit: GB/s}
   here.level_peak: {formula: here.level_gbs, title: A core's measured bandwidth, unit: GB/s}
-  here.line_use: min(1, here.element / min(place.stride, line_bytes))
+  here.line_use: min(1, here.element_used / min(place.stride, line_bytes))
   here.skips: >
     place.strided_accesses > 0 and place.on_strided >= place.on_irregular
-    and (here.memory >= 30 or (place.has_reduction and place.is_column and here.footprint > machine.l2_bytes and here.cycles >= 2 * here.issue))
+    and ((here.memory >= 30 and place.on_strided >= place.on_sequential / 3)
+    or (place.has_reduction and place.is_column and here.footprint > machine.l2_bytes and here.cycles >= 2 * here.issue))
   # Such a stride reaches at most 4 of L1D's 64 sets.
   here.is_aligned: either(place.stride_alignment >= 1024, 0)
   here.is_transposing: place.sequential_stores > 0 or (place.strided_stores > 0 and place.sequential_accesses > 0)
@@ -79,8 +89,12 @@ terms:
   here.element_used: {formula: "min(place.used_bytes, if(here.is_scalar, here.element, line_bytes))", unit: B}
   here.packed_bytes: here.footprint * place.used_bytes / place.stride
   here.packed_cycles: >
-    here.traffic * place.used_bytes / min(place.stride, max(line_bytes, place.used_bytes)) * machine.ghz
-    / if(here.packed_bytes <= machine.l3_bytes, either(measured_l3_gbs, 40), machine.gbs)
+    place.used_bytes / min(place.stride, max(line_bytes, place.used_bytes)) * machine.ghz
+    * if(here.packed_bytes <= machine.l3_bytes, place.stream_bytes / either(measured_l3_gbs, 40), here.traffic / machine.gbs)
+  # Once its accesses are in order, it is vectorised or no longer gathers, and any chain runs along the outer loop.
+  here.ordered_issue: here.issue / if(place.vector_share >= 90 and place.used_bytes >= 32, 1, 3)
+  # In blocks, each element is still moved on its own.
+  here.blocked_cycles: max(2 * here.issue, 3 * place.strided_accesses + here.traffic_cycles * here.line_use)
   here.is_streaming: >
     place.is_innermost and place.streams > 0 and here.memory >= 35 and place.on_sequential >= place.on_irregular + place.on_strided
     and here.traffic_cycles >= 0.6 * here.least and here.cycles >= 1.2 * here.issue
@@ -92,13 +106,30 @@ terms:
     place.is_innermost and here.is_scalar and place.calls < 0.1 and place.has_recurrence + place.has_pointer_chain + place.has_memory_chain == 0
     and has(place.chain_cycles) and place.irregular_accesses + place.strided_accesses <= place.sequential_accesses / 4
     and place.sequential_accesses + place.fp_instructions > 0 and place.int_divisions == 0 and either(place.trip_count >= 12, 1)
-  # Vectors seldom give more than three quarters of their width.
-  here.vector_gain: here.cycles / max(min(here.cycles, 2 * here.least) / min(24, 0.75 * here.lanes), here.traffic_cycles)
+  # Narrow integers are mostly widened for the arithmetic.
+  here.vector_yield: min(10, 0.85 * here.lanes)
+  here.vector_gain: here.cycles / max(min(here.cycles, 2 * here.least) / here.vector_yield, here.traffic_cycles)
+  here.unrolling: max(1, either(place.stream_bytes / place.streams / here.element, 1))
+  here.is_long: place.instructions / here.unrolling > 200
+  here.divisions: place.fp_divisions + place.int_divisions
+  # A multiplication by an integer's reciprocal takes several instructions.
+  here.undivided: >
+    max(here.issue * if(place.int_divisions > 0, 1.7, 0.8), here.traffic_cycles,
+    here.cycles * (1 - place.repeated_divisions / here.divisions),
+    here.chain - 9 * place.repeated_divisions)
+  here.hit_cycles: 4.2
+  here.line_cycles: line_bytes * machine.ghz / here.level_gbs
   here.reloads: place.fixed_accesses - place.fixed_stores >= 1 and place.sequential_stores > 0 and place.fp_instructions == 0
   here.has_branches: place.branches >= 1.5
   here.calls_directly: place.indirect_calls == 0
   # The second TLB has 1,500 to 3,000 entries.
   machine.tlb_reach: {formula: 2048 * 4096, title: Reach of the TLB, unit: B}
+  here.has_small_pages: huge_page_bytes < here.scattered_bytes / 2
+  # Its lines stay in the caches, and only its pages are too many.
+  here.is_sparse: either(place.touched_bytes > 1024 * line_bytes and place.touched_bytes < min(machine.l3_bytes / 2, place.irregular_span / 8), 0)
+  # Page tables take a 512th of the data, and so outgrow L2. Indices and pointers have better cures until then.
+  here.has_far_tables: place.has_pointer_chain == 0 and place.on_chased < 20 and place.irregular_span >= if(place.is_indirect, 450, 200) * machine.l2_bytes
+  here.outruns_tlb: here.has_small_pages and either(place.irregular_span > 2 * machine.tlb_reach and (here.is_sparse or here.has_far_tables), 0)
   here.in_copy: {function: 'mem(cpy|move|set)|bzero|bcopy'}
   here.in_clock: {function: 'clock_gettime|gettimeofday|^(__)?(time|clock)$|omp_get_wtime|MPI_Wtime|_clock::now|cpu_time|system_clock'}
   here.in_runtime: {object: '/lib([gi]?omp|mpi|open-pal|uc[pst]|fabric|paregion|pa-?wait)[^/]*$'}
@@ -112,7 +143,8 @@ places:
   math_call:
     finding: math_library
     when: place.is_library_call and in_math
-    speedup: 10
+    speedup: 4.5
+    spread: 2.2
     evidence: [here.share]
     cause: "{place} of {callee} takes {here.share} of the time, one element at a time."
     try: Move it out of the loop or keep its results, replace pow by multiplications, or let the compiler use a vector math library (-O3 -ffast-math).
@@ -121,6 +153,7 @@ places:
     finding: allocation
     when: place.is_library_call and in_allocator
     speedup: 20
+    spread: 3
     evidence: [here.share, page_faults]
     cause: "{place} of {callee} takes {here.share} of the time. Memory is allocated and freed inside a hot loop."
     try: Allocate once outside the loop and reuse the memory, or keep small objects on the stack.
@@ -154,6 +187,7 @@ places:
     finding: false_sharing
     when: place.on_false_sharing >= 8 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.3 * here.issue, 1) or place.on_atomics >= 15)
     speedup: if(place.on_atomics >= 15, 4, max(1.5, min(6, either(here.cycles / here.issue / 1.3, 3))))
+    spread: 1.6
     blames: shared
     evidence: [place.on_false_sharing, here.cycles, here.least]
     cause: >
@@ -174,7 +208,8 @@ places:
     finding: cache_thrashing
     title: Arrays fight for one cache set
     when: here.slowness >= 1.7 and (place.lines_in_set > 8 or (here.extra_misses and place.strided_accesses == 0 and place.streams > 4)) and either(place.stride < 1024, 1)
-    speedup: here.cycles / max(1.3 * here.least, here.traffic_cycles)
+    speedup: here.cycles / max(1.2 * here.least, here.traffic_cycles, 3.5 * here.lines)
+    spread: 1.7
     blames: access
     guess: place.lines_in_set <= 8
     evidence: [place.lines_in_set, place.l1d_misses, here.cycles, here.least]
@@ -187,7 +222,8 @@ places:
     finding: cache_thrashing
     title: A stride of a power of two thrashes the cache
     when: here.skips and here.is_aligned and either(here.trips <= if(here.is_transposing, 2048, 512), 0)
-    speedup: min(9, here.cycles / (here.least + place.strided_accesses))
+    speedup: min(12, here.cycles / (1.1 * here.least + if(here.trips * line_bytes > machine.l1_bytes, place.strided_accesses, 0)))
+    spread: 1.7
     blames: strided
     evidence: [place.stride, here.trips, here.cycles, here.least]
     cause: >
@@ -197,12 +233,13 @@ places:
 
   # Its lines stay cached from one pass to the next, as in a block.
   quick_transposing:
-    when: here.skips and place.is_column and here.is_transposing and here.cycles < 3 * here.issue
+    when: here.skips and place.is_column and here.is_transposing and here.cycles < 1.3 * here.blocked_cycles
 
   transposing:
     finding: strided_access
     when: here.skips and place.is_column and here.is_transposing and place.stride > line_bytes
-    speedup: here.cycles / (2 * max(here.issue, 2 * here.traffic_cycles * here.line_use))
+    speedup: here.cycles / here.blocked_cycles
+    spread: 1.7
     blames: strided
     evidence: &strides [place.stride, here.memory, here.cycles, here.least]
     cause: >
@@ -213,8 +250,8 @@ places:
   column_walk:
     finding: strided_access
     when: here.skips and (place.is_column or place.stride > 16 * line_bytes)
-    # Then it may be vectorised, and any chain runs along the outer loop.
-    speedup: here.cycles / max(here.issue / if(here.is_scalar, 2, 1), here.traffic_cycles * here.line_use)
+    speedup: here.cycles / max(here.ordered_issue, here.traffic_cycles * here.line_use)
+    spread: 1.7
     blames: strided
     evidence: *strides
     cause: "{place} takes {here.share} of the time. It walks {array} with a stride of {place.stride}, and uses {here.element_used} of each cache line."
@@ -224,37 +261,37 @@ places:
     finding: strided_access
     title: An array of structures wastes cache lines
     when: here.skips and here.footprint > machine.l1_bytes and place.used_bytes <= place.stride / 2
-    speedup: here.cycles / max(here.issue / if(here.is_scalar, 2, 1), here.packed_cycles)
+    speedup: here.cycles / max(here.ordered_issue, here.packed_cycles)
+    spread: 1.8
     blames: strided
     evidence: *strides
     cause: "{place} takes {here.share} of the time. It uses {place.used_bytes} of every {place.stride} of {array}, but whole cache lines are fetched."
     try: Keep the fields that it uses in arrays of their own (a structure of arrays).
 
+  beyond_tlb:
+    finding: tlb_misses
+    title: Random access beyond the reach of the TLB
+    when: here.is_scattered and here.outruns_tlb
+    speedup: if(here.is_sparse, 1.9, 1.5)
+    spread: 1.35
+    blames: irregular
+    evidence: [place.irregular_span, machine.tlb_reach, place.touched_bytes, here.cycles, here.memory]
+    cause: >
+      {place} takes {here.share} of the time. It goes at random over {place.irregular_span} of {array}. With small pages the TLB reaches
+      about {machine.tlb_reach}, so nearly every access walks the page tables.
+    try: Use large pages (madvise with MADV_HUGEPAGE, or GLIBC_TUNABLES=glibc.malloc.hugetlb=1). Then prefetch ahead, or sort the accesses into batches.
+
   pointer_chase:
     finding: memory_latency
     title: Each load waits for the one before
     when: here.memory >= 30 and ((place.has_pointer_chain and place.on_irregular >= 15) or place.on_chased >= 20) and here.scattered_bytes > machine.l1_bytes and here.slowness >= 2
-    share: here.memory
-    speedup: min(20, here.cycles / (1.5 * here.least))
+    speedup: min(30, here.cycles / (here.least + either(place.l1d_misses, 1) * here.line_cycles))
     blames: irregular
     evidence: [here.cycles, here.least, place.irregular_span, here.memory]
     cause: >
       {place} takes {here.share} of the time. It follows pointers or indices through {array}{place.irregular_span? , over {place.irregular_span}}.
       Each address comes from the load before, so the misses cannot overlap.
     try: Keep the data in an array in the order of use, or allocate the nodes in that order; use a flatter structure; or follow several chains at once.
-
-  beyond_tlb:
-    finding: tlb_misses
-    title: Random access beyond the reach of the TLB
-    when: here.is_scattered and place.is_indirect == 0 and either(place.irregular_span >= 16 * machine.tlb_reach, 0)
-    share: here.memory
-    speedup: 1.8
-    blames: irregular
-    evidence: [place.irregular_span, machine.tlb_reach, here.cycles, here.memory]
-    cause: >
-      {place} takes {here.share} of the time. It goes at random over {place.irregular_span} of {array}. With small pages the TLB reaches
-      about {machine.tlb_reach}, so nearly every access walks the page tables and then misses the caches.
-    try: Use large pages (madvise with MADV_HUGEPAGE, or GLIBC_TUNABLES=glibc.malloc.hugetlb=1). Then prefetch ahead, or sort the accesses into batches.
 
   random_access:
     finding: memory_latency
@@ -263,8 +300,7 @@ places:
     when: >
       here.is_scattered and here.scattered_bytes > machine.l2_bytes and here.slowness >= 2
       and either(place.cycles - here.least >= min(4, place.irregular_accesses) * if(here.scattered_bytes > machine.l3_bytes, 10, 3), 1)
-    share: here.memory
-    speedup: min(6, here.cycles / (here.least + here.traffic_cycles + 3 * place.irregular_accesses))
+    speedup: min(8, here.cycles / (here.least + here.traffic_cycles + 1.5 * place.irregular_accesses))
     blames: irregular
     guess: lacks(place.irregular_span)
     evidence: [place.irregular_span, here.cycles, here.least, here.memory]
@@ -279,7 +315,8 @@ places:
     finding: store_forwarding
     title: A load waits for several stores
     when: place.blocked_loads > 0 and (here.slowness >= 1.7 or here.is_chained)
-    speedup: min(5, here.cycles / here.issue)
+    speedup: min(7, here.cycles / here.issue)
+    spread: 1.8
     blames: access
     evidence: [place.blocked_loads, here.cycles, here.issue]
     cause: >
@@ -290,7 +327,8 @@ places:
   memory_chain:
     finding: store_forwarding
     when: place.has_memory_chain and here.chain >= here.issue and either(place.cycles >= max(1.4 * here.issue, 0.7 * here.chain), 1) and here.traffic_cycles < here.chain
-    speedup: max(here.cycles, here.chain) / max(here.issue, here.chain - 4)
+    speedup: max(here.cycles, here.chain) / max(here.issue, here.chain - here.hit_cycles * max(1, place.fixed_stores))
+    spread: 1.5
     blames: store
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
@@ -302,7 +340,8 @@ places:
     finding: store_forwarding
     title: Updates of one element wait for each other
     when: place.irregular_stores > 0 and here.scattered_bytes <= machine.l1_bytes and here.slowness >= 1.7 and here.cycles >= 3 * place.irregular_stores and place.cycle.branch < 25
-    speedup: min(3, here.slowness / 1.2)
+    speedup: min(4, here.slowness / 1.2)
+    spread: 1.5
     blames: irregular
     guess: true
     evidence: [place.irregular_span, here.cycles, here.least]
@@ -315,9 +354,13 @@ places:
 
   small_callee:
     finding: call_overhead
-    when: place.calls >= 0.5 and place.in_callees >= 5 and here.memory < 60 and place.on_divisions < 30 and here.mispredicts == 0
-    # A loop that writes an array element by element is then vectorised. Others keep their chains.
-    speedup: if(place.indirect_calls < 0.5 and place.sequential_stores > 0, 7, 3)
+    # One that calls on is a library's stub if it is tiny, and more than a wrapper if it is long.
+    when: >
+      place.calls >= 0.5 and place.in_callees >= 5 and here.memory < 60 and place.on_divisions < 30 and here.mispredicts == 0
+      and (place.callee_calls == 0 or (place.callee_size > 3 and place.callee_size <= 15))
+    # Inlined, a short function is mostly vectorised too.
+    speedup: if(place.callee_size <= 15, 9, 4)
+    spread: 3
     blames: call
     evidence: [place.callee_size, place.calls, place.indirect_calls, here.cycles]
     cause: >
@@ -330,8 +373,8 @@ places:
   mispredicted:
     finding: branch_misses
     when: here.mispredicts
-    share: place.cycle.branch
-    speedup: min(6, 100 / max(10, 100 - place.cycle.branch))
+    speedup: min(9, either(place.cycles / (1.4 * here.least), 100 / max(10, 100 - place.cycle.branch)))
+    spread: 2.2
     blames: branch
     evidence: [place.cycle.branch, here.cycles, here.least]
     cause: "{place} takes {here.share} of the time. A branch in it depends on data with no pattern, and each wrong guess throws away about 15 cycles."
@@ -339,19 +382,25 @@ places:
 
   dividing:
     finding: divisions
-    when: place.is_innermost and here.divides and place.has_recurrence * here.is_chained == 0 and (here.is_scalar == 0 or place.int_divisions > 0 or place.fp_instructions <= 4 * place.fp_divisions)
-    speedup: min(5, here.cycles / max(here.issue * if(place.int_divisions > 0, 1.7, 1), here.traffic_cycles))
+    when: >
+      place.is_innermost and here.divides and (place.has_recurrence * here.is_chained == 0 or place.repeated_divisions > 0)
+      and (here.is_scalar == 0 or place.int_divisions > 0 or place.fp_instructions <= 4 * place.fp_divisions)
+    speedup: require(place.repeated_divisions > 0, min(8, here.cycles / here.undivided))
+    spread: 1.5
     blames: division
-    evidence: [place.on_divisions, here.cycles, here.issue]
-    cause: "{place} takes {here.share} of the time. It waits for {place.int_divisions? integer }divisions{place.fp_divisions?  or roots}, which take 5 to 40 cycles each."
+    evidence: [place.on_divisions, place.repeated_divisions, here.cycles, here.issue]
+    cause: >
+      {place} takes {here.share} of the time. It waits for {place.int_divisions? integer }divisions{place.fp_divisions?  or roots}, which take 5 to 40
+      cycles each.{place.repeated_divisions?  It divides by the same number again and again.}
     try: >
-      {place.fp_divisions? Multiply by a reciprocal that is computed once, or combine several divisions in one.}{place.int_divisions? Make the divisor
-      a constant or a power of two, or replace a remainder by a comparison.}
+      {place.fp_divisions? Multiply by a reciprocal, which is computed once for each divisor; or combine several divisions in one.}{place.int_divisions? Make
+      the divisor a constant or a power of two, or replace a remainder by a comparison.}
 
   streaming:
     finding: memory_bandwidth
     when: here.is_streaming and here.footprint > machine.l3_bytes
     speedup: require(place.sharers > 0, 1.8)
+    spread: 1.4
     blames: access
     evidence: [here.gbs, here.level_peak, place.footprint, here.memory]
     cause: >
@@ -368,7 +417,8 @@ places:
     title: "Operation waits: one running sum"
     # The sums of short loops overlap each other.
     when: place.has_reduction and here.is_chained and either(place.trip_count * place.instructions >= 400, 1)
-    speedup: min(5, here.cycles / max(here.issue / if(here.is_scalar, 2, 1.5), here.traffic_cycles))
+    speedup: min(if(here.is_scalar, 1.2 * here.lanes, 7), here.cycles / max(here.issue / if(here.is_scalar, here.vector_yield, 1.4), here.traffic_cycles))
+    spread: 1.6
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
       {place} takes {here.share} of the time. Each addition to its sum waits for the one before: {place.chain_cycles} cycles an iteration, where
@@ -379,7 +429,8 @@ places:
     finding: dependency_chain
     title: "Operation waits: a recurrence"
     when: (place.has_recurrence or place.has_pointer_chain) and here.is_chained
-    speedup: require(place.has_outer_loop or either(place.iterations >= 4 * place.trip_count, 0), min(3.5, here.cycles / here.issue))
+    speedup: require(place.has_outer_loop or either(place.iterations >= 4 * place.trip_count, 0), min(4, here.cycles / here.issue))
+    spread: 1.4
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >
       {place} takes {here.share} of the time. Each iteration needs the result of the one before: {place.chain_cycles} cycles, where its instructions
@@ -400,6 +451,7 @@ places:
     when: place.is_innermost and place.stack_accesses >= 0.3 * place.instructions and here.is_scalar == 0 and here.slowness < 2.5
     share: 100 * place.stack_accesses / place.instructions
     speedup: 1 / max(0.4, 1 - 0.7 * place.stack_accesses / place.instructions)
+    spread: 1.3
     evidence: [place.stack_accesses, place.instructions, here.cycles]
     cause: >
       {place} takes {here.share} of the time. It needs more values at once than there are registers: {place.stack_accesses} of
@@ -411,8 +463,9 @@ places:
     title: The loop is not vectorised
     when: here.could_vectorise and here.vector_gain >= 1.25
     # A very long body runs out of registers, if the compiler takes it at all.
-    speedup: min(here.vector_gain, if(place.instructions > 200, 1.5, 100))
-    guess: place.instructions > 200
+    speedup: min(here.vector_gain, if(here.is_long, 1.5, 100))
+    spread: 1.5
+    guess: here.is_long
     evidence: [place.vector_share, here.lanes, here.cycles, place.trip_count]
     cause: >
       {place} takes {here.share} of the time. It works on one element at a time, where a vector holds {here.lanes}, and no iteration needs
@@ -429,6 +482,7 @@ places:
       place.is_innermost and here.is_scalar == 0 and place.vector_bits == 128 and measured_fp_peak_per_cycle > 10
       and here.core >= 70 and here.traffic_cycles < 0.6 * here.cycles and here.is_chained == 0 and place.sequential_accesses > 0 and place.instructions < 100
     speedup: min(2, here.cycles / here.traffic_cycles)
+    spread: 1.4
     guess: true
     evidence: [place.vector_bits, place.cycle.commit, here.cycles]
     cause: "{place} takes {here.share} of the time. It uses vectors of 128 bits, and this CPU has wider ones."
@@ -441,7 +495,7 @@ places:
     share: here.memory
     blames: access
     evidence: [here.gbs, here.level_peak, place.footprint, here.memory]
-    cause: "{place} takes {here.share} of the time. It walks {array} in order, {place.footprint} in all, which is too much for the inner caches."
+    cause: "{place} takes {here.share} of the time, and {here.memory} of that waits for {array}. It walks that in order, and has too much data for the inner caches."
     try: Work in blocks that fit them, or fuse loops, so that each line is used more than once.
 
   small_function:

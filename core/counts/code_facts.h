@@ -62,11 +62,12 @@ struct access_facts {
 struct loop_facts {
     enum chain_kind chain; /* the longest */
     float chain_cycles;
-    float streams;       /* runs of addresses that it walks with a stride */
-    float stream_bytes;  /* by which they advance, in whole cache lines where they skip some */
-    float written_bytes; /* the same for those that it stores to */
-    float lines_in_set;  /* the most of their lines that fall in one set of the L1D cache */
-    float blocked_loads; /* that need more than one recent store's bytes */
+    float streams;            /* runs of addresses that it walks with a stride */
+    float stream_bytes;       /* by which they advance, in whole cache lines where they skip some */
+    float written_bytes;      /* the same for those that it stores to */
+    float lines_in_set;       /* the most of their lines that fall in one set of the L1D cache */
+    float blocked_loads;      /* that need more than one recent store's bytes */
+    float repeated_divisions; /* by a number that it has just divided by */
 };
 
 #endif

@@ -95,6 +95,7 @@ struct data_array {
     uint32_t line;
     uint64_t bytes; /* the most that one process held at once; 0 if unknown */
     uint64_t blocks;
+    uint64_t touched_bytes; /* of the cache lines that are used; 0 if unknown */
 };
 
 /* The caller of a path whose outer frames are missing. That of a whole one is NO_INDEX. */

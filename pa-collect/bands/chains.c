@@ -105,17 +105,22 @@ static bool is_reduction(const struct search *search, double cycles)
     return true;
 }
 
+/* A sum that is spilled to the frame on its way is still a sum. */
 static enum chain_kind kind_of(const struct search *search, double cycles)
 {
-    bool by_memory = false;
-    for (const struct lap *lap = search->laps; lap < search->laps + search->walk->count; lap++) {
-        if (lap->cycles >= cycles - 1e-6 && lap->by_address)
+    bool by_memory = false, by_data = false;
+    for (size_t i = 0; i < search->walk->count; i++) {
+        const struct lap *lap = &search->laps[i];
+        if (lap->cycles < cycles - 1e-6)
+            continue;
+        if (lap->by_address)
             return CHAIN_POINTER;
-        by_memory |= lap->cycles >= cycles - 1e-6 && lap->by_memory;
+        by_memory |= lap->by_memory;
+        by_data |= lap->by_memory && !search->walk->steps[i].is->memory.on_stack;
     }
-    return by_memory                      ? CHAIN_MEMORY
-           : is_reduction(search, cycles) ? CHAIN_REDUCTION
-                                          : CHAIN_RECURRENCE;
+    return !by_data && is_reduction(search, cycles) ? CHAIN_REDUCTION
+           : by_memory                              ? CHAIN_MEMORY
+                                                    : CHAIN_RECURRENCE;
 }
 
 void chains_find(const struct loop *loop, const struct walk *walk,

@@ -199,6 +199,7 @@ void patterns_describe_loop(const struct loop *loop, const void *context)
     facts->lines_in_set = most_lines_in_a_set(&walk, &streams);
     for (size_t i = 0; i < walk.count; i++)
         facts->blocked_loads += walk.steps[i].is_blocked ? 1.0F : 0.0F;
+    facts->repeated_divisions = (float)walk_repeated_divisions(&walk);
     look_for_columns(&walk, &trace, &streams);
     for (size_t i = 0; i < walk.count; i++)
         describe_access(loop, &trace, walk.steps[i].member,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/util/memory.h"
+#include "core/util/number_set.h"
 
 /* About as many as a core has under way. */
 enum { REMEMBERED_STORES = 64 };
@@ -133,6 +134,8 @@ static void take_step(struct machine *machine, const struct walk *walk, size_t t
     else if (is->loads)
         loaded = (struct walked_value){scrambled(address.number), true, !is->memory.on_stack};
     const struct walked_value result = result_of(machine, is, loaded);
+    const uint64_t divisor =
+        is->divisor < REGISTER_COUNT ? machine->registers[is->divisor].number : loaded.number;
     step->feeder =
         store && time - store->time <= walk->count ? store->time % walk->count : SIZE_MAX;
     step->is_blocked =
@@ -146,6 +149,7 @@ static void take_step(struct machine *machine, const struct walk *walk, size_t t
     if (time >= walk->count) {
         step->addresses[time / walk->count - 1] = address;
         step->results[time / walk->count - 1] = result.number;
+        step->divisors[time / walk->count - 1] = divisor;
     }
 }
 
@@ -177,4 +181,18 @@ bool step_counts(const struct walk_step *step)
 {
     const uint64_t *at = step->results;
     return at[2] - at[1] == at[1] - at[0];
+}
+
+size_t walk_repeated_divisions(const struct walk *walk)
+{
+    AUTO(number_set_free) struct number_set divisors = {0};
+    size_t count = 0;
+    for (const struct walk_step *step = walk->steps; step < walk->steps + walk->count; step++) {
+        if (step->is->divisor == NO_REGISTER)
+            continue;
+        const uint32_t known = divisors.count;
+        count += number_set_add(&divisors, step->divisors[2]) < known ||
+                 step->divisors[2] == step->divisors[1];
+    }
+    return count;
 }

@@ -19,6 +19,7 @@ struct walk_step {
     const struct instruction *is;
     struct walked_value addresses[WALKED_ITERATIONS];
     uint64_t results[WALKED_ITERATIONS];
+    uint64_t divisors[WALKED_ITERATIONS];
     size_t feeder;   /* the step whose store it loads, at most an iteration later; or SIZE_MAX */
     bool is_blocked; /* that store has only some of its bytes */
 };
@@ -41,5 +42,7 @@ static inline bool step_accesses(const struct walk_step *step)
 /* Whether its address, or its result, moves by as much in each iteration. */
 bool step_has_stride(const struct walk_step *step);
 bool step_counts(const struct walk_step *step);
+/* The divisions by the same number as in the iteration before, or as an earlier one in this. */
+size_t walk_repeated_divisions(const struct walk *walk);
 
 #endif

@@ -68,6 +68,7 @@ struct instruction {
     int64_t step;    /* the constant that it adds to register `stepped` */
     uint8_t stepped; /* or NO_REGISTER */
     uint8_t addend;  /* of a fused multiply-add; or NO_REGISTER */
+    uint8_t divisor; /* a register or LOADED_VALUE; NO_REGISTER if it is no division */
     uint8_t length;
     bool loads;
     bool stores;

@@ -355,6 +355,17 @@ static uint8_t addend_of(const struct decoded *code)
                                                        : NO_REGISTER;
 }
 
+/* It is the last operand, except on the x87's stack. */
+static uint8_t divisor_of(const struct decoded *code)
+{
+    const char *name = ZydisMnemonicGetString(code->is.mnemonic);
+    if (!strstr(name, "div") || name[0] == 'f')
+        return NO_REGISTER;
+    const ZydisDecodedOperand *last = &code->operands[code->is.operand_count_visible - 1];
+    return last->type == ZYDIS_OPERAND_TYPE_MEMORY ? LOADED_VALUE
+                                                   : register_number(last->reg.value);
+}
+
 static void add_operands(const struct decoded *code, struct instruction *instruction)
 {
     for (size_t i = 0; i < code->is.operand_count; i++) {
@@ -379,6 +390,7 @@ size_t decode_instruction(const uint8_t *bytes, size_t available, uint64_t addre
         .address = address,
         .stepped = NO_REGISTER,
         .addend = NO_REGISTER,
+        .divisor = NO_REGISTER,
         .memory = {.base = NO_REGISTER, .index = NO_REGISTER},
     };
     if (!decode(bytes, available, &code))
@@ -391,6 +403,7 @@ size_t decode_instruction(const uint8_t *bytes, size_t available, uint64_t addre
     instruction->flow = flow_of(&code);
     instruction->linear = linear_form_of(&code);
     instruction->addend = addend_of(&code);
+    instruction->divisor = divisor_of(&code);
     instruction->fuses =
         code.is.mnemonic == ZYDIS_MNEMONIC_CMP || code.is.mnemonic == ZYDIS_MNEMONIC_TEST;
     if (clears_register(&code)) {

@@ -98,6 +98,7 @@ static void write_loop(FILE *table, const struct listed_function *function,
     write_measure(table, loop->facts.blocked_loads);
     fputc(',', table);
     csv_write_text(table, remark ? remark : "");
+    write_measure(table, loop->facts.repeated_divisions);
     fputc('\n', table);
 }
 
@@ -113,7 +114,7 @@ void loop_table_write(const struct code_listing *listing, FILE *table)
 {
     fputs("object,address,parent,function,file,line,entries,throughput_cycles,latency_cycles,"
           "native_cycles,footprint_bytes,chain,chain_cycles,streams,stream_bytes,written_bytes,"
-          "lines_in_set,blocked_loads,remark\n",
+          "lines_in_set,blocked_loads,remark,repeated_divisions\n",
           table);
     struct remarks remarks = {0};
     for (size_t f = 0; f < listing->count; f++) {

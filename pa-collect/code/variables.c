@@ -257,18 +257,53 @@ static bool find_static(Dwarf_Die *scope, uint64_t address, Dwarf_Die *found, in
     return false;
 }
 
+static bool find_global(struct code_place variable, struct code_place user, Dwarf_Die *found)
+{
+    struct line_table *table = code_object_lines(variable.object);
+    Dwarf_Die unit;
+    bool is_found = user.object == variable.object &&
+                    line_table_unit_at(table, user.address, &unit) &&
+                    find_static(&unit, variable.address, found, 0);
+    const bool is_small = !line_table_nth_unit(table, MOST_SEARCHED_UNITS, &unit);
+    for (size_t i = 0; !is_found && is_small && line_table_nth_unit(table, i, &unit); i++)
+        is_found = find_static(&unit, variable.address, found, 0);
+    return is_found;
+}
+
 bool variables_declaration(struct code_place variable, struct code_place user,
                            struct code_line *line)
 {
-    struct line_table *table = code_object_lines(variable.object);
-    Dwarf_Die unit, found;
-    bool is_found = user.object == variable.object &&
-                    line_table_unit_at(table, user.address, &unit) &&
-                    find_static(&unit, variable.address, &found, 0);
-    const bool is_small = !line_table_nth_unit(table, MOST_SEARCHED_UNITS, &unit);
-    for (size_t i = 0; !is_found && is_small && line_table_nth_unit(table, i, &unit); i++)
-        is_found = find_static(&unit, variable.address, &found, 0);
-    return is_found && line_table_declaration(table, &found, line);
+    Dwarf_Die found;
+    return find_global(variable, user, &found) &&
+           line_table_declaration(code_object_lines(variable.object), &found, line);
+}
+
+/* It is the last that starts at or before the offset. */
+static const char *member_at(Dwarf_Die *type, uint64_t offset)
+{
+    const char *name = NULL;
+    Dwarf_Die child;
+    for (int end = dwarf_child(type, &child); !end; end = dwarf_siblingof(&child, &child)) {
+        Dwarf_Attribute attribute;
+        Dwarf_Word start;
+        if (dwarf_formudata(dwarf_attr(&child, DW_AT_data_member_location, &attribute), &start) ==
+                0 &&
+            start <= offset)
+            name = dwarf_diename(&child);
+    }
+    return name;
+}
+
+/* A library's own members, which start with an underscore, say nothing to its user. */
+char *variables_member(struct code_place variable, struct code_place user, uint64_t offset)
+{
+    Dwarf_Die found, type;
+    const int tag = find_global(variable, user, &found) ? find_type(&found, &type) : 0;
+    const char *member =
+        tag == DW_TAG_structure_type || tag == DW_TAG_class_type ? member_at(&type, offset) : NULL;
+    return member && *member != '_' && dwarf_diename(&found)
+               ? format_text("%s.%s", dwarf_diename(&found), member)
+               : NULL;
 }
 
 size_t variables_local_arrays(struct code_place place, struct local_array **arrays)
@@ -324,6 +359,12 @@ bool variables_declaration(struct code_place variable, struct code_place user,
 {
     (void)variable, (void)user, (void)line;
     return false;
+}
+
+char *variables_member(struct code_place variable, struct code_place user, uint64_t offset)
+{
+    (void)variable, (void)user, (void)offset;
+    return NULL;
 }
 
 size_t variables_local_arrays(struct code_place place, struct local_array **arrays)

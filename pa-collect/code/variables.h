@@ -24,6 +24,10 @@ const char *variables_constructed(const struct source_call *call, const char *ca
 bool variables_declaration(struct code_place variable, struct code_place user,
                            struct code_line *line);
 
+/* As "grid.cells", for an offset in such a variable. NULL if it is no structure. The caller frees
+ * it. */
+char *variables_member(struct code_place variable, struct code_place user, uint64_t offset);
+
 struct local_array {
     const char *name;
     struct code_line line;

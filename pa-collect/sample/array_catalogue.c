@@ -42,7 +42,7 @@ static void write_number(FILE *file, uint64_t number)
 
 void array_catalogue_write(const struct array_catalogue *catalogue, FILE *file)
 {
-    fputs("array,kind,name,function,file,line,bytes,blocks\n", file);
+    fputs("array,kind,name,function,file,line,bytes,blocks,touched_bytes\n", file);
     for (uint32_t row = 0; row < catalogue->listed.count; row++) {
         const struct named_array *array = &catalogue->items[catalogue->listed.keys[row]];
         const char *const texts[] = {array->name, array->function, array->line.file};
@@ -54,6 +54,7 @@ void array_catalogue_write(const struct array_catalogue *catalogue, FILE *file)
         write_number(file, array->line.line);
         write_number(file, array->bytes);
         write_number(file, array->blocks);
+        write_number(file, array->touched_bytes);
         fputc('\n', file);
     }
 }

@@ -15,6 +15,7 @@ struct named_array {
     struct code_line line;
     uint64_t bytes;
     uint64_t blocks;
+    uint64_t touched_bytes; /* of the cache lines that are used; 0 if unknown */
 };
 
 /* Starts as {0}. */

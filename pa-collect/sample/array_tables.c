@@ -56,6 +56,7 @@ static struct sighting_list judge_sightings(const struct recorder *recorder,
             list.items[list.count++].seen = &watch->sightings[i];
     qsort(list.items, list.count, sizeof *list.items, by_region_instruction_and_array);
     sightings_name(list.items, list.count, &watch->origins, catalogue);
+    sightings_count_lines(list.items, list.count, catalogue);
     sightings_find_sharing(list.items, list.count,
                            SHARING_WINDOW_NS << amount_min(watch->halvings, MOST_WINDOW_DOUBLINGS));
     return list;

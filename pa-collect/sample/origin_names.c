@@ -97,15 +97,17 @@ static struct chain chain_of(struct namer *namer, const struct block_origin *ori
 struct global_search {
     struct code_object *object;
     const struct data_symbol *symbol;
+    uint64_t address; /* of the word in it */
 };
 
 static bool find_global(void *context, const struct pointer_holders *holders)
 {
     struct global_search *search = context;
-    for (size_t i = 0; !search->symbol && i < holders->word_count; i++)
+    for (size_t i = 0; !search->symbol && i < holders->word_count; i++) {
+        search->address = (uint64_t)holders->words[i].offset;
         if (holders->words[i].base == NO_REGISTER)
-            search->symbol = data_symbols_find(code_object_data(search->object),
-                                               (uint64_t)holders->words[i].offset);
+            search->symbol = data_symbols_find(code_object_data(search->object), search->address);
+    }
     return search->symbol != NULL;
 }
 
@@ -117,13 +119,21 @@ static bool gets_block(const struct chain *chain)
     return inner.object == link->call.place.object && inner.address == link->call.place.address;
 }
 
-static const struct data_symbol *global_holder(const struct chain *chain)
+static struct global_search global_holder(const struct chain *chain)
 {
     const struct code_place place = chain->links[chain->chosen].call.place;
-    struct global_search search = {place.object, NULL};
+    struct global_search search = {.object = place.object};
     if (gets_block(chain))
         pointer_follow((struct code_place){place.object, place.address + 1}, find_global, &search);
-    return search.symbol;
+    return search;
+}
+
+static char *name_of_global(struct global_search global, struct code_place user)
+{
+    const uint64_t start = global.symbol->start;
+    char *member =
+        variables_member((struct code_place){global.object, start}, user, global.address - start);
+    return member ? member : symbol_readable_variable(global.symbol->name);
 }
 
 /* A pool serves many callers, and belongs to none of them. */
@@ -134,7 +144,8 @@ static bool may_step_out(const struct chain *chain)
     const char *function = chain->links[chain->chosen].function;
     return !same_text(function, chain->links[next_own(chain, chain->chosen + 1)].function) &&
            !has_any(function, WORDS("pool", "arena", "slab", "chunk", "morecore")) &&
-           word_index(function, WORDS("malloc", "calloc", "realloc")) < 0 && !global_holder(chain);
+           word_index(function, WORDS("malloc", "calloc", "realloc")) < 0 &&
+           !global_holder(chain).symbol;
 }
 
 static bool returns_block(const struct chain *chain)
@@ -229,11 +240,11 @@ static struct named_array array_of(const struct chain *chain, struct arena *aren
             .function = chain->plain < chain->count ? chain->links[chain->plain].function : NULL};
     const struct link *link = &chain->links[chain->chosen];
     struct named_array array = {.function = link->function, .line = link->call.line};
-    const struct data_symbol *global = global_holder(chain);
+    const struct global_search global = global_holder(chain);
     if (chain->chosen > 0)
         array.name = variables_constructed(&link->call, link[-1].function);
-    if (!array.name && global)
-        array.name = arena_adopt(arena, symbol_readable_variable(global->name));
+    if (!array.name && global.symbol)
+        array.name = arena_adopt(arena, name_of_global(global, link->call.place));
     if (!array.name && gets_block(chain))
         array.name = variables_receiver(&link->call);
     return array;

@@ -10,6 +10,7 @@
 #include "pa-collect/os/clock.h"
 #include "pa-collect/os/descriptors.h"
 #include "pa-collect/sample/array_tables.h"
+#include "pa-collect/sample/huge_pages.h"
 #include "pa-collect/sample/perf_source.h"
 #include "pa-collect/sample/results.h"
 #include "pa-collect/sample/stack_source.h"
@@ -34,6 +35,7 @@ struct sampler {
     struct timer_source *timer;
     struct stack_source *stacks; /* only beside `perf` */
     const char *no_stacks;
+    struct huge_pages huge_pages;
     enum phase phase;
     uint64_t slowed_ns; /* when the rate was lowered, or 0 */
     int failure;        /* the errno with which no source could be opened, or 0 */
@@ -123,6 +125,7 @@ static bool start(struct instrument *self, struct execution *execution, struct e
             recorder->maps,
             sampler_reads_block_logs(&sampler->request) ? sampler->request.own_code : NULL);
     open_source(sampler, following);
+    sampler->huge_pages = huge_pages_start(following->joins);
     recorder->takes_stacks = !sampler->no_stacks;
     recorder->hears_of_mappings = sampler->perf != NULL;
     recorder->own_code = sampler->request.own_code;
@@ -190,6 +193,7 @@ static uint64_t poll_sources(struct instrument *self, struct execution *executio
     if (sampler->phase == PHASE_ON) {
         slow_down_if_due(sampler, &execution->following);
         rest_ns = amount_min(rest_ns, recorder_watch_sleep(&sampler->recorder));
+        rest_ns = amount_min(rest_ns, huge_pages_poll(&sampler->huge_pages));
     }
     if (sampler->perf)
         rest_ns = amount_min(rest_ns, perf_source_poll(sampler->perf));
@@ -236,6 +240,7 @@ static void describe(const struct sampler *sampler, struct run_info *info)
     run_info_set(info, "sampling.bucket_ns", "%" PRIu64, recorder->tally.bucket_ns);
     run_info_set(info, "parameter.sampled_whole", "%d",
                  request->delay_ns == 0 && sampler->phase != PHASE_OVER);
+    run_info_set(info, "parameter.huge_page_bytes", "%" PRIu64, sampler->huge_pages.most_bytes);
     stack_source_describe(sampler->stacks, info);
     if (sampler->no_stacks)
         run_info_set(info, "no_stacks", "%s", sampler->no_stacks);

@@ -5,7 +5,13 @@
 #include "core/util/order.h"
 #include "pa-collect/os/amount.h"
 
-enum { LINE_BYTES = 64, PAGE_BYTES = 4096, FEWEST_ADDRESSES = 8, WIDEST_GAP = 16 };
+enum {
+    LINE_BYTES = 64,
+    PAGE_BYTES = 4096,
+    FEWEST_ADDRESSES = 8,
+    WIDEST_GAP = 16,
+    FEWEST_PAIRS = 4
+};
 #define SEVERAL (NO_INDEX - 1)
 
 static int compare_lines(const struct named_sighting *a, const struct named_sighting *b)
@@ -131,4 +137,41 @@ uint64_t sightings_span(const struct named_sighting *sightings, size_t count)
     for (size_t i = 0; i < gaps; i++)
         span += amount_min(pages[i], WIDEST_GAP * pages[(gaps - 1) / 2]);
     return span * PAGE_BYTES;
+}
+
+static int by_array_line_and_sample(const void *left, const void *right)
+{
+    const struct named_sighting *a = left, *b = right;
+    const int order = a->array != b->array ? COMPARE(a->array, b->array) : compare_lines(a, b);
+    return order ? order : COMPARE(a->seen->serial, b->seen->serial);
+}
+
+/* As with birthdays, two samples among N lines meet with a chance of one in N. */
+static uint64_t touched_bytes(const struct named_sighting *sightings, size_t count)
+{
+    uint64_t samples = 0, pairs = 0, in_line = 0;
+    const struct named_sighting *last = NULL;
+    for (const struct named_sighting *at = sightings; at < sightings + count; at++) {
+        const bool is_same_line = last && compare_lines(last, at) == 0;
+        if (!at->seen->is_exact || (is_same_line && last->seen->serial == at->seen->serial))
+            continue;
+        in_line = is_same_line ? in_line + 1 : 0;
+        pairs += in_line;
+        samples++;
+        last = at;
+    }
+    return pairs < FEWEST_PAIRS ? 0 : samples * (samples - 1) / 2 / pairs * LINE_BYTES;
+}
+
+void sightings_count_lines(struct named_sighting *sightings, size_t count,
+                           struct array_catalogue *catalogue)
+{
+    qsort(sightings, count, sizeof *sightings, by_array_line_and_sample);
+    for (size_t first = 0, end = 0; first < count && sightings[first].array != NO_INDEX;
+         first = end) {
+        while (end < count && sightings[end].array == sightings[first].array)
+            end++;
+        catalogue->items[sightings[first].array].touched_bytes =
+            touched_bytes(&sightings[first], end - first);
+    }
 }

@@ -64,8 +64,11 @@ static void name_stack(const struct namer *namer, struct named_sighting *sightin
                                       ? seen->frame.stack_pointer
                                       : seen->frame.frame_pointer;
             if (seen->address - base - (uint64_t)locals[l].offset < locals[l].bytes)
-                array = (struct named_array){ARRAY_STACK,    locals[l].name,  function.name,
-                                             locals[l].line, locals[l].bytes, 0};
+                array = (struct named_array){.kind = ARRAY_STACK,
+                                             .name = locals[l].name,
+                                             .function = function.name,
+                                             .line = locals[l].line,
+                                             .bytes = locals[l].bytes};
         }
         sightings[i].array = array_catalogue_add(namer->catalogue, array);
     }

@@ -11,7 +11,9 @@ struct node {
 };
 
 static uint64_t table[WORDS]; /* table */
-uint64_t *kept;
+struct {
+    uint64_t *spare, *kept;
+} store;
 
 __attribute__((noinline)) static void *checked(size_t bytes)
 {
@@ -60,13 +62,13 @@ int main(void)
     uint64_t *second = checked(BYTES); /* second */
     gather(second);
     free(second);
-    kept = aligned_alloc(64, BYTES); /* kept */
+    store.kept = aligned_alloc(64, BYTES); /* kept */
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS;
     uint64_t *pages = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, flags, -1, 0); /* pages */
     gather(pages);
     munmap(pages, BYTES);
     if (fork() == 0) {
-        gather(kept);
+        gather(store.kept);
         return 0;
     }
     wait(NULL);

@@ -61,7 +61,7 @@ def test_each_kind_of_data_is_named_by_its_own_line(sample, report, repo, tmp_pa
     assert {line: row["kind"] for line, row in hot.items()} == {
         lines[name]: kind for name, kind in expected.items()}
     for name in expected.keys() - {"nodes"}:
-        assert hot[lines[name]]["array"] == name
+        assert hot[lines[name]]["array"] == ("store.kept" if name == "kept" else name)
         assert int(hot[lines[name]]["bytes"]) == (1 << 20 if name == "local" else 1 << 22)
     assert hot[lines["nodes"]]["array"] == f"kinds.c:{lines['nodes']}"
 

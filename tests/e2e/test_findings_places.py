@@ -18,7 +18,8 @@ INSTRUCTION = {"inlined": "", "instruction": "", "fp_ops": 0, "vector_bits": 0, 
                "motion": "", "step_bytes": "", "used_bytes": "", "span_bytes": ""}
 LOOP = {"entries": "", "throughput_cycles": "", "latency_cycles": "", "native_cycles": "",
         "footprint_bytes": "", "chain": "", "chain_cycles": "", "streams": "", "stream_bytes": "",
-        "written_bytes": "", "lines_in_set": "", "blocked_loads": ""}
+        "written_bytes": "", "lines_in_set": "", "blocked_loads": "",
+        "repeated_divisions": ""}
 MULTIPLY = {"kind": "fp", "fp_ops": 1}
 
 
@@ -86,11 +87,12 @@ def add_loop(tables, region, number, made_up):
                                "false_sharing": .9 if band == "store" else 0, "span_bytes": ""})
 
 
-def write(folder, loops, seconds=1):
+def write(folder, loops, seconds=1, touched_bytes=""):
     """`loops` is a list of regions and loops. `seconds` is the time of the region `all`."""
     tables = {"loops": [], "code": [], "samples": [], "accesses": [],
               "arrays": [{"array": 0, "kind": "heap", "name": "grid", "function": "main",
-                          "file": "/home/user/main.c", "line": 18, "bytes": 0, "blocks": 1}]}
+                          "file": "/home/user/main.c", "line": 18, "bytes": 0, "blocks": 1,
+                          "touched_bytes": touched_bytes}]}
     for number, (region, made_up) in enumerate(loops):
         add_loop(tables, region, number, made_up)
     times = {region: 1 for region, _ in loops} | {"all": seconds}
@@ -140,11 +142,29 @@ def test_the_forecast_ranks_and_like_places_share_a_finding(report, tmp_path):
                                                ("memory_bandwidth", 3, False)]
 
 
-def test_a_large_gain_gets_a_bottom_but_no_top(report, tmp_path):
-    run = write(tmp_path, [("all", COLUMN)])
+def test_a_gain_that_the_model_cannot_bound_gets_no_top(report, tmp_path):
+    run = write(tmp_path, [("all", CAUSES["branch_misses", "no pattern"])])
     row, = table(report, run)
-    assert 3 < float(row["forecast_low"]) < 40 and row["forecast_high"] == ""
+    assert 1.2 < float(row["forecast_low"]) < 12 / 2 and row["forecast_high"] == ""
     assert "At least" in report.done("--format", "text", run).stdout
+
+
+def test_only_a_division_by_the_same_number_has_a_forecast(report, tmp_path):
+    """A multiplication in its place leaves the 2 cycles of the instructions, of 8."""
+    for repeated in (0, 1):
+        (folder := tmp_path / str(repeated)).mkdir()
+        row, = table(report, write(folder, [("all", loop(
+            "exec.fp", 8, {"kind": "fp_divide", "fp_ops": 1}, NEAR, repeated_divisions=repeated))]))
+        assert row["id"] == "divisions" and bool(row["forecast_low"]) == bool(repeated)
+    assert float(row["forecast_low"]) < 8 / 2 < float(row["forecast_high"])
+    assert float(row["forecast_high"]) <= 2.001 * float(row["forecast_low"])
+
+
+def test_few_lines_on_many_small_pages_miss_the_tlb(report, tmp_path):
+    chase = CAUSES["memory_latency", "follows pointers"]
+    run = write(tmp_path, [("all", chase)], touched_bytes=500000)
+    assert table(report, run)[0]["id"] == "tlb_misses"
+    assert table(report, "--set", f"huge_page_bytes={64 * MB}", run)[0]["id"] == "memory_latency"
 
 
 def crowded(folder, threads, cpu_seconds, queue_seconds):

@@ -96,6 +96,25 @@ TEST(a_value_may_go_through_the_element_before)
     assert_int_equal(lroundf(facts->blocked_loads), 0);
 }
 
+TEST(a_sum_that_is_spilled_is_still_a_sum)
+{
+    assert_chain(loop_of("movsd xmm0, [rsp]; addsd xmm0, [rsi+rcx]; movsd [rsp], xmm0; add rcx, 8",
+                         two_arrays),
+                 CHAIN_REDUCTION, 4 + 4);
+}
+
+/* The first has a fixed divisor, and the third that of the second. The last has a fixed dividend.
+ */
+TEST(divisions_by_the_same_number_are_counted)
+{
+    const struct loop_facts *facts = loop_of(
+        "movsd xmm0, [rsi+rcx]; divsd xmm0, xmm5; movsd xmm1, [rdi+rcx]; vdivsd xmm2, xmm0, xmm1;"
+        "vdivsd xmm3, xmm6, xmm1; vdivsd xmm3, xmm5, xmm2; vsqrtsd xmm4, xmm5, xmm5; add rcx, "
+        "8",
+        two_arrays);
+    assert_int_equal(lroundf(facts->repeated_divisions), 2);
+}
+
 TEST(a_wide_load_of_narrow_stores_is_blocked)
 {
     const struct loop_facts *facts =
@@ -124,6 +143,8 @@ int main(void)
         rule_test(a_list_is_chased),
         rule_test(a_sum_whose_steps_are_kept_is_a_recurrence),
         rule_test(a_value_may_go_through_the_element_before),
+        rule_test(a_sum_that_is_spilled_is_still_a_sum),
+        rule_test(divisions_by_the_same_number_are_counted),
         rule_test(a_wide_load_of_narrow_stores_is_blocked),
         rule_test(streams_a_page_apart_share_a_set),
     };

@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "core/util/memory.h"
+#include "pa-collect/sample/huge_pages.h"
 #include "pa-collect/sample/sighting_evidence.h"
 
 static struct logged_block records[LOGGED_BLOCKS];
@@ -91,6 +92,37 @@ static void a_span_leaves_out_the_gap_between_two_blocks(void **state)
     assert_in_range(sightings_span(sightings, COUNT), COUNT * STEP, COUNT * STEP * 11 / 10);
 }
 
+static void lines_in_use_are_counted_by_how_often_samples_meet(void **state)
+{
+    (void)state;
+    enum { COUNT = 2000, LINES = 5000, PITCH = 8192 };
+    static struct array_sighting seen[COUNT];
+    static struct named_sighting sightings[COUNT];
+    struct array_catalogue catalogue = {0};
+    const uint32_t array = array_catalogue_add(&catalogue, (struct named_array){.name = "pages"});
+    uint64_t random = 1;
+    /* Each sample shows two fields of one line. */
+    for (uint32_t i = 0; i < COUNT; i++) {
+        random = i % 2 ? random : random * UINT64_C(6364136223846793005) + 1;
+        seen[i] = (struct array_sighting){.address = (random >> 33) % LINES * PITCH + i % 2 * 8,
+                                          .serial = i / 2,
+                                          .is_exact = true};
+        sightings[i] = (struct named_sighting){.seen = &seen[i], .array = array};
+    }
+    sightings_count_lines(sightings, COUNT, &catalogue);
+    assert_in_range(catalogue.items[array].touched_bytes / 64, LINES * 3 / 4, LINES * 4 / 3);
+    array_catalogue_free(&catalogue);
+}
+
+static void huge_pages_of_both_kinds_count(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        huge_pages_bytes_in("MemTotal:  9000 kB\nAnonHugePages:   4096 kB\nHugePages_Total:  5\n"
+                            "HugePages_Free:   2\nHugepagesize:  2048 kB\n"),
+        10 << 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +130,8 @@ int main(void)
         cmocka_unit_test(neighbours_must_be_alive_near_and_on_both_sides),
         cmocka_unit_test(sharing_needs_another_cpu_to_write_the_line_meanwhile),
         cmocka_unit_test(a_span_leaves_out_the_gap_between_two_blocks),
+        cmocka_unit_test(lines_in_use_are_counted_by_how_often_samples_meet),
+        cmocka_unit_test(huge_pages_of_both_kinds_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

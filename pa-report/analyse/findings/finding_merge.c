@@ -19,7 +19,7 @@ static double weight_of(const struct finding *finding)
         return isnan(finding->stake) ? INFINITY : finding->stake;
     if (isnan(finding->stake))
         return 0;
-    return isnan(finding->saved) ? USUAL_YIELD * finding->stake : finding->saved;
+    return isnan(finding->saving.likely) ? USUAL_YIELD * finding->stake : finding->saving.likely;
 }
 
 static int heaviest_first(const void *left, const void *right)

@@ -182,7 +182,7 @@ static void add_forecast(const struct search *search, struct finding *finding)
     const double by_others =
         fmin(by_all, fmax(1, figure_of(search, search->rules->slowdown_by_others, 1).number));
     const double most = fmin(by_others * finding->bound, finding->region_time);
-    finding->forecast = forecast_of(by_others * finding->saved, most,
+    finding->forecast = forecast_of(saving_scaled(finding->saving, by_others), most,
                                     finding->is_untimed ? NAN : finding->program_time);
     finding->bound =
         finding->is_of_places ? most : fmin(by_all * finding->bound, finding->region_time);
@@ -197,7 +197,7 @@ static struct finding start_finding(const struct search *search, const struct fi
                             .leader = NO_INDEX,
                             .stake = NAN,
                             .bound = NAN,
-                            .saved = NAN,
+                            .saving = saving_of_seconds(NAN),
                             .forecast = {NAN, NAN},
                             .region_time = state->time,
                             .is_untimed = !figure_holds(figure_of(search, search->rules->timed, 1)),
@@ -256,7 +256,8 @@ static bool try_rule(const struct search *search, const struct finding_rule *rul
         if (!(surely > 0 && surely >= figure_of(search, rule->least, 0).number))
             return false;
         finding.bound = bound_of(search, &finding);
-        finding.saved = figure_of(search, rule->saves, NAN).number * finding.stake / stake.number;
+        finding.saving = saving_of_seconds(figure_of(search, rule->saves, NAN).number *
+                                           finding.stake / stake.number);
     }
     if (search->region->is_shown)
         add_region_finding(search, finding);
@@ -271,16 +272,16 @@ static bool try_verdicts(const struct search *search, const struct place_verdict
     const struct region_state *state = search->region;
     struct arena *arena = &search->findings->arena;
     struct finding finding = start_finding(search, diagnosis->rule);
-    const struct place_verdict sum = place_verdicts_sum(verdicts, count);
+    const struct place_verdict sum = place_verdicts_sum(verdicts, count, state->time);
     if (!(sum.stake >= figure_of(search, diagnosis->rule->least, 0).number))
         return false;
     if (!state->is_shown)
         return true;
     finding.is_of_places = true;
     finding.basis = BASIS_ESTIMATED;
-    finding.stake = fmin(sum.stake, state->time);
+    finding.stake = sum.stake;
     finding.bound = sum.bound;
-    finding.saved = sum.saved;
+    finding.saving = sum.saving;
     finding.leaves_out_inner = sum.leaves_out_inner;
     const struct array_line *array = sum.place->arrays[diagnosis->culprit];
     finding.array = array ? arena_format(arena, "%s", array->label) : NULL;

@@ -31,7 +31,7 @@ struct finding {
     uint32_t merged_count;
     double stake; /* in seconds; NAN if no time can be put on it */
     double bound; /* the most seconds that the change can save: the stake, or more */
-    double saved; /* what it should save; NAN if there is no sound forecast */
+    struct saving saving;
     struct forecast forecast;
     uint8_t basis; /* of the stake */
     double region_time;

@@ -2,19 +2,61 @@
 
 #include <math.h>
 
-/* A model of a cure is good to a factor: on the speed-up's logarithm where that is small, and on
- * the speed-up where it is large. That factor held 85% of the gains in examples/proof. */
-static const double LOW_POWER = 0.4, HIGH_POWER = 2, FACTOR = 2.75, WIDEST = 2;
+/* A small speed-up is known to a power, since a cure seldom makes code slower. */
+static const double LOW_POWER = 0.4, HIGH_POWER = 2;
+/* A cure leaves some of a wait, and may also take what the wait did to the caches. */
+static const double LEAST_OF_SECONDS = 0.8, MOST_OF_SECONDS = 1.2;
+/* No gain is surer than this, since a place's share has its error and machines are unsteady. */
+static const double SURE_PART = 0.75;
+/* A range up to the second width is cut to the first, and a wider one loses its top. */
+static const double WIDEST = 2, WIDEST_TO_CUT = 3;
 /* Beyond it, what a model leaves out decides. */
-static const double MOST_SPEEDUP = 30;
+static const double MOST_SPEEDUP = 20;
 
-struct forecast forecast_of(double saved, double bound, double time)
+struct saving saving_by_speedup(double time, double speedup, double spread)
 {
-    if (!(saved > 0 && time > 0))
+    if (!(speedup > 1))
+        return saving_of_seconds(NAN);
+    const double low = fmax(speedup / spread, pow(speedup, LOW_POWER));
+    const double high = fmin(speedup * spread, pow(speedup, HIGH_POWER));
+    return (struct saving){time - time / low, time - time / speedup, time - time / high};
+}
+
+struct saving saving_of_seconds(double seconds)
+{
+    return saving_scaled((struct saving){LEAST_OF_SECONDS, 1, MOST_OF_SECONDS}, seconds);
+}
+
+struct saving saving_scaled(struct saving saving, double factor)
+{
+    return (struct saving){factor * saving.least, factor * saving.likely, factor * saving.most};
+}
+
+struct saving saving_add(struct saving sum, struct saving more)
+{
+    return isnan(more.likely) ? sum
+                              : (struct saving){sum.least + more.least, sum.likely + more.likely,
+                                                sum.most + more.most};
+}
+
+static double speedup_of(double saved, double time)
+{
+    return saved < time ? time / (time - saved) : INFINITY;
+}
+
+struct forecast forecast_of(struct saving saving, double bound, double time)
+{
+    if (!(saving.likely > 0 && time > 0))
         return (struct forecast){NAN, NAN};
-    const double likely = time / fmax(time - fmin(saved, bound), time / MOST_SPEEDUP);
-    const double most = bound < time ? time / (time - bound) : INFINITY;
-    const double high = fmin(most, fmin(pow(likely, HIGH_POWER), likely * FACTOR));
-    const double low = fmax(pow(likely, LOW_POWER), likely / FACTOR);
-    return (struct forecast){low, high <= WIDEST * low ? high : NAN};
+    const struct saving within = saving_scaled(saving, fmin(1, bound / saving.likely));
+    const double gain = fmin(MOST_SPEEDUP, speedup_of(within.likely, time)) - 1;
+    const double low = fmin(speedup_of(within.least, time), 1 + SURE_PART * gain);
+    const double high =
+        fmin(speedup_of(bound, time), fmax(speedup_of(within.most, time), 1 + gain / SURE_PART));
+    if (high <= WIDEST * low)
+        return (struct forecast){low, high};
+    if (high > WIDEST_TO_CUT * low)
+        return (struct forecast){low, NAN};
+    const double cut_low = sqrt(low * high / WIDEST);
+    return (struct forecast){cut_low, WIDEST * cut_low};
 }

@@ -6,6 +6,9 @@
 #include "pa-report/analyse/findings/finding_words.h"
 
 enum { MOST_NAMED = 4 };
+static const double USUAL_SPREAD = 2;
+/* Places that have most of the time also slow the rest, by evicting its data. */
+static const double RELIEF = 0.15;
 
 static double own_part(const struct code_place *place, const struct region_part *regions,
                        size_t count)
@@ -54,28 +57,36 @@ struct place_verdict *place_verdicts_find(struct region_figures *figures,
         /* What is left by rounding is no time of its own. */
         if (diagnosis == end || !diagnosis->rule || !(time > 0) || part < 0.01)
             continue;
-        const double speedup = number_of(figures, diagnosis->speedup, &judged);
-        const double saved = speedup > 1 ? time * (1 - 1 / speedup) : NAN;
+        const double spread = number_of(figures, diagnosis->spread, &judged);
+        const struct saving saving =
+            saving_by_speedup(time, number_of(figures, diagnosis->speedup, &judged),
+                              spread >= 1 ? spread : USUAL_SPREAD);
         const double stake =
             diagnosis->share ? time * number_of(figures, diagnosis->share, &judged) / 100 : time;
         if (stake > 0)
             *APPEND(verdicts, *count) = (struct place_verdict){
-                judged.place, diagnosis, fmin(time, stake), saved, time, part < 1};
+                judged.place, diagnosis, fmin(time, stake), saving, time, part < 1};
     }
     if (verdicts)
         qsort(verdicts, *count, sizeof *verdicts, by_diagnosis_and_stake);
     return verdicts;
 }
 
-struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count)
+struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count,
+                                        double time)
 {
     struct place_verdict sum = *verdicts;
     for (size_t i = 1; i < count; i++) {
         sum.stake += verdicts[i].stake;
         sum.bound += verdicts[i].bound;
-        sum.saved += fmax(0, verdicts[i].saved);
+        sum.saving = saving_add(sum.saving, verdicts[i].saving);
         sum.leaves_out_inner |= verdicts[i].leaves_out_inner;
     }
+    const double part = fmin(1, time / sum.bound);
+    sum.stake *= part;
+    sum.bound *= part;
+    sum.bound += RELIEF * fmin(time - sum.bound, fmax(0, 2 * sum.bound - time));
+    sum.saving = saving_scaled(sum.saving, part);
     return sum;
 }
 

@@ -3,13 +3,14 @@
 #define REPORT_ANALYSE_FINDINGS_PLACE_VERDICTS_H
 
 #include "pa-report/analyse/findings/finding_lines.h"
+#include "pa-report/analyse/findings/forecast.h"
 
 /* Its times leave out the place's part in inner regions that have findings. */
 struct place_verdict {
     const struct code_place *place;
     const struct diagnosis *diagnosis;
     double stake;
-    double saved; /* NAN if there is no forecast */
+    struct saving saving;
     double bound;
     bool leaves_out_inner;
 };
@@ -21,8 +22,10 @@ struct place_verdict *place_verdicts_find(struct region_figures *figures,
                                           const struct region_part *regions, size_t region_count,
                                           size_t *count);
 
-/* Of several with one diagnosis: the first, with the times of all. */
-struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count);
+/* Of several with one diagnosis: the first, with the times of all. Places that run side by side
+ * hold up no more than the region's `time` together. */
+struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count,
+                                        double time);
 /* All but the first, as in "a.c:4, b.c:9 and 3 more"; NULL if they are at the same line. */
 const char *place_verdicts_name_others(const struct code_map *code, struct arena *arena,
                                        const struct place_verdict *verdicts, size_t count);

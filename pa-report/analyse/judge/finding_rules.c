@@ -346,8 +346,8 @@ static bool read_diagnosis(const struct reading *reading, const struct node *nod
 {
     int culprit = CULPRIT_ANY;
     if (!node_expect_keys(node,
-                          WORDS("finding", "when", "share", "speedup", "blames", "title", "guess",
-                                "evidence", "cause", "try"),
+                          WORDS("finding", "when", "share", "speedup", "spread", "blames", "title",
+                                "guess", "evidence", "cause", "try"),
                           reading->error) ||
         !node_require(node, "when", reading->error) ||
         !read_formula(reading, node_get(node, "when"), true, &diagnosis->when))
@@ -368,6 +368,7 @@ static bool read_diagnosis(const struct reading *reading, const struct node *nod
     diagnosis->culprit = (enum culprit)culprit;
     return read_formula(reading, node_get(node, "share"), true, &diagnosis->share) &&
            read_formula(reading, node_get(node, "speedup"), true, &diagnosis->speedup) &&
+           read_formula(reading, node_get(node, "spread"), true, &diagnosis->spread) &&
            read_message(reading, node, true, &diagnosis->message);
 }
 

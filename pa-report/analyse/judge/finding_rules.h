@@ -85,6 +85,7 @@ struct diagnosis {
     const struct formula *when;
     const struct formula *share;   /* the percent of the place's time at stake; NULL: all */
     const struct formula *speedup; /* of the place, by the cure; NULL: no forecast */
+    const struct formula *spread;  /* the factor by which that may be off */
     enum culprit culprit;
 };
 

@@ -31,6 +31,7 @@ enum place_figure {
     AT_ELEMENT_BYTES,
     AT_FP_DIVISIONS,
     AT_INT_DIVISIONS,
+    AT_REPEATED_DIVISIONS,
     AT_BRANCHES,
     AT_CALLS,
     AT_INDIRECT_CALLS,
@@ -56,6 +57,7 @@ enum place_figure {
     AT_ON_TRUE_SHARING,
     AT_IN_CALLEES,
     AT_CALLEE_SIZE,
+    AT_CALLEE_CALLS,
     /* Its accesses with a stride. The first five are of the one that skips bytes and holds most
        time. */
     AT_STRIDE,
@@ -76,6 +78,7 @@ enum place_figure {
     AT_IRREGULAR_STORES,
     AT_IS_INDIRECT,
     AT_IRREGULAR_SPAN,
+    AT_TOUCHED_BYTES,
     /* The caches. */
     AT_FOOTPRINT,
     AT_L1D_MISSES,

@@ -170,6 +170,12 @@ static void add_kind(struct tally *tally, uint32_t site, double runs, double sec
     double *figures = tally->figures;
     const enum instruction_kind kind = tally->survey->code->sites[site].kind;
     const double percent = 100 * seconds / figures[AT_SECONDS];
+    const bool is_of_callee =
+        tally->place->loop != NO_INDEX && tally->survey->code->sites[site].loop == NO_INDEX;
+    if (is_of_callee && kind >= INSTRUCTION_INDIRECT_JUMP && kind <= INSTRUCTION_INDIRECT_CALL) {
+        figures[AT_CALLEE_CALLS] += runs;
+        return;
+    }
     if (kind == INSTRUCTION_FP_DIVIDE || kind == INSTRUCTION_INT_DIVIDE) {
         figures[kind == INSTRUCTION_FP_DIVIDE ? AT_FP_DIVISIONS : AT_INT_DIVISIONS] += runs;
         figures[AT_ON_DIVISIONS] += percent;
@@ -241,6 +247,7 @@ static void take_loop(const struct place_survey *survey, uint32_t index, double 
     figures[AT_HAS_MEMORY_CHAIN] = facts->chain == CHAIN_MEMORY;
     figures[AT_HAS_POINTER_CHAIN] = facts->chain == CHAIN_POINTER;
     figures[AT_BLOCKED_LOADS] = facts->blocked_loads;
+    figures[AT_REPEATED_DIVISIONS] = facts->repeated_divisions;
     figures[AT_STREAMS] = facts->streams;
     figures[AT_STREAM_BYTES] = facts->stream_bytes;
     figures[AT_WRITTEN_BYTES] = facts->written_bytes;
@@ -277,6 +284,9 @@ static void describe_culprits(const struct tally *tally)
         figures[AT_IS_COLUMN] = access.motion == MOTION_COLUMN;
         figures[AT_STRIDED_SPAN] = span_of(tally, place->sites[CULPRIT_STRIDED], &access);
     }
+    if (place->arrays[CULPRIT_IRREGULAR])
+        figures[AT_TOUCHED_BYTES] =
+            if_known((double)place->arrays[CULPRIT_IRREGULAR]->array->touched_bytes);
     if (place->sites[CULPRIT_IRREGULAR] != NO_INDEX) {
         const struct access_facts access = access_of(tally, place->sites[CULPRIT_IRREGULAR]);
         figures[AT_IS_INDIRECT] = access.motion == MOTION_INDIRECT;
@@ -288,9 +298,9 @@ void place_survey(const struct place_survey *survey, const struct place_member *
                   size_t count, struct code_place *place)
 {
     static const enum place_figure may_be_unknown[] = {
-        AT_ITERATIONS,     AT_TRIP_COUNT, AT_CYCLES,     AT_THROUGHPUT_CYCLES,
-        AT_CHAIN_CYCLES,   AT_STRIDE,     AT_USED_BYTES, AT_STRIDED_SPAN,
-        AT_IRREGULAR_SPAN, AT_FOOTPRINT,  AT_L1D_MISSES, AT_L2_MISSES};
+        AT_ITERATIONS, AT_TRIP_COUNT, AT_CYCLES,       AT_THROUGHPUT_CYCLES, AT_CHAIN_CYCLES,
+        AT_STRIDE,     AT_USED_BYTES, AT_STRIDED_SPAN, AT_IRREGULAR_SPAN,    AT_FOOTPRINT,
+        AT_L1D_MISSES, AT_L2_MISSES,  AT_TOUCHED_BYTES};
     double *figures = place->figures;
     struct tally tally = {.survey = survey, .place = place, .figures = figures};
     for (size_t i = 0; i < COUNT_OF(may_be_unknown); i++)

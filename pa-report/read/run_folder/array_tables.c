@@ -6,7 +6,7 @@
 #include "core/util/text.h"
 #include "pa-report/read/run_folder/profile_table.h"
 
-enum { NUMBER, KIND, NAME = LINE + 1, BYTES, BLOCKS };
+enum { NUMBER, KIND, NAME = LINE + 1, BYTES, BLOCKS, TOUCHED };
 enum { ARRAY = REGION + 1, SAMPLES, FALSE_SHARING, TRUE_SHARING, SPAN };
 
 static bool read_array(void *context, const struct csv_record *row)
@@ -22,7 +22,8 @@ static bool read_array(void *context, const struct csv_record *row)
     uint64_t number;
     if (!field_read_index(row, file->places[LINE], "line", false, &array.line, file->error) ||
         !profile_count(file, row, BYTES, &array.bytes) ||
-        !profile_count(file, row, BLOCKS, &array.blocks))
+        !profile_count(file, row, BLOCKS, &array.blocks) ||
+        !profile_count(file, row, TOUCHED, &array.touched_bytes))
         return false;
     if (!parse_unsigned(profile_text(file, row, NUMBER), &number) || number != reader->array_count)
         return CSV_FAIL(row, file->error,
@@ -35,10 +36,12 @@ static bool read_array(void *context, const struct csv_record *row)
     return true;
 }
 
-const struct profile_table stored_arrays = {
-    .name = "arrays",
-    .headings = {"array", "kind", "function", "file", "line", "name", "bytes", "blocks"},
-    .read_row = read_array};
+const struct profile_table stored_arrays = {.name = "arrays",
+                                            .headings = {"array", "kind", "function", "file",
+                                                         "line", "name", "bytes", "blocks",
+                                                         "touched_bytes"},
+                                            .required_headings = TOUCHED,
+                                            .read_row = read_array};
 
 static bool read_access(void *context, const struct csv_record *row)
 {

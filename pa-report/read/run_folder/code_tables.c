@@ -145,15 +145,17 @@ static bool read_loop(void *context, const struct csv_record *row)
     return read_greatest(file, row, CHAIN_CYCLES,
                          (float *const[]){&facts->chain_cycles, &facts->streams,
                                           &facts->stream_bytes, &facts->written_bytes,
-                                          &facts->lines_in_set, &facts->blocked_loads, NULL});
+                                          &facts->lines_in_set, &facts->blocked_loads,
+                                          &facts->repeated_divisions, NULL});
 }
 
 const struct profile_table stored_loops = {
     .name = "loops",
-    .headings = {"object", "address", "function", "file", "line", "parent", "entries",
-                 "throughput_cycles", "latency_cycles", "native_cycles", "footprint_bytes",
-                 "remark", "chain", "chain_cycles", "streams", "stream_bytes", "written_bytes",
-                 "lines_in_set", "blocked_loads"},
+    .headings = {"object",         "address",       "function",        "file",
+                 "line",           "parent",        "entries",         "throughput_cycles",
+                 "latency_cycles", "native_cycles", "footprint_bytes", "remark",
+                 "chain",          "chain_cycles",  "streams",         "stream_bytes",
+                 "written_bytes",  "lines_in_set",  "blocked_loads",   "repeated_divisions"},
     .required_headings = REMARK,
     .read_row = read_loop};
 
