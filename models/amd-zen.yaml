@@ -135,6 +135,9 @@ formulas:
 
   # What other tools print.
   l2_requests: L2_REQUESTS + L2_PREFETCH_HITS + L2_PREFETCHES_FROM_L3 + L2_PREFETCHES_PAST_L3
+  energy_core: require(imported, require(ENERGY_CORE > 0, ENERGY_CORE))
+  l2_apki: per_kilo * l2_requests
+  llc_apki: per_kilo * either(L3_REQUESTS, LLC_LOADS)
   l2_hits: min(l2_requests, L2_REQUEST_HITS + L2_PREFETCH_HITS)
   l2_miss_ratio: 100 * (1 - l2_hits / l2_requests)
   cache_miss_ratio: 100 * L2_REQUEST_MISSES / CACHE_REFERENCES

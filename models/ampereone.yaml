@@ -4,6 +4,7 @@ title: Ampere AmpereOne
 verified: >
   Not run on the hardware, and checked only against tables: its events and top-down formulas are those that Ampere gives
   in Linux. By an erratum its front-end stalls count too much, so the bands of fetch and dispatch are estimates.
+  Its width agrees with LLVM's scheduling model. It has no peaks.
 detect:
   - {CPU implementer: "0xc0", CPU part: "0xac[34]"}
 

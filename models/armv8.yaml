@@ -185,6 +185,8 @@ formulas:
   load_store_ratio: require(imported, estimate(LD_SPEC / ST_SPEC))
   l1d_miss_ratio: require(imported, 100 * either(L1D_CACHE_REFILL, L1_DCACHE_LOAD_MISSES) / either(L1D_CACHE, L1_DCACHE_LOADS))
   l1i_miss_ratio: 100 * either(L1I_CACHE_REFILL, L1_ICACHE_LOAD_MISSES) / L1_ICACHE_LOADS
+  l1d_apki: per_kilo * either(L1D_CACHE, L1_DCACHE_LOADS)
+  l2_apki: per_kilo * L2D_CACHE
   l2_miss_ratio: 100 * L2D_CACHE_REFILL / L2D_CACHE
   llc_miss_ratio: 100 * either(LL_CACHE_MISS_RD, LLC_LOAD_MISSES) / LLC_LOADS
   dtlb_miss_ratio: 100 * either(L1D_TLB_REFILL, DTLB_LOAD_MISSES) / DTLB_LOADS

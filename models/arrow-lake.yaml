@@ -6,6 +6,8 @@ verified: >
   Not run on the hardware, and checked only against tables: its event codes and top-down formulas are Intel's, for both
   kinds of core. The causes of stalls are estimates. E-cores count no L1D and L2 misses, and Arrow Lake-H's two
   low-power cores only the generic events.
+  The P-core's FP peak agrees with cpufp's published run on a Core Ultra 7 255H. Its loads and stores a cycle and both
+  widths are from Jiajie Chen's diagrams, which cite Intel.
 detect:
   - {vendor_id: GenuineIntel, cpu family: "6", model: "19[78]"}
 counters: 10
@@ -68,9 +70,12 @@ formulas:
   fp_peak: either(fp_peak_per_cycle, estimate(measured_fp_peak_per_cycle))
   l1d_misses: either(whole * L1D.L1_REPLACEMENT, portable_l1d_misses)
   l1d_miss_demand: estimate(min(100, 100 * whole * MEM_LOAD_RETIRED.L1_MISS / L1D.L1_REPLACEMENT))
-  l2_busy: estimate(100 * whole * L1D.L1_REPLACEMENT * line_bytes / l2_bytes_per_cycle / CPU_CYCLES)
+  l2_busy: ~
 
 cautions:
   ran_on_low_power_cores:
     when: on_low_power >= 0.01
     says: the code ran partly on the low-power cores, whose events are not counted; bind it to the others, as with taskset
+
+missing:
+  l2_busy: No source was found for what the path from its L2 can sustain.

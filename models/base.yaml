@@ -221,6 +221,10 @@ metrics:
   unwaited_time: {internal: true, aggregate: team_sum}
   page_faults: {title: Page faults, unit: count, about: Minor and major page faults.}
   context_switches: {title: Context switches, unit: count, about: "Times the thread left its CPU, willingly or not."}
+  page_fault_rate: {title: Page fault rate, unit: /s, about: Page faults in a second of CPU time.}
+  context_switch_rate: {title: Context switch rate, unit: /s, about: Context switches in a second of CPU time.}
+  cpus_counted: {title: CPUs counted, unit: ratio, about: "The CPUs of a system-wide count, busy or idle. perf calls them utilized."}
+  cycle_rate: {title: Cycles of a mean CPU, unit: GHz, about: "In a system-wide count, a CPU's cycles each second, idle time included. It is the clock times the share of time that it ran."}
   cycles: {title: Cycles, unit: count, about: Cycles on a CPU.}
   clock: {title: Clock, unit: GHz, about: Cycles over the CPU time in which they were counted.}
   known_clock: {internal: true, title: Clock, unit: GHz}
@@ -241,6 +245,8 @@ metrics:
   computation_intensity: {title: Computation intensity, unit: ratio, about: FP operations for each load or store.}
   int_ops: {title: Integer operations, unit: count, about: "Integer operations, address arithmetic included."}
   minops: {title: Integer rate, unit: MINOPS, about: Million integer operations a second.}
+  energy_core: {title: Core energy, unit: J, about: The energy behind the core power.}
+  energy_mem: {title: Memory energy, unit: J, about: The energy behind the memory power.}
   power_core: {title: Core power, unit: W, about: Mean power of the cores.}
   power_l2: {title: L2 power, unit: W, about: Mean power of the core group's L2 cache.}
   power_mem: {title: Memory power, unit: W, about: Mean power of the core group's memory.}
@@ -256,6 +262,9 @@ metrics:
   arithmetic_intensity_sp: {title: Single-precision intensity, unit: op/B, about: Single-precision operations for each byte of memory traffic.}
   l2_write_back_throughput: {title: Write-backs to L2, unit: GB/s, about: Lines written from L1D to L2 each second.}
   l2_total_throughput: {title: "L2 throughput, both ways", unit: GB/s, about: "Lines brought into L1D and written back from it each second, and those of code if they were counted."}
+  l2_load_bytes: {title: Loaded from L2, unit: B, about: The volume behind the L2 throughput.}
+  l2_write_back_bytes: {title: Written back to L2, unit: B, about: The volume of the write-backs to L2.}
+  l2_total_bytes: {title: "L2 traffic, both ways", unit: B, about: The volume behind the L2 throughput in both ways.}
   peak_mflops: {title: FP peak, unit: MFLOPS, about: "The most that the cycles used could have done, counting single precision at twice the rate."}
   peak_mem_throughput: {title: Memory peak, unit: GB/s, about: "The peak of the core groups in use. Failing that, an estimate: one core's measured bandwidth times the CPUs used."}
   ridge_intensity: {title: Intensity at the ridge, unit: op/B, about: The least intensity at which memory can feed the FP peak.}
@@ -304,6 +313,11 @@ metrics:
   l1d_mpki: {title: L1D MPKI, unit: MPKI, about: "L1D misses in 1,000 instructions."}
   l2_mpki: {title: L2 MPKI, unit: MPKI, about: "L2 misses in 1,000 instructions."}
   llc_mpki: {title: Last-level MPKI, unit: MPKI, about: "Last-level misses in 1,000 instructions."}
+  l2_apki: {title: L2 APKI, unit: APKI, about: "Requests to L2 in 1,000 instructions."}
+  llc_apki: {title: Last-level APKI, unit: APKI, about: "Loads that reached the last cache in 1,000 instructions. On AMD they are all requests."}
+  l1d_apki: {title: L1D APKI, unit: APKI, about: "Reads of L1D in 1,000 instructions. Some CPUs count writes there too."}
+  l1i_apki: {title: L1I APKI, unit: APKI, about: "Fetches from L1I in 1,000 instructions."}
+  instructions_per_branch: {title: Instructions per branch, unit: ratio, about: Instructions for each branch.}
   load_store_ratio: {title: Loads per store, unit: ratio, about: Loads for each store.}
 
   topdown.retiring: {title: Retiring, unit: "%", about: Share of issue slots that did useful work.}
@@ -374,6 +388,7 @@ metrics:
   cycle.off_cpu.queue: {title: Waiting for a CPU, unit: s, about: The thread was ready while others held the CPUs.}
   cycle.off_cpu.other: {title: Asleep or in I/O, unit: s, about: The thread slept or waited for I/O.}
   cycle.idle: {title: "Idle, thread absent", unit: s, about: "In a mean over threads, the time when a thread had not started or had finished."}
+  cycle.stagger: {title: Timers apart, unit: s, about: "Not the program's time: the rank ran as long as the others, under a timer that started earlier or ended later."}
   cycle_residual: {title: Band residual, unit: s, about: "By how much bands from different passes or groups overshot their parent, and were squeezed to fit."}
 
   mix.load: {title: Loads, unit: count, about: Load instructions.}
@@ -455,6 +470,10 @@ formulas:
   calls: calls_count
   page_faults: page_faults_count
   context_switches: context_switches_count
+  page_fault_rate: require(imported, page_faults / cpu_time)
+  context_switch_rate: require(imported, context_switches / cpu_time)
+  cpus_counted: require(imported, require(idle_counted, cpu_ns / 1e9 / time))
+  cycle_rate: require(imported, require(idle_counted, CPU_CYCLES / cpu_ns))
   cycles: either(CPU_CYCLES, estimate(user_time * measured_mhz * 1e6))
   # The time over which the hardware events counted, which their shares of the cycles divide.
   counted_time: if(idle_counted, estimate(either(cpu_time, time)), if(kernel_counted, cpu_time, if(hides_kernel_time, estimate(user_time), user_time)))
@@ -561,6 +580,12 @@ formulas:
   l2_mpki: per_kilo * l2_misses
   llc_mpki: per_kilo * llc_misses
   load_store_ratio: require(imported, mix.load / mix.store)
+  instructions_per_branch: require(imported, instructions / mix.branch)
+  # What makes a volume of a throughput.
+  giga_seconds: require(imported, 1e9 * work_time)
+  l2_load_bytes: giga_seconds * l2_throughput
+  l2_write_back_bytes: giga_seconds * l2_write_back_throughput
+  l2_total_bytes: giga_seconds * l2_total_throughput
 
   # Counters see only some kinds of waiting, so timers and samples decide where they find clearly more.
   wasted_time: either(require(seen_spin > spin_time + 0.01 * time, seen_spin), spin_time)
@@ -585,7 +610,8 @@ formulas:
   does_fp_work: max_of_job(team_fp_ops) >= max(1e6, 0.02 * either(max_of_job(instructions), 0))
   fp_balance: require(spinning_unseen, require(merged == 0 and in_turn == 0 and does_fp_work, 100 * team_fp_ops / max_of_job(team_fp_ops)))
   # The time off its CPU, or outside user code, of the rank that has least.
-  least_gap: require(imported, -max_of_job(-of_process(max(0, time - max_of_threads(cpu_time)))))
+  rank_gap: of_process(max(0, time - max_of_threads(cpu_time)))
+  least_gap: require(imported, -max_of_job(-rank_gap))
   # Ranks that ran for equally long under timers of different lengths.
   is_staggered: >
     require(imported, processes > 1 and -max_of_job(-of_process(time)) < 0.9 * max_of_job(time)
@@ -673,9 +699,11 @@ formulas:
   cycle.sync: spin_time + sleeping_wait
   kernel_work: max(0, kernel_time - kernel_wait - measuring_kernel)
   cycle.kernel: kernel_work
-  cycle.kernel_or_off_cpu: require(kernel_unseen, max(0, time - cpu_time))
+  timer_excess: require(imported, require(is_staggered, estimate(max(0, min(time - cpu_time, rank_gap - least_gap)))))
+  cycle.stagger: timer_excess
+  cycle.kernel_or_off_cpu: require(kernel_unseen, max(0, time - cpu_time - either(timer_excess, 0)))
   # The bands of several threads counted as one are those of the threads that ran, so none of them is off the CPU.
-  cycle.off_cpu: either(off_cpu_time - sleeping_wait - measuring_stopped, require(threads_at_once > 1, given(cpu_time, 0)))
+  cycle.off_cpu: either(off_cpu_time - sleeping_wait - measuring_stopped - either(timer_excess, 0), require(threads_at_once > 1, given(cpu_time, 0)))
   throttled_part: either(require(throttled_time > 0, min(queued_time, throttled_time)), 0)
   cycle.off_cpu.steal: require(max_of_job(notable_steal) > 0, steal_part)
   cycle.off_cpu.throttled: require(max_of_job(throttled_time) > 0, throttled_part)
@@ -809,6 +837,7 @@ missing:
   threads_at_once: Each thread was counted on its own.
   off_cpu_time: &off_cpu_unknown "Several threads were counted as one, or the input cannot tell the kernel from sleep."
   cycle.off_cpu: *off_cpu_unknown
+  cycle.stagger: "It is for another tool's ranks that ran for equally long under timers of different lengths."
   cycle.kernel_or_off_cpu: It is only for inputs that cannot tell the two apart.
   parallel_efficiency: &not_parallel "It needs several threads or ranks that run side by side, each counted on its own, and their waits timed or sampled."
   pop_load_balance: *not_parallel
@@ -865,3 +894,17 @@ missing:
   l2_mpki: *imported
   llc_mpki: *imported
   load_store_ratio: *imported
+  instructions_per_branch: *imported
+  l1d_apki: *imported
+  l1i_apki: *imported
+  l2_apki: *imported
+  llc_apki: *imported
+  l2_load_bytes: *imported
+  l2_write_back_bytes: *imported
+  l2_total_bytes: *imported
+  energy_core: *imported
+  energy_mem: *imported
+  page_fault_rate: *imported
+  context_switch_rate: *imported
+  cpus_counted: &system_wide It is given for perf's system-wide counts.
+  cycle_rate: *system_wide

@@ -259,6 +259,7 @@ formulas:
   l1_dtlb_miss_rate: 100 * L1D_TLB_REFILL / load_stores
   l2_dtlb_miss_rate: 100 * L2D_TLB_REFILL / load_stores
   branch_miss_rate: 100 * BR_MIS_PRED / BR_PRED
+  l1i_apki: per_kilo * L1I_CACHE
   l1i_miss_ratio: require(imported, 100 * L1I_CACHE_REFILL / L1I_CACHE)
   l2_write_back_throughput: line_rate * L1D_CACHE_WB
   l2_total_throughput: line_rate * (L1D_CACHE_REFILL + L1D_CACHE_WB + either(L1I_CACHE_REFILL, 0))

@@ -58,6 +58,12 @@ metrics:
   l3_throughput: {title: L3 throughput, unit: GB/s, about: "Lines brought into L2, from L3 or from memory, each second."}
   l3_write_back_throughput: {title: Write-backs from L2, unit: GB/s, about: Lines written from L2 to L3 or memory each second.}
   l3_total_throughput: {title: "L3 throughput, both ways", unit: GB/s, about: Lines brought into L2 and written back from it each second.}
+  l3_load_bytes: {title: Loaded into L2, unit: B, about: The volume behind the L3 throughput.}
+  l3_write_back_bytes: {title: Written back from L2, unit: B, about: The volume of the write-backs from L2.}
+  l3_total_bytes: {title: "L3 traffic, both ways", unit: B, about: The volume behind the L3 throughput in both ways.}
+  mem_read_bytes: {title: Read from memory, unit: B, about: "Bytes read from the sockets' memory, by any process."}
+  mem_write_bytes: {title: Written to memory, unit: B, about: "Bytes written to the sockets' memory, by any process."}
+  stalls_per_instruction: {title: Stalled cycles per instruction, unit: ratio, about: "Stalled cycles of the front end or the back end, whichever are more, for each instruction."}
   traffic.mem_read: {title: Memory read, unit: GB/s, about: "Read from the sockets' memory, by any process."}
   traffic.mem_write: {title: Memory write, unit: GB/s, about: "Written to the sockets' memory, by any process."}
 
@@ -93,6 +99,15 @@ formulas:
   itlb_miss_ratio: 100 * ITLB_LOAD_MISSES / ITLB_LOADS
   itlb_mpki: per_kilo * estimate(ITLB_LOAD_MISSES)
   l3_total_throughput: l3_throughput + l3_write_back_throughput
+  l3_load_bytes: giga_seconds * l3_throughput
+  l3_write_back_bytes: giga_seconds * l3_write_back_throughput
+  l3_total_bytes: giga_seconds * l3_total_throughput
+  mem_read_bytes: traffic.mem_read / socket_rate
+  mem_write_bytes: traffic.mem_write / socket_rate
+  l1d_apki: per_kilo * L1_DCACHE_LOADS
+  l1i_apki: per_kilo * L1_ICACHE_LOADS
+  llc_apki: per_kilo * LLC_LOADS
+  stalls_per_instruction: require(imported, either(max(stall.frontend, stall.backend), stall.frontend, stall.backend) / 100 / ipc)
   socket_rate: require(imported, 1 / either(socket_time, time) / 1e9)
 
 stand_ins:
@@ -109,6 +124,12 @@ missing:
   l2_total_throughput: *imported
   l3_write_back_throughput: *imported
   l3_total_throughput: *imported
+  l3_load_bytes: *imported
+  l3_write_back_bytes: *imported
+  l3_total_bytes: *imported
+  mem_read_bytes: *imported
+  mem_write_bytes: *imported
+  stalls_per_instruction: *imported
 
 # LIKWID counts these with each CPU's own events, so only a family can read them.
 likwid_groups: {DATA: ~, L2: ~}

@@ -265,6 +265,11 @@ formulas:
   power_mem: require(ENERGY_MEMORY > 0, ENERGY_MEMORY / either(socket_time, time))
 
   # What other tools print.
+  energy_core: require(imported, require(ENERGY_CORES > 0, ENERGY_CORES))
+  energy_mem: require(imported, require(ENERGY_MEMORY > 0, ENERGY_MEMORY))
+  l2_apki: per_kilo * whole * L2_REQUESTS
+  llc_apki: per_kilo * either(whole * (MEM_LOAD_RETIRED.L3_HIT + MEM_LOAD_RETIRED.L3_MISS), LLC_LOADS)
+  l1i_apki: per_kilo * either(whole * ICACHE_64B.IFTAG_ALL, L1_ICACHE_LOADS)
   million_a_second: require(imported, whole / work_time / 1e6)
   mflops_dp_avx: million_a_second * (4 * FP_ARITH_INST_RETIRED.256B_PACKED_DOUBLE + 8 * doubles_512)
   mflops_dp_avx512: million_a_second * given(packed_dp, 8 * doubles_512)

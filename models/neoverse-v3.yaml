@@ -3,7 +3,8 @@ extends: armv8
 title: Arm Neoverse V3
 verified: >
   Not run on the hardware, and checked only against tables: its event codes and top-down formulas are those of Arm's
-  event list and telemetry specification.
+  event list and telemetry specification, as is its width. The FP peak is from LLVM's scheduling model: four pipelines
+  of 128 bits, each of which can multiply and add.
 detect:
   - {CPU implementer: "0x41", CPU part: "0xd8[34]"}
   - {CPU type: "*Neoverse?V3*"}

@@ -151,6 +151,8 @@ formulas:
   l1_dtlb_miss_rate: 100 * PM_LSU_DERAT_MISS / load_stores
   l1i_miss_ratio: either(require(imported, 100 * PM_L1_ICACHE_MISS / PM_INST_FROM_L1), portable_l1i_ratio)
   l2_miss_ratio: 100 * either(PM_L2_LD_MISS + PM_L2_ST_MISS, estimate(PM_L2_LD_MISS)) / (PM_L2_LD_DISP + PM_L2_ST_DISP)
+  l1i_apki: per_kilo * either(PM_INST_FROM_L1, L1_ICACHE_LOADS)
+  l2_apki: per_kilo * (PM_L2_LD_DISP + PM_L2_ST_DISP)
   l2_mpki: per_kilo * either(l2_misses, PM_L2_LD_MISS + PM_L2_ST_MISS, PM_L2_LD_MISS)
 
 missing:

@@ -2,7 +2,8 @@ format: cyclebook-model 1
 extends: x86
 title: Intel Xeon Sierra Forest
 verified: >
-  Not run on the hardware, and checked only against tables: its event codes and top-down formulas are Intel's.
+  Not run on the hardware, and checked only against tables: its event codes and top-down formulas are Intel's, as is its
+  width. Its two multiply-adds, loads and stores a cycle are from Jiajie Chen's diagram of Crestmont, which cites Intel.
   The causes of stalls are estimates, and the core has no event for all L1D fills.
 detect:
   - {vendor_id: GenuineIntel, cpu family: "6", model: "175"}
@@ -45,6 +46,8 @@ events:
   MEM_UOPS_RETIRED.ALL_LOADS: {code: 0x81d0, about: Micro-operations that read memory.}
   MEM_UOPS_RETIRED.ALL_STORES: {code: 0x82d0, about: Micro-operations that write memory.}
   MEM_LOAD_UOPS_RETIRED.L1_MISS: {code: 0x40d1, about: Loads that missed L1D.}
+  MEM_LOAD_UOPS_RETIRED.L2_HIT: {about: Loads that L2 served.}
+  MEM_LOAD_UOPS_RETIRED.L2_MISS: {about: Loads that missed L2.}
   L2_LINES_IN.ALL: {code: 0x1e25, about: "Lines brought into L2 for this core, in any of their four states."}
   LONGEST_LAT_CACHE.MISS: {code: 0x412e, aliases: [cache-misses], about: The core's requests that missed L3.}
   ICACHE.MISSES: {code: 0x0280, about: Fetches that missed the L1I cache.}
@@ -69,6 +72,7 @@ moved_by:
   FP_FLOPS_RETIRED.FP32: add-sp-128
 
 metrics:
+  l2_miss_ratio: {about: Loads that missed L2 over those that reached it.}
   l1d_misses: {about: "From counters, the loads that missed the L1 data cache. Stores and prefetches are not in it."}
 
 formulas:
@@ -120,6 +124,10 @@ formulas:
   l1d_misses: either(estimate(MEM_LOAD_UOPS_RETIRED.L1_MISS), portable_l1d_misses)
   l1i_miss_rate: 100 * either(ICACHE.MISSES / INSTRUCTIONS, portable_l1i_misses)
   l2_misses: either(L2_LINES_IN.ALL, SIM_L2_MISSES)
+  l2_loads: MEM_LOAD_UOPS_RETIRED.L2_HIT + MEM_LOAD_UOPS_RETIRED.L2_MISS
+  l2_miss_ratio: 100 * MEM_LOAD_UOPS_RETIRED.L2_MISS / l2_loads
+  l2_mpki: per_kilo * either(l2_misses, estimate(MEM_LOAD_UOPS_RETIRED.L2_MISS))
+  l2_apki: per_kilo * estimate(l2_loads)
   llc_misses: either(LONGEST_LAT_CACHE.MISS, portable_llc_misses)
   l2_dtlb_miss_rate: 100 * either(DTLB_LOAD_MISSES.WALK_COMPLETED + DTLB_STORE_MISSES.WALK_COMPLETED, estimate(DTLB_LOAD_MISSES)) / load_stores
   lines_read: UNC_M_CAS_COUNT_SCH0.RD + UNC_M_CAS_COUNT_SCH1.RD

@@ -40,6 +40,7 @@ metrics:
   mflops_sp: {title: Single-precision rate, unit: MFLOPS, about: Million single-precision operations a second.}
   fp_peak_ratio_dp: {title: Double-precision peak ratio, unit: "%", about: Double-precision operations over the peak of the cycles used.}
   power_package: {title: Package power, unit: W, about: "Mean power of the sockets, other jobs included."}
+  energy_package: {title: Package energy, unit: J, about: "Energy of the sockets, other jobs included."}
   l1_busy: {about: "Loads or stores, whichever is nearer its limit, over the most that the L1D cache could serve."}
   l2_busy: {about: "Lines brought into L1D over the most that L2 could send. Write-backs are not in it."}
   mem_bytes: {about: "Bytes read from and written to memory. A measured value is the sockets', other jobs included; an estimate comes from the cores' own misses."}
@@ -100,6 +101,7 @@ formulas:
   fp_peak: either(fp_peak_per_cycle, estimate(measured_fp_peak_per_cycle))
   fp_peak_ratio_of_one: 100 / (fp_peak * work_cycles) * core_sharing
   power_package: require(ENERGY_PACKAGE > 0, ENERGY_PACKAGE / either(socket_time, time))
+  energy_package: require(imported, require(ENERGY_PACKAGE > 0, ENERGY_PACKAGE))
   l3_throughput: l2_misses * line_bytes / work_time / 1e9
   lines_read: MEMORY_READS
   lines_written: MEMORY_WRITES
@@ -141,5 +143,6 @@ missing:
   mem_busy: It needs each socket's memory controllers counted on their own, or else --set mem_peak_gbs=VALUE.
   power_package: &no_energy The energy counter reads zero, as where the CPU or the hypervisor lacks it.
   power_core: *no_energy
+  energy_package: "It is given for the files of perf, LIKWID and PAPI, unless the counter reads zero."
 
 likwid_groups: {DATA: [load_stores, mix.load, mix.store], L2: [l1d_misses, l2_throughput]}

@@ -36,6 +36,7 @@ colours:
   cycle.kernel: "#3A3F47"
   cycle.other: "#7F8B99"
   cycle.kernel_or_off_cpu: "#A9AFBA"
+  cycle.stagger: "#D2FFCD"
   cycle.off_cpu: "#C9CDD4"
   cycle.off_cpu.other: "#C9CDD4"
   cycle.off_cpu.queue: "#DBD3CA"
@@ -236,13 +237,13 @@ sheets:
   Performance:
     about: A process's time is its longest thread's, its other times and its counts are sums, and its rates are formed from those.
     fold: [run_queue_time, steal_time, throttled_time, measuring_time, utilisation, threads_at_once, call_time, "*_dp", "*_sp", ipc_useful, cpi,
-           computation_intensity, useful_instructions, uops_per_instruction, power_*, usage.*, scaling_*]
+           computation_intensity, useful_instructions, uops_per_instruction, power_*, energy_*, usage.*, scaling_*]
     sections:
-      Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, measuring_time, cpus_used, utilisation, threads_at_once, e_core_share, calls, call_time]
-      Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, "mflops_?p_*", mips, "mips_?p_*", minops, ipc, ipc_useful, cpi, clock, fma_share, computation_intensity]
-      Counts: [fp_ops, fp_ops_dp, fp_ops_sp, int_ops, instructions, useful_instructions, cycles, uops_per_instruction, branch_miss_rate, branch_mpki, divider_cycles]
-      Power: [power_*]
-      System: [page_faults, context_switches, usage.*]
+      Time: [time, cpu_time, kernel_time, off_cpu_time, run_queue_time, steal_time, throttled_time, measuring_time, cpus_used, cpus_counted, utilisation, threads_at_once, e_core_share, calls, call_time]
+      Rates: [fp_peak_ratio, fp_peak_ratio_dp, mflops, mflops_dp, mflops_sp, "mflops_?p_*", mips, "mips_?p_*", minops, ipc, ipc_useful, cpi, clock, cycle_rate, fma_share, computation_intensity]
+      Counts: [fp_ops, fp_ops_dp, fp_ops_sp, int_ops, instructions, useful_instructions, cycles, uops_per_instruction, branch_miss_rate, branch_mpki, instructions_per_branch, stalls_per_instruction, divider_cycles]
+      Power: [power_*, energy_*]
+      System: [page_faults, context_switches, page_fault_rate, context_switch_rate, usage.*]
       Scaling: [scaling_*]
       More: [others]
 
@@ -253,6 +254,7 @@ sheets:
     sections:
       Busy rates: [l1_busy, l2_busy, mem_busy]
       Throughput: [l2_throughput, "l2_*_throughput", l3_throughput, "l3_*_throughput", mem_throughput, mem_bytes]
+      Volumes: ["l?_*_bytes", "mem_*_bytes"]
       Traffic of the core group: [traffic.*]
       Roofline: [arithmetic_intensity, arithmetic_intensity_*, ridge_intensity, peak_mflops, peak_mem_throughput, roofline_limit, roofline_ratio, core_peak_mflops, core_ridge_intensity]
 
@@ -279,9 +281,9 @@ sheets:
     about: Misses, and what caused them. A prefetched line counts as a miss, though no instruction may have waited for it.
     fold: [prefetcher.*, "*_per_miss"]
     sections:
-      Accesses: [load_stores, instructions_per_load_store, load_store_ratio, l1i_miss_rate, l1i_miss_ratio, cache_miss_ratio]
+      Accesses: [load_stores, instructions_per_load_store, load_store_ratio, l1i_miss_rate, l1i_miss_ratio, l1i_apki, cache_miss_ratio]
       L1 data cache: [l1d_*, once_a_line_rate, "*_per_miss", store_load_interlock]
-      L2 cache: [l2_miss*, l2_mpki]
+      L2 cache: [l2_miss*, l2_mpki, l2_apki]
       Last-level cache: [llc_*]
       TLB: [l1_dtlb_miss_rate, l2_dtlb_miss_rate, loads_per_tlb_miss, "*tlb_miss_ratio", "*tlb_mpki", dtlb_walk_cycles]
       Hardware prefetcher: [prefetcher.*]
@@ -325,6 +327,7 @@ sheets:
   Thresholds: {kind: thresholds}
   Quality: {kind: quality}
   Counters: {kind: counters}
+  As printed: {kind: printed}
   Definitions: {kind: definitions}
 
   # Several runs get these two, and no others.

@@ -1,5 +1,6 @@
 #include "core/counts/counts.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/util/text.h"
@@ -117,6 +118,25 @@ struct recorded_row *recording_add_row(struct recording *recording, const char *
     return row;
 }
 
+static const char *keep_printable(struct names *kept, const char *word)
+{
+    uint32_t index = names_find(kept, word);
+    if (index == NO_INDEX) {
+        AUTO_FREE char *printable = printable_copy(word);
+        index = names_add(kept, printable);
+    }
+    return kept->items[index];
+}
+
+void recording_add_quote(struct recording *recording, struct quote quote)
+{
+    if (!isfinite(quote.value))
+        return;
+    quote.group = keep_printable(&recording->quoted_words, quote.group);
+    quote.name = keep_printable(&recording->quoted_words, quote.name);
+    *APPEND(recording->quotes, recording->quote_count) = quote;
+}
+
 void recording_add_trait(struct recording *recording, const char *name, const char *value,
                          size_t line)
 {
@@ -194,6 +214,8 @@ static void free_contents(struct run *run)
         run_info_free(&recording->parameters);
         profile_free(&recording->profile);
         names_free(&recording->regions);
+        names_free(&recording->quoted_words);
+        free(recording->quotes);
         free(recording->traits);
         if (!recording->borrows_threads)
             free(recording->threads);

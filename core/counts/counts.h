@@ -74,6 +74,15 @@ struct recorded_row {
     float coverage;       /* share of the time in which the hardware counters ran */
 };
 
+/* A figure as another tool printed it. No formula reads it, and it is never added up. */
+struct quote {
+    const char *group; /* the group or event with which it was printed; may be "" */
+    const char *name;  /* with its unit */
+    double value;
+    uint32_t row;     /* in the recording; once that is joined, in the run, or NO_INDEX */
+    bool is_doubtful; /* a count that it may be made of cannot be right */
+};
+
 enum pass_status { PASS_COMPLETE, PASS_PARTIAL, PASS_FAILED };
 extern const char *const pass_status_names[];
 
@@ -143,6 +152,9 @@ struct recording {
     size_t row_count;
     struct count_column *columns;
     size_t column_count;
+    struct quote *quotes;
+    size_t quote_count;
+    struct names quoted_words;
     struct profile profile;
 };
 
@@ -223,6 +235,8 @@ uint32_t recording_add_thread(struct recording *recording, uint32_t process, enu
  * the counter ran for this share of it. Call it once the row exists. */
 void column_set_scaled(const struct recording *recording, struct count_column *column, size_t row,
                        float coverage);
+/* Copies its words. One that is not finite is left out. */
+void recording_add_quote(struct recording *recording, struct quote quote);
 void recording_add_trait(struct recording *recording, const char *name, const char *value,
                          size_t line);
 /* Sets a fact, and returns the value as it is kept. */

@@ -25,7 +25,7 @@ static const char HELP[] =
     "      --anonymous        for sharing: leave out arguments, folders, host names and source\n"
     "      --format FORMAT    write text, csv, json or folded (call stacks) to standard output\n"
     "      --table NAME       values (the default), groups, findings, hotspots, loops,\n"
-    "                         arrays, waits, stacks, callers or callsites\n"
+    "                         arrays, waits, stacks, callers, callsites or printed\n"
     "      --compare          each INPUT is a run, and the first is the baseline\n"
     "      --check            exit with 3 on a breach; with --compare, on a regression\n"
     "      --margin NAME=PCT  what a regression is, in place of time=5; repeatable\n"

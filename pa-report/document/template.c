@@ -256,7 +256,8 @@ const char *const sheet_kind_names[SHEET_KIND_COUNT + 1] = {
     [SHEET_HOT_SPOTS] = "hot_spots",   [SHEET_LOOPS] = "loops",
     [SHEET_ARRAYS] = "arrays",         [SHEET_CALLERS] = "callers",
     [SHEET_SOURCE] = "source",         [SHEET_DISASSEMBLY] = "disassembly",
-    [SHEET_COMPARISON] = "comparison", [SHEET_CHANGES] = "changes",
+    [SHEET_PRINTED] = "printed",       [SHEET_COMPARISON] = "comparison",
+    [SHEET_CHANGES] = "changes",
 };
 
 static bool read_sheet(const struct loader *loader, const struct node *node)

@@ -22,6 +22,7 @@ enum sheet_kind {
     SHEET_CALLERS,
     SHEET_SOURCE,
     SHEET_DISASSEMBLY,
+    SHEET_PRINTED,
     /* These appear only for several runs, and no others do. */
     SHEET_COMPARISON,
     SHEET_CHANGES,

@@ -25,7 +25,7 @@ static const struct {
              {"MPKI", 0, -3},    {"nJ", 0, -9},   {"s", 1, 0},       {"ms", 1, -3},
              {"us", 1, -6},      {"ns", 1, -9},   {"W", -1, 0},      {"MHz", -1, 6},
              {"GHz", -1, 9},     {"MIPS", -1, 6}, {"MFLOPS", -1, 6}, {"MINOPS", -1, 6},
-             {"MB/s", -1, 6},    {"GB/s", -1, 9}};
+             {"MB/s", -1, 6},    {"GB/s", -1, 9}, {"APKI", 0, -3},   {"/s", -1, 0}};
 
 static const struct unit PLAIN = {KNOWN, 0, 0};
 static const struct unit ANY = {UNKNOWN, 0, 0};

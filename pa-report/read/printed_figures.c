@@ -6,6 +6,17 @@
 
 /* Of the whole run's weight. */
 static const double MOST_LACKING = 0.05;
+static const char SPOILT_EVENT[] = "impossible_shares";
+
+/* The four shares of a core's slots. Multiplexing puts them a few points off, and no more. */
+static bool is_impossible(const struct printed_figure *figure)
+{
+    static const double leeway = 10;
+    const char *name = figure->name + (starts_with(figure->name, "tma_") ? strlen("tma_") : 0);
+    return (figure->value < -leeway || figure->value > 100 + leeway) &&
+           word_index(name,
+                      WORDS("retiring", "bad_speculation", "frontend_bound", "backend_bound")) >= 0;
+}
 
 void printed_add(struct count_grid *grid, size_t row, double weight,
                  const struct printed_figure *figure)
@@ -17,12 +28,37 @@ void printed_add(struct count_grid *grid, size_t row, double weight,
     struct count_column *weights = grid_column(grid, PRINTED_WEIGHT_EVENT, NULL);
     if (!weights->counted[row])
         column_add(weights, row, weight);
+    if (is_impossible(figure)) {
+        column_add(grid_column(grid, SPOILT_EVENT, NULL), row, 1);
+        run_note(grid->run, NOTE_PARTIAL,
+                 "the tool printed a top-down share far outside 0 to 100%%, as when counters take "
+                 "turns in a short or uneven run; no share of such a row is used");
+    }
     AUTO_FREE char *name = format_text(PRINTED_PREFIX "%s", figure->name);
     struct count_column *column = grid_column(grid, name, NULL);
     column->unit = figure->unit;
     column->basis = figure->basis > column->basis ? figure->basis : column->basis;
     if (!column->counted[row])
         column_add(column, row, product);
+}
+
+void printed_drop_spoilt(struct count_grid *grid)
+{
+    struct recording *recording = grid->recording;
+    AUTO_FREE char *key = format_text("%s\n", SPOILT_EVENT);
+    if (names_find(&grid->columns, key) == NO_INDEX)
+        return;
+    const bool *spoilt = grid_column(grid, SPOILT_EVENT, NULL)->counted;
+    for (size_t i = 0; i < recording->column_count; i++) {
+        struct count_column *column = &recording->columns[i];
+        for (size_t row = 0;
+             starts_with(column->event, PRINTED_PREFIX) && row < recording->row_count; row++) {
+            column->counted[row] &= !spoilt[row];
+            column->counts[row] *= !spoilt[row];
+        }
+    }
+    for (size_t i = 0; i < recording->quote_count; i++)
+        recording->quotes[i].is_doubtful |= spoilt[recording->quotes[i].row];
 }
 
 static size_t whole_row(struct count_grid *grid, size_t row)

@@ -17,6 +17,8 @@ struct printed_figure {
 /* All figures of a row have one weight. The first of a name is kept, and no row gets a NAN. */
 void printed_add(struct count_grid *grid, size_t row, double weight,
                  const struct printed_figure *figure);
+/* Call it before grid_sum_intervals(). A row with an impossible share loses all its figures. */
+void printed_drop_spoilt(struct count_grid *grid);
 /* Call it after grid_sum_intervals(). */
 void printed_finish(struct count_grid *grid);
 

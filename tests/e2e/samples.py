@@ -80,13 +80,20 @@ TEXTS: dict[str, dict[str, str]] = {
             + f"{'TopdownL1':>33}{'':17}#     30.5 %  tma_backend_bound\n"),
         "topdown.txt": "#           time    retiring    frontend bound\n"
         + "".join(f"{stamp(end)}    20.5%    15.5%\n" for end in (1, 2)),
+        "topdown.jsonl": "".join(
+            f'{{"interval" : {end}.5, "%  tma_retiring" : "20.5", "%  tma_backend_bound" : "9"}}\n'
+            for end in (1, 2)),
         "hybrid.txt": "#           time CPU counts unit events\n" + "".join(
             text_line(1234567, f"{pmu}/{event}/u", prefix=stamp(time) + " S0-D0-C1  2 ", share=50)
             for time in (1, 2) for pmu in ("cpu_core", "cpu_atom")
             for event in ("cycles", "instructions"))},
     "toplev": {"toplev.csv": "Timestamp,CPUs,Area,Value,Unit,Multiplex\n" + "".join(
         f"{end},C{core},{area},{share},% Slots,100.0\n" for end in (1.25, 2.5) for core in (0, 1)
-        for area, share in (("Backend_Bound", 60.5), ("Backend_Bound.Memory_Bound", 41.5)))},
+        for area, share in (("Backend_Bound", 60.5), ("Backend_Bound.Memory_Bound", 41.5))),
+        "toplev.txt": "".join(
+            f"{end} S0-C{core}  BE  Backend_Bound  % Slots  60.5  [25.0%]<==\n"
+            f"{end} S0-C{core}-T1  Info.Thread  IPC  Metric  1.25\n"
+            for end in (1.25, 2.5) for core in (0, 1))},
     "papi": {"rank_000000.json": fixture("imported/papi_hl_output/rank_000000.json")},
     "table": {
         "table.csv": fixture("imported/table.csv"),

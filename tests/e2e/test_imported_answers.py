@@ -105,6 +105,9 @@ def test_timers_that_started_apart_are_no_time_in_the_kernel(report):
     events = fixed([30 * G] * 4, [20 * G] * 4)
     assert judged(report, of_ranks(events, (22, 18, 14, 10))) == ([], set())
     assert "started or ended apart" in report.warnings("counts.txt")
+    result = read(report, of_ranks(events, (26, 22, 18, 14)))
+    expected = {"cycle.stagger": 6, "cycle.kernel_or_off_cpu": 4, "cycle.idle": 6}
+    assert part(result.numbers(process="all"), expected) == approx(expected)
     finding = judged(report, of_ranks(events, (16,) * 4))[0][0]
     assert (finding["id"], finding["stake_seconds"]) == ("outside_user_code", approx(6))
 
@@ -178,7 +181,7 @@ def test_a_timeline_of_likwids_metrics(report):
     bare = read(report, text)
     assert part(bare.numbers(), expected) == approx(expected)
     assert bare.numbers(interval=1)["ipc"] == approx(2)
-    assert has_words(bare.messages, "LIKWID's metrics", "left out: Odd")
+    assert has_words(bare.messages, "LIKWID's metrics", "As printed: Odd")
     whole = read(report, banner(ICE_LAKE) + text)
     assert part(whole.numbers(), expected) == approx(expected)
     assert (whole.numbers(0)["cycles"], whole.numbers(0)["clock"]) == approx((6 * G, 3))
@@ -212,7 +215,7 @@ def test_a_column_named_key_holds_the_events(report):
 @pytest.mark.parametrize("text, words", [
     ("PERFILE2h\0\0\0", ["perf.data", "pa-collect -- PROGRAM"]),
     ("# Samples: 4K\n#\n# Overhead  Command  Symbol\n", ["perf report", "perf stat"]),
-    ("BE   Backend_Bound   % Slots   60.0\n", ["toplev", "-x,"]),
+    ("BE   Backend_Bound   60.0   55.0 % Slots\n", ["toplev", "--columns"]),
     ("Dear diary\n", ["not a counter file"])])
 def test_a_refusal_names_the_file_and_what_to_run_in_two_lines(report, text, words):
     message = refusal(report, text)

@@ -310,6 +310,8 @@ static bool fill_from(const struct joiner *joiner, struct pass *pass, size_t ind
         pass->kind == PASS_COUNTING || (pass->kind == PASS_SAMPLING && is_first);
     if (sound)
         columns_copy(joiner->joined, joiner->model, pass, recording, targets, gives_times);
+    for (size_t i = 0; i < recording->quote_count; i++)
+        recording->quotes[i].row = targets[recording->quotes[i].row];
     recording_drop_counts(recording);
     if (is_first)
         joiner->first_targets[index] = own;

@@ -100,6 +100,7 @@ static const struct sheet_maker {
     {SHEET_THRESHOLDS, APPENDIX, NULL, compose_thresholds_sheet, NULL},
     {SHEET_QUALITY, REFERENCE, NULL, compose_quality_sheet, NULL},
     {SHEET_COUNTERS, APPENDIX, NULL, compose_counters_sheet, NULL},
+    {SHEET_PRINTED, APPENDIX, printed_sheet_is_wanted, compose_printed_sheet, NULL},
     {SHEET_DEFINITIONS, APPENDIX, NULL, compose_definitions_sheet, NULL},
 };
 

@@ -7,9 +7,9 @@
 sheet_composer compose_metrics_sheet, compose_summary_sheet, compose_thresholds_sheet,
     compose_quality_sheet, compose_counters_sheet, compose_definitions_sheet,
     compose_hot_spots_sheet, compose_source_sheet, compose_disassembly_sheet, compose_waits_sheet,
-    compose_roofline_sheet, compose_heat_map_sheet, compose_ranks_sheet;
+    compose_roofline_sheet, compose_heat_map_sheet, compose_ranks_sheet, compose_printed_sheet;
 sheet_test roofline_is_wanted, heat_map_is_wanted, ranks_sheet_is_wanted, source_sheet_is_wanted,
-    disassembly_sheet_is_wanted;
+    disassembly_sheet_is_wanted, printed_sheet_is_wanted;
 
 void add_findings(const struct composer *composer, struct sheet *sheet);
 /* The costliest routines of the region in focus, if any matters. */

@@ -1,10 +1,11 @@
 /* The output of likwid-perfctr and likwid-mpirun: docs/inputs.md.
  *
- * Some of LIKWID's figures have no metric on purpose. Its "cycles without execution due to" count
- * every cycle with a miss under way, stalled or not. Its MFLOP/s on POWER and ThunderX2 assume a
- * vector width. Its memory bandwidth counts accesses to L1D on Neoverse N1, and guesses at the
- * channels that were not counted on Zen and Zen 2. Its L3 miss rate before Sapphire Rapids is over
- * micro-operations, and on Arm its misprediction ratio is not over BR_PRED alone. */
+ * Some of LIKWID's figures have no metric on purpose, and are only quoted. Its "cycles without
+ * execution due to" count every cycle with a miss under way, stalled or not. Its MFLOP/s on POWER
+ * and ThunderX2 assume a vector width. Its memory bandwidth counts accesses to L1D on Neoverse N1,
+ * and guesses at the channels that were not counted on Zen and Zen 2. Its L3 miss rate before
+ * Sapphire Rapids is over micro-operations, and on Arm its misprediction ratio is not over BR_PRED
+ * alone. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

@@ -135,6 +135,7 @@ static void screen_impossible(struct likwid_file *file, struct likwid_block *blo
             if (!is_impossible(value, block->seconds[cpu], !is_summed && !event->box))
                 continue;
             event->values[cpu] = NAN;
+            block->is_doubtful[cpu] = true;
             if (!warned)
                 run_note(file->run, NOTE_PARTIAL,
                          "region '%s', %s: LIKWID's count of %.3g for %s is impossible, as after a "
@@ -208,6 +209,7 @@ static void blank_dead(const struct likwid_file *file, const struct likwid_sessi
         if (!is_core_count(event))
             continue;
         if (!any_works) {
+            memset(block->is_doubtful, true, block->cpu_count * sizeof(bool));
             blank(block, event);
             run_note(file->run, NOTE_WARNING,
                      "%s: no core counter counted anything, so LIKWID's zeros are taken as not "

@@ -39,8 +39,22 @@ struct likwid_block *likwid_new_block(struct likwid_file *file, const struct lik
         .seconds = likwid_blank_values(file, cpu_count),
         .calls = likwid_blank_values(file, cpu_count),
         .mhz = likwid_blank_values(file, cpu_count),
+        .is_doubtful = arena_allocate(&file->arena, cpu_count, sizeof(bool)),
         .events = arena_allocate(&file->arena, event_room, sizeof *block->events)};
     return block;
+}
+
+void likwid_add_figure(struct likwid_file *file, struct likwid_block *block, const char *title,
+                       const double *values)
+{
+    const size_t count = block->figure_count++;
+    if (!(count & (count - 1))) { /* it is full at each power of two */
+        struct likwid_figure *larger = arena_allocate(&file->arena, 2 * count + 1, sizeof *larger);
+        for (size_t i = 0; i < count; i++)
+            larger[i] = block->figures[i];
+        block->figures = larger;
+    }
+    block->figures[count] = (struct likwid_figure){title, values};
 }
 
 void likwid_add_block(struct likwid_session *session, struct likwid_block *block)

@@ -28,6 +28,12 @@ struct likwid_event {
     double *values; /* for each CPU; NAN if not counted */
 };
 
+/* A row of LIKWID's table of metrics. */
+struct likwid_figure {
+    const char *title;
+    const double *values; /* for each CPU; NAN if it has none */
+};
+
 /* One group's counts in one region. */
 struct likwid_block {
     const char *region;
@@ -42,7 +48,10 @@ struct likwid_block {
     double *mhz;
     struct likwid_event *events;
     size_t event_count;
-    bool has_metrics; /* its events are still LIKWID's metrics, named by their titles */
+    struct likwid_figure *figures;
+    size_t figure_count;
+    bool *is_doubtful; /* for each CPU: one of its counts cannot be right */
+    bool has_metrics;  /* its events are still LIKWID's metrics, named by their titles */
     const struct likwid_block *whole; /* where groups took turns: all of them together */
 };
 
@@ -78,6 +87,9 @@ double *likwid_blank_values(struct likwid_file *file, size_t count);
 /* A block of the whole program, with nothing stated and room for `event_room` events. */
 struct likwid_block *likwid_new_block(struct likwid_file *file, const struct likwid_cpu *cpus,
                                       size_t cpu_count, size_t event_room);
+/* The title and the values must last as long as the file. */
+void likwid_add_figure(struct likwid_file *file, struct likwid_block *block, const char *title,
+                       const double *values);
 void likwid_add_block(struct likwid_session *session, struct likwid_block *block);
 bool likwid_has_several_groups(const struct likwid_session *session);
 /* likwid-mpirun has a column of zeros for a CPU that never entered the region. */

@@ -66,7 +66,7 @@ bool likwid_metrics_survey(struct likwid_file *file, const struct likwid_block *
     AUTO_FREE char *titles = brief_list_take(&unused);
     run_note(file->run, NOTE_WARNING,
              "a timeline of a performance group holds LIKWID's metrics and no counts%s%s",
-             unused.count ? "; these are left out: " : "", titles);
+             unused.count ? "; these are only on the sheet As printed: " : "", titles);
     return has_known;
 }
 
@@ -147,6 +147,7 @@ void likwid_metrics_convert(struct likwid_file *file, struct likwid_block *block
         weights[cpu] = weight_of(&metrics, cpu);
     for (size_t i = 0; i < metrics.event_count; i++) {
         const struct known_metric *known = find_known(metrics.events[i].name);
+        likwid_add_figure(file, block, metrics.events[i].name, metrics.events[i].values);
         double *values =
             known ? add_event(file, block, known->event, known->counter, known->kind == SHARE)
                   : NULL;

@@ -177,6 +177,10 @@ static void add_row(struct recording *recording, uint32_t thread, const struct l
         if (events[i]->is_estimate)
             column->basis = BASIS_ESTIMATED;
     }
+    for (size_t i = 0; i < block->figure_count; i++)
+        recording_add_quote(recording, (struct quote){block->group_name, block->figures[i].title,
+                                                      block->figures[i].values[cpu],
+                                                      (uint32_t)place, block->is_doubtful[cpu]});
 }
 
 static void add_rows(struct recording *recording, struct roster *roster,

@@ -152,6 +152,23 @@ static bool read_event(struct parser *parser)
     return read_cells(parser, 2, event.quantity == LIKWID_COUNT, event.values);
 }
 
+/* No metric of ours needs it, so a row that cannot be read is only left out. */
+static void read_figure(const struct parser *parser)
+{
+    const struct likwid_line *line = &parser->line;
+    struct likwid_block *block = parser->block;
+    const size_t count = 1 + block->cpu_count;
+    if (line->cell_count != count &&
+        (line->cell_count != count + 1 || !field_is_note(line->cells[count])))
+        return;
+    double *values = likwid_blank_values(parser->file, block->cpu_count);
+    for (size_t cpu = 0; cpu < block->cpu_count; cpu++)
+        if (!parse_saved_real(line->cells[1 + cpu], &values[cpu]))
+            values[cpu] = NAN;
+    likwid_add_figure(parser->file, block, arena_format(&parser->file->arena, "%s", line->cells[0]),
+                      values);
+}
+
 static bool read_row(struct parser *parser)
 {
     const char *name = likwid_cell(&parser->line, 0);
@@ -160,6 +177,8 @@ static bool read_row(struct parser *parser)
     parser->table.rows++;
     if (parser->table.kind == TABLE_EVENTS)
         return read_event(parser);
+    if (parser->table.kind == TABLE_METRICS)
+        read_figure(parser);
     if (word_index(
             name, WORDS("RDTSC Runtime [s]", "Runtime (RDTSC) [s]", "Runtime [s]", "Runtime")) >= 0)
         return read_times(parser, 1);

@@ -8,17 +8,20 @@
 /* The brace that opens a report, which PAPI_REPORT puts among the program's output; or NULL. */
 static const char *find_report(const char *text)
 {
-    static const char *const first_keys[] = {"\"papi_version\"", "\"cpu in mhz\"", "\"cpu_info\"",
-                                             "\"event_definitions\""};
+    static const char *const own_keys[] = {"\"papi_version\"", "\"cpu in mhz\"", "\"cpu_info\"",
+                                           "\"event_definitions\""};
     for (const char *brace = strchr(text, '{'); brace; brace = strchr(brace + 1, '{')) {
         const char *key = brace + 1 + strspn(brace + 1, " \t\n");
-        for (size_t i = 0; i < COUNT_OF(first_keys); i++)
-            if (starts_with(key, first_keys[i]))
+        for (size_t i = 0; i < COUNT_OF(own_keys); i++)
+            if (starts_with(key, own_keys[i]))
                 return brace;
     }
     /* An editor may have put the keys in another order. */
     const char *start = text + strspn(text, " \t\n");
-    return *start == '{' && strstr(start, "\"papi_version\"") ? start : NULL;
+    for (size_t i = 0; *start == '{' && i < COUNT_OF(own_keys); i++)
+        if (strstr(start, own_keys[i]))
+            return start;
+    return NULL;
 }
 
 static bool recognise(const char *text)

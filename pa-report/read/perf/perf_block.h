@@ -17,15 +17,18 @@ struct perf_count {
     bool is_recovered; /* from the other count of its pair, and the ratio that perf printed */
 };
 
-/* A share or ratio that perf derived. Its strings live in the file's sets. */
+/* What perf derived from its counts. Its strings live in the file's sets. */
 struct perf_figure {
-    const char *name;
+    const char *label; /* as printed, with its unit */
+    const char *group; /* the event or group of figures that it follows; may be "" */
+    const char *name;  /* of a share or ratio that may be the only copy; else "" */
     const char *unit;
     const char *pmu; /* "" if none is named */
     double value;    /* may be NAN */
     bool is_scaled;
     uint64_t stamp_ns;
     uint32_t place;
+    uint32_t cgroup;
     size_t line_number;
 };
 

@@ -21,7 +21,8 @@ struct merged_figure {
 struct merger {
     const struct perf_source *source;
     struct number_set stamps;
-    struct number_set row_keys; /* a stamp and a place */
+    struct number_set sites;    /* a place and a cgroup */
+    struct number_set row_keys; /* a stamp and a site */
     uint32_t *rows;             /* for each of those */
     struct names types;         /* of core; the first is "", for all of them */
     double *cycles;             /* MOST_TYPES for each row */
@@ -41,9 +42,18 @@ static bool counts_cycles(const struct perf_event *event)
                             "cpu_clk_unhalted.core", "ls_not_halted_cyc")) >= 0;
 }
 
-static uint64_t row_key(struct merger *merger, uint64_t stamp_ns, uint32_t place)
+static uint64_t row_key(struct merger *merger, uint64_t stamp_ns, uint32_t place, uint32_t cgroup)
 {
-    return number_pair(number_set_add(&merger->stamps, stamp_ns), place);
+    return number_pair(number_set_add(&merger->stamps, stamp_ns),
+                       number_set_add(&merger->sites, number_pair(cgroup, place)));
+}
+
+/* NO_INDEX if it has none. */
+static uint32_t row_of(struct merger *merger, const struct perf_figure *figure)
+{
+    const uint32_t key = number_set_find(
+        &merger->row_keys, row_key(merger, figure->stamp_ns, figure->place, figure->cgroup));
+    return key == NO_INDEX ? NO_INDEX : merger->rows[key];
 }
 
 static void index_rows(struct merger *merger)
@@ -56,7 +66,7 @@ static void index_rows(struct merger *merger)
         const uint32_t row = source->rows->of_counts[i];
         if (row == NO_INDEX)
             continue;
-        const uint64_t key = row_key(merger, count->line.stamp_ns, count->place);
+        const uint64_t key = row_key(merger, count->line.stamp_ns, count->place, count->cgroup);
         merger->rows[number_set_add(&merger->row_keys, key)] = row;
         const uint32_t type = event->is_core_type ? names_add(&merger->types, event->pmu) : 0;
         double *cycles = &merger->cycles[(size_t)row * MOST_TYPES];
@@ -87,14 +97,9 @@ static uint32_t type_of(const struct merger *merger, const char *pmu)
     return type < MOST_TYPES ? type : 0;
 }
 
-static void merge(struct merger *merger, const struct perf_figure *figure)
+static void merge(struct merger *merger, const struct perf_figure *figure, uint32_t row)
 {
-    const uint32_t key =
-        number_set_find(&merger->row_keys, row_key(merger, figure->stamp_ns, figure->place));
     const uint32_t type = type_of(merger, figure->pmu);
-    if (key == NO_INDEX || isnan(figure->value))
-        return;
-    const uint32_t row = merger->rows[key];
     const uint32_t index =
         number_set_add(&merger->keys, number_pair(row, names_add(&merger->names, figure->name)));
     if (index == merger->merged_count)
@@ -115,11 +120,11 @@ static bool record_merged(const struct merger *merger, const size_t *grid_rows,
     const bool is_unweighted = !merger->has_cycles && merger->source->rows->place_count > 1;
     enum basis basis = is_unweighted ? BASIS_ESTIMATED : BASIS_MEASURED;
     for (size_t i = 0; basis == BASIS_MEASURED && i < block->figure_count; i++)
-        basis = block->figures[i].is_scaled ? BASIS_SCALED : basis;
+        basis = *block->figures[i].name && block->figures[i].is_scaled ? BASIS_SCALED : basis;
     for (size_t i = 0; i < merger->merged_count; i++) {
         const struct merged_figure *merged = &merger->merged[i];
         const double weight = weight_of(merger, merged->row, 0);
-        if (grid_rows[merged->row] == SIZE_MAX || merged->weight < LEAST_COVERED * weight)
+        if (merged->weight < LEAST_COVERED * weight)
             continue;
         printed_add(grid, grid_rows[merged->row], weight,
                     &(struct printed_figure){
@@ -141,24 +146,36 @@ bool perf_record_figures(const struct perf_source *source, const size_t *grid_ro
                          struct count_grid *grid, struct error *error)
 {
     const struct perf_block *block = source->block;
-    /* A figure's line does not name its cgroup. */
-    if (!block->figure_count || *source->rows->items[0].cgroup)
+    if (!block->figure_count)
         return true;
     struct merger merger = {.source = source,
                             .rows = allocate(block->count, sizeof *merger.rows),
                             .cycles = allocate(source->rows->count * MOST_TYPES, sizeof(double))};
     index_rows(&merger);
     for (size_t i = 0; !merger.has_cycles && i < block->figure_count; i++)
-        if (starts_with(block->figures[i].pmu, "cpu_"))
+        if (*block->figures[i].name && starts_with(block->figures[i].pmu, "cpu_"))
             names_add(&merger.types, block->figures[i].pmu);
-    if (!merger.has_cycles && merger.types.count > 2)
-        run_note(
-            grid->run, NOTE_WARNING,
-            "perf's shares are left out, since no cycles say how much ran on each type of core");
-    for (size_t i = 0; i < block->figure_count; i++)
-        merge(&merger, &block->figures[i]);
+    for (size_t i = 0; i < block->figure_count; i++) {
+        const struct perf_figure *figure = &block->figures[i];
+        const uint32_t row = row_of(&merger, figure);
+        if (row == NO_INDEX || grid_rows[row] == SIZE_MAX || isnan(figure->value))
+            continue;
+        recording_add_quote(grid->recording, (struct quote){.group = figure->group,
+                                                            .name = figure->label,
+                                                            .value = figure->value,
+                                                            .row = (uint32_t)grid_rows[row]});
+        /* A share that has a line of its own does not name its cgroup. */
+        if (*figure->name && !*source->rows->items[row].cgroup)
+            merge(&merger, figure, row);
+    }
+    if (merger.merged_count && !merger.has_cycles && merger.types.count > 2)
+        run_note(grid->run, NOTE_WARNING,
+                 "perf's shares are only on the sheet As printed, since no cycles say how much ran "
+                 "on each type of core");
     const bool sound = record_merged(&merger, grid_rows, grid, error);
+    printed_drop_spoilt(grid);
     number_set_free(&merger.stamps);
+    number_set_free(&merger.sites);
     number_set_free(&merger.row_keys);
     number_set_free(&merger.keys);
     names_free(&merger.types);

@@ -57,6 +57,17 @@ const char *perf_read_text_key(const char *text, struct perf_line *line);
 void perf_read_csv_key(const char *text, const char *separator, struct perf_line *line);
 void perf_read_json_key(const char *text, struct perf_line *line);
 
+/* The words are not empty, and have the figure's unit. */
+struct perf_comment {
+    struct span value;
+    struct span words;
+};
+
+/* Each finds the figure that ends a count's line, or that has a line of its own. */
+bool perf_read_text_comment(const char *text, struct perf_comment *comment);
+bool perf_read_csv_comment(const char *text, const char *separator, struct perf_comment *comment);
+bool perf_read_json_comment(const char *text, struct perf_comment *comment);
+
 /* Reads the spread and the coverage that end a line of text. */
 void perf_read_text_ending(const char *text, struct perf_line *line);
 /* Whether the line holds only a further derived figure of the count above it. */

@@ -208,24 +208,58 @@ void perf_read_csv_key(const char *text, const char *separator, struct perf_line
     take_key(text, separator, &fields, line);
 }
 
-enum perf_parse perf_parse_csv(const char *text, const char *separator, struct perf_line *line)
+/* What follows the key, up to the figure. */
+static enum perf_parse take_count(const char *text, struct fields *fields, struct perf_line *line)
 {
-    struct fields fields; /* its items are many, and not worth clearing */
-    take_key(text, separator, &fields, line);
-    const struct span value = take_number(&fields);
-    line->unit = take(&fields, 1);
-    line->event = take_event(&fields);
+    const struct span value = take_number(fields);
+    line->unit = take(fields, 1);
+    line->event = take_event(fields);
     if (line->unit.length && !isalpha((unsigned char)*line->unit.start))
         return PERF_OTHER;
     const char *name = line->event.start;
     const bool has_event = line->event.length && perf_is_event_name(name);
     const bool is_usual = !line->unit.length || perf_is_unit(line->unit);
     const bool has_value = read_value(value, line);
-    const bool is_whole = has_event && take_running(&fields, line);
+    const bool is_whole = has_event && take_running(fields, line);
     if (has_value && is_whole && (is_usual || line->has_running))
         return PERF_COUNT;
-    const bool looks_right = has_value ? strstr(text, separator) != NULL : line->has_running;
+    const bool looks_right =
+        has_value ? strstr(text, fields->separator) != NULL : line->has_running;
     return is_usual && looks_right ? PERF_BROKEN : PERF_OTHER;
+}
+
+enum perf_parse perf_parse_csv(const char *text, const char *separator, struct perf_line *line)
+{
+    struct fields fields; /* its items are many, and not worth clearing */
+    take_key(text, separator, &fields, line);
+    return take_count(text, &fields, line);
+}
+
+/* On a line of its own, a figure follows the empty fields of a count. */
+static bool skip_empty_count(struct fields *fields)
+{
+    if (peek(fields, 0).length)
+        return false;
+    while (fields->next < fields->count &&
+           (!peek(fields, 0).length || isalpha((unsigned char)*peek(fields, 0).start)))
+        fields->next++;
+    return true;
+}
+
+bool perf_read_csv_comment(const char *text, const char *separator, struct perf_comment *comment)
+{
+    struct fields fields;
+    struct perf_line line;
+    take_key(text, separator, &fields, &line);
+    if (!skip_empty_count(&fields) && take_count(text, &fields, &line) != PERF_COUNT)
+        return false;
+    comment->value = take(&fields, is_digits(peek(&fields, 1)) ? 2 : 1);
+    /* A blank may be the separator too. */
+    const bool is_spread = same_text(separator, " ") && fields.next < fields.count;
+    comment->words = take(&fields, is_spread ? fields.count - fields.next : 1);
+    /* A group's label comes with a run time and its share, which are no figure. */
+    return comment->value.length && comment->words.length &&
+           !isdigit((unsigned char)*comment->words.start);
 }
 
 static bool try_separator(const char *text, struct span candidate,

@@ -53,6 +53,13 @@ void perf_read_json_key(const char *text, struct perf_line *line)
         line->stamp_ns = (uint64_t)roundl(seconds * 1e9L);
 }
 
+bool perf_read_json_comment(const char *text, struct perf_comment *comment)
+{
+    *comment =
+        (struct perf_comment){find_value(text, "metric-value"), find_value(text, "metric-unit")};
+    return comment->value.length && comment->words.length && !span_is(comment->words, "(null)");
+}
+
 enum perf_parse perf_parse_json(const char *text, struct perf_line *line)
 {
     static const char KEY[] = "\"counter-value\"";

@@ -156,6 +156,22 @@ const char *perf_read_text_key(const char *text, struct perf_line *line)
     return skip_blanks(end);
 }
 
+bool perf_read_text_comment(const char *text, struct perf_comment *comment)
+{
+    const char *mark = strchr(text, '#');
+    const char *start = skip_blanks(mark ? mark + 1 : "");
+    const char *words = start + (*start == '-');
+    if (!perf_scan_value(&words).length)
+        return false;
+    comment->value = (struct span){start, (size_t)(words - start)};
+    words = skip_blanks(words);
+    const char *end = words + strcspn(words, "([");
+    while (*end && isalpha((unsigned char)end[1]) && !starts_with(end + 1, "scaled"))
+        end += 1 + strcspn(end + 1, "([");
+    comment->words = (struct span){words, (size_t)(end - words)};
+    return end > words;
+}
+
 bool perf_is_continuation(const char *text)
 {
     struct perf_line ignored;

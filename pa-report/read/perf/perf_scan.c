@@ -282,8 +282,13 @@ static bool read_body(struct scanner *scanner, const char *text, bool is_ended)
     double values[PERF_MOST_COLUMNS];
     if (scanner->table.count && perf_read_table_row(text, &scanner->table, &copy, &key, values)) {
         scanner->file->cut_line = is_ended ? 0 : scanner->cursor.number;
-        return !is_ended || scanner_add_table_row(scanner, &key, values);
+        return !is_ended ||
+               scanner_add_table_row(scanner, scanner->table.separator ? PERF_CSV : PERF_TEXT,
+                                     &scanner->table, &key, values);
     }
+    struct perf_table titles;
+    if (perf_read_json_row(text, &titles, &key, values))
+        return scanner_add_table_row(scanner, PERF_JSON, &titles, &key, values);
     /* It has the stamp of a table's row, but not its figures. */
     const bool is_odd_row = scanner->table.count && key.stamp_ns;
     const size_t odd_line = scanner->file->odd_line;
@@ -360,7 +365,9 @@ static bool is_perf_line(const char *text, char *separator)
     struct perf_line line;
     struct perf_table table;
     uint64_t nanoseconds;
+    double values[PERF_MOST_COLUMNS];
     return find_heading(text) || perf_opens_figures(text) ||
+           perf_read_json_row(text, &table, &line, values) ||
            (perf_read_table_heading(text, &table) && table.is_top_down) ||
            perf_parse_seconds(text, "time elapsed", &nanoseconds) ||
            (*skip_blanks(text) == '{' && perf_parse_json(text, &line) != PERF_OTHER) ||

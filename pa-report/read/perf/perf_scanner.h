@@ -3,7 +3,7 @@
 #define REPORT_READ_PERF_SCANNER_H
 
 #include "pa-report/read/perf/perf_block.h"
-#include "pa-report/read/perf/perf_figure_line.h"
+#include "pa-report/read/perf/perf_table.h"
 
 struct scanner {
     struct perf_file *file;
@@ -23,6 +23,7 @@ struct scanner {
     size_t unfinished;  /* headings whose elapsed line has not come */
 
     const char *group_pmu; /* from the label of the figures at hand; NULL after a count */
+    const char *group_label;
     struct perf_table table;
 };
 
@@ -50,6 +51,8 @@ bool scanner_read_figure(struct scanner *scanner, const char *text);
 /* Gives figures that come with no count a place and a stamp. */
 bool scanner_add_row_of_figures(struct scanner *scanner, enum perf_style style,
                                 struct perf_line *key);
-bool scanner_add_table_row(struct scanner *scanner, struct perf_line *key, const double *values);
+bool scanner_add_table_row(struct scanner *scanner, enum perf_style style,
+                           const struct perf_table *table, struct perf_line *key,
+                           const double *values);
 
 #endif

@@ -100,6 +100,7 @@ struct parser {
     const char **titles; /* NULL for a column that holds no values */
     uint32_t *names;     /* the titles' numbers, once they have them */
     size_t width;
+    size_t written_width; /* with the untitled columns at its end, such as pandas's index */
 };
 
 static void add_cell(struct plain_table *table, const struct csv_record *record, uint32_t name,
@@ -170,7 +171,7 @@ static bool add_row(const struct parser *parser, const struct csv_record *record
     if (!isdigit((unsigned char)*record->fields[0]) &&
         (!table_is_key(heading, 0) || (heading->shape != TABLE_ROW_A_THREAD && !*event)))
         row.is_total = table_is_grand_total(record->fields[0]);
-    if ((record->written_count < parser->width || record->field_count > parser->width) &&
+    if ((record->written_count < parser->width || record->field_count > parser->written_width) &&
         !field_check_count(record, parser->width, error))
         return false;
     if (heading->shape != TABLE_ROW_A_THREAD && !*event && !row.is_total)
@@ -196,9 +197,12 @@ static bool read_rows(struct plain_table *table, struct csv_reader *reader,
 {
     struct arena arena = {0};
     const size_t width = record->field_count;
-    const struct parser parser = {table, arena_allocate(&arena, width, sizeof(char *)),
+    const struct parser parser = {table,
                                   arena_allocate(&arena, width, sizeof(char *)),
-                                  arena_allocate(&arena, width, sizeof(uint32_t)), width};
+                                  arena_allocate(&arena, width, sizeof(char *)),
+                                  arena_allocate(&arena, width, sizeof(uint32_t)),
+                                  width,
+                                  record->written_count};
     for (size_t key = 0; key < ROW_KEY_COUNT; key++)
         names_add(&table->labels[key], "");
     for (size_t i = 0; i < width; i++) {

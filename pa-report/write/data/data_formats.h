@@ -10,6 +10,7 @@ enum csv_table {
     TABLE_VALUES,
     TABLE_GROUPS,
     TABLE_FINDINGS,
+    TABLE_PRINTED,
     TABLE_HOT_SPOTS,
     TABLE_WAITS,
     TABLE_LOOPS,

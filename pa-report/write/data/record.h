@@ -32,7 +32,7 @@ void csv_append_field(struct text *line, const char *text);
 /* The tables of one run. Their columns and keys are promised in the manual. */
 typedef void table_writer(struct record *record, const struct report *report);
 table_writer findings_table, hot_spots_table, loops_table, arrays_table, waits_table;
-table_writer stacks_table, callers_table, call_sites_table;
+table_writer stacks_table, callers_table, call_sites_table, printed_table;
 
 /* Adds the member "comparison". */
 void json_add_comparison(struct json *json, const struct comparison *comparison);

@@ -5,9 +5,9 @@
 #include "pa-report/write/data/record.h"
 #include "pa-report/write/data/value_printer.h"
 
-const char *const csv_table_names[] = {"values",  "groups",    "findings", "hotspots",
-                                       "waits",   "loops",     "arrays",   "stacks",
-                                       "callers", "callsites", NULL};
+const char *const csv_table_names[] = {"values",   "groups",  "findings",  "printed",
+                                       "hotspots", "waits",   "loops",     "arrays",
+                                       "stacks",   "callers", "callsites", NULL};
 
 static void frame_value(const struct listed_value *value, struct text *before, struct text *after)
 {
@@ -61,7 +61,8 @@ bool csv_write_table(const struct report_set *set, enum csv_table table, FILE *f
         [TABLE_FINDINGS] = findings_table, [TABLE_HOT_SPOTS] = hot_spots_table,
         [TABLE_WAITS] = waits_table,       [TABLE_LOOPS] = loops_table,
         [TABLE_ARRAYS] = arrays_table,     [TABLE_STACKS] = stacks_table,
-        [TABLE_CALLERS] = callers_table,   [TABLE_CALL_SITES] = call_sites_table};
+        [TABLE_CALLERS] = callers_table,   [TABLE_CALL_SITES] = call_sites_table,
+        [TABLE_PRINTED] = printed_table};
     const bool has_bands = table == TABLE_HOT_SPOTS || table == TABLE_LOOPS ||
                            table == TABLE_ARRAYS || table == TABLE_STACKS || table == TABLE_CALLERS;
     for (size_t i = 1; has_bands && i < set->count; i++)

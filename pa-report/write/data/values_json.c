@@ -141,6 +141,7 @@ static void add_run(struct json *json, const struct report_set *set, size_t run)
     add_table(json, "loops", report, loops_table);
     add_table(json, "arrays", report, arrays_table);
     add_table(json, "stacks", report, stacks_table);
+    add_table(json, "printed", report, printed_table);
     json_close(json, "}");
     value_printer_free(printer);
 }
