@@ -29,6 +29,7 @@ parameters:
   measured_l2_bytes: {unit: B, about: The same of the L2 cache.}
   measured_l3_bytes: {unit: B, about: The same of the L3 cache.}
   huge_page_bytes: {value: 0, unit: B, about: The most that the machine added to its huge pages during the sampling pass.}
+  resident_bytes: {unit: B, about: "A bound on the memory that the processes of one rank held, from the peak of the largest."}
   sampled_whole: {value: 1, about: 0 if a delay or a duration left part of the program unsampled.}
   exact_same_work: {value: 1, about: 0 if the program did other work in the exact pass than natively.}
   changed_files: {value: 0, about: How many files a pass changed that the next one could find.}

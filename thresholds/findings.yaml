@@ -123,6 +123,9 @@ terms:
     either(max(stretch * cycle.branch + refill_wait, percent * topdown.bad_speculation), stretch * cycle.branch + refill_wait,
     percent * topdown.bad_speculation, min(own_code, miss_penalty))
 
+  # The part of the page faults that the program's size does not explain. Where that is unknown, many are taken as repeats.
+  faulted_again: either(1 - resident_bytes * processes / (4096 * page_faults), 0.8 * (kernel >= 0.25 * undisturbed))
+
   uneven: imbalance_time
   uneven_ranks: given(uneven, max_of_processes(busy_time) - busy_time)
   uneven_threads: min(max(0, uneven - either(uneven_ranks, 0)), room_on_cpus)
@@ -694,7 +697,8 @@ findings:
     fallback: true
     title: Waiting at barriers and other synchronisation
     # A thread that has lost its CPU makes the others wait too.
-    when: queued + taken_away < 0.1 * time
+    # A lone thread that sleeps, as while MPI starts, is at no barrier.
+    when: queued + taken_away < 0.1 * time and either(team * processes > 1 or time - cpu_time < queued + taken_away + common_wait / 2, 1)
     stake: common_wait
     guess: either(barrier_wait_time / threads < common_wait / 2, 1)
     evidence: [share.cycle.sync, barrier_wait_time, barrier_wait_calls, communication_efficiency]
@@ -714,8 +718,8 @@ findings:
     evidence: [share.cycle.kernel, page_faults]
     covers: [kernel_time]
     blames: page_faults
-    # A small part is probably the first touch, which stays.
-    saves: require(kernel >= 0.25 * undisturbed, 0.95 * kernel)
+    # The first touch stays. The code also waits less for pages that it has had before.
+    saves: require(faulted_again >= 0.6, faulted_again * (kernel + min(0.3 * kernel, 0.4 * own_code)))
     cause: The program touches much fresh memory, and the kernel must map and clear each page.
     try: Allocate once and reuse the memory, or have malloc keep it (MALLOC_TRIM_THRESHOLD_ and MALLOC_MMAP_THRESHOLD_ of 1000000000). If it is all new, use large pages.
 

@@ -82,6 +82,7 @@ terms:
     or (place.has_reduction and place.is_column and here.footprint > machine.l2_bytes and here.cycles >= 2 * here.issue))
   # Such a stride reaches at most 4 of L1D's 64 sets.
   here.is_aligned: either(place.stride_alignment >= 1024, 0)
+  here.walks_columns: here.skips and place.is_innermost and place.used_bytes < line_bytes
   here.is_transposing: place.sequential_stores > 0 or (place.strided_stores > 0 and place.sequential_accesses > 0)
   here.extra_misses: either(place.l1d_misses > 0.5 + 4 * place.stream_bytes / line_bytes and place.irregular_accesses == 0, 0)
   here.is_scattered: here.memory >= 30 and place.on_irregular >= 15 and place.on_irregular >= place.on_sequential / 2
@@ -106,11 +107,11 @@ terms:
     place.is_innermost and here.is_scalar and place.calls < 0.1 and place.has_recurrence + place.has_pointer_chain + place.has_memory_chain == 0
     and has(place.chain_cycles) and place.irregular_accesses + place.strided_accesses <= place.sequential_accesses / 4
     and place.sequential_accesses + place.fp_instructions > 0 and place.int_divisions == 0 and either(place.trip_count >= 12, 1)
-  # Narrow integers are mostly widened for the arithmetic.
+  # Narrow integers are mostly widened for the arithmetic. Half of the waits for memory stay.
   here.vector_yield: min(10, 0.85 * here.lanes)
-  here.vector_gain: here.cycles / max(min(here.cycles, 2 * here.least) / here.vector_yield, here.traffic_cycles)
+  here.vector_gain: here.cycles / max(min(here.cycles, 2 * here.least) / here.vector_yield + here.cycles * here.memory / 200, here.traffic_cycles)
   here.unrolling: max(1, either(place.stream_bytes / place.streams / here.element, 1))
-  here.is_long: place.instructions / here.unrolling > 200
+  here.is_long: place.instructions > 200 * if(place.stack_accesses < 0.3 * place.instructions, here.unrolling, 1)
   here.divisions: place.fp_divisions + place.int_divisions
   # A multiplication by an integer's reciprocal takes several instructions.
   here.undivided: >
@@ -221,7 +222,7 @@ places:
   aligned_stride:
     finding: cache_thrashing
     title: A stride of a power of two thrashes the cache
-    when: here.skips and here.is_aligned and either(here.trips <= if(here.is_transposing, 2048, 512), 0)
+    when: here.walks_columns and here.is_aligned and either(here.trips <= if(here.is_transposing, 2048, 512), 0)
     speedup: min(12, here.cycles / (1.1 * here.least + if(here.trips * line_bytes > machine.l1_bytes, place.strided_accesses, 0)))
     spread: 1.7
     blames: strided
@@ -233,11 +234,11 @@ places:
 
   # Its lines stay cached from one pass to the next, as in a block.
   quick_transposing:
-    when: here.skips and place.is_column and here.is_transposing and here.cycles < 1.3 * here.blocked_cycles
+    when: here.walks_columns and place.is_column and here.is_transposing and here.cycles < 1.3 * here.blocked_cycles
 
   transposing:
     finding: strided_access
-    when: here.skips and place.is_column and here.is_transposing and place.stride > line_bytes
+    when: here.walks_columns and place.is_column and here.is_transposing and place.stride > line_bytes
     speedup: here.cycles / here.blocked_cycles
     spread: 1.7
     blames: strided
@@ -249,7 +250,7 @@ places:
 
   column_walk:
     finding: strided_access
-    when: here.skips and (place.is_column or place.stride > 16 * line_bytes)
+    when: here.walks_columns and (place.is_column or place.stride > 16 * line_bytes)
     speedup: here.cycles / max(here.ordered_issue, here.traffic_cycles * here.line_use)
     spread: 1.7
     blames: strided
@@ -260,7 +261,7 @@ places:
   field_walk:
     finding: strided_access
     title: An array of structures wastes cache lines
-    when: here.skips and here.footprint > machine.l1_bytes and place.used_bytes <= place.stride / 2
+    when: here.skips and (place.is_innermost or place.is_column == 0) and here.footprint > machine.l1_bytes and place.used_bytes <= place.stride / 2
     speedup: here.cycles / max(here.ordered_issue, here.packed_cycles)
     spread: 1.8
     blames: strided
@@ -399,7 +400,7 @@ places:
   streaming:
     finding: memory_bandwidth
     when: here.is_streaming and here.footprint > machine.l3_bytes
-    speedup: require(place.sharers > 0, 1.8)
+    speedup: require(place.sharers > 0 and place.irregular_accesses == 0, 1.8)
     spread: 1.4
     blames: access
     evidence: [here.gbs, here.level_peak, place.footprint, here.memory]

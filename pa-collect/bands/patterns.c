@@ -11,7 +11,6 @@ enum {
     LINE_BYTES = 64,
     L1D_SETS = 64,  /* on every x86-64 core, since a page's offset picks the set */
     NEIGHBOURS = 4, /* accesses so many strides apart are of one stream, as in a stencil */
-    MOST_UNROLLED = 16,
     MOST_LOOKS = 16,
     FEWEST_COLUMNS = 4,
 };
@@ -90,7 +89,7 @@ static bool repeats_after(const struct stream *stream, uint64_t step)
 static void measure_stream(struct stream *stream)
 {
     qsort(stream->pieces, stream->piece_count, sizeof *stream->pieces, compare_pieces);
-    uint64_t used = 0, end = 0, times = MOST_UNROLLED;
+    uint64_t used = 0, end = 0, times = stream->piece_count;
     for (const struct piece *piece = stream->pieces; piece < stream->pieces + stream->piece_count;
          piece++) {
         const uint64_t reach = piece->start + piece->bytes;

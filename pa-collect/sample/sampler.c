@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "pa-collect/burst/results.h"
 #include "pa-collect/code/image.h"
@@ -240,7 +241,6 @@ static void describe(const struct sampler *sampler, struct run_info *info)
     run_info_set(info, "sampling.bucket_ns", "%" PRIu64, recorder->tally.bucket_ns);
     run_info_set(info, "parameter.sampled_whole", "%d",
                  request->delay_ns == 0 && sampler->phase != PHASE_OVER);
-    run_info_set(info, "parameter.huge_page_bytes", "%" PRIu64, sampler->huge_pages.most_bytes);
     stack_source_describe(sampler->stacks, info);
     if (sampler->no_stacks)
         run_info_set(info, "no_stacks", "%s", sampler->no_stacks);
@@ -249,6 +249,18 @@ static void describe(const struct sampler *sampler, struct run_info *info)
         run_info_set(info, "arrays.heap_unwatched", "1");
     if (decoder_obstacle())
         run_info_set(info, "no_bands", "%s", decoder_obstacle());
+}
+
+/* No process held more than the largest did. */
+static void describe_memory(const struct sampler *sampler, const struct execution *execution,
+                            struct run_info *info)
+{
+    struct rusage usage;
+    run_info_set(info, "parameter.huge_page_bytes", "%" PRIu64, sampler->huge_pages.most_bytes);
+    if (!execution->following.joins && getrusage(RUSAGE_CHILDREN, &usage) == 0 &&
+        usage.ru_maxrss > 0)
+        run_info_set(info, "parameter.resident_bytes", "%" PRIu64,
+                     (uint64_t)usage.ru_maxrss * 1024 * execution->threads.process_count);
 }
 
 static void warn_of_losses(const struct sampler *sampler, struct warnings *warnings)
@@ -338,6 +350,7 @@ static void write_pass(struct instrument *self, struct execution *execution, siz
     const struct calibration calibration =
         node_calibration_get(&request->calibration, &sampler->choice);
     describe(sampler, &output->info);
+    describe_memory(sampler, execution, &output->info);
     calibration_describe(&calibration, &output->info);
     instrument_add_rows(execution, output);
     struct burst_gap *gaps = write_bursts(sampler, execution, calibration.mhz, output);

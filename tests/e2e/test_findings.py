@@ -296,6 +296,14 @@ def test_threads_waits_and_the_system(report, tmp_path):
         (name, name, stake) for name, stake in sorted(stakes.items())]
 
 
+@pytest.mark.parametrize("resident_bytes, has_forecast", [(10**7, True), (8 * 10**8, False)])
+def test_only_pages_that_come_again_can_be_saved(report, tmp_path, resident_bytes, has_forecast):
+    """200,000 pages are 819 MB."""
+    run = write(tmp_path, [thread("all", **own(1), kernel_ns=4 * 10**8, page_faults_count=200000)])
+    row, = table(report, "--set", f"resident_bytes={resident_bytes}", run)
+    assert (row["id"], bool(row["forecast_low"])) == ("page_faults", has_forecast)
+
+
 def test_no_gain_exceeds_what_the_cpus_allow(report, tmp_path):
     """1.6 s of work take two CPUs 0.8 s at the least."""
     run = write(tmp_path, waiting("all", [.2, .2, .2, 1]))

@@ -51,6 +51,14 @@ TEST(a_stride_in_a_register_is_found_and_unrolling_is_undone)
     assert_chain(facts, CHAIN_REDUCTION, 2 * 4);
 }
 
+TEST(however_far_it_is_unrolled)
+{
+    loop_of(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18; addsd xmm0, [rsi+4000*\\n]; "
+            ".endr; add rsi, 19*4000",
+            columns);
+    assert_access(0, MOTION_COLUMN, 4000, 8);
+}
+
 TEST(so_is_one_that_is_multiplied_out)
 {
     assert_chain(loop_of("mov rax, rcx; imul rax, rdx; mov [rdi+rax], rbx; inc rcx", columns),
@@ -137,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         rule_test(a_stride_in_a_register_is_found_and_unrolling_is_undone),
+        rule_test(however_far_it_is_unrolled),
         rule_test(so_is_one_that_is_multiplied_out),
         rule_test(fields_stay_at_their_place_in_the_stride),
         rule_test(indices_are_loaded_or_computed),

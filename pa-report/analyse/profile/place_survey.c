@@ -22,6 +22,7 @@ struct tally {
     struct array_time {
         const struct array_line *line;
         double seconds[CULPRIT_COUNT];
+        double span_bytes;
     } * arrays;
     size_t array_count;
 };
@@ -66,15 +67,26 @@ static double span_of(const struct tally *tally, uint32_t site, const struct acc
     return touched->usage.span_bytes > 0 || !bytes ? touched->usage.span_bytes : (double)bytes;
 }
 
-static void add_array_time(struct tally *tally, const struct array_line *line, enum culprit group,
-                           double seconds)
+static struct array_time *time_of_array(struct tally *tally, uint32_t line_number)
 {
+    const struct array_line *line = &tally->survey->arrays->lines[line_number];
     size_t i = 0;
     while (i < tally->array_count && tally->arrays[i].line != line)
         i++;
     if (i == tally->array_count)
         APPEND(tally->arrays, tally->array_count)->line = line;
-    tally->arrays[i].seconds[group] += seconds;
+    return &tally->arrays[i];
+}
+
+/* An instruction that is given another array in each call walks one at a time. */
+static void add_span(struct tally *tally, uint32_t site, double span)
+{
+    const struct array_access *touched;
+    tally->figures[AT_FOOTPRINT] = fmax(tally->figures[AT_FOOTPRINT], span);
+    if (region_arrays_at(tally->survey->arrays, site, &touched)) {
+        struct array_time *array = time_of_array(tally, touched->line);
+        array->span_bytes = fmax(array->span_bytes, span);
+    }
 }
 
 /* An instruction with no sample still counts for a little, as stores seldom get their own. */
@@ -84,8 +96,7 @@ static void blame(struct tally *tally, enum culprit group, uint32_t site, double
     const size_t count = region_arrays_at(tally->survey->arrays, site, &touched);
     seconds += 1e-3 * tally->figures[AT_SECONDS];
     for (size_t i = 0; i < count; i++)
-        add_array_time(tally, &tally->survey->arrays->lines[touched[i].line], group,
-                       seconds * touched[i].part);
+        time_of_array(tally, touched[i].line)->seconds[group] += seconds * touched[i].part;
     tally->seconds[group] += seconds;
     if (seconds > tally->most[group]) {
         tally->most[group] = seconds;
@@ -146,7 +157,7 @@ static void add_access(struct tally *tally, uint32_t index, double runs, double 
         tally->scalar_accesses += runs;
     }
     if (access.motion != MOTION_FIXED && runs >= LEAST_RUNS)
-        figures[AT_FOOTPRINT] = fmax(figures[AT_FOOTPRINT], span_of(tally, index, &access));
+        add_span(tally, index, span_of(tally, index, &access));
 }
 
 /* In an iteration. With no counts, an instruction is taken to run once if the loop's usual way has
@@ -313,6 +324,10 @@ void place_survey(const struct place_survey *survey, const struct place_member *
                                    ? 100 * tally.vector_fp / figures[AT_FP_INSTRUCTIONS]
                                    : 100 * tally.vectors / figures[AT_INSTRUCTIONS];
     figures[AT_ELEMENT_BYTES] = exp2(round(log2(tally.access_bytes / tally.scalar_accesses)));
+    double spans = 0;
+    for (size_t i = 0; i < tally.array_count; i++)
+        spans += tally.arrays[i].span_bytes;
+    figures[AT_FOOTPRINT] = fmax(figures[AT_FOOTPRINT], if_known(spans));
     describe_culprits(&tally);
     free(tally.arrays);
 }
