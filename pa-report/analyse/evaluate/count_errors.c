@@ -10,16 +10,6 @@ struct total {
     bool has_count;
 };
 
-static const struct pass_column *find_sampled_time(const struct model *model,
-                                                   const struct pass *pass)
-{
-    const uint32_t event = model_find_event(model, RUN_SAMPLED_EVENT);
-    for (size_t i = 0; event != NO_INDEX && i < pass->column_count; i++)
-        if (pass->columns[i].event == event)
-            return &pass->columns[i];
-    return NULL;
-}
-
 static struct total of_thread(const struct pass_column *column, const struct pass_column *times,
                               size_t row)
 {
@@ -53,7 +43,8 @@ static void add_total(struct total *whole, const struct total *part)
 struct vector *vector_of_estimates(const struct joined *joined, const struct model *model,
                                    const struct pass *pass, const struct pass_column *column)
 {
-    const struct pass_column *times = find_sampled_time(model, pass);
+    const struct pass_column *times =
+        pass_find_column(pass, model_find_event(model, RUN_SAMPLED_EVENT));
     AUTO_FREE struct total *totals = allocate(joined->row_count, sizeof *totals);
     for (size_t row = 0; row < joined->row_count; row++) {
         const struct row *key = &joined->rows[row];

@@ -20,14 +20,6 @@ struct preparer {
     const struct pass_column *kernel_estimate;
 };
 
-static const struct pass_column *find_column(const struct pass *pass, uint32_t event)
-{
-    for (size_t i = 0; event != NO_INDEX && i < pass->column_count; i++)
-        if (pass->columns[i].event == event)
-            return &pass->columns[i];
-    return NULL;
-}
-
 static bool has_count(const struct pass_column *column, size_t row)
 {
     return column && is_present(column->states[row]);
@@ -147,7 +139,7 @@ static size_t count_groups(const struct joined *joined, const struct model *mode
     size_t count = 0;
     while (count < joined->pass_count && joined->passes[count].kind == PASS_COUNTING &&
            joined->passes[count].recordings[0]->is_of_one_run &&
-           find_column(&joined->passes[count], model->cycles_event))
+           pass_find_column(&joined->passes[count], model->cycles_event))
         count++;
     return count;
 }
@@ -159,7 +151,7 @@ static void find_work(const struct preparer *preparer, const struct model *model
     for (size_t i = 0, found = 0; found < 2 && i < model->work_events.event_count; i++) {
         found = 0;
         for (size_t g = 0; g < joined->rotation.group_count; g++) {
-            preparer->work[g] = find_column(&joined->passes[g], model->work_events.events[i]);
+            preparer->work[g] = pass_find_column(&joined->passes[g], model->work_events.events[i]);
             found += preparer->work[g] != NULL;
         }
     }
@@ -178,19 +170,19 @@ void rotation_prepare(struct joined *joined, const struct model *model)
                           .weights = arena_allocate(arena, joined->row_count, sizeof(float)),
                           .errors = arena_allocate(arena, joined->row_count, sizeof(float)),
                           .is_short = arena_allocate(arena, joined->row_count, sizeof(bool))};
-    struct preparer preparer = {.joined = joined,
-                                .cycles =
-                                    arena_allocate(arena, count, sizeof(struct pass_column *)),
-                                .work = arena_allocate(arena, count, sizeof(struct pass_column *)),
-                                .cpu_time = find_column(first, model_find_event(model, "cpu_ns"))};
+    struct preparer preparer = {
+        .joined = joined,
+        .cycles = arena_allocate(arena, count, sizeof(struct pass_column *)),
+        .work = arena_allocate(arena, count, sizeof(struct pass_column *)),
+        .cpu_time = pass_find_column(first, model_find_event(model, "cpu_ns"))};
     if (first->recordings[0]->source.kernel != KERNEL_COUNTED) {
-        preparer.kernel_time = find_column(first, model_find_event(model, "kernel_ns"));
+        preparer.kernel_time = pass_find_column(first, model_find_event(model, "kernel_ns"));
         preparer.kernel_estimate =
-            find_column(first, model_find_event(model, "kernel_estimate_ns"));
+            pass_find_column(first, model_find_event(model, "kernel_estimate_ns"));
     }
     for (size_t g = 0; g < count; g++) {
         joined->passes[g].cycle_shares = arena_allocate(arena, joined->row_count, sizeof(float));
-        preparer.cycles[g] = find_column(&joined->passes[g], model->cycles_event);
+        preparer.cycles[g] = pass_find_column(&joined->passes[g], model->cycles_event);
     }
     find_work(&preparer, model);
     for (size_t row = 0; row < joined->row_count; row++)

@@ -46,6 +46,14 @@ char *row_description(const struct joined *joined, const struct model *model, si
     return format_text("process %" PRIu32 ", %s %" PRIu32, key->process, kind, number);
 }
 
+const struct pass_column *pass_find_column(const struct pass *pass, uint32_t event)
+{
+    for (size_t i = 0; event != NO_INDEX && i < pass->column_count; i++)
+        if (pass->columns[i].event == event)
+            return &pass->columns[i];
+    return NULL;
+}
+
 void pass_column_free(struct pass_column *column)
 {
     if (column->is_borrowed)

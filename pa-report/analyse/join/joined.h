@@ -134,6 +134,8 @@ bool passes_arrange(struct joined *joined, struct run *run, const struct model *
 bool join_rows(struct joined *joined, struct run *run, const struct model *model,
                struct error *error);
 
+/* NULL if the pass lacks the event, or that is NO_INDEX. */
+const struct pass_column *pass_find_column(const struct pass *pass, uint32_t event);
 void pass_column_free(struct pass_column *column);
 void joined_free(struct joined *joined);
 

@@ -22,14 +22,6 @@ struct yardsticks {
     const struct pass_column *elapsed;
 };
 
-static const struct pass_column *column_of(const struct pass *pass, uint32_t event)
-{
-    for (size_t i = 0; event != NO_INDEX && i < pass->column_count; i++)
-        if (pass->columns[i].event == event)
-            return &pass->columns[i];
-    return NULL;
-}
-
 static double count_at(const struct pass_column *column, size_t row)
 {
     return column && is_present(column->states[row]) && column->counts[row]
@@ -95,9 +87,10 @@ void impossible_counts_mark(struct analysis *analysis)
         const enum counting_tool tool = pass->recordings[0]->source.tool;
         if (tool == TOOL_PA_COLLECT || tool == TOOL_OTHER)
             continue;
-        const struct yardsticks known = {joined, column_of(pass, model->cycles_event),
-                                         column_of(pass, model_find_event(model, CPU_TIME_EVENT)),
-                                         column_of(pass, model_find_event(model, ELAPSED_EVENT))};
+        const struct yardsticks known = {
+            joined, pass_find_column(pass, model->cycles_event),
+            pass_find_column(pass, model_find_event(model, CPU_TIME_EVENT)),
+            pass_find_column(pass, model_find_event(model, ELAPSED_EVENT))};
         for (size_t i = 0; i < pass->column_count; i++) {
             struct pass_column *column = &pass->columns[i];
             const size_t end = is_core_count(model, column) ? joined->row_count : 0;
