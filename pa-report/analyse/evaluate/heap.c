@@ -1,21 +1,25 @@
 #include "pa-report/analyse/evaluate/heap.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+static bool is_limited(int resource)
+{
+    struct rlimit limit;
+    return getrlimit((unsigned)resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
+bool heap_is_capped(void)
+{
+    return is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+}
+
 #ifdef __GLIBC__
 #include <malloc.h>
 
 enum { HUGE_PAGE = 2 << 20, HUGE_BYTES = 128 << 20, USUAL_MMAP_MAX = 65536 };
-
-static bool is_unlimited(int resource)
-{
-    struct rlimit limit;
-    return getrlimit((unsigned)resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
-}
 
 /* Page faults would take a sixth of a large job's time. What is not used costs only addresses. */
 static void start_with_huge_pages(void)
@@ -40,7 +44,7 @@ void heap_return_large_blocks(void)
     mallopt(M_ARENA_MAX, 1);
     /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
     mallopt(M_MXFAST, 0);
-    if (is_unlimited(RLIMIT_AS) && is_unlimited(RLIMIT_DATA))
+    if (!heap_is_capped())
         start_with_huge_pages();
 #endif
 }

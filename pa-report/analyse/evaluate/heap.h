@@ -3,6 +3,11 @@
 #ifndef REPORT_ANALYSE_EVALUATE_HEAP_H
 #define REPORT_ANALYSE_EVALUATE_HEAP_H
 
+#include <stdbool.h>
+
+/* As by ulimit -v or -d. */
+bool heap_is_capped(void);
+
 /* Columns grow as they are read and are freed as they are joined, so each gets pages of its own. */
 void heap_return_large_blocks(void);
 /* Evaluation frees and takes blocks of one size, and fresh pages would cost more than the sums. */

@@ -9,6 +9,7 @@
 
 #include "core/util/memory.h"
 #include "core/util/text.h"
+#include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/write/xlsx/zip_check.h"
 
 enum { PACKING_THREADS = 2, DEFLATE_MEMORY_LEVEL = 8 };
@@ -33,7 +34,7 @@ struct part {
 };
 
 struct package {
-    GThreadPool *pool; /* NULL if the system grants no threads */
+    GThreadPool *pool; /* NULL if the caller does the work */
     struct rows **sheets;
     size_t sheet_count;
     struct part *parts;
@@ -90,6 +91,9 @@ static void pack_rows(void *task, void *unused)
 struct package *package_new(void)
 {
     struct package *package = allocate(1, sizeof *package);
+    /* One sheet at a time needs least memory, and only one thread can then run out of it. */
+    if (heap_is_capped())
+        return package;
     g_autoptr(GError) error = NULL;
     package->pool = g_thread_pool_new(pack_rows, NULL, PACKING_THREADS, TRUE, &error);
     if (error && package->pool)
