@@ -94,8 +94,10 @@ void evaluation_free(struct evaluation *evaluation)
         forget(&evaluation->metrics[i]);
     for (size_t i = 0; i < evaluation->model->tree_count; i++)
         vector_drop(evaluation->tree_wholes[i]);
-    for (size_t i = 0; i < COUNT_OF(evaluation->absent); i++)
-        vector_drop(evaluation->absent[i]);
+    for (size_t i = 0; i < COUNT_OF(evaluation->absent); i++) {
+        vector_drop(evaluation->absent[i].vector);
+        vector_drop(evaluation->absent[i].rows);
+    }
     vector_cache_free(&evaluation->steps);
     free(evaluation->tree_wholes);
     free(evaluation->metrics);
@@ -170,10 +172,14 @@ static void keep(struct evaluation *evaluation, uint32_t metric, struct vector *
         kept->vector = vector_keep(vector);
         kept->rows = vector_of_rows(vector_take_values(vector, row_count), row_count);
     } else {
-        if (!evaluation->absent[state])
-            evaluation->absent[state] = vector_of_rows(values_new(row_count, 0, state), row_count);
-        kept->vector = vector;
-        kept->rows = vector_keep(evaluation->absent[state]);
+        struct absent_metric *absent = &evaluation->absent[state];
+        if (!absent->vector)
+            *absent =
+                (struct absent_metric){vector_uniform(0, state),
+                                       vector_of_rows(values_new(row_count, 0, state), row_count)};
+        kept->vector = vector_keep(vector->deviations ? vector : absent->vector);
+        kept->rows = vector_keep(absent->rows);
+        vector_drop(vector);
     }
     if (!kept->has_summary)
         kept->summary =

@@ -13,9 +13,13 @@ struct evaluation {
     const struct pass_column **columns; /* [seen pass * event_count + event], or NULL */
     bool *counted;
     struct kept_metric *metrics;
-    struct vector **tree_wholes;                   /* what each tree's shares are of */
-    struct vector *absent[ABSENT_NOT_IN_PASS + 1]; /* for the metrics that no row has */
-    struct tree_worker *worker;                    /* or NULL */
+    struct vector **tree_wholes; /* what each tree's shares are of */
+    /* Shared by the metrics that no row has, as most are in each of many small runs. */
+    struct absent_metric {
+        struct vector *vector;
+        struct vector *rows;
+    } absent[ABSENT_NOT_IN_PASS + 1];
+    struct tree_worker *worker; /* or NULL */
     uint64_t clock;
     struct vector_cache steps; /* events, and metrics that are written out */
 };
