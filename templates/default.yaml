@@ -102,32 +102,63 @@ colours:
   barrier_wait_time: "#16406F"
   lock_wait_time: "#EE8A1E"
 
-# For tiles and the sheet Report.
+# What stands for a band where there is no colour. Other series get a letter from their titles.
+letters: {
+  cycle.commit: C, cycle.commit.5: "5", cycle.commit.4: "4", cycle.commit.3: "3", cycle.commit.2: "2", cycle.commit.1: "1", cycle.commit.other: c,
+  cycle.load: L, cycle.load.other: l, cycle.load.prefetch_port: P,
+  # A level is not drawn together with its parts, so it shares its letter with the FP part. T is for two, and H for three.
+  cycle.load.l1: D, cycle.load.l1.fp: D, cycle.load.l1.int: d,
+  cycle.load.l2: T, cycle.load.l2.fp: T, cycle.load.l2.int: t,
+  cycle.load.l3: H, cycle.load.l3.fp: H, cycle.load.l3.int: h,
+  cycle.load.cache: A, cycle.load.cache.fp: A, cycle.load.cache.int: a,
+  cycle.load.mem: M, cycle.load.mem.fp: M, cycle.load.mem.int: m,
+  cycle.store: S, cycle.exec: O, cycle.exec.fp: F, cycle.exec.int: I, cycle.branch: B, cycle.fetch: E, cycle.sync: "Y",
+  cycle.kernel: K, cycle.kernel_or_off_cpu: k, cycle.other: "?", cycle.measuring: $, cycle.idle: "-",
+  cycle.off_cpu: Z, cycle.off_cpu.other: Z, cycle.off_cpu.queue: Q, cycle.off_cpu.throttled: R, cycle.off_cpu.steal: X}
+
+# What each percentage is of. A later line overrides an earlier one.
 percent_of:
-  fp_peak_ratio: the peak
+  share.cycle.*: time
+  share.mix.*: instructions
+  share.cpi_stack.*: cycles
+  topdown.*: slots
+  pipeline.*: cycles
+  stall.*: cycles
+  sample_error: user time
+  scaling_coverage: CPU time
+  scaling_error: a count
+  utilisation: time
+  marker_share: time
+  e_core_share: cycles
+  fp_peak_ratio*: the peak
+  fma_share: FP operations
   simd_rate: instructions
-  simd_fp_rate: FP instructions
+  simd_fp_rate*: FP instructions
   simd_int_rate: integer instructions
   simd_load_store_rate: accesses
-  l1_busy: cycles
-  l2_busy: cycles
+  "*_active_lanes": lanes
+  sve_full_rate: SVE operations
+  gather_paired: pairs
+  "l?_busy": cycles
   mem_busy: the peak
+  "*_miss_rate": accesses
+  "*_miss_ratio": its accesses
+  "l*_miss_demand": misses
+  "l*_miss_*pf": misses
   l1i_miss_rate: instructions
-  l1d_miss_rate: accesses
-  l1d_miss_demand: L1D misses
-  l1d_miss_hwpf: L1D misses
-  l1d_miss_swpf: L1D misses
-  l2_miss_rate: accesses
-  l2_miss_demand: L2 misses
-  l2_miss_pf: L2 misses
-  l2_miss_hwpf: L2 misses
-  l2_miss_swpf: L2 misses
-  llc_miss_rate: accesses
-  l1_dtlb_miss_rate: accesses
-  l2_dtlb_miss_rate: accesses
+  branch_miss_rate: branches
+  once_a_line_rate: accesses
+  l1d_hit_rate: accesses
+  l1d_thrashing: misses
+  store_load_interlock: busy cycles
+  hpm.*_per_cycle: cycles
+  hpm.l1.queues_empty: cycles
+  hpm.*.load_miss_rate: its loads
+  "*_efficiency": the ideal
+  "*load_balance": the busiest
+  "*instruction_balance": the most
+  fp_balance: the most
   load_balance: the busiest thread
-  instruction_balance: the most
-  process_load_balance: the busiest
 
 # A figure up to this makes no tile, unless it breaches a threshold.
 negligible: {mflops: 10, mflops_dp: 10, mflops_sp: 10, fp_peak_ratio: 0.1, simd_rate: 0.5, mem_throughput: 0.05, page_faults: 1000}
@@ -148,8 +179,8 @@ charts:
   cpi_for_bands: {title: Cycles for each instruction, tree: cpi_stack, axis: The parts that were counted, bars: threads, unless: cycle.commit}
   thread_waits: {title: Time in waits, metrics: [mpi_wait_time, barrier_wait_time, lock_wait_time], bars: threads}
   thread_mix: {title: Instruction mix, tree: mix, shares: true, bars: threads}
-  thread_balance: {title: Balance across threads, metrics: [load_balance, instruction_balance], bars: threads}
-  process_balance: {title: Balance across processes, metrics: [process_load_balance, process_instruction_balance], bars: processes}
+  thread_balance: {title: Balance across threads, metrics: [load_balance, instruction_balance], axis: Share of the busiest, bars: threads}
+  process_balance: {title: Balance across processes, metrics: [process_load_balance, process_instruction_balance], axis: Share of the busiest, bars: processes}
 
 # The workbook's second sheet. It looks its figures up in the sheets below.
 report:

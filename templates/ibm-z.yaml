@@ -20,6 +20,24 @@ colours:
   l4rp: "#6A44A3"
   memp: "#3A3F47"
 
+letters: {l2p: "2", l3p: "3", l4lp: L, l4rp: R, memp: M}
+
+percent_of:
+  prbstate: instructions
+  l1mp: instructions
+  l2p: L1 misses
+  l3p: L1 misses
+  l4lp*: L1 misses
+  l4rp: L1 misses
+  memp: L1 misses
+  lparcpu: a CPU
+  cpu_share: a CPU
+  counted_share: time
+  parked: time
+  tlb_percent: cycles
+  pte_percent: TLB misses
+  crypto_*: cycles
+
 charts:
   cpi: {title: "CPI: the instructions' part and the memory's", axis: CPI, metrics: [complex_cpi, finite_cpi], stacked: true, bars: processes}
   sourcing: {title: Where L1 misses were sourced, axis: L1 misses, metrics: &sources [l2p, l3p, l4lp, l4rp, memp], stacked: true, bars: processes}

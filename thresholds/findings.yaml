@@ -1,6 +1,7 @@
 format: cyclebook-thresholds 1
 # The findings: see docs/customising.md. Their ids are kept from release to release.
 # A rule whose inputs are missing is silent. Times are in seconds of the region's elapsed time.
+# Evidence that is a comparison is shown only where it holds, since otherwise it does not bear the finding out.
 #
 # every_finding holds what all rules share:
 #   when        what every rule must meet, but those of the kind `measurement`
@@ -73,7 +74,10 @@ terms:
   core_bandwidth_used: {formula: 100 * core_throughput / measured_mem_gbs, title: Use of a core's measured bandwidth, unit: "%"}
   known_bandwidth_used: either(max(mem_busy, core_bandwidth_used), mem_busy, core_bandwidth_used)
   # Unless it was measured: a core keeps about 16 lines under way for 85 ns each, and completes little while it does.
-  assumed_bandwidth_used: require(lacks(measured_mem_gbs) and either(ipc < 1.5, 1), estimate(100 * core_throughput / (16 * line_bytes / 85)))
+  assumed_bandwidth_used:
+    formula: require(lacks(measured_mem_gbs) and either(ipc < 1.5, 1), estimate(100 * core_throughput / (16 * line_bytes / 85)))
+    title: Use of a typical core's bandwidth
+    unit: "%"
   bandwidth_used: either(max(known_bandwidth_used, assumed_bandwidth_used), known_bandwidth_used, assumed_bandwidth_used)
   # Without the memory's peak, many cores may fill it while each is far from its own limit.
   has_spare_bandwidth: memory_is_full == 0 and (has(mem_busy) or either(bandwidth_used < if(threads * at_once == 1, 30, 15), 0))
@@ -93,6 +97,7 @@ terms:
   # A gather or scatter takes about 8 accesses to L1D where a contiguous load takes one.
   gathers: either(mix.load.gather + mix.store.scatter, mix.load.gather) + either(mix.load.stride, 0) + either(mix.store.stride, 0) + either(mix.load.structure, 0)
   gather_part: min(1, 8 * gathers / (load_stores + 7 * gathers))
+  gather_share: {formula: estimate(100 * gather_part), title: Gathers' and scatters' share of L1D accesses, unit: "%"}
   gather_time: gather_part * percent * l1_busy
   spills: mix.load.fill + mix.store.spill
 
@@ -195,14 +200,14 @@ findings:
 
   unbound_threads:
     kind: measurement
-    title: Unbound threads migrate between CPUs
+    title: Unbound threads can migrate between CPUs
     when: >
       threads > 1 and either(cpus_of_a_thread > 1, 1)
       and (either(moves_per_second >= 10 and migrations_count >= 5 * threads, 0) or either(groups > processes and cpus_of_a_thread > 1 and cpus_of_a_thread >= team, 0))
     # Refilling a core's own caches takes about 0.1 ms, and memory on another node is about a third slower.
     stake: estimate(either(1e-4 * migrations_count / threads, 0) + if(groups > processes, either(memory_wait, 0) / 3, 0))
     least: if(groups > processes, 0, 0.005 * time)
-    evidence: [moves_per_second, cpus_of_a_thread, context_switches]
+    evidence: [moves_per_second >= 1, cpus_of_a_thread, context_switches]
     cause: A thread that moves leaves its caches and its nearest memory behind, so times vary from run to run.
     try: Bind the threads, with pa-collect --bind{uses_openmp?  or with OMP_PROC_BIND=close OMP_PLACES=cores}.
 
@@ -228,7 +233,7 @@ findings:
     guess: either(known_bandwidth_used < 70, 1)
     stake: either(miss_wait + either(store_wait, 0), estimate(own_code * min(1, bandwidth_used / 100)))
     bound: above_arithmetic
-    evidence: [mem_busy, core_bandwidth_used, mem_throughput, share.cycle.load, share.cycle.store, topdown.backend.memory]
+    evidence: [mem_busy >= 70, core_bandwidth_used >= 70, assumed_bandwidth_used >= 70, mem_throughput, share.cycle.load, share.cycle.store, topdown.backend.memory]
     line: &accesses [cycle.load, cycle.store]
     covers: [cache_bandwidth, cache_latency, l1_latency, load_waits, tlb_misses,
              cache_misses, back_end_stalls, low_ipc, scalar_code, idle_lanes]
@@ -243,7 +248,7 @@ findings:
     stake: memory_wait
     bound: above_arithmetic
     guess: lacks(known_bandwidth_used) or lacks(cycle.load.mem)
-    evidence: [share.cycle.load.mem, share.cycle.load, topdown.backend.memory, mem_busy, core_bandwidth_used, l2_miss_demand, llc_miss_rate]
+    evidence: [share.cycle.load.mem, share.cycle.load, topdown.backend.memory, mem_busy, core_bandwidth_used, l2_miss_demand >= 15, llc_miss_rate]
     line: &loads [cycle.load]
     covers: [load_waits]
     by_place: true
@@ -279,17 +284,18 @@ findings:
     try: Prefetch the next block in software (a compiler option, or __builtin_prefetch), lengthen the inner loop, or split a loop over many arrays.
 
   gather_scatter:
-    title: Strided or indirect access keeps L1D busy
+    title: Strided or indirect access needs gathers or scatters
     when: gather_part >= 0.5
     # The L1D cache's pipelines can be the limit while the oldest instruction waits for something else.
     # Where the load waits are not split by level, any of them may be L1D's.
     stake: either(max(l1_wait, gather_time), max(load_wait, gather_time), gather_time, l1_wait, load_wait)
     bound: above_arithmetic
-    evidence: [share.cycle.load.l1, l1_busy, share.mix.load.gather, share.mix.store.scatter, share.mix.load.stride, share.mix.load.structure, share.cycle.load]
+    evidence: [gather_share, share.mix.load.gather, share.cycle.load.l1, l1_busy >= 50, share.mix.store.scatter, share.mix.load.stride, share.mix.load.structure,
+               share.cycle.load >= 10]
     line: *accesses
     covers: [l1_latency, l1_bandwidth, tlb_misses, load_waits]
     by_place: true
-    cause: Gathers and scatters keep the L1D cache busy and make loads wait for it, since each takes several accesses where a contiguous load takes one.
+    cause: A gather or scatter takes several accesses to the L1D cache where a contiguous load takes one, so they are most of that cache's work.
     try: "Make the inner loop contiguous: turn an array of structures into a structure of arrays, interchange or fully unroll a strided loop, or declare Fortran pointers CONTIGUOUS."
 
   strided_access:
@@ -299,7 +305,7 @@ findings:
     stake: either(miss_wait + either(store_wait, 0), miss_time)
     bound: above_arithmetic
     guess: lacks(simd_load_store_rate) or lacks(miss_wait)
-    evidence: [share.cycle.load, share.cycle.store, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, l2_miss_rate, l2_dtlb_miss_rate]
+    evidence: [share.cycle.load, share.cycle.store, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, l2_miss_rate, l2_dtlb_miss_rate >= 0.1]
     line: *accesses
     covers: [memory_bandwidth, memory_latency, memory_waits, cache_latency, cache_bandwidth, tlb_misses, load_waits, store_waits, cache_misses, back_end_stalls, low_ipc]
     by_place: true
@@ -337,7 +343,7 @@ findings:
     stake: cache_wait
     bound: above_arithmetic
     guess: lacks(cycle.load.l2)
-    evidence: [share.cycle.load.l2, share.cycle.load.l3, share.cycle.load, l1d_miss_rate, l1d_miss_demand, llc_miss_rate]
+    evidence: [share.cycle.load.l2, share.cycle.load.l3, share.cycle.load, l1d_miss_rate, l1d_miss_demand >= 15, llc_miss_rate]
     line: *loads
     covers: [load_waits]
     by_place: true
@@ -361,7 +367,7 @@ findings:
     stake: l1_wait
     bound: above_roofline
     guess: true
-    evidence: [share.cycle.load.l1, share.cycle.load, l1d_miss_rate, store_load_interlock, l1_busy]
+    evidence: [share.cycle.load.l1, share.cycle.load, l1d_miss_rate < 5, store_load_interlock >= 5, l1_busy]
     line: *loads
     covers: [load_waits]
     by_place: true
@@ -372,7 +378,7 @@ findings:
     title: TLB misses
     stake: estimate(min(cycle_cost * tlb_cycles, either(load_wait + either(store_wait, 0), own_code)))
     bound: above_arithmetic
-    evidence: [l2_dtlb_miss_rate, l1_dtlb_miss_rate, share.cycle.load, topdown.backend.memory]
+    evidence: [l2_dtlb_miss_rate >= 0.01, l1_dtlb_miss_rate >= 0.05, share.cycle.load, topdown.backend.memory]
     line: *accesses
     covers: [load_waits, l1_latency, low_ipc, back_end_stalls]
     cause: The loop touches more pages than the CPU keeps addresses for, by long strides or by scattered accesses.
@@ -386,7 +392,7 @@ findings:
     stake: load_wait
     bound: above_arithmetic
     guess: true
-    evidence: [share.cycle.load, topdown.backend.memory, l1d_miss_rate, llc_miss_rate, mem_throughput]
+    evidence: [share.cycle.load, topdown.backend.memory, l1d_miss_rate >= 0.5, llc_miss_rate, mem_throughput]
     line: *loads
     by_place: true
     cause: Loads miss the caches, from strided or indirect access or from sheer volume. What was counted does not tell memory latency from bandwidth.
@@ -396,7 +402,7 @@ findings:
     title: Waiting for stores
     stake: store_wait
     bound: above_arithmetic
-    evidence: [share.cycle.store, mem_throughput, l1d_miss_rate]
+    evidence: [share.cycle.store, mem_throughput, l1d_miss_rate >= 0.5]
     line: [cycle.store]
     covers: [memory_bandwidth]
     by_place: true
@@ -411,7 +417,7 @@ findings:
     stake: estimate(core_time * scalar_part * (1 - 1 / lanes))
     bound: above_roofline
     guess: lacks(vector_fp) or lacks(miss_wait)
-    evidence: [simd_fp_rate, simd_rate, simd_load_store_rate, fp_peak_ratio, simd_fp_rate_dp, simd_fp_rate_sp, ipc, scalar_fp_code]
+    evidence: [simd_fp_rate, simd_rate < 25, simd_load_store_rate < 50, fp_peak_ratio, simd_fp_rate_dp <= 75, simd_fp_rate_sp <= 75, ipc, scalar_fp_code]
     line: [scalar_fp_code]
     by_place: true
     cause: The compiler did not vectorise the loop, because of a dependency between iterations, pointers that may overlap, a call, or a nest with work between its loops.
@@ -434,7 +440,7 @@ findings:
     stake: min(operation_wait, own_code - percent * either(max(pipeline.fp_a, pipeline.fp_b), 0))
     bound: above_roofline
     guess: lacks(cycle.exec)
-    evidence: [share.cycle.exec.fp, share.cycle.exec.int, share.cycle.exec, topdown.backend.core, ipc, pipeline.fp_a]
+    evidence: [share.cycle.exec.fp, share.cycle.exec.int, share.cycle.exec, topdown.backend.core, ipc < 2, pipeline.fp_a < 50]
     line: [cycle.exec.int, cycle.exec.fp]
     by_place: true
     cause: Each operation waits for the result of the one before, and the core finds no independent work to do meanwhile.
@@ -468,7 +474,7 @@ findings:
     title: Mispredicted branches
     stake: branch_wait
     bound: above_roofline
-    evidence: [share.cycle.branch, topdown.bad_speculation, branch_miss_rate, share.cycle.fetch]
+    evidence: [share.cycle.branch, topdown.bad_speculation, branch_miss_rate >= 1, share.cycle.fetch]
     line: [cycle.branch]
     guess: lacks(cycle.branch) and lacks(topdown.bad_speculation) and lacks(CPU_CYCLES)
     covers: [low_ipc]
@@ -484,7 +490,7 @@ findings:
     # Slots stay empty after every taken branch, so a tenth of them is normal.
     least: if(either(cycle.fetch >= 0.1 * mean_work, 0), 0.1, 0.2) * max(longest_work, 0.2 * elapsed)
     guess: either(l1i_miss_rate < 0.25, 1)
-    evidence: [share.cycle.fetch, topdown.frontend, stall.frontend, l1i_miss_rate]
+    evidence: [share.cycle.fetch, topdown.frontend, stall.frontend, l1i_miss_rate >= 0.25]
     covers: [low_ipc]
     cause: The hot code is too large for the instruction cache, or jumps about too much to be fetched in time.
     try: Unroll and inline less, split a very long loop, or build with profile-guided optimisation.
@@ -553,7 +559,7 @@ findings:
     stake: estimate(own_code * (1 - ipc / 2))
     bound: above_arithmetic
     guess: true
-    evidence: [mem_throughput, mem_busy, ipc]
+    evidence: [mem_throughput, mem_busy >= 40, core_bandwidth_used >= 40, assumed_bandwidth_used >= 40, ipc]
     covers: [cache_misses, back_end_stalls, low_ipc]
     cause: The core completes little while it draws much from memory, so it probably waits for that.
     try: "Move fewer bytes: fuse loops over the same arrays, work in blocks that fit the cache, or use smaller types."
@@ -565,7 +571,7 @@ findings:
     stake: miss_time
     bound: above_arithmetic
     guess: true
-    evidence: [llc_miss_rate, llc_miss_ratio, cache_miss_ratio, llc_misses, l1d_miss_rate, ipc]
+    evidence: [llc_miss_rate, llc_miss_ratio >= 10, cache_miss_ratio >= 10, llc_misses, l1d_miss_rate, ipc]
     covers: [back_end_stalls, low_ipc]
     cause: Many loads miss the caches. The stake takes each miss at its full latency, though misses may overlap.
     try: Walk along memory in the inner loop, and reuse data while it is cached. Count stall events to be sure.
@@ -578,7 +584,7 @@ findings:
     stake: require(back_end_wait >= 0.4 * own_code, back_end_wait - either(load_wait, 0) - either(operation_wait, 0))
     bound: above_arithmetic
     guess: true
-    evidence: [topdown.backend, stall.backend, ipc, l1d_miss_rate]
+    evidence: [topdown.backend, stall.backend, ipc < 2, l1d_miss_rate]
     covers: [low_ipc]
     cause: Instructions wait for loads or for each other's results. What was counted does not say which.
     try: Count the next level of stall events, or run the program under pa-collect.
@@ -642,14 +648,14 @@ findings:
     # A thread that spins adds instructions and cycles, but no FP operations.
     stake: estimate(longest_work * (1 - either(fp_balance / 100, min(instruction_balance / 100, mean_work / longest_work))))
     guess: true
-    evidence: [fp_balance, instruction_balance, cpus_used]
+    evidence: [fp_balance, instruction_balance < 95, cpus_used]
     cause: Some threads do more FP operations, run for longer, or run more instructions. Only the first tells work from spinning.
     try: Run the program under pa-collect, which times the waits. Then share the work evenly, or make serial code parallel.
 
   rank_imbalance:
     title: Load imbalance between processes
     stake: uneven_ranks
-    evidence: [process_load_balance, process_instruction_balance, share.cycle.sync, parallel_efficiency]
+    evidence: [process_load_balance, process_instruction_balance < 95, share.cycle.sync, parallel_efficiency]
     line: *working
     blames: busiest_thread
     saves: 0.8 * uneven_ranks
@@ -701,7 +707,7 @@ findings:
     when: queued + taken_away < 0.1 * time and either(team * processes > 1 or time - cpu_time < queued + taken_away + common_wait / 2, 1)
     stake: common_wait
     guess: either(barrier_wait_time / threads < common_wait / 2, 1)
-    evidence: [share.cycle.sync, barrier_wait_time, barrier_wait_calls, communication_efficiency]
+    evidence: [share.cycle.sync, barrier_wait_time > 0, barrier_wait_calls > 0, communication_efficiency]
     blames: waits
     cause: Every thread waits, the busiest too. The parallel pieces are very short, another thread is last each time, or a free lock is taken very often.
     try: Make the parallel loops fewer and larger, drop barriers that are not needed{uses_openmp?  (nowait)}, and lock once for many updates.

@@ -7,6 +7,7 @@
 #include "core/model/model.h"
 #include "core/util/decimal.h"
 #include "core/util/text.h"
+#include "pa-report/document/letters.h"
 #include "pa-report/document/palette.h"
 
 const struct room FULL_ROOM = {.rows = 60,
@@ -135,6 +136,12 @@ void sheet_add_flame(struct sheet *sheet, const struct flame *flame)
 
 void sheet_add_chart(struct sheet *sheet, struct chart *chart)
 {
+    struct letters taken = {0};
+    for (size_t s = 0; s < chart->series_count; s++)
+        letters_take(&taken, chart->series[s].letter);
+    for (size_t s = 0; s < chart->series_count; s++)
+        if (!chart->series[s].letter)
+            chart->series[s].letter = letters_choose(&taken, chart->series[s].name);
     *APPEND(sheet->blocks, sheet->block_count) =
         (struct block){.kind = BLOCK_CHART, .chart = chart};
 }
@@ -362,6 +369,11 @@ char *finding_row_text(const struct table *table, size_t row)
                      cell_mark(cell));
     }
     return text_take(&text);
+}
+
+bool column_is_percentage(const struct column *column)
+{
+    return column->unit[0] == '%';
 }
 
 bool column_is_numeric(const struct table *table, size_t column)

@@ -63,20 +63,16 @@ enum column_role {
     COLUMN_SHARE, /* a node, in percent of its tree's total */
 };
 
-/* A tree's node has one symbol in every chart, from 1, by which a writer picks a letter or a
- * character. The top nodes have the lowest. These two are for parts that are no node. */
-enum { SYMBOL_OF_OTHERS = 23, SYMBOL_OF_REST = 24 };
-
 struct column {
     const char *title;
-    const char *unit;    /* "" if none */
+    const char *unit;    /* "" if none; a percentage's is such as "% of time" */
     const char *section; /* a heading over neighbouring columns, or "" */
     const char *meaning; /* a sentence or two, or NULL */
     const char *node;    /* the name of a tree's node, on its column and its share's; else NULL */
     enum column_role role;
     uint8_t depth; /* of the node, from 0 */
     uint32_t colour;
-    uint8_t symbol; /* or 0 */
+    char letter;    /* of a node; see `struct series` */
     bool strong;    /* a top node of a tree */
     bool is_code;   /* in a font of fixed width, and never wrapped */
     bool is_terse;  /* a few short words, which may wrap in as little room as a number */
@@ -97,8 +93,9 @@ struct place {
     const char *name;            /* such as "process 2, thread 5" */
     const struct sheet *details; /* blocks about it alone, such as its hottest lines; or NULL */
     /* These only where the budget has place details. */
-    struct cell busy;      /* the busy time of its busiest thread, which ranks it; or empty */
-    bool is_slowest;       /* by that, among all of its parent's */
+    double early;          /* by how much it ends before its like; the least is the slowest */
+    struct cell busy;      /* of its busiest thread, which settles a tie in that; or empty */
+    bool is_slowest;       /* among all of its parent's */
     uint32_t member_count; /* its selected processes or threads, shown or not */
 };
 
@@ -120,7 +117,7 @@ struct series {
     double *values;      /* for each bar; NAN where there is none */
     const char *meaning; /* or NULL */
     uint32_t metric;     /* if it is that one alone */
-    uint8_t symbol;      /* or 0 */
+    char letter; /* tells it from the others without colour; a tree's node has one everywhere */
 };
 
 /* A point with a NAN, or with no place on a logarithmic axis, is a gap in its line. */
@@ -175,6 +172,7 @@ struct chart {
     const char *unit;
     bool stacked;
     bool first_bar_is_mean;
+    bool is_minor;   /* on paper it is drawn low, and gives way before any finding does */
     double axis_end; /* 0 to fit the values */
     const char **bars;
     size_t bar_count;
@@ -227,7 +225,8 @@ struct sheet {
     const char *name;
     const char *title;
     const char *subtitle;
-    struct table *grid;          /* NULL for a page */
+    const char *answer; /* a block's text, to repeat above a grid that hides the blocks; or NULL */
+    struct table *grid; /* NULL for a page */
     const struct lookup *lookup; /* in place of both, if the budget has lookups */
     struct block *blocks;
     size_t block_count;
@@ -274,6 +273,7 @@ void sheet_set_region(struct sheet *sheet, size_t first, const char *region);
 void sheet_add_table(struct sheet *sheet, enum block_kind kind, struct table *table);
 void sheet_add_finding(struct sheet *sheet, const char *title, struct table *table);
 void sheet_add_flame(struct sheet *sheet, const struct flame *flame);
+/* Series that have no letter get one. */
 void sheet_add_chart(struct sheet *sheet, struct chart *chart);
 
 /* Which of `count` items is the Nth of `kept` that are evenly spaced from the first to the last. */
@@ -315,6 +315,7 @@ uint8_t decimals_for(double magnitude);
 /* The items of a finding's row, with their marks, as one text. The caller frees it. */
 char *finding_row_text(const struct table *table, size_t row);
 
+bool column_is_percentage(const struct column *column);
 /* Whether a column is of numbers, and so aligned to the right. */
 bool column_is_numeric(const struct table *table, size_t column);
 /* "Title (unit, basis)", with the basis where it is shared and not `measured`. The caller frees it.

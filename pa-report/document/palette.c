@@ -1,10 +1,12 @@
 #include "pa-report/document/palette.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "pa-report/document/document.h"
+#include "pa-report/document/letters.h"
 
 enum { WHITE = 0xffffff, BLACK = 0, UNLISTED_TOP_NODE = 0x9aa5b1 };
 
@@ -76,6 +78,14 @@ static void rank_unlisted(const struct ordering *ordering, size_t stride)
     }
 }
 
+/* A built-in template serves every model, so it may name what only some have. */
+static uint32_t find_listed(const struct model *model, const struct node *entry,
+                            struct error *error)
+{
+    return entry->built_in ? model_find_metric(model, entry->key->text)
+                           : model_expect_metric(model, entry->key, error);
+}
+
 static bool read_colours(const struct ordering *ordering, const struct node *listed, size_t stride,
                          struct error *error)
 {
@@ -84,9 +94,7 @@ static bool read_colours(const struct ordering *ordering, const struct node *lis
         if (colour->text[0] != '#' || strlen(colour->text) != 7 ||
             strspn(colour->text + 1, "0123456789abcdefABCDEF") != 6)
             return NODE_FAIL(colour, error, "write a colour like \"#2F6FB5\", with the quotes");
-        const uint32_t metric = colour->built_in
-                                    ? model_find_metric(ordering->model, colour->key->text)
-                                    : model_expect_metric(ordering->model, colour->key, error);
+        const uint32_t metric = find_listed(ordering->model, colour, error);
         if (metric == NO_INDEX && !colour->built_in)
             return false;
         if (metric != NO_INDEX) {
@@ -97,24 +105,47 @@ static bool read_colours(const struct ordering *ordering, const struct node *lis
     return true;
 }
 
-static void give_symbols(struct template *template, const struct model *model, uint32_t tree)
+static bool read_letters(struct template *template, const struct model *model,
+                         const struct node *listed, struct error *error)
 {
-    unsigned symbol = 0;
+    for (size_t i = 0; i < node_count(listed); i++) {
+        const struct node *letter = listed->items[i];
+        if (!isgraph((unsigned char)letter->text[0]) || letter->text[1])
+            return NODE_FAIL(letter, error, "give one ASCII character, such as C");
+        const uint32_t metric = find_listed(model, letter, error);
+        if (metric != NO_INDEX)
+            template->letters[metric] = letter->text[0];
+        else if (!letter->built_in)
+            return false;
+    }
+    return true;
+}
+
+/* The top nodes choose first. */
+static void complete_letters(struct template *template, const struct model *model, uint32_t tree)
+{
+    struct letters taken = {0};
+    for (size_t i = 0; i < model->metric_count; i++)
+        if (model->metrics[i].tree == tree)
+            letters_take(&taken, template->letters[i]);
     for (int inner = 0; inner < 2; inner++) {
         for (size_t i = 0; i < model->metric_count; i++) {
             const uint32_t node = template->order[i];
             const struct metric *metric = &model->metrics[node];
             if (metric->tree != tree || (metric->parent != NO_INDEX) != inner)
                 continue;
-            symbol = symbol + 1 == SYMBOL_OF_OTHERS ? SYMBOL_OF_REST + 1 : symbol + 1;
-            template->symbols[node] = template->symbols[metric->share] = (uint8_t)symbol;
+            if (!template->letters[node])
+                template->letters[node] = letters_choose(&taken, metric->title);
+            template->letters[metric->share] = template->letters[node];
         }
     }
 }
 
-bool palette_read(struct template *template, const struct model *model, const struct node *listed,
+bool palette_read(struct template *template, const struct model *model, const struct node *root,
                   struct error *error)
 {
+    const struct node *colours = node_get(root, "colours");
+    const struct node *letters = node_get(root, "letters");
     const size_t count = model->metric_count;
     const size_t stride = count + 1;
     struct ordering ordering = {template, model,
@@ -122,7 +153,10 @@ bool palette_read(struct template *template, const struct model *model, const st
     template->order = arena_allocate(&template->arena, count, sizeof *template->order);
     template->colours = arena_allocate(&template->arena, count, sizeof *template->colours);
     memset(template->colours, 0xff, count * sizeof *template->colours);
-    if (!node_expect(listed, NODE_MAP, error) || !read_colours(&ordering, listed, stride, error))
+    template->letters = arena_allocate(&template->arena, count, sizeof *template->letters);
+    if (!node_expect(colours, NODE_MAP, error) ||
+        !read_colours(&ordering, colours, stride, error) ||
+        !node_expect(letters, NODE_MAP, error) || !read_letters(template, model, letters, error))
         return false;
     rank_unlisted(&ordering, stride);
     for (uint32_t i = 0; i < count; i++)
@@ -133,8 +167,7 @@ bool palette_read(struct template *template, const struct model *model, const st
         place_children(&ordering, tree, NO_INDEX);
     for (size_t i = first_node, end = ordering.placed; i < end; i++)
         template->order[ordering.placed++] = model->metrics[template->order[i]].share;
-    template->symbols = arena_allocate(&template->arena, count, sizeof *template->symbols);
     for (uint32_t tree = 0; tree < model->tree_count; tree++)
-        give_symbols(template, model, tree);
+        complete_letters(template, model, tree);
     return true;
 }

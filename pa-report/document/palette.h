@@ -1,12 +1,12 @@
-/* A template's `colours`: each metric's colour, and the order in which a tree's nodes stack. */
+/* A template's `colours` and `letters`, and the order in which a tree's nodes stack. */
 #ifndef REPORT_DOCUMENT_PALETTE_H
 #define REPORT_DOCUMENT_PALETTE_H
 
 #include "core/util/yaml_tree.h"
 #include "pa-report/document/template.h"
 
-/* Fills the template's `colours` and `order`. `listed` may be NULL. */
-bool palette_read(struct template *template, const struct model *model, const struct node *listed,
+/* Fills the template's `colours`, `letters` and `order` from its file's `root`. */
+bool palette_read(struct template *template, const struct model *model, const struct node *root,
                   struct error *error);
 
 /* `part` of the way from one colour to another. */

@@ -27,26 +27,33 @@ static char *without_contents(char *text, char opening, char closing)
     return text_take(&kept);
 }
 
-/* Compilers add these to the name of a function that they copy or outline. */
-static char *without_suffix(char *text)
+/* Compilers add these to the name of a function that they copy or outline. Returns the number of an
+ * OpenMP construct, as ".2", which tells it from the function's others; else "". The caller frees
+ * that. */
+static char *cut_suffix(char *text)
 {
-    for (const char *const *suffix =
-             WORDS(" [clone ", "._omp_fn.", ".omp_outlined", ".constprop.", ".isra.", ".part.");
+    static const char construct[] = "._omp_fn.";
+    static const char construct_once_cut[] = "….";
+    const char *mark = strstr(text, construct) ? construct : construct_once_cut;
+    const char *number = strstr(text, mark) ? strstr(text, mark) + strlen(mark) : "";
+    const int digits = (int)strspn(number, "0123456789");
+    char *kept = format_text("%s%.*s", digits ? "." : "", digits, number);
+    for (const char *const *suffix = WORDS(" [clone ", construct, construct_once_cut,
+                                           ".omp_outlined", ".constprop.", ".isra.", ".part.");
          *suffix; suffix++) {
         char *found = strstr(text, *suffix);
+        const size_t brackets = strlen("(…)");
+        if (found && (size_t)(found - text) > brackets && starts_with(found - brackets, "(…)"))
+            found -= brackets; /* one ellipsis stands for both */
         if (found)
             memcpy(found, "…", sizeof "…");
     }
-    return text;
+    return kept;
 }
 
-char *cut_name(const char *name, size_t width)
+/* Frees `text`. */
+static char *cut_qualified(char *text, size_t width)
 {
-    char *text = copy_text(name);
-    if (display_width(text) > width)
-        text = without_contents(text, '(', ')');
-    if (display_width(text) > width)
-        text = without_suffix(text);
     if (display_width(text) > width)
         text = without_contents(text, '<', '>');
     AUTO_FREE char *plain = text;
@@ -63,6 +70,21 @@ char *cut_name(const char *name, size_t width)
         return cut_words(plain, width);
     AUTO_FREE char *own = last ? format_text("…%s", last) : copy_text(plain);
     return shortened_copy(own, width);
+}
+
+char *cut_name(const char *name, size_t width)
+{
+    enum { NARROWEST_STEM = 8 };
+    char *text = copy_text(name);
+    if (display_width(text) > width)
+        text = without_contents(text, '(', ')');
+    if (display_width(text) <= width)
+        return text;
+    AUTO_FREE char *number = cut_suffix(text);
+    if (width < strlen(number) + NARROWEST_STEM)
+        *number = '\0';
+    AUTO_FREE char *stem = cut_qualified(text, width - strlen(number));
+    return format_text("%s%s", stem, number);
 }
 
 char *cut_words(const char *text, size_t width)

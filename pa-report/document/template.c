@@ -401,13 +401,13 @@ bool template_load(struct template *template, const char *name_or_path, const st
     const struct node *charts = node_get(file.root, "charts");
     const struct node *sheets = node_get(file.root, "sheets");
     if (!node_expect_keys(file.root,
-                          WORDS("format", "extends", "row_budget", "survey", "colours", "charts",
-                                "sheets", "report", "percent_of", "negligible"),
+                          WORDS("format", "extends", "row_budget", "survey", "colours", "letters",
+                                "charts", "sheets", "report", "percent_of", "negligible"),
                           error) ||
         !node_expect(charts, NODE_MAP, error) || !node_expect(sheets, NODE_MAP, error) ||
         !read_survey(template, node_get(file.root, "survey"), error) ||
         !read_row_budget(template, file.root, error) ||
-        !palette_read(template, model, node_get(file.root, "colours"), error))
+        !palette_read(template, model, file.root, error))
         return false;
     if (!node_count(sheets))
         return NODE_FAIL(file.root, error,

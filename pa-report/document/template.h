@@ -101,7 +101,7 @@ struct template
     const char *key_titles[KEY_COLUMN_COUNT];
     bool *is_shown;      /* for each metric, whether a sheet names it */
     uint32_t *colours;   /* for each metric */
-    uint8_t *symbols;    /* for each metric: see document.h */
+    char *letters;       /* for each metric, or 0; every node of a tree has one */
     const char **wholes; /* for each percentage, what it is of; or NULL */
     double *negligible;  /* for each metric, what it must pass to make a tile */
     uint32_t *order;     /* the metrics; a tree's nodes depth first, as they stack */

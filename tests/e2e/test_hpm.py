@@ -154,7 +154,7 @@ def test_poor_and_good_values_follow_the_precision(report, misses, element_bytes
         "  Summary: {kind: summary, headline: [loads_per_miss]}\n")
     text = report.done("--format", "text", "--template", "one.yaml", "--set",
                        f"element_bytes={element_bytes}", *names).stdout
-    assert f"Loads per L1D miss (ratio) {900 / misses:.1f}{mark}\n" in text
+    assert f"Loads per L1D miss {900 / misses:.1f}{mark}\n" in text
 
 
 def test_the_frozen_samples(report, repo):

@@ -1,10 +1,16 @@
 """How a report reads: the Summary's order and words, labels in view, and the printout's length."""
+import fnmatch
 import re
+from dataclasses import replace
 
 import openpyxl
+import yaml
 from pytest import approx
 
-from made_up import job, write_fapp
+import test_findings
+from compared import WORK, prose, thread, write
+from made_up import job, write_fapp, write_text
+from paged import write_profiled
 from shared_reports import poppler
 from test_hot_spots import APP, CODE, SECOND, write_pass
 from workbook import Grid, all_cells, all_text, cells_at, charts_of, libreoffice_convert
@@ -70,6 +76,95 @@ def test_a_band_keeps_its_character_whatever_others_there_are(report, tmp_path):
     fewer = marks([row.but(LD_COMP_WAIT=0) for row in job(1, 2)], "fewer")
     assert "Load wait" in usual.keys() - fewer.keys() and "Operation wait" in fewer
     assert all(usual[band] == fewer[band] for band in usual.keys() & fewer.keys())
+    assert [usual[band] for band in ("Commit", "Load wait", "Operation wait")] == list("CLO")
+
+
+def test_a_band_has_one_letter_in_the_terminal_a_picture_and_the_page(report, tmp_path):
+    head = "format: cyclebook-template 1\nextends: default\n"
+    write_text(tmp_path / "own.yaml", head + "letters: {cycle.load: W}\n")
+    text = report.done("--template", "own.yaml", "-o", "run.html", "--format", "text",
+                       write_profiled(tmp_path / "run")).stdout
+    report.done("--template", "own.yaml", "-o", "run.pdf", phased_run(tmp_path / "phased"))
+    printed = poppler("pdftotext", "-layout", tmp_path / "run.pdf", "-")
+    assert "WW Load wait" in text and "Timeline of the samples" in printed
+    assert re.search(r"\bW +Load wait", printed) and re.search(r"\bF +FP operation wait", printed)
+    page = (tmp_path / "run.html").read_text()
+    assert set(re.findall(r'"name": ?"Load wait"[^{}]*"letter": ?"(.*?)"', page)) == {"W"}
+    write_text(tmp_path / "own.yaml", head + "letters: {cycle.load: L1}\n")
+    assert "one ASCII character" in report.refusal("--template", "own.yaml", "run")
+
+
+def test_each_built_in_percentage_says_of_what(repo):
+    def read(folder, key):
+        return [item for path in (repo / folder).glob("*.yaml")
+                for item in yaml.load(path.read_text(), yaml.CBaseLoader).get(key, {}).items()]
+
+    patterns = [pattern for pattern, _ in read("templates", "percent_of")]
+    percentages = {name for name, metric in read("models", "metrics") if isinstance(metric, dict)
+                   and metric.get("unit") == "%" and metric.get("internal") != "true"
+                   and not metric.get("title", "").startswith("Share of")}
+    assert len(percentages) > 100
+    assert {name for name in percentages
+            if not any(fnmatch.fnmatch(name, pattern) for pattern in patterns)} == set()
+
+
+def test_no_heading_has_a_bare_percent_sign(report, tmp_path):
+    report.done("-o", "run.xlsx", write_profiled(tmp_path / "run"))
+    sheets = [sheet for sheet in openpyxl.load_workbook(tmp_path / "run.xlsx")
+              if sheet.auto_filter.ref]
+    headings = {heading for sheet in sheets for heading in Grid(sheet).headings if "(%" in heading}
+    assert len(headings) > 25
+    assert {heading for heading in headings if not re.search(r"(?i)\bof\b|share", heading)} == set()
+
+
+def test_evidence_that_does_not_bear_a_finding_out_is_left_out(report, tmp_path):
+    """Gathers are 8 * 0.2 of 8 * 0.2 + 0.2 accesses to an L1D that is idle most of the time. Half
+    of the FP instructions are scalar, but two thirds of all instructions are SIMD."""
+    rates = {"LD_COMP_WAIT": .3, "SVE_LD_GATHER_SPEC": .2, "L1_PIPE0_VAL": .4,
+             "FP_SCALE_OPS_SPEC": .5, "FP_DP_SCALE_OPS_SPEC": .5, "FP_FIXED_OPS_SPEC": .25,
+             "FP_DP_FIXED_OPS_SPEC": .25, "FP_SPEC": .5}
+    run = report.json(test_findings.write(tmp_path, [test_findings.thread(rates=rates)]))
+    evidence = {finding["id"]: {item["name"]: item["value"] for item in finding["evidence"]}
+                for finding in run["findings"]}
+    assert evidence["gather_scatter"]["gather_share"] == approx(100 * 1.6 / 1.8)
+    assert "l1_busy" not in evidence["gather_scatter"]
+    assert "simd_fp_rate" in evidence["scalar_code"] and "simd_rate" not in evidence["scalar_code"]
+
+
+def test_the_longest_waits_have_the_total_that_a_finding_cites(report, tmp_path):
+    run = write_profiled(tmp_path / "run")
+    waits, = run.glob("*.waits.csv")
+    lines = waits.read_text().splitlines(keepends=True)
+    waits.write_text("".join(lines).replace(",,10,", ",,4,"))
+    text = prose(report.done("--format", "text", run).stdout)
+    assert re.search(r"omp barrier 4 10\.0 All barrier calls 10 10\.0", text)
+
+
+def test_every_sheet_names_the_same_rank_as_slowest(report, tmp_path):
+    """Ranks end together, 3 a moment after the others. Rank 5 waits least. A page also has one
+    value for a breach: the job's."""
+    rows = [replace(thread(1.001 if rank == 3 else 1, "all", rank, load=.3 + rank / 100,
+                           on_cpu=.9 if rank == 5 else .6), group=rank % 4) for rank in range(9)]
+    report.done("-o", "run.xlsx", "-o", "run.pdf", write(tmp_path / "run", rows))
+    book = openpyxl.load_workbook(tmp_path / "run.xlsx", data_only=True)
+
+    def line(sheet, first):
+        return next(cells for row in book[sheet].iter_rows(values_only=True)
+                    if (cells := [cell for cell in row if cell is not None])[:1] == [first])
+
+    assert line("Ranks", "Slowest")[1] == 5
+    assert "the slowest is process 5," in all_text(book["Load balance"])
+    assert "Process 5, beside" in all_text(book["Report"])
+    assert "process 5 (the slowest of 9)" in poppler("pdftotext", tmp_path / "run.pdf", "-")
+    assert line("Summary", "Load wait (% of time)")[1:3] == [approx(34 / 1.001), "the job"]
+
+
+def test_a_comparison_says_what_keeps_it_from_judging_a_finding(report, tmp_path):
+    write(tmp_path / "before", [thread(4, load=3)])
+    write(tmp_path / "after", [thread(2)], events=WORK)
+    report.done("--compare", "-o", "both.xlsx", "before", "after")
+    assert "unknown: Load wait is n/a after" in all_text(
+        openpyxl.load_workbook(tmp_path / "both.xlsx")["Comparison"])
 
 
 def test_a_partial_run_is_announced_once(report, tmp_path):

@@ -54,7 +54,7 @@ def metric_cells(book, values):
             for row in grid.rows if unit else []:
                 known = values.rows.get(grid.key(row))
                 if known:
-                    found = names[title_of(heading), unit[1]] & set(known)
+                    found = names[title_of(heading), unit[1].split(" of ")[0]] & set(known)
                     assert len(found) <= 1, f"{heading} could be any of {found}"
                     yield row[index], known[found.pop()] if found else None
 
@@ -153,7 +153,7 @@ def test_each_breach_links_to_its_cell(whole):
                  for cell, value in metric_cells(book, values) if value and value.flag}
     followed = set()
     for link in (cell for cell in all_cells(book["Summary"])
-                 if cell.hyperlink and cell.value.endswith("(%)")):
+                 if cell.hyperlink and "(% of " in cell.value):
         target, = cells_at(book, link.hyperlink.location)
         grid, beside = Grid(target.parent), [cell.value for cell in link.parent[link.row]]
         region = grid.key(grid.row_of(target))[0]
@@ -161,7 +161,8 @@ def test_each_breach_links_to_its_cell(whole):
         assert grid.heading_of(target) == link.value and target.value in beside and region in beside
         followed.add((region, link.value))
     assert followed == {(region, title) for region in ("all", "solve:1")
-                        for title in ("Load wait (%)", "L1D miss rate (%)")}
+                        for title in ("Load wait (% of time)",
+                                      "L1D miss rate (% of accesses)")}
 
 
 def is_coloured(book, cell):

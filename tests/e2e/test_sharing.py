@@ -65,15 +65,16 @@ def test_the_pdf_gives_the_workbooks_figures_for_the_slowest_process(outputs, bo
         rows = [grid.rows[keys.index((KERNEL, "1", str(thread)))] for thread in ("all", *range(12))]
         for column, heading in enumerate(grid.headings[3:], 3):
             label, values = label_of(heading), [row[column].value for row in rows]
-            is_amount = "%" not in label and f"{title_of(heading)} (%)" in map(
-                label_of, grid.headings)
+            is_amount = "%" not in label and any(
+                other.startswith(f"{title_of(heading)} (%") for other in grid.headings)
             if heading.startswith("Rule") or is_amount or not isinstance(values[0], (int, float)):
                 continue
             if label in by_thread:
                 assert all(map(shows, by_thread[label], values)), label
                 compared += 1
             else:
-                listed = re.findall(rf"(?:^ ?|  ){re.escape(label)} +(?:{NUMBER}(?: ?s)? +)?"
+                name = re.escape(label).replace(r"\ of\ instructions", "(?: of instructions)?")
+                listed = re.findall(rf"(?:^ ?|  ){name} +(?:{NUMBER}(?: ?s)? +)?"
                                     rf"({NUMBER})(?: |$)", text, re.MULTILINE)
                 assert any(shows(number, values[0]) for number in listed), label
     assert compared >= 30
@@ -82,13 +83,13 @@ def test_the_pdf_gives_the_workbooks_figures_for_the_slowest_process(outputs, bo
 def test_the_pdf_marks_the_cells_that_the_csv_flags(outputs):
     by_thread = thread_rows(two_a4_pages(outputs / "out.pdf"), 13)
     values = Values((outputs / "out.csv").read_text())
-    for label, metric in (("Load wait (%)", "share.cycle.load"),
-                          ("Commit (%)", "share.cycle.commit"),
-                          ("L1D miss rate (%)", "l1d_miss_rate"),
-                          ("Load balance (%)", "load_balance")):
+    for label, metric in (("Load wait (% of time)", "share.cycle.load"),
+                          ("Commit (% of time)", "share.cycle.commit"),
+                          ("L1D miss rate (% of accesses)", "l1d_miss_rate"),
+                          ("Load balance (% of the busiest thread)", "load_balance")):
         assert [number.endswith("!") for number in by_thread[label]] == [
             bool(values.row(1, thread, KERNEL)[metric].flag) for thread in ("all", *range(12))]
-    assert by_thread["Load wait (%)"][0].endswith("!")
+    assert by_thread["Load wait (% of time)"][0].endswith("!")
 
 
 def test_region_and_process_choose_what_the_pdf_is_about(report, outputs):
@@ -110,7 +111,7 @@ def test_any_number_of_threads_fits_two_pages(report, threads):
     assert (f"show 10 of {threads} threads" in as_prose(text)) == (threads > 12)
     if threads > 12:
         shown = re.search(r"accounting, by thread +Amount +All +Min +Max(.*)", text)[1].split()
-        _, lowest, highest, *own = thread_rows(text, 13)["Branch wait (%)"]
+        _, lowest, highest, *own = thread_rows(text, 13)["Branch wait (% of time)"]
         assert own[shown.index(str(odd))] == highest and highest.endswith("!")
         assert float(lowest) < 2
 
@@ -182,7 +183,7 @@ def test_the_page_holds_the_workbooks_sheets_cells_and_breaches(outputs, book):
                 if name == "Cache" and isinstance(cell, dict) and cell.get("breached"):
                     assert cell["mark"] == "!"
                     breaches.add((*grid.key(theirs), grid.heading_of(other)))
-    assert breaches == {(*key, "L1D miss rate (%)")
+    assert breaches == {(*key, "L1D miss rate (% of accesses)")
                         for key, row in Values((outputs / "out.csv").read_text()).rows.items()
                         if row["l1d_miss_rate"].flag} != set()
 

@@ -192,7 +192,7 @@ def test_any_regions_name_is_text_and_can_be_picked(tab):
 
 def test_a_link_leads_to_its_cell_and_a_heading_sorts(tab):
     tab.open("job.html")
-    tab.follow("L1D miss rate (%)")
+    tab.follow("L1D miss rate (% of accesses)")
     assert tab.texts("[aria-current=page]") == ["Cache"]
     assert tab.run("return document.activeElement.matches('td.target.breached')")
     tab.run("document.querySelector('th.number button').click()")

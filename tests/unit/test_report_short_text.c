@@ -15,9 +15,11 @@ static void a_name_keeps_what_tells_it_from_others(void **state)
     const char *name = "app::Grid<double, std::less<int>>::sweep(double const*, int) [clone .1]";
     expect(cut_name(name, 80), name);
     expect(cut_name(name, 60), "app::Grid<double, std::less<int>>::sweep(…) [clone .1]");
-    expect(cut_name(name, 40), "app::Grid<…>::sweep(…)…");
-    expect(cut_name(name, 16), "…::sweep(…)…");
-    expect(cut_name("CalcHourglassForce._omp_fn.0", 14), "CalcHourglass…");
+    expect(cut_name(name, 40), "app::Grid<…>::sweep…");
+    expect(cut_name(name, 16), "…::sweep…");
+    expect(cut_name("CalcHourglassForce._omp_fn.0", 14), "CalcHourgla….0");
+    expect(cut_name("CalcForce(Domain&, int)._omp_fn.12", 20), "CalcForce….12");
+    expect(cut_name("CalcHourglassForce….12", 14), "CalcHourgl….12");
     expect(cut_name("/home/me/solver/src/sweep.c", 14), "…/src/sweep.c");
     expect(cut_name("abcdefghijklmnop", 0), "");
     expect(cut_name("operator<(int, int)", 12), "operator<(…)");

@@ -38,36 +38,43 @@ static const struct finding_rule *find_rule(const struct finding_rules *rules, c
     return NULL;
 }
 
-static bool has_evidence(const struct comparison *comparison, uint32_t region, size_t run,
-                         const struct finding *finding)
+/* The title of the first that a run has no value for, or NULL. */
+static const char *lacking_evidence(const struct comparison *comparison, uint32_t region,
+                                    size_t run, const struct finding *finding)
 {
     for (size_t i = 0; i < finding->evidence_count; i++)
         if (finding->evidence[i].metric != NO_INDEX &&
             isnan(changes_read(comparison, region, run, finding->evidence[i].name).number))
-            return false;
-    return true;
+            return finding->evidence[i].title;
+    return NULL;
 }
 
-/* Whether a run that lacks a finding counted enough to show that it does not have it. */
+/* Whether a run that lacks a finding counted enough to show that it does not have it. If not,
+ * `lacking` says why. */
 static bool rules_out(const struct comparison *comparison, uint32_t region, size_t run,
-                      const struct finding *finding)
+                      const struct finding *finding, const char **lacking)
 {
     const struct analysis *analysis = comparison->runs[run].analysis;
     const struct finding_rule *rule = find_rule(analysis->thresholds.findings, finding->rule->id);
-    if (!rule)
-        return false;
-    if (finding->is_of_places)
-        return code_map_has_kinds(&analysis->run->code);
+    *lacking = rule ? "its loop" : "its rule";
+    if (!rule || finding->is_of_places)
+        return rule && code_map_has_kinds(&analysis->run->code);
     const struct standing *own = comparison_standing(comparison, region, run);
-    const struct judged_region judged = {.region = own->region, .row = own->row};
+    const struct judged_region judged = {
+        .region = own->region, .row = own->row, .spots = compared_spots(comparison, region, run)};
     struct region_figures *figures = region_figures_new(analysis);
     const double when = rule->when ? region_figure(figures, rule->when, &judged).number : 1;
     const double stake = rule->stake ? region_figure(figures, rule->stake, &judged).number : 0;
     region_figures_free(figures);
+    *lacking = lacking_evidence(comparison, region, run, finding);
+    if (!*lacking && (isnan(stake) || (isnan(when) && !rule->is_fallback)))
+        *lacking = "its cost";
     /* A fallback stands in for what was not counted, so more counts alone can end it. */
-    if (rule->is_fallback)
+    if (rule->is_fallback && !isnan(stake)) {
+        *lacking = NULL;
         return stake < finding->stake / 2;
-    return !isnan(when) && !isnan(stake) && has_evidence(comparison, region, run, finding);
+    }
+    return !*lacking;
 }
 
 static double seconds_in_function(const struct hot_spots *spots, const char *function)
@@ -111,12 +118,12 @@ struct fates {
 
 /* Of a finding that only the run `side` has. */
 static enum finding_fate fate_alone(const struct fates *fates, uint32_t region, size_t side,
-                                    const struct finding *finding)
+                                    const struct finding *finding, const char **lacking)
 {
     const struct comparison *comparison = fates->comparison;
     const size_t other_side = side ? 0 : fates->run;
     if (!counted_alike(comparison->runs[0].analysis, comparison->runs[fates->run].analysis) &&
-        !rules_out(comparison, region, other_side, finding))
+        !rules_out(comparison, region, other_side, finding, lacking))
         return FATE_UNKNOWN;
     if (cost_without(comparison, region, side, other_side, finding) >=
         (side ? COST_BEFORE_IT_CAME : COST_AFTER_IT_WENT))
@@ -147,9 +154,11 @@ static void add_leaders(struct fates *fates, size_t side)
         if (region == NO_INDEX || !comparison_shares(comparison, region, fates->run) ||
             (side && like && like->leader == NO_INDEX))
             continue;
-        const enum finding_fate fate = like ? FATE_REMAINS : fate_alone(fates, region, side, item);
+        const char *lacking = NULL;
+        const enum finding_fate fate =
+            like ? FATE_REMAINS : fate_alone(fates, region, side, item, &lacking);
         *APPEND(fates->items, fates->count) =
-            (struct finding_change){fate, side ? like : item, side ? item : like};
+            (struct finding_change){fate, side ? like : item, side ? item : like, lacking};
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "pa-report/analyse/compare/comparison.h"
 
-/* FATE_UNKNOWN: one run has it, and the other did not count what would show it. */
+/* FATE_UNKNOWN: one run has it, and what the other counted does not settle it. */
 enum finding_fate { FATE_GONE, FATE_NEW, FATE_REMAINS, FATE_UNKNOWN };
 extern const char *const finding_fate_names[];
 
@@ -13,6 +13,9 @@ struct finding_change {
     const struct finding
         *before; /* either may be NULL, even if it remains: then it is under its limit */
     const struct finding *after;
+    /* Of an unknown fate: the title of what the other run lacks. NULL if it has the same cost, but
+     * counted it in another way. */
+    const char *lacking;
 };
 
 /* The findings that stand alone in either run, in the regions that both have; by fate, then by

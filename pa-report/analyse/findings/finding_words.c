@@ -206,9 +206,12 @@ static bool repeats_a_part(const struct model *model, const struct finding *find
     return false;
 }
 
-static void add_evidence(struct finding *finding, const struct formula *name,
+static void add_evidence(struct finding *finding, const struct formula *entry,
                          const struct subject *subject)
 {
+    const struct formula *name = evidence_name(entry);
+    if (name != entry && region_figure(subject->figures, entry, subject->judged).number != 1)
+        return;
     const struct analysis *analysis = subject->analysis;
     const struct figure figure = region_figure(subject->figures, name, subject->judged);
     struct evidence evidence;

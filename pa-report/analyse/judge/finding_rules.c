@@ -234,19 +234,26 @@ static bool read_terms(const struct reading *reading)
 }
 
 /* A list of reported metrics and terms. Built-in names that the model lacks are left out. */
-static bool read_names(const struct reading *reading, const struct node *list,
+const struct formula *evidence_name(const struct formula *entry)
+{
+    return entry->kind >= FORMULA_LESS && entry->kind <= FORMULA_GREATER_EQUAL ? entry->operands[0]
+                                                                               : entry;
+}
+
+static bool read_names(const struct reading *reading, const struct node *list, bool may_compare,
                        const struct formula ***names, size_t *count)
 {
     if (!node_expect(list, NODE_LIST, reading->error))
         return false;
     *names = arena_allocate(reading->arena, node_count(list), sizeof(struct formula *));
     for (size_t i = 0; i < node_count(list); i++) {
-        const struct formula *name = NULL;
-        if (!read_formula(reading, list->items[i], true, &name) || !name)
+        const struct formula *entry = NULL;
+        if (!read_formula(reading, list->items[i], true, &entry) || !entry)
             return false;
+        const struct formula *name = may_compare ? evidence_name(entry) : entry;
         if (name->kind == FORMULA_NAME ||
             (name->kind == FORMULA_METRIC && !reading->model->metrics[name->index].internal))
-            (*names)[(*count)++] = name;
+            (*names)[(*count)++] = entry;
         else if (!list->built_in)
             return NODE_FAIL(list->items[i], reading->error,
                              "name a reported metric or a term here; a formula goes under 'terms'");
@@ -298,7 +305,7 @@ static bool read_message(const struct reading *reading, const struct node *node,
            read_wording(reading, node, "cause", has_figures, &message->cause) &&
            read_wording(reading, node, "try", has_figures, &message->advice) &&
            read_formula(reading, node_get(node, "guess"), true, &message->guess) &&
-           read_names(reading, node_get(node, "evidence"), &message->evidence,
+           read_names(reading, node_get(node, "evidence"), true, &message->evidence,
                       &message->evidence_count);
 }
 
@@ -338,7 +345,7 @@ static bool read_rule(const struct reading *reading, const struct node *node,
            read_formula(reading, node_get(node, "stake"), true, &rule->stake) &&
            read_formula(reading, node_get(node, "bound"), true, &rule->bound) &&
            read_formula(reading, node_get(node, "saves"), true, &rule->saves) &&
-           read_names(reading, node_get(node, "line"), &rule->blames, &rule->blame_count);
+           read_names(reading, node_get(node, "line"), false, &rule->blames, &rule->blame_count);
 }
 
 static bool read_diagnosis(const struct reading *reading, const struct node *node,

@@ -117,4 +117,8 @@ void finding_rules_free(struct finding_rules *rules);
 /* Whether a formula's value on a row follows from its operands' on that row. */
 bool formula_is_of_one_row(const struct formula *formula);
 
+/* An entry of `evidence` is a name, or a comparison that must hold for its left side to be shown.
+ */
+const struct formula *evidence_name(const struct formula *entry);
+
 #endif

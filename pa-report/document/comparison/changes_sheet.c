@@ -40,7 +40,7 @@ static void add_columns(const struct changes *changes)
         const char *label = brief_label(changes->comparer, run);
         const char *section = arena_format(changes->comparer->arena, "Change in %s", label);
         table_add_column(table, "Change", "")->section = section;
-        table_add_column(table, "Relative", "%")->section = section;
+        table_add_column(table, "Relative", "% of the baseline")->section = section;
     }
 }
 
@@ -62,8 +62,8 @@ static void add_metric_row(const struct changes *changes, uint32_t region, uint3
     const struct metric *metric = metric_with_value(comparer, region, name);
     if (!metric)
         return;
-    struct cell *cell =
-        add_row(changes, region, changes->sheets[index], metric->title, metric->unit, WEIGHT_PLAIN);
+    struct cell *cell = add_row(changes, region, changes->sheets[index], metric->title,
+                                unit_of(comparer, metric), WEIGHT_PLAIN);
     /* Its name has a dot for each level of its tree, and one more if it is a share. */
     size_t dots = 0;
     for (const char *at = name; *at; at++)

@@ -26,6 +26,8 @@ const struct sheet_plan *plan_of_run(const struct comparer *comparer, size_t run
                                      enum sheet_kind kind);
 void add_metric_names(const struct comparer *comparer, size_t run, const struct metric_list *list,
                       struct names *names);
+/* telling_unit(), for a metric of any run's model. */
+const char *unit_of(const struct comparer *comparer, const struct metric *metric);
 /* As the first run that has a value for it defines it; NULL if none has. */
 const struct metric *metric_with_value(const struct comparer *comparer, uint32_t region,
                                        const char *name);

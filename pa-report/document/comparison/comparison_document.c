@@ -35,6 +35,16 @@ const struct metric *metric_with_value(const struct comparer *comparer, uint32_t
     return NULL;
 }
 
+const char *unit_of(const struct comparer *comparer, const struct metric *metric)
+{
+    for (size_t run = 0; run < comparer->run_count; run++) {
+        const uint32_t index = model_find_metric(comparer->composers[run].model, metric->name);
+        if (index != NO_INDEX && &comparer->composers[run].model->metrics[index] == metric)
+            return telling_unit(&comparer->composers[run], index);
+    }
+    return metric->unit;
+}
+
 bool focus_is_shared(const struct comparer *comparer)
 {
     for (size_t run = 1; run < comparer->run_count; run++)

@@ -10,7 +10,8 @@ static void add_figure_row(const struct comparer *comparer, struct table *table,
                            const struct metric *metric)
 {
     struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
-    *cell++ = text_cell(arena_adopt(comparer->arena, title_with_unit(metric->title, metric->unit)));
+    *cell++ = text_cell(
+        arena_adopt(comparer->arena, title_with_unit(metric->title, unit_of(comparer, metric))));
     for (size_t run = 0; run < comparer->run_count; run++)
         *cell++ = value_cell(comparer, region, run, metric->name);
     if (table->column_count > 1 + comparer->run_count) {
@@ -30,7 +31,7 @@ static struct table *figures_by_metric(const struct comparer *comparer, uint32_t
         table_add_column(table, brief_label(comparer, run), "");
     if (comparer->comparison->kind != COMPARISON_SIDE_BY_SIDE && comparer->run_count == 2) {
         table_add_column(table, "Change", "")->optional = true;
-        table_add_column(table, "Relative", "%");
+        table_add_column(table, "Relative", "% of the baseline");
     }
     for (size_t i = 0; i < count; i++)
         add_figure_row(comparer, table, region, metrics[i]);
@@ -61,7 +62,7 @@ static void add_figures_by_run(const struct comparer *comparer, struct sheet *sh
     table_add_column(table, "Run", "");
     const size_t keys = table->column_count;
     for (size_t i = 0; i < count && i < MOST_FIGURE_COLUMNS; i++)
-        table_add_column(table, metrics[i]->title, metrics[i]->unit)->optional = i > 1;
+        table_add_column(table, metrics[i]->title, unit_of(comparer, metrics[i]))->optional = i > 1;
     size_t wanted = 0;
     for (uint32_t region = first; count && region < end; region++) {
         for (size_t run = 0; run < comparer->run_count; run++) {

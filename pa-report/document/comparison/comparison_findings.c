@@ -12,10 +12,14 @@ static struct cell stake_cell(const struct finding *finding, uint8_t decimals)
     return based_cell(finding->stake, decimals, (enum basis)finding->basis);
 }
 
-static const char *describe_fate(const struct finding_change *change)
+static const char *describe_fate(const struct comparer *comparer,
+                                 const struct finding_change *change)
 {
+    const char *other = change->before ? "after" : "before";
+    if (change->fate == FATE_UNKNOWN && change->lacking)
+        return arena_format(comparer->arena, "unknown: %s is n/a %s", change->lacking, other);
     if (change->fate == FATE_UNKNOWN)
-        return change->before ? "not counted after" : "not counted before";
+        return arena_format(comparer->arena, "unknown: counted otherwise %s", other);
     if (change->fate == FATE_REMAINS && !(change->before && change->after))
         return change->before ? "now under its limit" : "was under its limit";
     return finding_fate_names[change->fate];
@@ -31,7 +35,7 @@ static void add_row(const struct comparer *comparer, struct table *table, size_t
         *cell++ = text_cell(brief_label(comparer, run));
     cell[0] = text_cell(finding->title);
     cell[1] = text_cell(region_shared_name(&comparer->comparison->aliases, finding->region));
-    cell[2] = text_cell(describe_fate(change));
+    cell[2] = text_cell(describe_fate(comparer, change));
     cell[3] = stake_cell(change->before, decimals);
     cell[4] = stake_cell(change->after, decimals);
 }

@@ -48,12 +48,12 @@ static struct speed_columns add_speed_columns(const struct comparer *comparer, s
     table_add_column(table, "Speed-up", "");
     if (columns.scales) {
         table_add_column(table, "Threads", "");
-        table_add_column(table, "Efficiency", "%");
+        table_add_column(table, "Efficiency", "% of the ideal");
     }
     if (columns.has_clocks)
         table_add_column(table, "At equal clocks", "")->optional = true;
     if (columns.has_noise)
-        table_add_column(table, "Noise", "%")->optional = true;
+        table_add_column(table, "Noise", "% of time")->optional = true;
     table_add_column(table, "Verdict", "");
     return columns;
 }

@@ -64,8 +64,8 @@ struct cell metric_cell(const struct composer *composer, uint32_t metric, size_t
 struct column *add_metric_column(const struct composer *composer, struct table *table,
                                  uint32_t metric)
 {
-    const struct metric *definition = &composer->model->metrics[metric];
-    struct column *column = table_add_column(table, definition->title, definition->unit);
+    struct column *column = table_add_column(table, composer->model->metrics[metric].title,
+                                             telling_unit(composer, metric));
     describe_column(composer, column, metric);
     return column;
 }
@@ -85,11 +85,29 @@ const char *metric_text(const struct composer *composer, uint32_t metric, size_t
                         *unit && !same_text(unit, "%") ? " " : "", unit, range);
 }
 
+const char *whole_of(const struct composer *composer, uint32_t metric)
+{
+    const struct model *model = composer->model;
+    const uint32_t node = model->metrics[metric].share_of;
+    if (!same_text(model->metrics[metric].unit, "%"))
+        return NULL;
+    if (composer->template->wholes[metric] || node == NO_INDEX)
+        return composer->template->wholes[metric];
+    return model->trees[model->metrics[node].tree].total == model->roles.time ? "time"
+                                                                              : "the total";
+}
+
 const char *telling_unit(const struct composer *composer, uint32_t metric)
 {
-    const char *unit = composer->model->metrics[metric].unit;
-    const char *whole = composer->template->wholes[metric];
-    return whole && same_text(unit, "%") ? arena_format(composer->arena, "%% of %s", whole) : unit;
+    const char *whole = whole_of(composer, metric);
+    return whole ? arena_format(composer->arena, "%% of %s", whole)
+                 : composer->model->metrics[metric].unit;
+}
+
+const char *metric_label(const struct composer *composer, uint32_t metric)
+{
+    return arena_adopt(composer->arena, title_with_unit(composer->model->metrics[metric].title,
+                                                        telling_unit(composer, metric)));
 }
 
 static bool has_one_worker(const struct composer *composer)
@@ -132,8 +150,8 @@ void add_tiles(const struct composer *composer, struct sheet *sheet,
         if (analysis_metric(composer->analysis, headline->metrics[i])->states[row] <= weakest &&
             makes_a_tile(composer, headline->metrics[i], row, metrics, count)) {
             metrics[count++] = headline->metrics[i];
-            add_metric_column(composer, tiles, headline->metrics[i])->unit =
-                telling_unit(composer, headline->metrics[i]);
+            struct column *column = add_metric_column(composer, tiles, headline->metrics[i]);
+            column->unit = spoken_unit(column->unit);
         }
     }
     if (!count)

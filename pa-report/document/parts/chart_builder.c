@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
+#include "pa-report/document/letters.h"
 #include "pa-report/document/parts/places.h"
 
 enum { MOST_SERIES = 60, MOST_MARKED_POINTS = 40, GREY = 0xa9b2bd };
@@ -59,12 +60,12 @@ struct series series_of_metric(const struct composer *composer, uint32_t metric,
                            .colour = colour == NO_COLOUR ? series_colour(position) : colour,
                            .meaning = meaning_of(composer, metric),
                            .metric = metric,
-                           .symbol = composer->template->symbols[metric]};
+                           .letter = composer->template->letters[metric]};
 }
 
 struct series series_of_rest(const char *name, const char *meaning)
 {
-    return (struct series){name, GREY, NULL, meaning, NO_INDEX, SYMBOL_OF_REST};
+    return (struct series){name, GREY, NULL, meaning, NO_INDEX, LETTER_OF_REST};
 }
 
 static struct series with_values(const struct chart_builder *builder, struct series series)
@@ -124,7 +125,7 @@ static void close_bars(const struct chart_builder *builder)
     const uint32_t total = builder->composer->model->trees[builder->plan->tree].total;
     struct chart *chart = builder->chart;
     struct series rest = with_values(builder, series_of_rest("Other models' parts", NULL));
-    rest.symbol = SYMBOL_OF_OTHERS;
+    rest.letter = LETTER_OF_OTHER_MODELS;
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
         const double height = chart_bar_height(chart, bar);
         const double whole = builder->plan->shares ? 100 : value_at(builder, bar, total, NULL);
@@ -134,32 +135,36 @@ static void close_bars(const struct chart_builder *builder)
     chart->series[chart->series_count++] = rest;
 }
 
+static double thickest_part(const struct chart *chart, size_t series)
+{
+    double thickest = 0;
+    for (size_t bar = 0; bar < chart->bar_count; bar++)
+        thickest = fmax(thickest, chart->series[series].values[bar]);
+    return thickest;
+}
+
+/* A lone thin one keeps its name, and its place in the stack. */
 static void merge_thin_series(const struct chart_builder *builder)
 {
     struct chart *chart = builder->chart;
-    const double tallest = chart_tallest_bar(chart);
+    const double least = builder->keeps_thin_series ? 0 : THINNEST * chart_tallest_bar(chart);
     const struct series merged = with_values(
         builder, series_of_rest("Smaller parts", "Parts that are each too thin to see."));
-    struct series thin;
-    size_t kept = 0;
     size_t thin_count = 0;
+    for (size_t s = 0; s < chart->series_count; s++)
+        thin_count += thickest_part(chart, s) > 0 && thickest_part(chart, s) < least;
+    size_t kept = 0;
     for (size_t s = 0; s < chart->series_count; s++) {
-        const struct series series = chart->series[s];
-        double thickest = 0;
-        for (size_t bar = 0; bar < chart->bar_count; bar++)
-            thickest = fmax(thickest, series.values[bar]);
-        if ((thickest >= THINNEST * tallest || builder->keeps_thin_series) && thickest > 0) {
-            chart->series[kept++] = series;
-        } else if (thickest > 0) {
+        const double thickest = thickest_part(chart, s);
+        if (thickest > 0 && (thickest >= least || thin_count == 1))
+            chart->series[kept++] = chart->series[s];
+        else
             for (size_t bar = 0; bar < chart->bar_count; bar++)
-                merged.values[bar] += fmax(0, series.values[bar]);
-            thin = thin_count++ ? merged : series;
-            thin.values = merged.values;
-        }
+                merged.values[bar] += fmax(0, chart->series[s].values[bar]);
     }
     chart->series_count = kept;
-    if (thin_count)
-        chart->series[chart->series_count++] = thin;
+    if (thin_count > 1)
+        chart->series[chart->series_count++] = merged;
 }
 
 /* Such as "Time (s, partly estimated)". A survey's ratios are named by their titles alone. */

@@ -25,7 +25,7 @@ static size_t find_members(const struct composer *composer, uint32_t whole, enum
 /* Keeps `most` rows, evenly spaced from the slowest to the fastest. */
 static void thin_out(const struct composer *composer, uint32_t *rows, size_t count, size_t most)
 {
-    sort_rows_by(composer, composer->model->roles.time, rows, count);
+    sort_slowest_first(composer, rows, count);
     for (size_t i = 0; i < most; i++)
         rows[i] = rows[evenly_spaced(i, most, count)];
     qsort(rows, most, sizeof *rows, compare_indices);

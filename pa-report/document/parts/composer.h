@@ -50,10 +50,17 @@ void choose_shown_rows(struct composer *composer);
 uint32_t *list_shown_rows(const struct composer *composer, bool with_groups, size_t *count);
 /* The job's row in each interval of the selected regions. */
 uint32_t *list_interval_rows(const struct composer *composer, size_t *count);
-/* The selected process of a region with the longest time. */
-uint32_t slowest_process_row(const struct composer *composer, uint32_t region);
 /* The row that stands for a region in the workbook. */
 uint32_t total_row(const struct composer *composer, uint32_t region);
+
+/* ranking.c */
+/* The worker with most busy time in a job, a process or a thread; NO_INDEX if none has any. */
+uint32_t busiest_thread_row(const struct composer *composer, uint32_t row);
+/* By how much a process's time falls clearly short of the job's; else 0. */
+double seconds_early(const struct composer *composer, uint32_t row);
+/* Of a region's selected processes. */
+uint32_t slowest_process_row(const struct composer *composer, uint32_t region);
+void sort_slowest_first(const struct composer *composer, uint32_t *rows, size_t count);
 /* Sorts rows by a metric, highest first. */
 void sort_rows_by(const struct composer *composer, uint32_t metric, uint32_t *rows, size_t count);
 
@@ -81,8 +88,12 @@ const char *as_capitalised(const struct composer *composer, const char *text);
 const char *as_sentence(const struct composer *composer, const char *text);
 /* For each parameter, whether a figure that the template shows has it in its formula. */
 const bool *shown_parameters(const struct composer *composer);
+/* What a percentage is of; NULL for another unit, or if the template does not say. */
+const char *whole_of(const struct composer *composer, uint32_t metric);
 /* Such as "s", or "% of instructions". */
 const char *telling_unit(const struct composer *composer, uint32_t metric);
+/* Its title, with that unit. */
+const char *metric_label(const struct composer *composer, uint32_t metric);
 /* The first few of the metrics that tell something of the row, with a basis no weaker than
  * `weakest`. */
 enum { MOST_TILES = 6 };

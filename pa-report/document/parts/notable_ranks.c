@@ -39,6 +39,7 @@ struct notable_ranks find_notable_ranks(const struct composer *composer, uint32_
     struct notable_ranks ranks = {0};
     AUTO_FREE uint32_t *rows = list_ranks_by(composer, region, roles->time, &ranks.rank_count);
     if (ranks.rank_count) {
+        sort_slowest_first(composer, rows, ranks.rank_count);
         ranks.typical[RANK_SLOWEST] = rows[0];
         ranks.typical[RANK_MEDIAN] = rows[ranks.rank_count / 2];
         ranks.typical[RANK_FASTEST] = rows[ranks.rank_count - 1];

@@ -22,7 +22,7 @@ void describe_column(const struct composer *composer, struct column *column, uin
     if (node->tree == NO_INDEX)
         return;
     column->node = node->name;
-    column->symbol = composer->template->symbols[metric];
+    column->letter = composer->template->letters[metric];
     column->role = node != own                                           ? COLUMN_SHARE
                    : model->trees[node->tree].total == model->roles.time ? COLUMN_BAND
                                                                          : COLUMN_PART;
@@ -30,24 +30,11 @@ void describe_column(const struct composer *composer, struct column *column, uin
         column->depth++;
 }
 
-uint32_t busiest_thread_row(const struct composer *composer, uint32_t row)
-{
-    const double *busy = analysis_metric(composer->analysis, composer->model->roles.busy)->numbers;
-    const struct row *keys = composer->joined->rows;
-    const size_t end =
-        keys[row].kind == ROW_THREAD ? row + 1 : analysis_row_end(composer->analysis, row);
-    uint32_t busiest = NO_INDEX;
-    for (; row < end; row++)
-        if (keys[row].kind == ROW_THREAD && row_role(composer->joined, row) == ROLE_WORKER &&
-            busy[row] > (busiest == NO_INDEX ? 0 : busy[busiest]))
-            busiest = row;
-    return busiest;
-}
-
-/* The busiest thread of a row that was asked about last, since neighbours share their parent. */
+/* Of the row that was asked about last, since neighbours share their parent. */
 struct busiest_memo {
     uint32_t row;
     uint32_t busiest;
+    uint32_t slowest; /* of its threads or processes */
 };
 
 static void rank_place(const struct composer *composer, struct place *place,
@@ -61,15 +48,21 @@ static void rank_place(const struct composer *composer, struct place *place,
             place->member_count += composer->selected[row] &&
                                    keys[row].kind == (kind == ROW_JOB ? ROW_PROCESS : ROW_THREAD);
     }
+    place->early = seconds_early(composer, place->id);
     const uint32_t own = kind == ROW_JOB ? NO_INDEX : busiest_thread_row(composer, place->id);
     if (own == NO_INDEX)
         return;
-    if (parent->row != place->parent)
-        *parent = (struct busiest_memo){place->parent, busiest_thread_row(composer, place->parent)};
+    if (parent->row != place->parent) {
+        parent->row = place->parent;
+        parent->busiest = busiest_thread_row(composer, place->parent);
+        parent->slowest = kind == ROW_THREAD
+                              ? parent->busiest
+                              : slowest_process_row(composer, keys[place->id].region);
+    }
     const uint32_t busy = composer->model->roles.busy;
     place->busy =
         metric_cell(composer, busy, own, analysis_value(composer->analysis, busy, parent->busiest));
-    place->is_slowest = own == parent->busiest;
+    place->is_slowest = place->id == parent->slowest;
 }
 
 void set_places(const struct composer *composer, struct table *table, const uint32_t *rows)
@@ -78,7 +71,7 @@ void set_places(const struct composer *composer, struct table *table, const uint
                                             [ROW_PROCESS] = PLACE_PROCESS,
                                             [ROW_JOB] = PLACE_JOB,
                                             [ROW_GROUP] = PLACE_GROUP};
-    struct busiest_memo parents[] = {{NO_INDEX, NO_INDEX}, {NO_INDEX, NO_INDEX}};
+    struct busiest_memo parents[] = {{.row = NO_INDEX}, {.row = NO_INDEX}};
     table->places = allocate(table->row_count, sizeof *table->places);
     for (size_t i = 0; i < table->row_count; i++) {
         const struct row *key = &composer->joined->rows[rows[i]];

@@ -10,9 +10,6 @@ void describe_column(const struct composer *composer, struct column *column, uin
 /* `rows` are the run's, for each of the table's. */
 void set_places(const struct composer *composer, struct table *table, const uint32_t *rows);
 
-/* The busiest worker in a row, which others wait for; NO_INDEX if none is known to be busy. */
-uint32_t busiest_thread_row(const struct composer *composer, uint32_t row);
-
 /* What a composer that was narrowed points to. Starts as {0}. */
 struct focus {
     struct hot_regions hot_regions;

@@ -3,43 +3,6 @@
 #include <stdlib.h>
 
 #include "pa-report/document/parts/notable_ranks.h"
-#include "pa-report/document/parts/places.h"
-
-struct ranked_row {
-    double value;
-    uint32_t row;
-};
-
-static int highest_first(const void *left, const void *right)
-{
-    const struct ranked_row *a = left;
-    const struct ranked_row *b = right;
-    return a->value != b->value ? COMPARE(b->value, a->value) : COMPARE(a->row, b->row);
-}
-
-void sort_rows_by(const struct composer *composer, uint32_t metric, uint32_t *rows, size_t count)
-{
-    const struct values *values = analysis_metric(composer->analysis, metric);
-    AUTO_FREE struct ranked_row *ranked = allocate(count, sizeof *ranked);
-    for (size_t i = 0; i < count; i++)
-        ranked[i] = (struct ranked_row){values->numbers[rows[i]], rows[i]};
-    qsort(ranked, count, sizeof *ranked, highest_first);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = ranked[i].row;
-}
-
-uint32_t slowest_process_row(const struct composer *composer, uint32_t region)
-{
-    const double *times = analysis_metric(composer->analysis, composer->model->roles.time)->numbers;
-    uint32_t slowest = NO_INDEX;
-    const size_t end = analysis_region_end(composer->analysis, region);
-    for (uint32_t row = composer->analysis->job_rows[region]; row < end;
-         row += composer->joined->rows[row].span)
-        if (composer->joined->rows[row].kind == ROW_PROCESS && composer->selected[row] &&
-            (slowest == NO_INDEX || times[row] > times[slowest]))
-            slowest = row;
-    return slowest;
-}
 
 uint32_t total_row(const struct composer *composer, uint32_t region)
 {
@@ -79,7 +42,7 @@ static void show_slowest(struct row_budget *budget, size_t first, size_t end, en
             budget->scratch[count++] = (uint32_t)row;
     }
     if (count > most || count > budget->left)
-        sort_rows_by(composer, composer->model->roles.time, budget->scratch, count);
+        sort_slowest_first(composer, budget->scratch, count);
     for (size_t i = 0; i < count && i < most && budget->left; i++, budget->left--)
         composer->shown[budget->scratch[i]] = true;
 }
@@ -101,7 +64,7 @@ static void show_remaining_threads(struct row_budget *budget, size_t first, size
     for (size_t row = first; row < end && budget->left; row++)
         if (composer->joined->rows[row].kind == ROW_PROCESS && composer->shown[row])
             processes[count++] = (uint32_t)row;
-    sort_rows_by(composer, composer->model->roles.time, processes, count);
+    sort_slowest_first(composer, processes, count);
     for (size_t i = 0; i < count; i++) {
         const size_t last = process_end(composer->joined, processes[i]);
         if (i == 0 || last - processes[i] - 1 <= budget->left)
@@ -153,6 +116,7 @@ static void take_step(struct row_budget *budget, enum step step, uint32_t region
                          composer->joined->process_count > 1 ? ROW_JOB : ROW_PROCESS, 1);
     } else if (step == SLOWEST_PROCESS) {
         show_process(budget, slowest_process_row(composer, region), whole / 2);
+        /* Load balance names it. */
         const uint32_t busiest = composer->budget->has_place_details
                                      ? busiest_thread_row(composer, (uint32_t)first)
                                      : NO_INDEX;

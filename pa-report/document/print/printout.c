@@ -26,7 +26,8 @@ static bool takes_chart(struct editor *editor, const struct chart *chart, bool o
     const bool says_little = !chart->trace_count && chart->bar_count < 2;
     if ((names_add(&editor->charts, chart_name(chart)) < known || says_little) && !on_first_sheet)
         return false;
-    if (on_first_sheet || editor->more_charts++ < editor->budget.more_charts)
+    if (chart->is_minor ? editor->budget.has_minor_charts
+                        : on_first_sheet || editor->more_charts++ < editor->budget.more_charts)
         return true;
     text_add_item(&editor->charts_left_out, ", ", chart_name(chart));
     return false;

@@ -9,6 +9,7 @@ struct print_budget {
     size_t findings;       /* in full; the others have only their titles */
     size_t thread_figures; /* that are given for each thread */
     size_t more_charts;    /* beyond the first sheet's */
+    bool has_minor_charts;
 };
 
 /* It has only `words`, or else any of the rest, in this order. */

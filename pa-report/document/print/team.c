@@ -105,9 +105,9 @@ static double least_size(const struct team *team, size_t column)
 {
     const struct table *table = team->table;
     const char *unit = table->columns[column].unit;
-    return same_text(unit, "%")               ? SMALL_PERCENTAGE
-           : same_text(unit, team->time_unit) ? team->time * SMALL_PERCENTAGE / 100
-                                              : 0;
+    return column_is_percentage(&table->columns[column]) ? SMALL_PERCENTAGE
+           : same_text(unit, team->time_unit)            ? team->time * SMALL_PERCENTAGE / 100
+                                                         : 0;
 }
 
 /* Main figures keep their rows, alike or not: the time, its bands, and large parts of a tree. */

@@ -57,15 +57,15 @@ static void add_columns(const struct layout *layout, struct table *table)
     add_column(table, "From", "", "The line that allocates or declares it.", false);
     add_column(table, "Size", "B", "The most that one process held at once.", false);
     add_column(table, "Time", "s", "The CPU time of the instructions that touch it.", false);
-    add_column(table, "Share", "%", "Of the region's samples.", false);
+    add_column(table, "Share", "% of samples", "Of the region's samples.", false);
     add_column(table, "Pattern", "", "How most of that time walks through it.", is_brief);
     add_column(table, "Main band", "", NULL, is_brief);
     add_column(table, "Kind", "", "Nodes are many small heap blocks.", is_brief);
     if (layout->has_sharing) {
-        add_column(table, "False sharing", "%",
+        add_column(table, "False sharing", "% of its time",
                    "Its time on cache lines of which another thread writes other bytes.", is_brief);
-        add_column(table, "True sharing", "%", "Its time on bytes that another thread writes.",
-                   is_brief);
+        add_column(table, "True sharing", "% of its time",
+                   "Its time on bytes that another thread writes.", is_brief);
     }
     if (is_brief)
         return;

@@ -34,7 +34,9 @@ static void count_breaches(const struct composer *composer, const struct rule *r
 static bool add_breach(const struct composer *composer, struct table *table,
                        const struct rule *rule, uint32_t region, size_t most)
 {
-    static const enum row_kind widest_first[] = {ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
+    /* The row of the tiles and findings comes first, so that a page has one value for a name. */
+    const enum row_kind widest_first[] = {composer->joined->rows[total_row(composer, region)].kind,
+                                          ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
     static const char *const plurals[] = {"threads", "processes", "jobs", "groups"};
     struct breach_count counts[ROW_GROUP + 1] = {{0}};
     count_breaches(composer, rule, region, counts);
@@ -44,13 +46,14 @@ static bool add_breach(const struct composer *composer, struct table *table,
     if (i == COUNT_OF(widest_first) || table->row_count == most)
         return i < COUNT_OF(widest_first);
     const size_t row = counts[widest_first[i]].worst;
-    const enum row_kind extent = counts[ROW_THREAD].breached ? ROW_THREAD : widest_first[i];
-    const struct metric *metric = &composer->model->metrics[rule->metric];
-    struct cell *cells = table_add_texts(
-        table, WORDS(arena_format(composer->arena, "%s (%s)", metric->title, metric->unit)));
+    const enum row_kind extent = counts[ROW_THREAD].breached    ? ROW_THREAD
+                                 : counts[ROW_PROCESS].breached ? ROW_PROCESS
+                                                                : widest_first[i];
+    struct cell *cells = table_add_texts(table, WORDS(metric_label(composer, rule->metric)));
     cells[0].link = link_to(composer, rule->metric, row);
     cells[1] = metric_cell(composer, rule->metric, row, NAN);
     cells[2] = text_cell(describe_row(composer, row));
+    table->columns[2].optional &= row == total_row(composer, region);
     cells[3] =
         text_cell(arena_format(composer->arena, "%s %.4g",
                                rule->direction == BREACH_ABOVE ? "above" : "below", rule->limit));
@@ -72,6 +75,7 @@ struct breaches compose_breaches(const struct composer *composer)
     table_add_column(breaches.table, "Metric", "")->is_terse = true;
     table_add_column(breaches.table, "Value", "");
     table_add_column(breaches.table, "Value is of", "")->is_terse = true;
+    breaches.table->columns[2].optional = true; /* while each is the region's own */
     table_add_column(breaches.table, "Limit", "")->is_terse = true;
     table_add_column(breaches.table, "Region", "")->optional = composer->region_count == 1;
     table_add_column(breaches.table, "Extent", "")->is_terse = true;

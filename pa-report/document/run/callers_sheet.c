@@ -50,8 +50,8 @@ static struct table *new_time_table(const struct listing *listing, const char *l
     table_add_column(table, "Function", "");
     table->key_columns = 1;
     table_add_column(table, "With callees", "s")->optional = true;
-    table_add_column(table, "With callees", "%");
-    table_add_column(table, "Own", "%");
+    table_add_column(table, "With callees", "% of samples");
+    table_add_column(table, "Own", "% of samples");
     table_add_column(table, "Main band", "")->optional = true;
     table_add_column(table, last, "")->optional = true;
     return table;

@@ -128,7 +128,7 @@ static void start_sheet(const struct composer *composer, struct sheet *sheet,
                      describe_samples(composer), MARKED_SHARE);
     table_add_titles(table, keys);
     table->key_columns = table->column_count;
-    table_add_column(table, "Share", "%");
+    table_add_column(table, "Share", "% of samples");
     table_add_column(table, "Samples", "count");
     table_add_column(table, "Main band", "");
     table_add_column(table, code_title, "")->is_code = true;

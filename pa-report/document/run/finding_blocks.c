@@ -89,10 +89,12 @@ static void add_evidence(const struct composer *composer, const struct finding *
     for (size_t i = 0; i < finding->evidence_count; i++) {
         const struct evidence *evidence = &finding->evidence[i];
         const bool is_metric = evidence->metric != NO_INDEX;
+        const char *whole = is_metric ? whole_of(composer, evidence->metric) : NULL;
         cells[i] = text_cell(
-            arena_format(composer->arena, "%s %s", evidence->title,
+            arena_format(composer->arena, "%s %s%s%s", evidence->title,
                          is_metric ? metric_text(composer, evidence->metric, finding->row)
-                                   : figure_text(composer, evidence->figure, evidence->unit)));
+                                   : figure_text(composer, evidence->figure, evidence->unit),
+                         whole ? " of " : "", whole ? whole : ""));
         if (is_metric) {
             cells[i].link = link_to(composer, evidence->metric, finding->row);
             cells[i].breached = metric_cell(composer, evidence->metric, finding->row, NAN).breached;

@@ -191,11 +191,14 @@ static void add_outliers(const struct mapper *mapper, uint32_t region, const str
     if (!spread->outlier_count)
         text_add(&text, "None stands out from the rest.");
     else if (spread->outlier_count > MOST_OUTLIERS)
-        text_add(&text, "The worst %d of %zu outliers:", MOST_OUTLIERS, spread->outlier_count);
+        text_add(&text, "The worst %d of %zu outliers are listed.", MOST_OUTLIERS,
+                 spread->outlier_count);
     else
-        text_add(&text, "%zu outlier%s:", spread->outlier_count,
+        text_add(&text, "It has %zu outlier%s.", spread->outlier_count,
                  spread->outlier_count == 1 ? "" : "s");
     sheet_add_text(mapper->sheet, BLOCK_TEXT, arena_adopt(composer->arena, text.data));
+    if (region == composer->regions[0])
+        mapper->sheet->answer = text.data;
     if (spread->outlier_count)
         add_outlier_table(mapper, spread);
 }

@@ -79,7 +79,8 @@ static struct cell estimate_cell(double number, uint8_t decimals)
 void add_sampled_band_column(const struct composer *composer, struct table *table, size_t index)
 {
     const uint32_t band = composer->model->sampled_bands[index];
-    struct column *column = table_add_column(table, composer->model->metrics[band].title, "%");
+    struct column *column =
+        table_add_column(table, composer->model->metrics[band].title, "% of its time");
     column->section = "Its own bands";
     column->colour = composer->template->colours[band];
 }
@@ -151,9 +152,11 @@ void add_hottest(const struct composer *composer, struct sheet *sheet, size_t re
         if (kind < SPOT_OBJECT)
             *cell = text_cell(base_name(spot->object));
     }
+    char buffer[CELL_TEXT_SIZE];
+    const struct cell samples = number_cell(spots->selected_samples, 0);
     sheet_add_text(sheet, BLOCK_HEADING,
-                   arena_format(composer->arena, "Hot spots by %s, as a share of %.0f samples%s%s",
-                                spot_kind_names[kind], spots->selected_samples,
+                   arena_format(composer->arena, "Hot spots by %s, as a share of %s samples%s%s",
+                                spot_kind_names[kind], cell_text(&samples, buffer),
                                 composer->joined->regions.count > 1 ? " in region " : "",
                                 composer->joined->regions.count > 1 ? spots->region : ""));
     sheet_add_table(sheet, BLOCK_TABLE, table);
@@ -162,6 +165,7 @@ void add_hottest(const struct composer *composer, struct sheet *sheet, size_t re
 /* Which of the optional columns the sheet has. */
 struct spot_columns {
     bool region;
+    bool selected;
     bool bands[MAX_SPOT_BANDS];
     bool cpi;
 };
@@ -171,6 +175,8 @@ static struct spot_columns choose_columns(const struct composer *composer)
     struct spot_columns chosen = {.region = composer->joined->regions.count > 1};
     for (size_t r = 0; r < composer->hot_regions->count; r++) {
         const struct hot_spots *spots = &composer->hot_regions->items[r];
+        chosen.selected |=
+            spots->request->filters.count || spots->selected_samples < spots->samples;
         chosen.cpi = chosen.cpi || !spots->no_cpi;
         for (size_t i = 0; i < spots->lists[SPOT_OBJECT].count; i++)
             for (size_t b = 0; b < spots->band_count; b++)
@@ -189,9 +195,8 @@ static void add_columns(const struct composer *composer, struct table *table,
     table_add_column(table, "Where", "");
     table->key_columns = table->column_count;
     table_add_column(table, "Of all samples", "%")->section = "Share";
-    struct column *selected = table_add_column(table, "Of selected samples", "%");
-    selected->section = "Share";
-    selected->is_detail = !composer->hot_regions->items->request->filters.count;
+    if (chosen->selected)
+        table_add_column(table, "Of selected samples", "%")->section = "Share";
     table_add_column(table, "Samples", "count")->section = "Share";
     table_add_column(table, "CPU time", "s")->section = "Share";
     for (size_t b = 0; b < MAX_SPOT_BANDS; b++)
@@ -222,7 +227,8 @@ static void add_spot(const struct composer *composer, struct table *table,
     *cell++ = text_cell(KIND_TITLES[kind]);
     *cell++ = place_cell(composer, kind, spot);
     *cell++ = number_cell(spot->share_of_all, 1);
-    *cell++ = number_cell(spot->share_of_selected, 1);
+    if (chosen->selected)
+        *cell++ = number_cell(spot->share_of_selected, 1);
     *cell++ = number_cell(spot->samples, 0);
     *cell++ =
         estimate_cell(spot->seconds, decimals_for(spots->lists[SPOT_OBJECT].items[0].seconds));

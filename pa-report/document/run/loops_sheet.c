@@ -109,7 +109,9 @@ struct cell loop_place_cell(const struct composer *composer, const struct loop_l
 
 struct column *add_loop_column(struct table *table, enum loop_figure figure)
 {
-    const char *unit = loop_figure_kinds[figure].unit;
+    const char *unit = same_text(loop_figure_kinds[figure].unit, "%")
+                           ? "% of samples"
+                           : loop_figure_kinds[figure].unit;
     const bool needs_unit = word_index(unit, WORDS("count", "ratio", "cycle")) < 0;
     struct column *column = table_add_column(table, SHOWN[figure].title, needs_unit ? unit : "");
     column->meaning = SHOWN[figure].meaning;

@@ -100,26 +100,31 @@ static void name_slowest(const struct composer *composer, struct sheet *sheet, u
     const struct analysis *analysis = composer->analysis;
     const struct model_roles *roles = &composer->model->roles;
     const uint32_t job = analysis->job_rows[region];
-    const uint32_t slowest = busiest_thread_row(composer, job);
+    const uint32_t busiest = busiest_thread_row(composer, job);
     size_t workers = 0;
     for (size_t row = job; row < analysis_region_end(analysis, region) && workers < 2; row++)
         workers += composer->joined->rows[row].kind == ROW_THREAD &&
                    row_role(composer->joined, row) == ROLE_WORKER;
-    if (workers < 2 || slowest == NO_INDEX || isnan(analysis_value(analysis, roles->busy, job)))
+    if (workers < 2 || busiest == NO_INDEX || isnan(analysis_value(analysis, roles->busy, job)))
         return;
-    const double most = analysis_value(analysis, roles->busy, slowest);
+    const double most = analysis_value(analysis, roles->busy, busiest);
+    const bool is_slowest =
+        composer->joined->rows[busiest].process_row == slowest_process_row(composer, region);
     char buffer[CELL_TEXT_SIZE];
     const double cost = fmax(0, most - analysis_value(analysis, roles->busy, job));
     struct cell saving = metric_cell(composer, roles->busy, job, most);
     saving.number = cost;
+    saving.basis = BASIS_MEASURED; /* it is a bound, so its basis need not be said */
     sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
-                     "Region %s: the slowest is %s, busy for %s against a mean of %s. An "
+                     "Region %s: the %s is %s, busy for %s against a mean of %s. An "
                      "even spread would save up to %s %s, or %.1f%% of the region's time.",
-                     region_name(composer, region), describe_row(composer, slowest),
-                     metric_text(composer, roles->busy, slowest),
+                     region_name(composer, region), is_slowest ? "slowest" : "busiest",
+                     describe_row(composer, busiest), metric_text(composer, roles->busy, busiest),
                      metric_text(composer, roles->busy, job), cell_text(&saving, buffer),
                      composer->model->metrics[roles->busy].unit,
                      100 * cost / analysis_value(analysis, roles->time, job));
+    if (region == composer->regions[0])
+        sheet->answer = sheet->blocks[sheet->block_count - 1].text;
 }
 
 static void add_outline_row(const struct composer *composer, struct table *table, uint32_t node,
@@ -147,7 +152,7 @@ static void add_outline(const struct composer *composer, struct sheet *sheet, ui
                      arena_format(composer->arena, "Region %s, all threads",
                                   shortened(composer, region_name(composer, region), 30)),
                      "");
-    table_add_column(table, "Share", "%");
+    table_add_column(table, "Share", "% of the total");
     add_metric_column(composer, table, total);
     double share = 0;
     for (size_t i = 0; i < model->metric_count; i++) {

@@ -92,13 +92,13 @@ static void add_passes(const struct composer *composer, struct sheet *sheet, uin
     struct table *table = document_new_titled_table(composer->document, WORDS("Pass"));
     add_metric_column(composer, table, roles->time);
     if (has.drift)
-        table_add_column(table, "Drift", "%");
+        table_add_column(table, "Drift", "% of the first");
     if (has.clock)
         add_metric_column(composer, table, roles->clock);
     if (has.work)
         add_metric_column(composer, table, roles->work);
     if (has.coverage)
-        table_add_column(table, has.drift ? "Least coverage" : "Coverage", "%");
+        table_add_column(table, has.drift ? "Least coverage" : "Coverage", "% of time");
     table_add_titles(table, WORDS("Started", "File"));
     for (size_t p = 0; p < composer->joined->pass_count; p++)
         add_pass_row(composer, table, has, region, p);

@@ -54,10 +54,8 @@ static void add_spread(const struct composer *composer, struct table *table, uin
     AUTO_FREE uint32_t *rows = list_ranks_by(composer, region, metric, &count);
     const double greatest = count ? analysis_value(composer->analysis, metric, rows[0]) : 0;
     if (greatest > 0) {
-        const struct metric *definition = &composer->model->metrics[metric];
         struct cell *cell = table_add_row(table, WEIGHT_PLAIN);
-        *cell++ = text_cell(
-            arena_format(composer->arena, "%s (%s)", definition->title, definition->unit));
+        *cell++ = text_cell(metric_label(composer, metric));
         for (size_t i = 0; i < COUNT_OF(QUANTILES); i++)
             *cell++ =
                 figure_cell(composer, metric, row_at(rows, count, QUANTILES[i].share), greatest);
@@ -126,7 +124,8 @@ static void add_notable(const struct composer *composer, struct table *table, co
     cells[1] = rank_cell(composer, roles->time, row);
     cells[2] = text_cell(joined->groups[joined->threads[joined->rows[row + 1].item].group].node);
     cells[3] = figure_cell(composer, roles->time, row, NAN);
-    cells[4] = figure_cell(composer, roles->busy, row, NAN);
+    const uint32_t busiest = busiest_thread_row(composer, row);
+    cells[4] = figure_cell(composer, roles->busy, busiest == NO_INDEX ? row : busiest, NAN);
 }
 
 static void add_notables(const struct composer *composer, struct sheet *sheet,
@@ -136,7 +135,7 @@ static void add_notables(const struct composer *composer, struct sheet *sheet,
     struct table *table =
         document_new_titled_table(composer->document, WORDS("Ranks to look at", "Rank", "Node"));
     add_metric_column(composer, table, composer->model->roles.time);
-    add_metric_column(composer, table, composer->model->roles.busy);
+    add_metric_column(composer, table, composer->model->roles.busy)->title = "Busiest thread";
     for (size_t i = 0; i < TYPICAL_RANK_COUNT; i++)
         add_notable(composer, table, names[i], ranks->typical[i]);
     for (size_t i = 0; i < ranks->outlier_count; i++)

@@ -35,13 +35,14 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
     struct table *table = start_grid(composer, sheet,
                                      WORDS("Metric", "Pink when", "Limit", "Unit", "Why",
                                            "Applies when", "Limit's formula", "Name"));
-    sheet->subtitle = arena_format(
-        composer->arena, "%s%s%s%s",
+    sheet->subtitle =
         composer->budget->is_read_only
             ? "A value past its limit is pink. pa-report --thresholds FILE sets other limits."
-            : "Edit a limit and the workbook recolours; the Summary's list keeps its rows.",
-        *thresholds->condition_text ? " Unless it always applies, a rule needs " : "",
-        thresholds->condition_text, *thresholds->condition_text ? "." : "");
+            : "Edit a limit and the workbook recolours; the Summary's list keeps its rows.";
+    if (*thresholds->condition_text && !composer->budget->has_hints) /* which say it in words */
+        sheet_add_format(composer->arena, sheet, BLOCK_TEXT,
+                         "Unless it always applies, a rule needs %s.", thresholds->condition_text);
+    const uint32_t slowest = slowest_process_row(composer, composer->regions[0]);
     const size_t good_column = table->column_count;
     for (size_t i = 0; i < thresholds->rule_count && table->column_count == good_column; i++)
         if (!isnan(thresholds->rules[i].good))
@@ -51,8 +52,7 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
         const struct metric *metric = &composer->model->metrics[rule->metric];
         double plain;
         struct cell *cells = table_add_texts(table, WORDS(metric->title));
-        cells[0].link =
-            link_to(composer, rule->metric, slowest_process_row(composer, composer->regions[0]));
+        cells[0].link = link_to(composer, rule->metric, slowest);
         cells[1] = text_cell(rule->direction == BREACH_ABOVE ? "above" : "below");
         cells[2] = limit_cell(rule->limit);
         cells[2].limit = &composer->limits[i];
@@ -60,7 +60,7 @@ void compose_thresholds_sheet(struct composer *composer, const struct sheet_plan
         struct link *link = arena_allocate(composer->arena, 1, sizeof *link);
         *link = (struct link){sheet, i, 2};
         composer->limits[i].link = link;
-        cells[3] = text_cell(metric->unit);
+        cells[3] = text_cell(telling_unit(composer, rule->metric));
         cells[4] = text_cell(rule->why);
         cells[5] = text_cell(rule->condition_text);
         cells[6] = text_cell(parse_real(rule->limit_text, &plain) ? "" : rule->limit_text);

@@ -201,19 +201,6 @@ static bool says_something(struct grid_column source)
     return false;
 }
 
-static const char *label_of(const struct composer *composer, uint32_t metric,
-                            struct grid_column source)
-{
-    const struct metric *metrics = composer->model->metrics;
-    const char *unit = telling_unit(composer, metric);
-    if (metrics[metric].share_of != NO_INDEX) {
-        const uint32_t total = composer->model->trees[metrics[metrics[metric].share_of].tree].total;
-        unit = total == composer->model->roles.time ? "% of time" : "% of the total";
-    }
-    return arena_adopt(composer->arena,
-                       title_with_unit(source.sheet->grid->columns[source.column].title, unit));
-}
-
 static void choose_lines(const struct composer *composer, const struct sheet_plan *plan,
                          struct lookup *lookup)
 {
@@ -223,7 +210,7 @@ static void choose_lines(const struct composer *composer, const struct sheet_pla
         for (size_t i = 0; i < section->count; i++)
             if (find_column(composer, section->metrics[i], &source) && says_something(source))
                 *APPEND(lookup->lines, lookup->line_count) = (struct lookup_line){
-                    section->title, label_of(composer, section->metrics[i], source), source};
+                    section->title, metric_label(composer, section->metrics[i]), source};
     arena_adopt(composer->arena, lookup->lines);
 }
 

@@ -399,10 +399,11 @@ void compose_summary_sheet(struct composer *composer, const struct sheet_plan *p
     add_charts(composer, plan, sheet, composer->regions[0]);
     add_findings(composer, sheet);
     add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_FUNCTION, MOST_HOT_SPOTS);
-    if (!budget->has_one_process) /* loops are summed over all */
+    if (!budget->has_one_process ||
+        composer->joined->process_count == 1) /* loops are summed over all */
         add_longest_loops(composer, sheet, composer->regions[0], MOST_HOT_SPOTS);
     add_hottest(composer, sheet, hot_region_in_focus(composer), SPOT_LINE, MOST_HOT_SPOTS);
-    if (!budget->has_one_sheet && !budget->has_one_process)
+    if (!budget->has_one_sheet)
         add_sample_timeline(composer, sheet, composer->regions[0]);
     add_longest_waits(composer, sheet);
     add_breaches(composer, &breaches, sheet);

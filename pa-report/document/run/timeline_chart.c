@@ -56,6 +56,7 @@ void add_sample_timeline(const struct composer *composer, struct sheet *sheet, u
         .bar_axis = "Time from the program's start (s)",
         .unit = "CPUs",
         .stacked = true,
+        .is_minor = true,
         .bars = arena_allocate(composer->arena, timeline.count, sizeof(char *)),
         .bar_count = timeline.count};
     const int decimals = (int)fmax(0, 1 - floor(log10(timeline.slice_seconds)));

@@ -11,6 +11,8 @@ static const double FASTER_COMPUTE = 2;
 static const double FASTER_TRANSFER = 1;
 
 static const char *const KIND_TITLES[WAIT_KIND_COUNT] = {"MPI", "Barrier", "Lock"};
+static const char *const KIND_TOTALS[WAIT_KIND_COUNT] = {"All MPI calls", "All barrier calls",
+                                                         "All lock calls"};
 
 static const struct {
     const char *title;
@@ -181,28 +183,48 @@ void compose_waits_sheet(struct composer *composer, const struct sheet_plan *pla
     }
 }
 
+static void add_brief_line(struct table *table, const char *name, const struct wait_line *line)
+{
+    struct cell *cells = table_add_texts(table, WORDS(name));
+    cells[1] = figure_cell(line, WAIT_CALLS);
+    cells[2] = figure_cell(line, WAIT_SHARE);
+    table_set_tier(table, !*line->routine);
+}
+
+/* NULL if no routine under the share `above` is notable. */
+static const struct wait_line *next_longest(const struct waits *waits, uint32_t row, double above)
+{
+    const struct wait_line *longest = NULL;
+    for (const struct wait_line *line = waits->lines; line < waits->lines + waits->count; line++)
+        if (line->row == row && *line->routine && line->figures[WAIT_SHARE] < above &&
+            line->figures[WAIT_SHARE] > (longest ? longest->figures[WAIT_SHARE] : NOTABLE_PERCENT))
+            longest = line;
+    return longest;
+}
+
 void add_longest_waits(const struct composer *composer, struct sheet *sheet)
 {
+    const struct waits *waits = composer->waits;
     const uint32_t row = total_row(composer, composer->regions[0]);
+    double most_calls[WAIT_KIND_COUNT] = {0};
     struct table *table = document_new_table(composer->document);
     table_add_column(table, "Routine", "");
     table_add_column(table, FIGURES[WAIT_CALLS].title, FIGURES[WAIT_CALLS].unit);
     table_add_column(table, FIGURES[WAIT_SHARE].title, FIGURES[WAIT_SHARE].unit);
-    for (double previous = INFINITY; table->row_count < MOST_SUMMARY_LINES;) {
-        const struct wait_line *longest = NULL;
-        for (size_t i = 0; i < composer->waits->count; i++) {
-            const struct wait_line *line = &composer->waits->lines[i];
-            const double share = line->figures[WAIT_SHARE];
-            if (line->row == row && *line->routine && share < previous &&
-                share > (longest ? longest->figures[WAIT_SHARE] : NOTABLE_PERCENT))
-                longest = line;
-        }
-        if (!longest)
-            break;
-        previous = longest->figures[WAIT_SHARE];
-        struct cell *cells = table_add_texts(table, WORDS(describe_routine(composer, longest)));
-        cells[1] = number_cell(longest->figures[WAIT_CALLS], 0);
-        cells[2] = number_cell(previous, 1);
+    for (const struct wait_line *line = waits->count ? next_longest(waits, row, INFINITY) : NULL;
+         line && table->row_count < MOST_SUMMARY_LINES;
+         line = next_longest(waits, row, line->figures[WAIT_SHARE])) {
+        add_brief_line(table, describe_routine(composer, line), line);
+        most_calls[line->kind] = fmax(most_calls[line->kind], line->figures[WAIT_CALLS]);
     }
-    sheet_add_headed_table(sheet, "The longest waits", table);
+    /* A finding cites all calls of a kind, so the table has that figure too. */
+    for (size_t i = 0; i < waits->count; i++) {
+        const struct wait_line *line = &waits->lines[i];
+        if (line->row == row && !*line->routine && most_calls[line->kind] > 0 &&
+            line->figures[WAIT_CALLS] > most_calls[line->kind]) {
+            add_brief_line(table, KIND_TOTALS[line->kind], line);
+            table->weights[table->row_count - 1] = WEIGHT_SUBTOTAL;
+        }
+    }
+    sheet_add_headed_table(sheet, "The longest waits, summed over threads", table);
 }

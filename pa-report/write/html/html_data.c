@@ -35,10 +35,9 @@ static void add_flag(struct json *json, const char *key, bool value)
         json_add_literal(json, key, "true");
 }
 
-static void add_symbol(struct json *json, uint8_t symbol)
+static void add_letter(struct json *json, char letter)
 {
-    if (symbol)
-        json_add_number(json, "symbol", symbol);
+    add_text(json, "letter", (const char[]){letter, '\0'});
 }
 
 static void add_colour(struct json *json, uint32_t colour)
@@ -123,7 +122,7 @@ static void add_column(struct json *json, const struct table *table, size_t inde
     add_text(json, "node", column->node);
     add_text(json, "role", roles[column->role]);
     add_colour(json, column->colour);
-    add_symbol(json, column->symbol);
+    add_letter(json, column->letter);
     add_flag(json, "strong", column->strong);
     add_flag(json, "code", column->is_code);
     add_flag(json, "numeric", index >= table->key_columns && column_is_numeric(table, index));
@@ -153,6 +152,8 @@ static void add_place(struct page *page, const struct place *place)
         json_add_number(json, "number", place->busy.number);
         json_close(json, "}");
     }
+    if (place->early > 0)
+        json_add_number(json, "early", place->early);
     add_flag(json, "slowest", place->is_slowest);
     if (place->member_count)
         json_add_number(json, "members", place->member_count);
@@ -203,7 +204,7 @@ static void add_series(struct json *json, const struct chart *chart, size_t inde
     const struct series *series = &chart->series[index];
     open_object(json, NULL, "name", series->name);
     add_colour(json, series->colour);
-    add_symbol(json, series->symbol);
+    add_letter(json, series->letter);
     add_text(json, "meaning", series->meaning);
     json_open(json, "parts", "[");
     for (size_t bar = 0; bar < chart->bar_count; bar++) {
@@ -278,7 +279,7 @@ static void add_flame(struct json *json, const struct flame *flame)
     for (size_t i = 0; i < flame->series_count; i++) {
         open_object(json, NULL, "name", flame->series[i].name);
         add_colour(json, flame->series[i].colour);
-        add_symbol(json, flame->series[i].symbol);
+        add_letter(json, flame->series[i].letter);
         add_text(json, "meaning", flame->series[i].meaning);
         json_close(json, "}");
     }

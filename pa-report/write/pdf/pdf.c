@@ -10,14 +10,14 @@
 
 enum { ALL_FIGURES = 400 };
 /* From roomy to tight. Between two of them lie STEPS more. */
-static const struct fit FITS[] = {{8, 210, {16, 5, ALL_FIGURES, 0}},
-                                  {7.2, 190, {14, 5, ALL_FIGURES, 0}},
-                                  {6.5, 160, {12, 5, ALL_FIGURES, 0}},
-                                  {6.5, 150, {10, 5, 90, 0}},
-                                  {6.4, 145, {10, 4, 50, 0}},
-                                  {6.2, 135, {8, 2, 30, 0}},
-                                  {6, 120, {4, 1, 12, 0}},
-                                  {6, 110, {2, 1, 0, 0}}};
+static const struct fit FITS[] = {{8, 210, {16, 5, ALL_FIGURES, 0, true}},
+                                  {7.2, 190, {14, 5, ALL_FIGURES, 0, true}},
+                                  {6.5, 160, {12, 5, ALL_FIGURES, 0, true}},
+                                  {6.5, 150, {10, 5, 90, 0, true}},
+                                  {6.4, 145, {10, 5, 45, 0, true}},
+                                  {6.2, 135, {8, 2, 30, 0, false}},
+                                  {6, 120, {4, 1, 12, 0, false}},
+                                  {6, 110, {2, 1, 0, 0, false}}};
 enum { STEPS = 8, TIGHTEST = (COUNT_OF(FITS) - 1) * STEPS };
 
 static const double NOTE_SIZE = 6;
@@ -51,8 +51,8 @@ static struct fit fit_at(size_t tightness)
                         between(a->chart_height, b->chart_height, step),
                         {count_between(a->budget.table_rows, b->budget.table_rows, step),
                          count_between(a->budget.findings, b->budget.findings, step),
-                         count_between(a->budget.thread_figures, b->budget.thread_figures, step),
-                         0}};
+                         count_between(a->budget.thread_figures, b->budget.thread_figures, step), 0,
+                         a->budget.has_minor_charts && (!step || b->budget.has_minor_charts)}};
 }
 
 static void draw_head(struct layout *layout)

@@ -31,7 +31,8 @@ static void draw_chart(struct flow *flow, const struct chart *chart)
 {
     const double size = flow->fit.size;
     const double height =
-        fmin(PAGE_HEIGHT / 2, fmax(flow->fit.chart_height, plot_least_height(chart, size)));
+        fmin(PAGE_HEIGHT / 2, fmax(flow->fit.chart_height / (chart->is_minor ? 2 : 1),
+                                   plot_least_height(chart, size)));
     AUTO_FREE char *caption = chart_caption(chart);
     if (flow->heading)
         flow_need(flow, height + 3 * size);

@@ -9,9 +9,11 @@
 
 /* In font sizes. */
 static const double NARROWEST_LABEL = 20;
-static const double WIDEST_VALUE = 7;
+static const double WIDEST_VALUE = 9;
 static const double NARROWEST_ITEM = 27;
 static const double ITEM_VALUE = 5.2;
+/* By which text may be too long, and still fit in a smaller size. */
+static const double MOST_SHRINKING = 1.15;
 
 struct printer {
     struct flow *flow;
@@ -34,8 +36,13 @@ static void draw_label(const struct printer *printer, size_t index, struct box b
                     (struct box){x, box.y + (box.height - 0.7 * size) / 2, 0.7 * size, 0.7 * size});
         x += size;
     }
-    canvas_text(flow->canvas, label, x, box.y + box.height / 2, box.x + box.width - x,
-                flow_pen(flow, INK, column->strong ? FACE_BOLD : FACE_PLAIN));
+    const struct pen pen = flow_pen(flow, INK, column->strong ? FACE_BOLD : FACE_PLAIN);
+    const double room = box.x + box.width - x;
+    /* Its neighbours say what a tree's share is of. */
+    const bool is_brief = column->role == COLUMN_SHARE &&
+                          canvas_width(flow->canvas, label, pen) > MOST_SHRINKING * room;
+    AUTO_FREE char *brief = is_brief ? title_with_unit(column->title, "%") : NULL;
+    canvas_text(flow->canvas, brief ? brief : label, x, box.y + box.height / 2, room, pen);
 }
 
 static size_t value_columns(const struct printer *printer)

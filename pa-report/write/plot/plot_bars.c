@@ -1,6 +1,5 @@
 /* Bars. Each series has a letter as well as a colour, so that it can be told in grey. */
 #include <math.h>
-#include <stdio.h>
 
 #include "pa-report/document/palette.h"
 #include "pa-report/write/plot/plot_parts.h"
@@ -92,14 +91,9 @@ static bool holds_letter(const struct plot *plot, struct box box)
 
 static void draw_letter(const struct plot *plot, size_t series, struct box box)
 {
-    static const char alphabet[] = "ABCDEFGHJKLMNPQRSTUVWXYZ"; /* none looks like a digit */
-    enum { LETTERS = sizeof alphabet - 1 };
-    char letter[24];
+    const char letter[] = {plot->chart->series[series].letter, '\0'};
     if (plot->chart->series_count < 2)
         return;
-    const size_t symbol = plot->chart->series[series].symbol;
-    const size_t index = symbol ? symbol - 1 : series;
-    snprintf(letter, sizeof letter, "%c%.0zu", alphabet[index % LETTERS], index / LETTERS);
     canvas_text(
         plot->canvas, letter, box.x + box.width / 2, box.y + box.height / 2, box.width,
         (struct pen){.size = LETTER * plot->size,

@@ -24,9 +24,6 @@ static const struct room SCREEN_ROOM = {
 const struct budget TERMINAL_BUDGET = {
     .room = &SCREEN_ROOM, .grid_rows = 24, .has_one_sheet = true};
 
-/* Without colour, each series has a mark: by its symbol, or else by its place. */
-static const char MARKS[SYMBOL_OF_REST + 1] = "#=+*%@o~x:&-^$/\\|vwzcs?.";
-
 static void write_tiles(const struct screen *screen, const struct table *tiles)
 {
     char buffer[CELL_TEXT_SIZE];
@@ -64,9 +61,9 @@ static void write_marks(const struct screen *screen, const struct chart *chart, 
     if (screen->coloured && count)
         fprintf(screen->file, "\033[48;5;%um%*s%s", palette_index(chart->series[series].colour),
                 (int)count, "", RESET);
-    const size_t symbol = chart->series[series].symbol;
     for (size_t i = 0; !screen->coloured && i < count; i++)
-        fputc(MARKS[(symbol ? symbol - 1 : series) % SYMBOL_OF_REST], screen->file);
+        fputc(chart->series_count > 1 || chart->stacked ? chart->series[series].letter : '#',
+              screen->file);
 }
 
 /* Each series with its mean, or with its value on each of a few bars. */

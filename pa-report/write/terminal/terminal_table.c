@@ -6,7 +6,13 @@
 #include "core/util/text.h"
 #include "pa-report/document/short_text.h"
 
-enum { NARROWEST_NUMBER = 10, NARROWEST_TEXT = 16, LONGEST_WHOLE_WORD = 18, MOST_LINES = 3 };
+enum {
+    NARROWEST_NUMBER = 10,
+    NARROWEST_TEXT = 16,
+    LONGEST_WHOLE_WORD = 18,
+    MOST_LINES = 3,
+    MOST_TERSE_LINES = 5
+};
 
 static char *cell_words(const struct table *table, size_t row, size_t column)
 {
@@ -104,13 +110,14 @@ static char *take_line(char *text, size_t width, bool is_last)
 
 /* Returns whether any of the `texts` has more. */
 static bool write_line(const struct screen *screen, const struct table *table, const size_t *widths,
-                       size_t row, char **texts, bool is_last)
+                       size_t row, char **texts, size_t line)
 {
     size_t owed = 0;
     bool has_more = false;
     for (size_t c = 0; c < table->column_count; c++) {
         if (!widths[c])
             continue;
+        const bool is_last = line == (table->columns[c].is_terse ? MOST_TERSE_LINES : MOST_LINES);
         AUTO_FREE char *fitted =
             take_line(texts[c], widths[c], is_last || longest_word(texts[c]) > widths[c]);
         const size_t spare = widths[c] - display_width(fitted);
@@ -138,7 +145,7 @@ static void write_row(const struct screen *screen, const struct table *table, co
     for (size_t c = 0; c < table->column_count; c++)
         texts[c] = cell_words(table, row, c);
     size_t line = 1;
-    while (write_line(screen, table, widths, row, texts, line == MOST_LINES))
+    while (write_line(screen, table, widths, row, texts, line))
         line++;
     for (size_t c = 0; c < table->column_count; c++)
         free(texts[c]);

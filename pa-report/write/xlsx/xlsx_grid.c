@@ -244,8 +244,10 @@ static void write_title(const struct grid *grid, const struct sheet *sheet)
     bool has_detail = false;
     for (size_t c = 0; c < table->column_count; c++)
         has_detail = has_detail || table->columns[c].is_detail;
-    AUTO_FREE char *subtitle = format_text(
-        "%s%s", sheet->subtitle, has_detail ? " A + above the columns unfolds more." : "");
+    const char *answer = sheet->answer && table->row_count > ROWS_IN_VIEW ? sheet->answer : "";
+    AUTO_FREE char *subtitle =
+        format_text("%s%s%s%s", answer, *answer ? " " : "", sheet->subtitle,
+                    has_detail ? " A + above the columns unfolds more." : "");
     area.row = 1;
     while (total_width(grid, 0, area.extra_columns + 1) < SUBTITLE_PIXELS &&
            area.extra_columns + 1 < table->column_count)

@@ -233,7 +233,7 @@ static struct style style_of_column(const struct table *table, size_t column,
                           .decimals = 1,
                           .approximate = is_approximate,
                           .digits = heading->role == COLUMN_SHARE   ? DIGITS_FIXED
-                                    : same_text(heading->unit, "%") ? DIGITS_OF_PERCENTAGE
+                                    : column_is_percentage(heading) ? DIGITS_OF_PERCENTAGE
                                     : is_whole                      ? DIGITS_PREFIXED
                                                                     : DIGITS_FLOATING};
 }

@@ -81,19 +81,17 @@ static size_t columns_for(size_t pixels)
     return (pixels + COLUMN_PIXELS - 1) / COLUMN_PIXELS;
 }
 
-/* The most cramped column. When all fit, the last text takes what is left. */
+/* The most cramped column, or SIZE_MAX if all fit. */
 static size_t neediest_column(const struct table *table, const size_t *needs, const size_t *spans)
 {
     size_t neediest = SIZE_MAX;
-    size_t last_text = 0;
     for (size_t c = 0; c < table->column_count; c++) {
-        last_text = column_is_numeric(table, c) ? last_text : c;
         if (columns_for(needs[c]) > spans[c] &&
             (neediest == SIZE_MAX ||
              needs[c] * spans[neediest] * spans[neediest] > needs[neediest] * spans[c] * spans[c]))
             neediest = c;
     }
-    return neediest == SIZE_MAX ? last_text : neediest;
+    return neediest;
 }
 
 static bool has_only_words(const struct table *table, size_t column)
@@ -124,14 +122,20 @@ static void share_columns(const struct table *table, size_t *spans)
         spans[c] += widens;
         used += widens;
     }
+    for (size_t c; used < COLUMNS && (c = neediest_column(table, needs, spans)) != SIZE_MAX; used++)
+        spans[c]++;
+    size_t last_text = 0;
     for (size_t c = 0; c < table->column_count; c++) {
+        last_text = column_is_numeric(table, c) ? last_text : c;
         /* Room that is left over may keep a heading on one line. */
         AUTO_FREE char *whole_heading = table_column_heading(table, c);
         const size_t one_line = text_pixels(whole_heading) + CELL_PADDING;
         needs[c] = one_line > needs[c] ? one_line : needs[c];
     }
-    for (; used < COLUMNS; used++)
-        spans[neediest_column(table, needs, spans)]++;
+    for (; used < COLUMNS; used++) {
+        const size_t neediest = neediest_column(table, needs, spans);
+        spans[neediest == SIZE_MAX ? last_text : neediest]++;
+    }
 }
 
 /* `row` is the table's, or SIZE_MAX for the headings. */
@@ -143,7 +147,8 @@ static void write_table_row(struct page *page, const struct table *table, const 
         AUTO_FREE char *heading = row == SIZE_MAX ? table_column_heading(table, c) : NULL;
         const struct cell cell = heading ? text_cell(heading) : *table_cell(table, row, c);
         const struct style style = {.look = heading ? LOOK_COLUMN : LOOK_BODY,
-                                    .bold = heading != NULL,
+                                    .bold = heading || table->weights[row] != WEIGHT_PLAIN,
+                                    .depth = cell.depth,
                                     .right = is_numeric[c],
                                     .wrap = true};
         write_value(page, span(page, first, spans[c]), &cell, style);
@@ -230,6 +235,8 @@ void xlsx_write_page(struct xlsx *xlsx, struct paging *paging)
     write_line(&page, sheet->subtitle, LOOK_SUBTITLE);
     worksheet_freeze_panes(page.worksheet, 1, 0);
     for (size_t i = 0, top = page.row; i < sheet->block_count; i++) {
+        if (i && sheet->blocks[i].kind == BLOCK_TABLE && sheet->blocks[i - 1].kind == BLOCK_TABLE)
+            end_row(&page, ROW_PIXELS);
         write_block(&page, &sheet->blocks[i]);
         if (sheet->blocks[i].kind == BLOCK_HEADING)
             continue;

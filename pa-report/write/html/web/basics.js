@@ -1,5 +1,5 @@
 /* Elements, hints and arrow keys. The report's text only ever becomes text nodes. */
-/* exported make, cellAt, paint, letterOf, withUnit, counted, explain, watchHints, hideHint, rove */
+/* exported make, cellAt, paint, withUnit, counted, explain, watchHints, hideHint, rove */
 "use strict";
 
 /**
@@ -42,17 +42,6 @@ function paint(element, coloured) {
 }
 
 /**
- * Tells series apart without their colours.
- * @param {Coloured} series
- * @param {number} place Among its like, for one that has no symbol.
- */
-function letterOf(series, place) {
-    const index = series.symbol ? series.symbol - 1 : place;
-    const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ";
-    return alphabet[index % alphabet.length] + (Math.floor(index / alphabet.length) || "");
-}
-
-/**
  * @param {string} text
  * @param {string} [unit]
  */
@@ -60,7 +49,7 @@ function withUnit(text, unit) {
     if (!unit || unit === "count" || unit === "ratio" || text === "n/a" || !text) {
         return text;
     }
-    return unit === "%" ? `${text}%` : `${text} ${unit}`;
+    return text.replace(/(?= ±)|$/, () => unit.startsWith("%") ? "%" : ` ${unit}`);
 }
 
 /**

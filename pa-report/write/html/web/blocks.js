@@ -2,11 +2,23 @@
 /* exported blocksView */
 "use strict";
 
+/**
+ * A range in the figure's own size would not fit beside it.
+ * @param {Cell} cell
+ */
+function tileValue(cell) {
+    const [text, range] = cell.text.split(" ±");
+    const value = fillCell(make("dd", ""), {...cell, text});
+    if (range) {
+        (value.querySelector("a") || value).firstChild?.after(make("small", "", ` ±${range}`));
+    }
+    return value;
+}
+
 /** @param {Table} table */
 function tilesView(table) {
     return make("dl", "tiles", ...table.columns.map((column, index) => explain(
-        make("div", "card", make("dt", "quiet", column.heading),
-            fillCell(make("dd", ""), cellAt(table.rows[0], index))),
+        make("div", "card", make("dt", "quiet", column.heading), tileValue(cellAt(table.rows[0], index))),
         column.title, column.meaning)));
 }
 

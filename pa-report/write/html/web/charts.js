@@ -9,12 +9,11 @@ function percent(part) {
 
 /**
  * @param {Coloured & {meaning?: string}} series
- * @param {string} letter
  * @param {string} name
  * @param {...(Node | string)} more
  */
-function legendEntry(series, letter, name, ...more) {
-    const entry = make("li", "", paint(make("span", "key", letter), series), name, ...more);
+function legendEntry(series, name, ...more) {
+    const entry = make("li", "", paint(make("span", "key", series.letter || ""), series), name, ...more);
     return explain(entry, name, series.meaning);
 }
 
@@ -31,7 +30,7 @@ function barParts(bars, bar) {
         const words = `${bars.labels[bar]}: ${series.name} ${withUnit(value, bars.unit)}`;
         const lettered = high - low > 0.05 && bars.series.length > 1 && bars.labels.length <= 64
             && (bar === 0 || bars.labels.length <= 16);
-        const part = paint(make("div", "part", lettered ? letterOf(series, index) : ""), series);
+        const part = paint(make("div", "part", lettered && series.letter || ""), series);
         const beside = bars.stacked ? 1 : bars.series.length;
         part.style.bottom = percent(low);
         part.style.height = percent(high - low);
@@ -61,8 +60,7 @@ function barsView(bars) {
         ...bars.labels.map((label, bar) => make("div", "", make("span", "", bar % stride ? "" : label))));
     const plot = make("div", "plot", area, labels);
     plot.style.minWidth = `${Math.min(count, mostLabels) * 0.75}rem`;
-    const entries = bars.series.map((series, index) =>
-        legendEntry(series, bars.series.length > 1 ? letterOf(series, index) : "", series.name));
+    const entries = bars.series.map(series => legendEntry(series, series.name));
     if (bars.stacked) {
         entries.reverse();
     }

@@ -62,7 +62,7 @@ function bandsOf(explored) {
             return [];
         }
         const share = shareOf(columns, row, index);
-        const words = withUnit(cell.text, column.unit) + (share ? `, ${share.text}%${share.mark || ""}` : "");
+        const words = withUnit(cell.text, column.unit) + (share ? `, ${withUnit(share.text, "%")}${share.mark || ""}` : "");
         return [{column, number: cell.number, words}];
     });
     return present.filter((band, index) => band.number > 0
@@ -90,13 +90,10 @@ function breachCount(explored) {
 /**
  * @param {Band[]} bands
  * @param {number} longest The time that fills the strip.
- * @param {Column[]} lettered
  */
-function stripParts(bands, longest, lettered) {
+function stripParts(bands, longest) {
     return bands.filter(band => band.number > longest / 2000).map(({column, number, words}) => {
-        const index = lettered.indexOf(column);
-        const letter = index >= 0 && number > longest / 25 ? letterOf(column, index) : "";
-        const part = paint(make("div", "part", letter), column);
+        const part = paint(make("div", "part", number > longest / 25 && column.letter || ""), column);
         part.style.width = percent(number / longest);
         part.setAttribute("role", "img");
         part.setAttribute("aria-label", `${column.title} ${words}`);
@@ -116,17 +113,14 @@ function visibleBands(places) {
     return (rowWith(places[0], "band")?.[0] || []).filter(column => seen.has(column));
 }
 
-/**
- * @param {Explored} explored
- * @param {Column[]} lettered
- */
-function bandsView(explored, lettered) {
+/** @param {Explored} explored */
+function bandsView(explored) {
     const bands = bandsOf(explored);
     if (!bands.length) {
         return [];
     }
-    const parts = stripParts(bands, bands.reduce((sum, band) => sum + band.number, 0), lettered);
-    const entries = lettered.map((column, index) => legendEntry(column, letterOf(column, index), column.title,
+    const parts = stripParts(bands, bands.reduce((sum, band) => sum + band.number, 0));
+    const entries = visibleBands([explored, ...explored.children]).map(column => legendEntry(column, column.title,
         make("span", "quiet", bands.find(band => band.column === column)?.words || "")));
     rove([parts], false);
     rove([entries], false);
@@ -135,20 +129,24 @@ function bandsView(explored, lettered) {
 }
 
 /**
- * Threads that wait for one another all take the same time, so busy time ranks them, as in Load balance.
+ * Those that wait for one another all end together, so busy time ranks them, as in Load balance.
  * @param {Explored[]} members
  */
 function rankingOf(members) {
     const isBusyKnown = members.some(({place}) => place.busy);
     const measure = (/** @type {Explored} */ member) =>
         isBusyKnown ? member.place.busy?.number ?? -1 : timeOf(member).number;
-    const ranked = [...members].sort((a, b) => measure(b) - measure(a));
+    const order = (/** @type {Explored} */ a, /** @type {Explored} */ b) =>
+        (a.place.early || 0) - (b.place.early || 0) || measure(b) - measure(a);
+    const ranked = [...members].sort((a, b) => order(a, b) || timeOf(b).number - timeOf(a).number);
     const slowest = isBusyKnown ? ranked.find(({place}) => place.slowest) : ranked[0];
-    const busy = members[0].place.kind === "process" ? "the time that its busiest thread works" : "the time that it works";
+    const busy = members[0].place.kind === "process"
+        ? ". Of those that end together, that is the one whose busiest thread works longest"
+        : ", by the time that it works and does not wait";
     return {
         ranked,
-        slowest: ranked.length > 1 && measure(ranked[0]) > measure(ranked[ranked.length - 1]) ? slowest : undefined,
-        words: isBusyKnown ? `The slowest comes first, by ${busy} and does not wait.` : "The slowest comes first.",
+        slowest: order(ranked[0], ranked[ranked.length - 1]) < 0 ? slowest : undefined,
+        words: `The slowest comes first${isBusyKnown ? busy : ""}.`,
     };
 }
 
@@ -172,9 +170,8 @@ function unlistedNote({place}, kind, listed) {
  * @param {string} title
  * @param {Explored} explored
  * @param {Place["kind"]} kind
- * @param {Column[]} lettered
  */
-function membersView(title, explored, kind, lettered) {
+function membersView(title, explored, kind) {
     const members = explored.children.filter(({place}) => place.kind === kind);
     const note = unlistedNote(explored, kind, members.length);
     if (!members.length) {
@@ -186,7 +183,7 @@ function membersView(title, explored, kind, lettered) {
         const breaches = breachCount(member);
         const {id, name, busy} = member.place;
         const link = linkTo({place: id}, name);
-        const parts = longest > 0 ? stripParts(bandsOf(member), longest, lettered) : [];
+        const parts = longest > 0 ? stripParts(bandsOf(member), longest) : [];
         const count = breaches ? make("span", "breached", `${breaches}!`) : make("span", "");
         explain(count, `${breaches} of its figures breach a threshold`);
         const line = make("li", "", make("span", "", link, ...member === slowest ? [" ", make("b", "badge", "slowest")] : []),
@@ -217,6 +214,9 @@ function figureLines(table, row) {
         }
         const share = column.role && column.node && column.role !== "share" && shareOf(columns, row, index);
         const name = make("span", column.strong ? "strong" : "", column.title);
+        if (column.unit?.startsWith("% ")) {
+            name.append(make("span", "quiet", ` (${column.unit.slice(2)})`));
+        }
         name.style.paddingLeft = `${column.depth}rem`;
         const line = make("li", "", name,
             fillCell(make("span", "number"), {...cell, text: withUnit(cell.text, column.unit)}));
@@ -252,18 +252,17 @@ function trailView(explored) {
 
 /** @param {Explored} explored */
 function explorerView(explored) {
-    const lettered = visibleBands([explored, ...explored.children]);
     const time = timeOf(explored).words;
     return [
         ...explored.parent ? [trailView(explored)] : [],
         make("p", "lead", `Region ${explored.place.region}, ${explored.place.name}${time ? `: ${time}` : ""}`),
-        ...bandsView(explored, lettered),
-        ...membersView("Processes", explored, "process", lettered),
-        ...membersView("Threads", explored, "thread", lettered),
+        ...bandsView(explored),
+        ...membersView("Processes", explored, "process"),
+        ...membersView("Threads", explored, "thread"),
         ...blocksView(explored.place.details || []),
         make("h2", "", "Figures"),
         make("p", "quiet", `${counted(breachCount(explored), "figure breaches", "figures breach")} a threshold.`),
         figuresView(explored),
-        ...membersView("Core groups", explored, "group", lettered),
+        ...membersView("Core groups", explored, "group"),
     ];
 }

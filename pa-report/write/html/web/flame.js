@@ -8,7 +8,7 @@
  */
 function boxView(flame, box) {
     const series = flame.series[box.series ?? -1];
-    const letter = series ? [make("b", "", letterOf(series, box.series ?? 0))] : [];
+    const letter = series ? [make("b", "", series.letter || "")] : [];
     const element = paint(make("button", "box", make("span", "", box.name), ...letter), series || {});
     element.setAttribute("aria-label", `${box.name}: ${box.words}`);
     return explain(element, box.name, box.words);
@@ -53,7 +53,7 @@ function flameView(flame) {
     const area = make("div", "flame");
     const entries = flame.series.flatMap((series, index) =>
         flame.boxes.some(box => box.series === index)
-            ? [legendEntry(series, letterOf(series, index), series.name)] : []);
+            ? [legendEntry(series, series.name)] : []);
     drawFlame(flame, area, flame.boxes[readAddress().box ?? 0] || flame.boxes[0]);
     rove([entries], false);
     return make("figure", "card",

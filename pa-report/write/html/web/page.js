@@ -32,7 +32,7 @@ class Page {
         const label = make("label", "", "Region ", this.picker);
         const skip = make("button", "skip", "Skip to the content");
         skip.addEventListener("click", () => this.main.focus());
-        label.hidden = !this.regions.length;
+        label.hidden = this.regions.length < 2;
         document.body.append(
             make("header", "", skip,
                 make("div", "top", make("div", "", make("h1", "", first.title || ""),

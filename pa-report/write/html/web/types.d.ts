@@ -4,8 +4,8 @@ interface Coloured {
     colour?: string;
     /** Text on that colour must be light. */
     dark?: boolean;
-    /** From 1: a band has the same in every chart. */
-    symbol?: number;
+    /** Tells it from others without colour. A band has the same in every chart. */
+    letter?: string;
 }
 
 interface Cell extends Coloured {
@@ -55,6 +55,8 @@ interface Place {
     name: string;
     /** The busy time of its busiest thread. */
     busy?: Cell;
+    /** By how much it ends before the others. */
+    early?: number;
     slowest?: boolean;
     /** How many processes or threads it has, listed or not. */
     members?: number;
