@@ -3,7 +3,7 @@
 #include "core/util/text.h"
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/analyse/judge/rerun_advice.h"
-#include "pa-report/document/parts/places.h"
+#include "pa-report/document/parts/focus.h"
 #include "pa-report/document/run/arrays_sheet.h"
 #include "pa-report/document/run/callers_sheet.h"
 #include "pa-report/document/run/hot_spot_sheets.h"

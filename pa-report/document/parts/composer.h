@@ -94,17 +94,18 @@ const char *whole_of(const struct composer *composer, uint32_t metric);
 const char *telling_unit(const struct composer *composer, uint32_t metric);
 /* Its title, with that unit. */
 const char *metric_label(const struct composer *composer, uint32_t metric);
-/* The first few of the metrics that tell something of the row, with a basis no weaker than
- * `weakest`. */
-enum { MOST_TILES = 6 };
-void add_tiles(const struct composer *composer, struct sheet *sheet,
-               const struct metric_list *headline, size_t row, enum basis weakest);
 /* For link_to(): the sheet's grid has these rows of the run, and these metrics after its keys. */
 void place_metrics(const struct composer *composer, const struct sheet *sheet, const uint32_t *rows,
                    const uint32_t *metrics);
 /* Region, process and thread. */
 void add_key_columns(const struct composer *composer, struct table *table);
 struct cell *add_keyed_row(const struct composer *composer, struct table *table, size_t row);
+
+/* tiles.c. Adds the first few metrics that tell something of the row, with a basis no weaker than
+ * `weakest`. */
+enum { MOST_TILES = 6 };
+void add_tiles(const struct composer *composer, struct sheet *sheet,
+               const struct metric_list *headline, size_t row, enum basis weakest);
 
 /* charts.c. Adds those of the sheet's charts that have something to draw. */
 void add_charts(const struct composer *composer, const struct sheet_plan *plan, struct sheet *sheet,

@@ -10,14 +10,4 @@ void describe_column(const struct composer *composer, struct column *column, uin
 /* `rows` are the run's, for each of the table's. */
 void set_places(const struct composer *composer, struct table *table, const uint32_t *rows);
 
-/* What a composer that was narrowed points to. Starts as {0}. */
-struct focus {
-    struct hot_regions hot_regions;
-    struct waits waits;
-};
-
-/* Leaves selected only the slowest selected process of the region in focus. */
-void narrow_to_focus(struct composer *composer, struct focus *focus);
-void focus_free(struct focus *focus);
-
 #endif

@@ -30,25 +30,25 @@ static void count_breaches(const struct composer *composer, const struct rule *r
     }
 }
 
-/* The widest kind of row that breaches speaks for the rule; the narrowest tells how far it goes. */
+/* The first kind of row that breaches speaks for the rule; the narrowest tells how far it goes. */
 static bool add_breach(const struct composer *composer, struct table *table,
                        const struct rule *rule, uint32_t region, size_t most)
 {
     /* The row of the tiles and findings comes first, so that a page has one value for a name. */
-    const enum row_kind widest_first[] = {composer->joined->rows[total_row(composer, region)].kind,
-                                          ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
+    const enum row_kind kinds[] = {composer->joined->rows[total_row(composer, region)].kind,
+                                   ROW_PROCESS, ROW_GROUP, ROW_JOB, ROW_THREAD};
     static const char *const plurals[] = {"threads", "processes", "jobs", "groups"};
     struct breach_count counts[ROW_GROUP + 1] = {{0}};
     count_breaches(composer, rule, region, counts);
     size_t i = 0;
-    while (i < COUNT_OF(widest_first) && !counts[widest_first[i]].breached)
+    while (i < COUNT_OF(kinds) && !counts[kinds[i]].breached)
         i++;
-    if (i == COUNT_OF(widest_first) || table->row_count == most)
-        return i < COUNT_OF(widest_first);
-    const size_t row = counts[widest_first[i]].worst;
+    if (i == COUNT_OF(kinds) || table->row_count == most)
+        return i < COUNT_OF(kinds);
+    const size_t row = counts[kinds[i]].worst;
     const enum row_kind extent = counts[ROW_THREAD].breached    ? ROW_THREAD
                                  : counts[ROW_PROCESS].breached ? ROW_PROCESS
-                                                                : widest_first[i];
+                                                                : kinds[i];
     struct cell *cells = table_add_texts(table, WORDS(metric_label(composer, rule->metric)));
     cells[0].link = link_to(composer, rule->metric, row);
     cells[1] = metric_cell(composer, rule->metric, row, NAN);

@@ -15,7 +15,7 @@ void add_findings(const struct composer *composer, struct sheet *sheet);
 /* The costliest routines of the region in focus, if any matters. */
 void add_longest_waits(const struct composer *composer, struct sheet *sheet);
 
-/* A row for each rule and region, linked to its worst cell. */
+/* A row for each rule and region, linked to the cell that speaks for it. */
 struct breaches {
     struct table *table;
     size_t total;    /* the table may hold fewer */
@@ -23,5 +23,10 @@ struct breaches {
 };
 
 struct breaches compose_breaches(const struct composer *composer);
+
+const char *compose_lead(const struct composer *composer, const struct sheet_plan *plan,
+                         const struct breaches *breaches);
+/* Its index among the hot regions; past the last if it has no samples. */
+size_t hot_region_in_focus(const struct composer *composer);
 
 #endif
