@@ -12,7 +12,7 @@ static char first_free(const struct letters *letters, const char *text, bool onl
 {
     for (int small = 0; small < 2; small++) {
         for (const char *at = text; *at; at++) {
-            const char letter = small ? g_ascii_tolower(*at) : g_ascii_toupper(*at);
+            const char letter = (char)(small ? g_ascii_tolower(*at) : g_ascii_toupper(*at));
             if (g_ascii_isalnum(letter) && !letters->is_taken[(unsigned char)letter] &&
                 (!only_initials || at == text || at[-1] == ' '))
                 return letter;
