@@ -310,7 +310,7 @@ sheets:
 
   Cache:
     about: Misses, and what caused them. A prefetched line counts as a miss, though no instruction may have waited for it.
-    fold: [prefetcher.*, "*_per_miss"]
+    fold: [prefetcher.*, "*_per_miss", l2_miss_hwpf, l2_miss_swpf, store_load_interlock]
     sections:
       Accesses: [load_stores, instructions_per_load_store, load_store_ratio, l1i_miss_rate, l1i_miss_ratio, l1i_apki, cache_miss_ratio]
       L1 data cache: [l1d_*, once_a_line_rate, "*_per_miss", store_load_interlock]

@@ -20,7 +20,7 @@ colours:
   l4rp: "#6A44A3"
   memp: "#3A3F47"
 
-letters: {l2p: "2", l3p: "3", l4lp: L, l4rp: R, memp: M}
+letters: {l2p: T, l3p: H, l4lp: L, l4rp: R, memp: M}
 
 percent_of:
   prbstate: instructions

@@ -7,7 +7,7 @@
 #include "pa-report/write/xlsx/text_metrics.h"
 #include "pa-report/write/xlsx/xlsx_sheets.h"
 
-enum { NARROWEST = 62, WIDEST = 340, MOST_HEADING_LINES = 3 };
+enum { NARROWEST = 62, WIDEST = 340, MOST_HEADING_LINES = 4 };
 enum { FILTER_BUTTON_PIXELS = 20, SWATCH_PIXELS = 7, ROWS_IN_VIEW = 20 };
 
 struct grid {
