@@ -64,6 +64,15 @@ static bool is_comment(const struct csv_record *record)
            (first == '#' || starts_with(record->fields[0], "```") || is_rule(record));
 }
 
+static bool has_fraction(const struct csv_record *record)
+{
+    double number;
+    for (size_t i = 0; i < record->field_count; i++)
+        if (strchr(csv_field(record, i), '.') && parse_real(csv_field(record, i), &number))
+            return true;
+    return false;
+}
+
 static bool has_number(const struct csv_record *record)
 {
     for (size_t i = 0; i < record->field_count; i++)
@@ -81,6 +90,8 @@ bool table_recognise(const char *text)
     struct table_heading heading;
     struct error ignored;
     bool found = find_heading(reader, &record, &heading);
+    /* Figures among words, as in a report of our own, are no heading. */
+    found = found && !(tabbed && heading.shape != TABLE_ROW_AN_EVENT && has_fraction(&record));
     const size_t width = found ? record.field_count : 0;
     enum csv_step step = CSV_END;
     while (found && (step = csv_reader_next(reader, &record, &ignored)) == CSV_RECORD &&
