@@ -30,7 +30,8 @@ def fixed(cpus):
 
 
 def test_likwids_figures_are_carried_but_not_past_an_overflow(report):
-    events = fixed(3) + [["UOPS_ISSUED_ANY", "PMC0", G, 2 ** 48, "1.844674e+19"]]
+    events = fixed(3) + [["UOPS_ISSUED_ANY", "PMC0", G, 2 ** 48, "1.844674e+19"],
+                         ["MERGE", "PMC1", "1.844674e+19", 0, 0]]
     text = perfctr(Group(events, [10] * 3, name="UOPS",
                          metrics=[["Odd ratio [%]", 1.25, 9e9, 8e12], ["Unknown", "-", "-", "-"]]))
     figures = quoted(report, text)
@@ -58,6 +59,11 @@ def test_likwids_figures_are_carried_but_not_past_an_overflow(report):
 def test_perfs_comments_are_carried(report, text):
     assert quoted(report, text) == {("all", "all", "cycles", "GHz"): 3.25,
                                     ("all", "all", "cycles", "stalled cycles per insn"): 0.75}
+
+
+def test_a_rate_that_perf_rounded_to_zero_gives_no_count(report):
+    numbers = read(report, text_block(text_line(G, "LLC-loads", note="0.0 %  llc_miss_rate")))
+    assert numbers.numbers()["llc_miss_ratio"] == 0 and "llc_misses" not in numbers.row()
 
 
 def test_volumes_energy_and_request_rates(report):
@@ -103,6 +109,17 @@ def test_toplevs_text(report, lines):
     assert result.row()["topdown.backend"].basis == "scaled"
     assert quoted(report, text)["0", "all", "C0-T1", "Instructions [Count]"] == 1234567
     assert has_words(refusal(report, text * 2), "second time")
+
+
+def test_toplevs_drill_down_with_its_time_and_ipc(report):
+    result = read(report, "BE Backend_Bound % Slots 80.0 <==\nInfo.Thread IPC Metric 0.25\n"
+                  "Info.System Time Seconds 4.50\nMUX % 50.00\nRerunning workload\n"
+                  "Backend_Bound % Slots 79.0\nBackend_Bound.Memory_Bound % Slots 70.0\n"
+                  "Retiring was 3 times lower in the 5% case\n")
+    expected = {"time": 4.5, "ipc": 0.25, "topdown.backend": 80, "topdown.backend.memory": 70,
+                "topdown.retiring": None}
+    assert part(result.numbers(), expected) == approx(expected)
+    assert result.row()["topdown.backend"].basis == "scaled"
 
 
 def test_an_impossible_share_spoils_its_row(report):

@@ -130,7 +130,9 @@ static void screen_impossible(struct likwid_file *file, struct likwid_block *blo
     bool warned = false;
     for (size_t i = 0; i < block->event_count; i++) {
         struct likwid_event *event = &block->events[i];
-        for (size_t cpu = 0; event->quantity != LIKWID_LEVEL && cpu < block->cpu_count; cpu++) {
+        if (event->quantity == LIKWID_LEVEL || event->quantity == LIKWID_FILLER)
+            continue;
+        for (size_t cpu = 0; cpu < block->cpu_count; cpu++) {
             const double value = event->values[cpu];
             if (!is_impossible(value, block->seconds[cpu], !is_summed && !event->box))
                 continue;

@@ -62,6 +62,7 @@ static void recover(struct perf_file *file, struct perf_block *block, const stru
     const struct perf_figure *last = block->figures + block->figure_count - 1;
     struct perf_count *counts = NULL;
     size_t total = 0;
+    bool has_any = false;
     for (const struct perf_count *count = block->counts; count < block->counts + block->count;
          count++) {
         *APPEND(counts, total) = *count;
@@ -81,7 +82,12 @@ static void recover(struct perf_file *file, struct perf_block *block, const stru
             free(counts);
             return;
         }
+        has_any |= other.line.value > 0;
         *APPEND(counts, total) = other;
+    }
+    if (!has_any) { /* a rate that was rounded to 0.0 gives no count */
+        free(counts);
+        return;
     }
     free(block->counts);
     block->counts = counts;

@@ -31,6 +31,7 @@ struct toplev {
     size_t given;
     struct names top_shares; /* a row and a node */
     bool has_share;
+    bool is_multiplexed;
     struct error *error;
 };
 
@@ -119,10 +120,25 @@ static size_t find_row(struct toplev *toplev, const char *place, size_t line)
     return row;
 }
 
+static void add_figure(struct toplev *toplev, const struct toplev_row *given, size_t row,
+                       const char *name, const char *unit)
+{
+    const double length = (double)(toplev->stamp_ns - toplev->start_ns);
+    printed_add(&toplev->grid, row, length > 0 ? length : PRINTED_PLAIN_WEIGHT,
+                &(struct printed_figure){name, unit, given->value,
+                                         given->running < 100 ? BASIS_SCALED : BASIS_MEASURED});
+}
+
+static void add_time(struct toplev *toplev, double seconds, size_t row)
+{
+    struct count_column *elapsed = grid_column(&toplev->grid, ELAPSED_EVENT, NULL);
+    if (!elapsed->counted[row] && seconds > 0 && seconds < 1e9)
+        column_add(elapsed, row, seconds * 1e9);
+}
+
 static bool add_share(struct toplev *toplev, const struct toplev_row *given, size_t row,
                       size_t line)
 {
-    const double length = (double)(toplev->stamp_ns - toplev->start_ns);
     AUTO_FREE char *name = figure_name(given->node);
     AUTO_FREE char *key = format_text("%zu %s", row, given->node);
     const uint32_t known = toplev->top_shares.count;
@@ -131,9 +147,7 @@ static bool add_share(struct toplev *toplev, const struct toplev_row *given, siz
                     "%s:%zu: %s comes a second time; give each run of toplev a file of its own",
                     toplev->grid.recording->path, line, given->node);
     toplev->has_share = true;
-    printed_add(&toplev->grid, row, length > 0 ? length : PRINTED_PLAIN_WEIGHT,
-                &(struct printed_figure){name, "%", given->value,
-                                         given->running < 100 ? BASIS_SCALED : BASIS_MEASURED});
+    add_figure(toplev, given, row, name, "%");
     return true;
 }
 
@@ -141,6 +155,10 @@ static bool add_row(struct toplev *toplev, const struct toplev_row *given, size_
 {
     if (given->has_stamp && !take_stamp(toplev, given->stamp, line))
         return false;
+    if (same_text(given->node, "MUX")) {
+        toplev->is_multiplexed |= given->value < 100;
+        return true;
+    }
     /* Figures of the whole machine have no row beside those of its cores. */
     if (toplev->places.count && !*toplev->places.items[0] != !*given->place)
         return true;
@@ -154,8 +172,13 @@ static bool add_row(struct toplev *toplev, const struct toplev_row *given, size_
                                        .name = label,
                                        .value = given->value,
                                        .row = (uint32_t)row});
+    if (same_text(given->node, "Time") && same_text(unit, "Seconds"))
+        add_time(toplev, given->value, row);
+    /* The mean of several cores' IPC would need their cycles. */
+    if (same_text(given->node, "IPC") && !*given->place)
+        add_figure(toplev, given, row, "insn_per_cycle", "ratio");
     /* A core's threads have rows of their own for some nodes, which would count the core twice. */
-    const bool is_share = *unit == '%' && !is_of_thread && !same_text(given->node, "MUX");
+    const bool is_share = *unit == '%' && !is_of_thread;
     return (!is_share || add_share(toplev, given, row, line)) &&
            grid_check_size(&toplev->grid, ++toplev->given, line, toplev->error);
 }
@@ -229,6 +252,9 @@ static bool read_lines(struct toplev *toplev, const char *text)
             sound = LINE_FAIL(&cursor, toplev->error,
                               "this is toplev's table with a column for each CPU; run it without "
                               "--columns");
+        /* --drilldown runs the program again for each level. The first of each share is kept. */
+        if (starts_with(line, "Rerunning workload"))
+            names_free(&toplev->top_shares);
         if (kind != TOPLEV_ROW)
             continue;
         if (!cursor.is_ended)
@@ -247,6 +273,9 @@ static void describe(const struct toplev *toplev)
     recording_add_trait(recording, "source", "toplev", recording->line);
     run_info_set(&recording->facts, "Collected by", "toplev");
     recording->source = (struct count_source){.is_general_tool = true};
+    for (size_t i = 0; toplev->is_multiplexed && i < recording->column_count; i++)
+        if (starts_with(recording->columns[i].event, PRINTED_PREFIX))
+            recording->columns[i].basis = BASIS_SCALED;
     if (toplev->places.count > 1)
         run_note(
             run, NOTE_WARNING,

@@ -19,6 +19,13 @@ static bool is_area(const char *word)
     return false;
 }
 
+/* The area is missing where a node has none, or where someone has trimmed the lines. */
+static bool is_known_node(const char *word)
+{
+    return strstr(word, "_Bound") || starts_with_any(word, WORDS("Bad_Speculation", "Retiring")) ||
+           word_index(word, WORDS("MUX", "Time", "Frequency", "CPU_Utilization")) >= 0;
+}
+
 static bool is_place(const char *word)
 {
     const char *number = word + strspn(word, "SCPUT");
@@ -89,12 +96,16 @@ enum toplev_line toplev_read_text(struct arena *arena, const char *line, struct 
     word = row->has_stamp ? next_word(&rest) : word;
     for (; word && is_place(word); word = next_word(&rest))
         row->place = *row->place ? arena_format(arena, "%s %s", row->place, word) : word;
-    /* The area is missing where a node has none, as for Time. */
     const bool has_area = word && is_area(word);
     word = has_area ? next_word(&rest) : word;
     if (!word || !(isalpha((unsigned char)*word) || *word == '.') ||
-        (!has_area && word_index(word, WORDS("MUX", "Time", "Frequency", "CPU_Utilization")) < 0))
+        (!has_area && !is_known_node(word)))
         return TOPLEV_OTHER;
     row->node = trim(word, ":");
-    return read_figure(arena, &rest, row);
+    const enum toplev_line kind = read_figure(arena, &rest, row);
+    /* A sentence may start with a node's name too. */
+    return has_area || word_index(row->unit, WORDS("%", "% Slots", "% Stalls", "% Clocks",
+                                                   "Seconds", "CoreMetric", "Metric")) >= 0
+               ? kind
+               : TOPLEV_OTHER;
 }
