@@ -229,6 +229,7 @@ metrics:
   cycles: {title: Cycles, unit: count, about: Cycles on a CPU.}
   clock: {title: Clock, unit: GHz, about: Cycles over the CPU time in which they were counted.}
   known_clock: {internal: true, title: Clock, unit: GHz}
+  stated_time: {internal: true, aggregate: sum}
   longest_cpu_time: {internal: true, aggregate: max}
   pass_clock: {internal: true, title: Clock, unit: GHz}
   instructions: {title: Instructions, unit: count, about: Instructions committed.}
@@ -480,7 +481,9 @@ formulas:
   counted_time: if(idle_counted, estimate(either(cpu_time, time)), if(kernel_counted, cpu_time, if(hides_kernel_time, estimate(user_time), user_time)))
   # As in perf's CSV of events with :u, where the CPU time has a part of unknown size in which nothing was counted.
   hides_kernel_time: spinning_unseen and kernel_counted == 0 and has(cpu_ns) and lacks(kernel_time)
-  clock: either(require(idle_counted == 0, CPU_CYCLES / counted_time / 1e9), estimate(measured_mhz) / 1000)
+  # CPU time is cut to the elapsed time, and the markers' own cycles would then pass for a faster clock.
+  stated_time: require(kernel_unseen, require(lacks(clock_mhz), CPU_CYCLES / 1e6 / stated_mhz))
+  clock: either(require(imported, CPU_CYCLES / stated_time / 1e9), require(idle_counted == 0, CPU_CYCLES / counted_time / 1e9), estimate(measured_mhz) / 1000)
   # Cycles over elapsed time alone would take a thread that sleeps for a slow clock.
   known_clock: require(either(cpu_ns > 0, either(clock_mhz, stated_mhz, measured_mhz) > 0), clock)
   longest_cpu_time: min(time, cpu_time)

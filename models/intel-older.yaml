@@ -41,6 +41,7 @@ metrics:
   mem_bytes: {about: "Bytes that the sockets' memory controllers read and wrote, for any job."}
   power_core: {about: "Mean power of all cores of the sockets, other jobs included."}
   power_package: {title: Package power, unit: W, about: "Mean power of the sockets, other jobs included."}
+  energy_package: {title: Package energy, unit: J, about: "Energy of the sockets, other jobs included."}
   power_mem: {about: "Mean power of the sockets' memory, other jobs included."}
   mflops_sp: {title: Single-precision rate, unit: MFLOPS, about: Million single-precision operations a second.}
 
@@ -56,6 +57,12 @@ formulas:
   mflops_sp: fp_ops_sp / work_time / 1e6
   power_package: require(PWR_PKG_ENERGY > 0, PWR_PKG_ENERGY / either(socket_time, time))
   power_mem: require(PWR_DRAM_ENERGY > 0, PWR_DRAM_ENERGY / either(socket_time, time))
+  energy_package: require(PWR_PKG_ENERGY > 0, PWR_PKG_ENERGY)
+  energy_core: require(PWR_PP0_ENERGY > 0, PWR_PP0_ENERGY)
+  energy_mem: require(PWR_DRAM_ENERGY > 0, PWR_DRAM_ENERGY)
+  l1i_apki: per_kilo * either(ICACHE.ACCESSES, L1_ICACHE_LOADS)
+  l2_apki: per_kilo * L2_REQUESTS
+  llc_apki: per_kilo * either(MEM_LOAD_UOPS_RETIRED.L3_ALL, LLC_LOADS)
   load_store_ratio: MEM_UOPS_RETIRED.ALL_LOADS / MEM_UOPS_RETIRED.ALL_STORES
   l1i_miss_rate: 100 * either(ICACHE.MISSES / INSTRUCTIONS, portable_l1i_misses)
   l1i_miss_ratio: either(100 * ICACHE.MISSES / ICACHE.ACCESSES, portable_l1i_ratio)

@@ -81,6 +81,12 @@ def test_volumes_energy_and_request_rates(report):
     assert part(result.numbers(process="all"), expected) == approx(expected)
 
 
+def test_the_markers_own_cycles_make_no_faster_clock(report):
+    events = fixed(1) + [["CPU_CLK_UNHALTED_REF", "FIXC2", 16 * G]]
+    numbers = read(report, perfctr(Group(events, [7], region="r"), ghz=2)).numbers(region="r")
+    assert (numbers["clock"], numbers["cpu_time"]) == approx((2.5, 7))
+
+
 def test_a_system_wide_count_has_its_own_names_for_ghz_and_cpus(report):
     numbers = read(report, "8000.00,msec,cpu-clock,1,100.00\n" + "".join(
         f"{count},,{event},1,100.00\n" for event, count in [

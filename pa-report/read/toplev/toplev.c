@@ -72,9 +72,11 @@ static bool is_csv(const char *text)
 
 static bool recognise(const char *text)
 {
+    /* Notes may hold both tools' text, and perf's has the counts. */
     return is_csv(text) || ((strstr(text, "end_Bound") || strstr(text, "Bad_Speculation") ||
                              strstr(text, " Retiring")) &&
-                            any_line(text, is_text_of_share));
+                            !strstr(text, "Performance counter stats") &&
+                            !strstr(text, "TopdownL1") && any_line(text, is_text_of_share));
 }
 
 /* perf's name for the node: Backend_Bound.Memory_Bound is tma_memory_bound. The caller frees it. */

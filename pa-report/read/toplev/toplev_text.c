@@ -15,7 +15,7 @@ static bool is_area(const char *word)
     static const char *const areas[] = {"FE", "BAD", "BE", "RET", "Info", "Bottleneck"};
     for (size_t i = 0; i < COUNT_OF(areas); i++)
         if (starts_with(word, areas[i]) && strchr("/._", word[strlen(areas[i])]))
-            return true;
+            return !strstr(word, "_Bound");
     return false;
 }
 
