@@ -12,6 +12,8 @@ from likwid_output import Group, perfctr
 from perf_output import text_block, text_line
 from reporting import has_words
 
+pytest_plugins = ["reporting"]
+
 G = 10 ** 9
 ICE_LAKE = "Intel Icelake SP processor"
 
@@ -147,6 +149,11 @@ def test_an_impossible_share_spoils_its_row(report):
 def test_a_top_down_table_in_other_forms(report, text):
     numbers = read(report, text).numbers()
     assert (numbers["time"], numbers["topdown.retiring"]) == approx((2, 25))
+
+
+def test_text_in_place_of_a_share_is_no_note(report):
+    result = read(report, "time,retiring,frontend bound\n1.000000000,lost,9\n2.000000000,30,9\n")
+    assert has_words(result.messages, ":2:", "left out")
 
 
 def test_keys_and_columns_in_another_order(report):

@@ -171,6 +171,13 @@ static bool read_text_row(const char *text, struct perf_table *table, struct per
     return true;
 }
 
+/* Text under one of perf's own titles is damage. */
+static bool may_hold_notes(const struct perf_column *column)
+{
+    return !column->has_numbers && !column->is_percent && !strcasestr(column->name, "retiring") &&
+           !strcasestr(column->name, "bound") && !strcasestr(column->name, "speculation");
+}
+
 /* Writes an edited row as perf's text, by the heading's cells. False if it does not fit them. */
 static bool copy_in_order(const char *text, const struct perf_table *table, struct text *copy)
 {
@@ -188,7 +195,7 @@ static bool copy_in_order(const char *text, const struct perf_table *table, stru
             if (table->cells[i] != kind)
                 continue;
             const double number = read_number(cells[i]);
-            const bool is_note = kind == CELL_FIGURE && !column++->has_numbers && isnan(number);
+            const bool is_note = kind == CELL_FIGURE && may_hold_notes(column++) && isnan(number);
             has_figure |= kind == CELL_FIGURE && !isnan(number);
             if (kind == CELL_STAMP && number < 1e9)
                 text_add(copy, "%.9f  ", number);
