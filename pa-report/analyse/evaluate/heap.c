@@ -40,8 +40,9 @@ void heap_return_large_blocks(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
     mallopt(M_TRIM_THRESHOLD, 8 << 20); /* what stays is not seen as headroom */
-    /* A thread's own arena would take 64 MB of addresses, and keep what is freed from the rest. */
-    mallopt(M_ARENA_MAX, 1);
+    /* Threads that share an arena wait for its lock. But each further one takes 64 MB of
+     * addresses, and keeps what is freed from the rest. */
+    mallopt(M_ARENA_MAX, heap_is_capped() ? 1 : 3);
     /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
     mallopt(M_MXFAST, 0);
     if (!heap_is_capped())

@@ -23,7 +23,9 @@ struct deflated {
 
 struct rows {
     char *part_name;
-    lxw_worksheet *holder; /* in no workbook */
+    lxw_worksheet
+        *holder; /* in no workbook. The thread that filled it frees it, which spares locks */
+    struct text spelled; /* and not yet deflated */
     struct deflated xml;
 };
 
@@ -63,29 +65,52 @@ static void append_plain(struct deflated *to, const char *xml, size_t length, in
     deflateEnd(&stream);
 }
 
-/* The element of a sheet that holds its rows. Elsewhere in the XML a < is escaped. */
-static bool find_rows(const char *xml, const char **start, const char **end)
+/* These two find the element that holds a sheet's rows. Elsewhere in the XML a < is escaped. */
+static const char *rows_start(const char *xml)
 {
-    *start = strstr(xml, "<sheetData");
-    const char *last =
-        *start && !starts_with(*start, "<sheetData/>") ? strstr(*start, "</sheetData>") : *start;
-    *end = last ? strchr(last, '>') + 1 : NULL;
-    return last;
+    return strstr(xml, "<sheetData");
+}
+
+static const char *rows_end(const char *xml)
+{
+    const char *tag = strstr(xml, "</sheetData>");
+    tag = tag ? tag : strstr(xml, "<sheetData/>");
+    return tag ? strchr(tag, '>') + 1 : NULL;
+}
+
+/* The library leaves something out only for want of memory. */
+static void pack_up_to(struct rows *rows, const char *end)
+{
+    struct text *spelled = &rows->spelled;
+    const char *start = rows->xml.plain_length ? spelled->data : rows_start(spelled->data);
+    if (!start || !end)
+        memory_exhausted();
+    append_plain(&rows->xml, start, (size_t)(end - start), Z_SYNC_FLUSH);
+    spelled->length = strlen(end);
+    memmove(spelled->data, end, spelled->length + 1);
+}
+
+/* The last bytes are held back, since they may lie past the rows. */
+static ssize_t take_xml(void *cookie, const char *bytes, size_t length)
+{
+    enum { PIECE_BYTES = 256 << 10, HELD_BYTES = 4096 };
+    struct rows *rows = cookie;
+    text_add_bytes(&rows->spelled, bytes, length);
+    if (rows->spelled.length > PIECE_BYTES)
+        pack_up_to(rows, rows->spelled.data + rows->spelled.length - HELD_BYTES);
+    return (ssize_t)length;
 }
 
 static void pack_rows(void *task, void *unused)
 {
     (void)unused;
     struct rows *rows = task;
-    AUTO_FREE char *xml = NULL;
-    size_t length;
-    FILE *file = rows->holder->file = must_exist(open_memstream(&xml, &length));
+    rows->holder->file =
+        must_exist(fopencookie(rows, "w", (cookie_io_functions_t){.write = take_xml}));
     lxw_worksheet_assemble_xml_file(rows->holder);
-    const char *start, *end;
-    if (ferror(file) || fclose(file) != 0 || !xml || !find_rows(xml, &start, &end))
-        memory_exhausted();
-    lxw_worksheet_free(rows->holder);
-    append_plain(&rows->xml, start, (size_t)(end - start), Z_SYNC_FLUSH);
+    fclose(rows->holder->file);
+    pack_up_to(rows, rows_end(rows->spelled.data));
+    text_free(&rows->spelled);
 }
 
 struct package *package_new(void)
@@ -124,10 +149,12 @@ void package_take_rows(struct package *package, lxw_worksheet *sheet)
     rows->holder->table = sheet->table;
     sheet->table = none;
     copy_heights(rows->holder, sheet);
-    if (package->pool)
+    if (package->pool) {
         g_thread_pool_push(package->pool, rows, NULL);
-    else
+    } else {
         pack_rows(rows, NULL);
+        lxw_worksheet_free(g_steal_pointer(&rows->holder));
+    }
 }
 
 static void wait_for_rows(struct package *package)
@@ -156,18 +183,21 @@ static bool read_part(unzFile zip, void *context)
     const struct deflated *rows = rows_of(package, part->name);
     const size_t length = rows ? info.uncompressed_size : info.compressed_size;
     AUTO_FREE char *bytes = allocate(length + 1, 1);
-    const char *start, *end;
     if (unzOpenCurrentFile2(zip, NULL, NULL, !rows) != UNZ_OK ||
         unzReadCurrentFile(zip, bytes, (unsigned)length) != (int)length ||
-        unzCloseCurrentFile(zip) != UNZ_OK || (rows && !find_rows(bytes, &start, &end)))
+        unzCloseCurrentFile(zip) != UNZ_OK)
         return false;
-    if (rows) {
-        append_plain(&part->xml, bytes, (size_t)(start - bytes), Z_SYNC_FLUSH);
-        append(&part->xml, rows->bytes.data, rows->bytes.length, rows->plain_length, rows->crc);
-        append_plain(&part->xml, end, strlen(end), Z_FINISH);
-    } else {
+    if (!rows) {
         append(&part->xml, bytes, length, info.uncompressed_size, info.crc);
+        return true;
     }
+    const char *start = rows_start(bytes);
+    const char *end = rows_end(bytes);
+    if (!start || !end)
+        return false;
+    append_plain(&part->xml, bytes, (size_t)(start - bytes), Z_SYNC_FLUSH);
+    append(&part->xml, rows->bytes.data, rows->bytes.length, rows->plain_length, rows->crc);
+    append_plain(&part->xml, end, strlen(end), Z_FINISH);
     return true;
 }
 
@@ -197,6 +227,7 @@ void package_free(struct package *package)
 {
     wait_for_rows(package);
     for (size_t i = 0; i < package->sheet_count; i++) {
+        lxw_worksheet_free(package->sheets[i]->holder);
         free(package->sheets[i]->part_name);
         text_free(&package->sheets[i]->xml.bytes);
         free(package->sheets[i]);
