@@ -1,10 +1,10 @@
 /* pa-report: read, analyse, write. */
 #include <unistd.h>
 
+#include "core/util/heap.h"
 #include "core/util/output_file.h"
 #include "core/util/text.h"
 #include "pa-report/analyse/compare/gate.h"
-#include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/cli/anonymous.h"
 #include "pa-report/cli/default_output.h"
 #include "pa-report/cli/reports.h"

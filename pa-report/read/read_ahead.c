@@ -6,10 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/util/heap.h"
 #include "core/util/text.h"
 
 /* Each thread holds a whole file's text, and a small file is not worth a thread. */
 enum { FEWEST_READERS = 2, MOST_READERS = 8, MOST_HELD_BYTES = 64 << 20, SMALLEST_BYTES = 1 << 16 };
+/* An arena of its own spares a thread locks, but goes on holding about a file's size. */
+enum { MOST_ARENA_BYTES = 8 << 20 };
 
 struct early_file {
     const char *path;
@@ -58,6 +61,8 @@ void read_ahead_start(struct read_ahead *ahead, const char *const *paths, size_t
     const long cpus = sysconf(_SC_NPROCESSORS_ONLN);
     if (cpus < 2 || ahead->count - first < 2)
         return;
+    if (largest > MOST_ARENA_BYTES)
+        heap_keep_one_arena();
     struct team team = {ahead, find_reader, first, false};
     pthread_t others[MOST_READERS - 1];
     size_t started = 0;

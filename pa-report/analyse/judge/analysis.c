@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/util/heap.h"
 #include "core/util/number.h"
 #include "core/util/order.h"
 #include "core/util/text.h"
-#include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/analyse/evaluate/rotation.h"
 #include "pa-report/analyse/join/exclusive.h"
 #include "pa-report/analyse/judge/impossible_counts.h"

@@ -7,9 +7,9 @@
 #include <zip.h>
 #include <zlib.h>
 
+#include "core/util/heap.h"
 #include "core/util/memory.h"
 #include "core/util/text.h"
-#include "pa-report/analyse/evaluate/heap.h"
 #include "pa-report/write/xlsx/zip_check.h"
 
 enum { PACKING_THREADS = 2, DEFLATE_MEMORY_LEVEL = 8 };

@@ -1,4 +1,4 @@
-#include "pa-report/analyse/evaluate/heap.h"
+#include "core/util/heap.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -40,13 +40,19 @@ void heap_return_large_blocks(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 256 << 10);
     mallopt(M_TRIM_THRESHOLD, 8 << 20); /* what stays is not seen as headroom */
-    /* Threads that share an arena wait for its lock. But each further one takes 64 MB of
-     * addresses, and keeps what is freed from the rest. */
+    /* Threads that share an arena wait for its lock. But each takes 64 MB of addresses. */
     mallopt(M_ARENA_MAX, heap_is_capped() ? 1 : 3);
     /* libxlsxwriter takes 4 KB for each XML attribute, and each time the fast bins are swept. */
     mallopt(M_MXFAST, 0);
     if (!heap_is_capped())
         start_with_huge_pages();
+#endif
+}
+
+void heap_keep_one_arena(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 
