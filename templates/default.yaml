@@ -113,7 +113,7 @@ letters: {
   cycle.load.cache: A, cycle.load.cache.fp: A, cycle.load.cache.int: a,
   cycle.load.mem: M, cycle.load.mem.fp: M, cycle.load.mem.int: m,
   cycle.store: S, cycle.exec: O, cycle.exec.fp: F, cycle.exec.int: I, cycle.branch: B, cycle.fetch: E, cycle.sync: "Y",
-  cycle.kernel: K, cycle.kernel_or_off_cpu: k, cycle.other: "?", cycle.measuring: $, cycle.idle: "-",
+  cycle.kernel: K, cycle.kernel_or_off_cpu: k, cycle.other: "?", cycle.measuring: $, cycle.idle: "-", cycle.stagger: "=",
   cycle.off_cpu: Z, cycle.off_cpu.other: Z, cycle.off_cpu.queue: Q, cycle.off_cpu.throttled: R, cycle.off_cpu.steal: X}
 
 # What each percentage is of. A later line overrides an earlier one.

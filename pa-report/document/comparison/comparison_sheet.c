@@ -60,12 +60,12 @@ static void add_unshared_regions(const struct comparer *comparer, struct sheet *
 static void add_runs(const struct comparer *comparer, struct sheet *sheet)
 {
     struct table *table = document_new_titled_table(
-        comparer->document, WORDS("Run", "Model", "Processes", "Passes", "Started", "Input"));
+        comparer->document, WORDS("Run", "CPU", "Processes", "Passes", "Started", "Input"));
     for (size_t run = 0; run < comparer->run_count && run < MOST_LISTED_RUNS; run++) {
         const struct composer *composer = &comparer->composers[run];
         const struct recording *first = composer->joined->passes[0].recordings[0];
         struct cell *cells = table_add_texts(
-            table, WORDS(comparison_label(comparer->comparison, run), composer->model->title));
+            table, WORDS(comparison_label(comparer->comparison, run), describe_cpu(composer)));
         cells[2] = number_cell((double)composer->joined->process_count, 0);
         cells[3] = number_cell((double)composer->joined->pass_count, 0);
         cells[4] = text_cell(first->started);
@@ -94,11 +94,11 @@ void compose_comparison_sheet(const struct comparer *comparer, struct sheet *she
         add_run_charts(comparer, sheet, FOCUS);
     add_speedups(comparer, sheet);
     add_scaling_chart(comparer, sheet, FOCUS);
-    if (focus_is_shared(comparer))
-        add_changed_code(comparer, sheet, FOCUS);
     add_explaining_bands(comparer, sheet);
     if (has_baseline)
         add_changed_findings(comparer, sheet);
+    if (focus_is_shared(comparer))
+        add_changed_code(comparer, sheet, FOCUS);
     add_headline_figures(comparer, sheet);
     if (has_baseline)
         add_unshared_regions(comparer, sheet);

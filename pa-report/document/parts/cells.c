@@ -143,6 +143,17 @@ const char *region_name(const struct composer *composer, uint32_t region)
     return composer->joined->regions.items[region];
 }
 
+/* A model may serve many CPUs. Arm's kernels give only codes, which say less than it does. */
+const char *describe_cpu(const struct composer *composer)
+{
+    const struct run_info *facts = &composer->joined->passes[0].recordings[0]->facts;
+    const char *name = run_info_get(facts, "Processor");
+    name = *name ? name : run_info_get(facts, "CPU");
+    if (!*name || strstr(name, " 0x"))
+        return composer->model->title;
+    return arena_format(composer->arena, "%s (model %s)", name, composer->model->name);
+}
+
 bool is_system_wide(const struct composer *composer)
 {
     return composer->joined->passes[0].recordings[0]->is_system_wide;

@@ -76,6 +76,7 @@ const char *metric_text(const struct composer *composer, uint32_t metric, size_t
 const struct link *link_to(const struct composer *composer, uint32_t metric, size_t row);
 const char *describe_row(const struct composer *composer, size_t row);
 const char *region_name(const struct composer *composer, uint32_t region);
+const char *describe_cpu(const struct composer *composer);
 /* Whether the counts are of whole CPUs, and not of one program. */
 bool is_system_wide(const struct composer *composer);
 /* What the region of the whole run is called at the start of a sentence. */

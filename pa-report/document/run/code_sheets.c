@@ -297,6 +297,15 @@ const struct link *link_to_source(const struct composer *composer, uint32_t site
     return line == NO_INDEX || !composer->line_links ? NULL : composer->line_links[line];
 }
 
+const struct link *link_to_line(const struct composer *composer, const char *file, uint32_t line)
+{
+    const struct code_map *code = &composer->analysis->run->code;
+    for (size_t i = 0; composer->line_links && i < code->line_keys.count; i++)
+        if (code->lines[i].line == line && same_text(code->texts.items[code->lines[i].file], file))
+            return composer->line_links[i];
+    return NULL;
+}
+
 const struct link *link_to_instruction(const struct composer *composer, uint32_t site)
 {
     return composer->site_links ? composer->site_links[site] : NULL;

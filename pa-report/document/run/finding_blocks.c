@@ -64,14 +64,14 @@ static void add_place(const struct composer *composer, const struct finding *fin
     if (spot->line && *spot->function)
         line = arena_format(composer->arena, "%s in %s", line,
                             shortened(composer, spot->function, LONGEST_NAME));
-    if (finding->callee) {
-        cells[1] = text_cell(arena_format(composer->arena, "%s, which calls %s", line,
-                                          shortened(composer, finding->callee, LONGEST_NAME)));
+    if (finding->callee)
+        line = arena_format(composer->arena, "%s, which calls %s", line,
+                            shortened(composer, finding->callee, LONGEST_NAME));
+    if (finding->callee || spot->site == NO_INDEX) {
+        cells[1] = text_cell(line);
+        cells[1].link = spot->line ? link_to_line(composer, spot->file, spot->line) : NULL;
         return;
     }
-    cells[1] = text_cell(line);
-    if (spot->site == NO_INDEX)
-        return;
     /* A line in a header, such as an intrinsic's, says little without the function that has it. */
     const struct code_map *code = &composer->analysis->run->code;
     const char *outer = code->texts.items[code->sites[spot->site].function];

@@ -18,6 +18,7 @@ struct cell sampled_band_cell(double percent);
 
 /* To the row of a site's source line, or of its instruction; NULL if no sheet shows it. */
 const struct link *link_to_source(const struct composer *composer, uint32_t site);
+const struct link *link_to_line(const struct composer *composer, const char *file, uint32_t line);
 const struct link *link_to_instruction(const struct composer *composer, uint32_t site);
 /* "" if the run does not hold it. */
 const char *source_text(const struct composer *composer, uint32_t site);

@@ -6,7 +6,12 @@
 #include "pa-report/analyse/judge/absence.h"
 #include "pa-report/document/run/hot_spot_sheets.h"
 
-enum { MOST_NAMED_BANDS = 3, MOST_SLACK = 50 /* percent */, FEWEST_SAMPLES_TO_NAME = 50 };
+enum {
+    MOST_NAMED_BANDS = 3,
+    MOST_SLACK = 50 /* percent */,
+    FEWEST_SAMPLES_TO_NAME = 50,
+    LEAST_SHARE_TO_NAME = 5
+};
 
 /* "Memory wait" says more than "Load wait", where it is nearly all of it. */
 static uint32_t most_telling(const struct composer *composer, uint32_t node, size_t row)
@@ -137,7 +142,8 @@ const char *compose_lead(const struct composer *composer, const struct sheet_pla
     if (listed_spot_count(composer, hot, SPOT_LINE)) {
         const struct hot_spots *spots = &composer->hot_regions->items[hot];
         const struct spot *line = spots->lists[SPOT_LINE].items;
-        if (line->line && spots->selected_samples >= FEWEST_SAMPLES_TO_NAME)
+        if (line->line && spots->selected_samples >= FEWEST_SAMPLES_TO_NAME &&
+            line->share_of_selected >= LEAST_SHARE_TO_NAME)
             text_add(&lead, ". %s is %s, with %.0f%% of the samples in user code",
                      spots->is_part ? "In the sampled and selected part, the hottest line"
                                     : "Its hottest line",

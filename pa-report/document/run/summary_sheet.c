@@ -31,17 +31,6 @@ static const char *describe_size(const struct composer *composer)
     return arena_format(composer->arena, "%zu processes, %s", joined->process_count, size);
 }
 
-/* A model may serve many CPUs. Arm's kernels give only codes, which say less than it does. */
-static const char *describe_cpu(const struct composer *composer)
-{
-    const struct run_info *facts = &composer->joined->passes[0].recordings[0]->facts;
-    const char *name = run_info_get(facts, "Processor");
-    name = *name ? name : run_info_get(facts, "CPU");
-    if (!*name || strstr(name, " 0x"))
-        return composer->model->title;
-    return arena_format(composer->arena, "%s (model %s)", name, composer->model->name);
-}
-
 static const char *describe_passes(const struct composer *composer)
 {
     const struct joined *joined = composer->joined;

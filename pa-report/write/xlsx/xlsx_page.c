@@ -171,28 +171,48 @@ static void write_table(struct page *page, const struct table *table)
         write_table_row(page, table, spans, is_numeric, row);
 }
 
-/* The items share what the label leaves. */
-static void write_finding_row(struct page *page, const struct table *table, size_t row)
+/* A link does not wrap, and a pink one is bold. */
+static size_t item_columns(const struct cell *item)
 {
     char buffer[CELL_TEXT_SIZE];
-    const struct cell *cells = table_cell(table, row, 0);
-    size_t items = table->column_count - 1;
-    while (items > 1 && (cells[items].kind == CELL_EMPTY || items >= COLUMNS))
-        items--;
-    const struct style label = {.look = LOOK_LABEL, .wrap = true};
-    size_t lines = wrapped_lines(cell_text(cells, buffer), COLUMN_PIXELS - CELL_PADDING);
-    write_value(page, span(page, 0, 1), cells, label);
-    for (size_t i = 0; i < items; i++) {
-        const size_t first = 1 + (COLUMNS - 1) * i / items;
-        const size_t count = 1 + (COLUMNS - 1) * (i + 1) / items - first;
-        const size_t needed =
-            wrapped_lines(cell_text(&cells[1 + i], buffer), count * COLUMN_PIXELS - CELL_PADDING);
-        struct cell item = cells[1 + i];
+    const size_t needed =
+        columns_for(text_pixels(cell_text(item, buffer)) * 11 / 10 + CELL_PADDING);
+    return needed < COLUMNS - 1 ? needed : COLUMNS - 1;
+}
+
+/* As many items as fit beside the label, the last with all the room that is left. Returns their
+ * number. */
+static size_t write_items(struct page *page, const struct cell *label, const struct cell *items,
+                          size_t count)
+{
+    char buffer[CELL_TEXT_SIZE];
+    size_t lines = wrapped_lines(cell_text(label, buffer), COLUMN_PIXELS - CELL_PADDING);
+    write_value(page, span(page, 0, 1), label, (struct style){.look = LOOK_LABEL, .wrap = true});
+    size_t done = 0;
+    for (size_t first = 1, width; first < COLUMNS; first += width) {
+        struct cell item = items[done++];
+        width = item_columns(&item);
+        if (done == count || first + width + item_columns(&items[done]) > COLUMNS)
+            width = COLUMNS - first;
         item.limit = item.kind == CELL_NUMBER ? item.limit : NULL;
-        write_value(page, span(page, first, count), &item, (struct style){.wrap = true});
+        write_value(page, span(page, first, width), &item, (struct style){.wrap = true});
+        const size_t needed =
+            wrapped_lines(cell_text(&item, buffer), width * COLUMN_PIXELS - CELL_PADDING);
         lines = needed > lines ? needed : lines;
     }
     end_row(page, lines * LINE_PIXELS + 4);
+    return done;
+}
+
+static void write_finding_row(struct page *page, const struct table *table, size_t row)
+{
+    const struct cell *cells = table_cell(table, row, 0);
+    const struct cell no_label = text_cell("");
+    size_t items = table->column_count - 1;
+    while (items > 1 && cells[items].kind == CELL_EMPTY)
+        items--;
+    for (size_t done = 0; done < items;)
+        done += write_items(page, done ? &no_label : cells, cells + 1 + done, items - done);
 }
 
 static void write_finding(struct page *page, const struct block *block)
