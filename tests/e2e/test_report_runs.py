@@ -197,7 +197,7 @@ def test_bands_that_overshoot_are_squeezed_marked_and_warned_of(report, run):
     assert values["cycle.exec.fp"].number == approx(values["cycle.exec"].number)
     assert values["cycle.exec.fp"].basis == "estimated"
     assert values["cycle_residual"].number == approx(values["cpu_time"].number / 10)
-    assert "residual" in report.warnings(run)
+    assert has_words(report.warnings(run), "10% more", "Band residual")
 
 
 def test_keys_and_columns_of_a_later_release_are_accepted(report, run):

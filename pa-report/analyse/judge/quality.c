@@ -103,11 +103,11 @@ static void note_residual(const struct analysis *analysis, const struct tree *tr
         return;
     AUTO_FREE char *who = row_description(&analysis->joined, analysis->model, worst.row);
     run_note(analysis->run, NOTE_WARNING,
-             "region '%s': on %s, %s overshoot by %.0f%% of its %s (%s)",
+             "region '%s': on %s, %s add up to %.0f%% more than its '%s'; see '%s'",
              analysis->joined.regions.items[analysis->joined.rows[worst.row].region], who,
              is_one_run(&analysis->joined) ? "the counts" : "counts from different passes",
-             worst.percent, analysis->model->metrics[tree->total].name,
-             analysis->model->metrics[tree->residual].name);
+             worst.percent, analysis->model->metrics[tree->total].title,
+             analysis->model->metrics[tree->residual].title);
 }
 
 /* The exact pass says itself why it leaves out a region. */
