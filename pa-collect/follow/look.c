@@ -44,6 +44,12 @@ bool look_fully(struct following *following, struct followed_thread *thread)
         return false;
     if (seen->is_final && thread->tid != process->pid)
         return !reading.has_exited;
+    /* Its process must stay in the table until a scan has found the threads that go on. */
+    if (seen->is_polled && reading.has_exited && reading.has_siblings &&
+        process->live_threads == 1) {
+        following->watcher->needs_scan = true;
+        return true;
+    }
     followed_thread_update(thread, &reading);
     seen->looked_ns = now_ns;
     seen->is_final = reading.has_exited;

@@ -37,8 +37,8 @@ static void find_processes(struct following *following)
             continue;
         const struct followed_thread *parent =
             thread_table_find(following->table, reading.parent_pid);
-        if (parent && parent->process->live_threads > 0 && !reading.has_exited &&
-            may_have_unseen(following, parent))
+        if (parent && parent->process->live_threads > 0 &&
+            (!reading.has_exited || reading.has_siblings) && may_have_unseen(following, parent))
             scan_adopt(following, pid, pid, parent->process->main);
     }
     free(watcher->known_processes.ids);
@@ -106,6 +106,23 @@ static bool counts_twice(const struct thread_table *table, const struct followed
                (uint64_t)total.tv_sec * SECOND_NS + (uint64_t)total.tv_nsec + proc_task_tick_ns();
 }
 
+/* The thread that may now have the process's id, under which /proc shows this CPU time. */
+static struct followed_thread *find_heir(const struct thread_table *table,
+                                         const struct followed_process *process, uint64_t cpu_ns)
+{
+    struct followed_thread *heir = NULL;
+    for (size_t i = 0; i < table->live_count; i++) {
+        struct followed_thread *other = table->live[i];
+        if (other->process != process || other->tid == process->pid)
+            continue;
+        if (proc_task_process(other->tid)) /* exec would have ended it */
+            return NULL;
+        if (other->usage.cpu_ns <= cpu_ns && (!heir || other->usage.cpu_ns > heir->usage.cpu_ns))
+            heir = other;
+    }
+    return heir;
+}
+
 /* After an exec by another thread, /proc shows that thread under the main thread's id. One sign is
  * more CPU time than the main thread can have used since the last look. If that look is long ago,
  * as on a busy machine, the sign is that the caller's time is in two rows. */
@@ -118,17 +135,8 @@ static struct followed_thread *find_exec_caller(const struct thread_table *table
     const bool has_leapt =
         amount_less(amount_or_zero(main->usage.cpu_ns), amount_or_zero(earlier->cpu_ns)) >=
         clock_now_ns() - amount_max(main->start_ns, seen_ns) + proc_task_tick_ns();
-    struct followed_thread *caller = NULL;
-    for (size_t i = 0; i < table->live_count; i++) {
-        struct followed_thread *other = table->live[i];
-        if (other == main || other->process != main->process)
-            continue;
-        if (proc_task_process(other->tid)) /* exec would have ended it */
-            return NULL;
-        if (other->usage.cpu_ns <= main->usage.cpu_ns + main->overhead.cpu_ns &&
-            (!caller || other->usage.cpu_ns > caller->usage.cpu_ns))
-            caller = other;
-    }
+    struct followed_thread *caller =
+        find_heir(table, main->process, main->usage.cpu_ns + main->overhead.cpu_ns);
     return caller && (has_leapt || counts_twice(table, main->process)) ? caller : NULL;
 }
 
@@ -164,6 +172,17 @@ static struct followed_thread *read_main(struct following *following, struct fol
     return caller;
 }
 
+/* An exec ends the main thread some time before the caller takes its id, which then runs again. */
+static struct followed_thread *find_late_exec_caller(const struct thread_table *table,
+                                                     const struct followed_process *process)
+{
+    struct task_reading leader;
+    return !thread_table_find_live(table, process->pid) &&
+                   proc_task_read(process->pid, process->pid, &leader) && !leader.has_exited
+               ? find_heir(table, process, leader.usage.cpu_ns)
+               : NULL;
+}
+
 enum fate { FATE_RUNS, FATE_ENDED, FATE_TOOK_OVER };
 
 /* An exec can fall between any two readings. So main threads are read last, each reading is itself
@@ -180,11 +199,14 @@ void scan_polled(struct following *following)
     }
     for (size_t i = 0; i < count; i++) {
         struct followed_thread *thread = table->live[i];
-        if (!watched(following, thread)->is_polled || thread->tid != thread->process->pid)
-            continue;
-        bool is_running;
-        const struct followed_thread *caller = read_main(following, thread, &is_running);
-        fates[i] = is_running ? FATE_RUNS : FATE_ENDED;
+        const struct followed_thread *caller = NULL;
+        if (watched(following, thread)->is_polled && thread->tid == thread->process->pid) {
+            bool is_running;
+            caller = read_main(following, thread, &is_running);
+            fates[i] = is_running ? FATE_RUNS : FATE_ENDED;
+        } else if (fates[i] == FATE_ENDED) {
+            caller = find_late_exec_caller(table, thread->process);
+        }
         if (caller)
             fates[caller->live_slot] = FATE_TOOK_OVER;
     }

@@ -26,6 +26,7 @@ enum stat_field {
     STAT_MAJOR_FAULTS = 12,
     STAT_USER_TICKS = 14,
     STAT_KERNEL_TICKS = 15,
+    STAT_THREADS = 20,
     STAT_RESIDENT_PAGES = 24,
     STAT_PENDING_SIGNALS = 31,
     STAT_CPU = 39,
@@ -68,6 +69,7 @@ bool proc_task_read_state(pid_t pid, pid_t tid, struct task_reading *reading)
     for (size_t i = STAT_PARENT; i < COUNT_OF(fields); i++)
         fields[i] = next_number(&rest);
     reading->parent_pid = (pid_t)fields[STAT_PARENT];
+    reading->has_siblings = fields[STAT_THREADS] > 1;
     /* The kernel turns any signal that is fatal into SIGKILL for each thread. */
     reading->is_dying =
         fields[STAT_FLAGS] & FLAGS_OF_ENDING || fields[STAT_PENDING_SIGNALS] >> (SIGKILL - 1) & 1;

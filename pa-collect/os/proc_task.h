@@ -31,6 +31,7 @@ struct task_reading {
     bool is_running; /* or waiting for a CPU */
     bool is_dying;   /* it will run none of its own code again */
     bool has_exited;
+    bool has_siblings; /* a main thread that has exited stays listed while its siblings run */
 };
 
 uint64_t proc_task_tick_ns(void);

@@ -87,6 +87,14 @@ def test_children_of_a_script_are_sampled_through_fork_and_exec(sample, programs
 
 @pytest.mark.alone
 @each_way
+def test_a_child_is_followed_from_its_main_threads_end_to_an_exec(sample, programs, name):
+    samples = take(sample, name, "sh", "-c", f"{programs}/hot-static leave:100; true")
+    assert [samples.functions(row).most_common(1)[0][0] for row in samples.threads
+            if int(row["SAMPLED_NS"] or 0) > 40 * MS] == ["spin_second"]
+
+
+@pytest.mark.alone
+@each_way
 def test_libraries_at_one_address_keep_their_own_samples(sample, plugins, name):
     samples = take(sample, name, plugins / "loader",
                    *[plugins / "liba.so", "20", plugins / "libb.so", "60"] * 4)

@@ -4,6 +4,7 @@
  *   threads:MS  thread "one" uses that much in spin_first, and "two" twice as much in spin_second
  *   fork:MS     a child process uses that much in spin_second
  *   exec:MS     a thread other than the main one runs this program again, for second:MS
+ *   leave:MS    the same, but the main thread ends at once, and the other sleeps that long first
  *   sleep:MS
  *   unlink      deletes this program's file
  *   serve       until its input ends, "one" and "two" spin, and the main thread polls. It prints
@@ -66,6 +67,18 @@ static void *run_again(void *unused)
     return unused;
 }
 
+static void *run_again_later(void *unused)
+{
+    usleep((useconds_t)(1000 * step_ms));
+    return run_again(unused);
+}
+
+static void leave(void)
+{
+    start(run_again_later, NULL);
+    pthread_exit(NULL);
+}
+
 /* epoll_wait is one of the calls that the kernel does not restart by itself. */
 static void poll_until_input_ends(void)
 {
@@ -123,6 +136,8 @@ static void take(const char *step)
         run_child();
     else if (is(step, "exec:"))
         pthread_join(start(run_again, NULL), NULL);
+    else if (is(step, "leave:"))
+        leave();
     else if (is(step, "sleep:"))
         usleep((useconds_t)(1000 * step_ms));
     else if (is(step, "unlink"))
