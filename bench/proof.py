@@ -21,7 +21,8 @@ COMPILERS = {".c": ("gcc", "clang"), ".cpp": ("g++", "clang++"), ".F90": ("gfort
 CHECKS = {"cause": "the first finding names the cause", "line": "and the line",
           "array": "it names the array", "cured": "the cured program loses it",
           "bottom": "the gain reaches the forecast's bottom, where it has one",
-          "forecast": "the gain lies in a forecast that has a top too"}
+          "range": "the gain lies in the range, where one is given",
+          "forecast": "a range is given, and the gain lies in it"}
 TARGET_PERCENT = {"line": 85, "forecast": 80}
 WIDEST_FORECAST = 2
 LEAST_GAIN = 1.15
@@ -92,6 +93,8 @@ def score(labels: Labels, first: Finding, cured: list[Finding], gain: float) -> 
               "forecast": low <= gain <= high <= WIDEST_FORECAST * low}
     if not math.isnan(low):
         passed["bottom"] = low <= gain
+    if not math.isnan(high):
+        passed["range"] = passed["forecast"]
     if labels.arrays:
         array = Path(first.get("array", "")).name
         passed["array"] = bool({array, array.rpartition(".")[2]} & labels.arrays)
