@@ -1,5 +1,5 @@
 /* What the proof programs share. Each is a whole program with one cause of slowness:
- *     cc -O3 -march=native -g -fopenmp proof/volatility.c -lm && ./a.out [SIZE]
+ *     cc -O3 -march=native -g -fopenmp proof/PROGRAM.c -lm && ./a.out [SIZE]
  * -DCURED builds it with the cure, and it prints the same number. SIZE multiplies the work.
  * The first comment names the findings that stand for the cause, and the array if there is one.
  * A comment `cause` marks the lines at fault, and `array` where that array is allocated.
