@@ -29,7 +29,8 @@ format: cyclebook-thresholds 1
 #   accesses         of the strided one with most time, stride, stride_alignment, used_bytes of a line, is_column and
 #                    strided_span; of the irregular one, is_indirect, irregular_span and touched_bytes, the lines in use
 #   streams          streams, the arrays that it walks; stream_bytes and written_bytes, their traffic in an iteration;
-#                    lines_in_set, the most of their lines in one L1D set; sharers, the other loops over them
+#                    lines_in_set, the most of their lines in one L1D set; sharers, the other loops over them;
+#                    sequential_span, of the largest that it walks in order
 
 every_finding:
   place_time: here.time
@@ -83,7 +84,10 @@ terms:
   # Such a stride reaches at most 4 of L1D's 64 sets.
   here.is_aligned: either(place.stride_alignment >= 1024, 0)
   here.walks_columns: here.skips and place.is_innermost and place.used_bytes < line_bytes
-  here.is_transposing: place.sequential_stores > 0 or (place.strided_stores > 0 and place.sequential_accesses > 0)
+  # What it walks in order must be a matrix too: with a vector, the loops can be swapped.
+  here.is_transposing: >
+    (place.sequential_stores > 0 or (place.strided_stores > 0 and place.sequential_accesses > 0))
+    and either(place.sequential_span >= place.strided_span / 32, 1)
   here.extra_misses: either(place.l1d_misses > 0.5 + 4 * place.stream_bytes / line_bytes and place.irregular_accesses == 0, 0)
   here.is_scattered: here.memory >= 30 and place.on_irregular >= 15 and place.on_irregular >= place.on_sequential / 2
   here.scattered_bytes: either(place.irregular_span, place.footprint, 1e9)
@@ -144,8 +148,8 @@ places:
   math_call:
     finding: math_library
     when: place.is_library_call and in_math
-    speedup: 4.5
-    spread: 2.2
+    speedup: 6
+    spread: 3
     evidence: [here.share]
     cause: "{place} of {callee} takes {here.share} of the time, one element at a time."
     try: Move it out of the loop or keep its results, replace pow by multiplications, or let the compiler use a vector math library (-O3 -ffast-math).
@@ -187,8 +191,8 @@ places:
   false_sharing:
     finding: false_sharing
     when: place.on_false_sharing >= 8 and place.on_false_sharing >= place.on_true_sharing and (either(here.cycles >= 1.3 * here.issue, 1) or place.on_atomics >= 15)
-    speedup: if(place.on_atomics >= 15, 4, max(1.5, min(6, either(here.cycles / here.issue / 1.3, 3))))
-    spread: 1.6
+    speedup: if(place.on_atomics >= 15, 6, max(1.5, min(7, either(here.cycles / here.issue / 1.3, 3))))
+    spread: 2.4
     blames: shared
     evidence: [place.on_false_sharing, here.cycles, here.least]
     cause: >
@@ -273,7 +277,7 @@ places:
     finding: tlb_misses
     title: Random access beyond the reach of the TLB
     when: here.is_scattered and here.outruns_tlb
-    speedup: if(here.is_sparse, 1.9, 1.5)
+    speedup: 1.5
     spread: 1.35
     blames: irregular
     evidence: [place.irregular_span, machine.tlb_reach, place.touched_bytes, here.cycles, here.memory]
@@ -360,8 +364,8 @@ places:
       place.calls >= 0.5 and place.in_callees >= 5 and here.memory < 60 and place.on_divisions < 30 and here.mispredicts == 0
       and (place.callee_calls == 0 or (place.callee_size > 3 and place.callee_size <= 15))
     # Inlined, a short function is mostly vectorised too.
-    speedup: if(place.callee_size <= 15, 9, 4)
-    spread: 3
+    speedup: if(place.callee_size <= 15, 15, 6)
+    spread: 5
     blames: call
     evidence: [place.callee_size, place.calls, place.indirect_calls, here.cycles]
     cause: >
@@ -375,7 +379,7 @@ places:
     finding: branch_misses
     when: here.mispredicts
     speedup: min(9, either(place.cycles / (1.4 * here.least), 100 / max(10, 100 - place.cycle.branch)))
-    spread: 2.2
+    spread: 2.5
     blames: branch
     evidence: [place.cycle.branch, here.cycles, here.least]
     cause: "{place} takes {here.share} of the time. A branch in it depends on data with no pattern, and each wrong guess throws away about 15 cycles."
@@ -430,7 +434,7 @@ places:
     finding: dependency_chain
     title: "Operation waits: a recurrence"
     when: (place.has_recurrence or place.has_pointer_chain) and here.is_chained
-    speedup: require(place.has_outer_loop or either(place.iterations >= 4 * place.trip_count, 0), min(4, here.cycles / here.issue))
+    speedup: require(place.has_outer_loop or either(place.iterations >= 4 * place.trip_count, 0), min(3.1, here.cycles / here.issue))
     spread: 1.4
     evidence: [place.chain_cycles, here.cycles, here.issue]
     cause: >

@@ -142,6 +142,22 @@ def test_the_forecast_ranks_and_like_places_share_a_finding(report, tmp_path):
                                                ("memory_bandwidth", 3, False)]
 
 
+@pytest.mark.parametrize("stored_bytes, advice", [(64 * MB, "square blocks"), (8000, "Swap it")])
+def test_only_a_second_matrix_keeps_loops_from_being_swapped(report, tmp_path, stored_bytes,
+                                                             advice):
+    made_up = loop("load", 40, load("column", 64 * MB, 16000),
+                   load("sequential", stored_bytes, 8, store_bytes=8), streams=2, stream_bytes=72)
+    row, = table(report, write(tmp_path, [("all", made_up)]))
+    assert advice in row["try"]
+
+
+def test_the_copies_of_a_loop_count_together(report, tmp_path):
+    """Three functions have inlined the loop at line 41."""
+    row, = table(report, write(tmp_path, [("all", COLUMN)] * 3 + [("all", HEALTHY["vectorised"])],
+                               4))
+    assert row["cause"].startswith("The loop at a.c:41 takes 75% of the time.")
+
+
 def test_a_gain_that_the_model_cannot_bound_gets_no_top(report, tmp_path):
     run = write(tmp_path, [("all", CAUSES["branch_misses", "no pattern"])])
     row, = table(report, run)

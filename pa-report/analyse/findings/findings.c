@@ -286,7 +286,10 @@ static bool try_verdicts(const struct search *search, const struct place_verdict
     const struct array_line *array = sum.place->arrays[diagnosis->culprit];
     finding.array = array ? arena_format(arena, "%s", array->label) : NULL;
     struct judged_region judged = state->judged;
-    judged.place = sum.place;
+    struct code_place with_copies = *sum.place;
+    with_copies.figures[AT_SECONDS] *= verdicts->line_stake / verdicts->stake;
+    with_copies.figures[AT_LONGEST_THREAD] *= verdicts->line_stake / verdicts->stake;
+    judged.place = &with_copies;
     struct subject subject = {search->analysis, search->figures, &judged, {NULL}};
     subject_mention_place(&subject, arena, diagnosis->culprit,
                           finding_go_to_place(&finding, &search->stacks, judged.region, sum.place,

@@ -6,10 +6,10 @@
 static const double LOW_POWER = 0.4, HIGH_POWER = 2;
 /* A cure leaves some of a wait, and may also take what the wait did to the caches. */
 static const double LEAST_OF_SECONDS = 0.8, MOST_OF_SECONDS = 1.2;
-/* No gain is surer than this, since a place's share has its error and machines are unsteady. */
-static const double SURE_PART = 0.75;
-/* A range up to the second width is cut to the first, and a wider one loses its top. */
-static const double WIDEST = 2, WIDEST_TO_CUT = 3;
+/* A top is given up to this many times the bottom. A range that is a little wider is cut to fit. */
+static const double WIDEST = 2, WIDEST_TO_CUT = 2.5;
+/* No forecast is surer than this power of it either way: shares have errors, and cures differ. */
+static const double SURE_POWER = 0.5;
 /* Beyond it, what a model leaves out decides. */
 static const double MOST_SPEEDUP = 20;
 
@@ -49,10 +49,11 @@ struct forecast forecast_of(struct saving saving, double bound, double time)
     if (!(saving.likely > 0 && time > 0))
         return (struct forecast){NAN, NAN};
     const struct saving within = saving_scaled(saving, fmin(1, bound / saving.likely));
-    const double gain = fmin(MOST_SPEEDUP, speedup_of(within.likely, time)) - 1;
-    const double low = fmin(speedup_of(within.least, time), 1 + SURE_PART * gain);
+    const double likely = fmin(MOST_SPEEDUP, speedup_of(within.likely, time));
+    const double doubt = fmin(pow(likely, SURE_POWER), sqrt(WIDEST));
+    const double low = fmin(speedup_of(within.least, time), likely / doubt);
     const double high =
-        fmin(speedup_of(bound, time), fmax(speedup_of(within.most, time), 1 + gain / SURE_PART));
+        fmin(speedup_of(bound, time), fmax(speedup_of(within.most, time), likely * doubt));
     if (high <= WIDEST * low)
         return (struct forecast){low, high};
     if (high > WIDEST_TO_CUT * low)

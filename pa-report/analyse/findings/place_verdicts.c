@@ -35,7 +35,18 @@ static int by_diagnosis_and_stake(const void *left, const void *right)
     const struct place_verdict *b = right;
     if (a->diagnosis != b->diagnosis)
         return COMPARE(a->diagnosis, b->diagnosis);
+    if (a->line_stake != b->line_stake)
+        return COMPARE(b->line_stake, a->line_stake);
     return a->stake != b->stake ? COMPARE(b->stake, a->stake) : COMPARE(a->place, b->place);
+}
+
+static void add_up_lines(struct place_verdict *verdicts, size_t count)
+{
+    for (struct place_verdict *a = verdicts; a < verdicts + count; a++)
+        for (const struct place_verdict *b = verdicts; b < verdicts + count; b++)
+            if (a == b || (a->diagnosis == b->diagnosis && a->place->line &&
+                           a->place->line == b->place->line && a->place->file == b->place->file))
+                a->line_stake += b->stake;
 }
 
 struct place_verdict *place_verdicts_find(struct region_figures *figures,
@@ -65,10 +76,12 @@ struct place_verdict *place_verdicts_find(struct region_figures *figures,
             diagnosis->share ? time * number_of(figures, diagnosis->share, &judged) / 100 : time;
         if (stake > 0)
             *APPEND(verdicts, *count) = (struct place_verdict){
-                judged.place, diagnosis, fmin(time, stake), saving, time, part < 1};
+                judged.place, diagnosis, fmin(time, stake), saving, time, part < 1, 0};
     }
-    if (verdicts)
-        qsort(verdicts, *count, sizeof *verdicts, by_diagnosis_and_stake);
+    if (!verdicts)
+        return NULL;
+    add_up_lines(verdicts, *count);
+    qsort(verdicts, *count, sizeof *verdicts, by_diagnosis_and_stake);
     return verdicts;
 }
 

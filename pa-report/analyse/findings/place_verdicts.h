@@ -13,10 +13,13 @@ struct place_verdict {
     struct saving saving;
     double bound;
     bool leaves_out_inner;
+    /* Inlining and unrolling copy a loop. This is the stake of all the copies with its diagnosis.
+     */
+    double line_stake;
 };
 
-/* `regions` are as for finding_line(). Those of a diagnosis follow each other, with the largest
- * stake first. The caller frees them. */
+/* `regions` are as for finding_line(). Those of a diagnosis follow each other, with the source line
+ * of the largest stake first. The caller frees them. */
 struct place_verdict *place_verdicts_find(struct region_figures *figures,
                                           const struct finding_rules *rules,
                                           const struct region_part *regions, size_t region_count,

@@ -65,6 +65,7 @@ const struct place_figure_kind place_figure_kinds[AT_FIGURE_COUNT] = {
     [AT_SEQUENTIAL_STORES] = {"place.sequential_stores", "Sequential stores an iteration", "count"},
     [AT_SEQUENTIAL_ACCESSES] = {"place.sequential_accesses", "Sequential accesses an iteration",
                                 "count"},
+    [AT_SEQUENTIAL_SPAN] = {"place.sequential_span", "Data walked in order", "B"},
     [AT_STREAMS] = {"place.streams", "Streams", "count"},
     [AT_STREAM_BYTES] = {"place.stream_bytes", "Streamed an iteration", "B"},
     [AT_WRITTEN_BYTES] = {"place.written_bytes", "Written back an iteration", "B"},

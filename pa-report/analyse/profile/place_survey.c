@@ -140,6 +140,8 @@ static void add_access(struct tally *tally, uint32_t index, double runs, double 
         figures[AT_SEQUENTIAL_ACCESSES] += runs;
         figures[AT_SEQUENTIAL_STORES] += stores;
         figures[AT_ON_SEQUENTIAL] += percent;
+        figures[AT_SEQUENTIAL_SPAN] =
+            fmax(figures[AT_SEQUENTIAL_SPAN], span_of(tally, index, &access));
     } else if (is_strided(access.motion) && runs >= LEAST_RUNS) {
         figures[AT_STRIDED_ACCESSES] += runs;
         figures[AT_STRIDED_STORES] += stores;
@@ -309,9 +311,9 @@ void place_survey(const struct place_survey *survey, const struct place_member *
                   size_t count, struct code_place *place)
 {
     static const enum place_figure may_be_unknown[] = {
-        AT_ITERATIONS, AT_TRIP_COUNT, AT_CYCLES,       AT_THROUGHPUT_CYCLES, AT_CHAIN_CYCLES,
-        AT_STRIDE,     AT_USED_BYTES, AT_STRIDED_SPAN, AT_IRREGULAR_SPAN,    AT_FOOTPRINT,
-        AT_L1D_MISSES, AT_L2_MISSES,  AT_TOUCHED_BYTES};
+        AT_ITERATIONS, AT_TRIP_COUNT, AT_CYCLES,        AT_THROUGHPUT_CYCLES, AT_CHAIN_CYCLES,
+        AT_STRIDE,     AT_USED_BYTES, AT_STRIDED_SPAN,  AT_IRREGULAR_SPAN,    AT_FOOTPRINT,
+        AT_L1D_MISSES, AT_L2_MISSES,  AT_TOUCHED_BYTES, AT_SEQUENTIAL_SPAN};
     double *figures = place->figures;
     struct tally tally = {.survey = survey, .place = place, .figures = figures};
     for (size_t i = 0; i < COUNT_OF(may_be_unknown); i++)
