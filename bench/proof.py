@@ -52,9 +52,10 @@ def labels_of(source: Path) -> Labels:
 
 def build(source: Path, compiler: str, scratch: Path) -> tuple[Path, Path]:
     slow, cured = scratch / "slow", scratch / "cured"
+    modules = [f"-J{scratch}"] if compiler == "gfortran" else []
     for program, define in ((slow, "-UCURED"), (cured, "-DCURED")):
-        output_of(compiler, *OPTIONS["vector"], "-g", "-fopenmp", define, "-o", program, source,
-                  "-lm")
+        output_of(compiler, *OPTIONS["vector"], *modules, "-g", "-fopenmp", define, "-o", program,
+                  source, "-lm")
     return slow, cured
 
 
