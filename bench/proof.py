@@ -98,7 +98,7 @@ def score(labels: Labels, first: Finding, cured: list[Finding], gain: float) -> 
         passed["range"] = passed["forecast"]
     if labels.arrays:
         array = Path(first.get("array", "")).name
-        passed["array"] = bool({array, array.rpartition(".")[2]} & labels.arrays)
+        passed["array"] = bool({array, re.split(r"[.:]", array)[-1]} & labels.arrays)
     if cause:
         # What is left of the run, such as its set-up, may have the same cause in another place.
         passed["cured"] = not any(row["id"] == first["id"] and row["function"] == first["function"]
