@@ -83,7 +83,9 @@ enum stop_state brief_stop_poll(struct brief_stop *stop)
     if (waitid(P_PID, (id_t)stop->tid, &news, flags | WNOWAIT) != 0) {
         if (stop->tid == stop->pid || stop->cut)
             return be_over(stop);
-        stop->tid = stop->pid; /* an exec gives a thread the id of its process */
+        /* An exec gives a thread the id of its process, and an interrupt can be lost in it. */
+        stop->tid = stop->pid;
+        request(PTRACE_INTERRUPT, stop->tid, 0);
         return brief_stop_poll(stop);
     }
     if (news.si_pid == 0)
