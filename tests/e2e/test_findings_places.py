@@ -87,14 +87,19 @@ def add_loop(tables, region, number, made_up):
                                "false_sharing": .9 if band == "store" else 0, "span_bytes": ""})
 
 
-def write(folder, loops, seconds=1, touched_bytes=""):
-    """`loops` is a list of regions and loops. `seconds` is the time of the region `all`."""
+def write(folder, loops, seconds=1, touched_bytes="", half_commits=None):
+    """`loops` is a list of regions and loops. `seconds` is the time of the region `all`.
+    `half_commits` numbers a loop that spends half of its time in Commit."""
     tables = {"loops": [], "code": [], "samples": [], "accesses": [],
               "arrays": [{"array": 0, "kind": "heap", "name": "grid", "function": "main",
                           "file": "/home/user/main.c", "line": 18, "bytes": 0, "blocks": 1,
                           "touched_bytes": touched_bytes}]}
     for number, (region, made_up) in enumerate(loops):
         add_loop(tables, region, number, made_up)
+    if half_commits is not None:
+        sample = tables["samples"][half_commits]
+        sample.update(samples=500, weight_ns=G // 2)
+        tables["samples"].append({**sample, "band": "cycle.commit"})
     times = {region: 1 for region, _ in loops} | {"all": seconds}
     return write_bursts(folder / "run", *(
         {"region": region, **thread(seconds=time, bands={"COMMIT": .5, "LOAD": .5})}
@@ -156,6 +161,16 @@ def test_the_copies_of_a_loop_count_together(report, tmp_path):
     row, = table(report, write(tmp_path, [("all", COLUMN)] * 3 + [("all", HEALTHY["vectorised"])],
                                4))
     assert row["cause"].startswith("The loop at a.c:41 takes 75% of the time.")
+
+
+def test_copies_add_up_by_their_time_whatever_part_is_at_stake(report, tmp_path):
+    """Each has 1 s of the 4. One waits for loads all of the time, and the other for half."""
+    waiting = loop("load", 30, load("fixed", ""))
+    run = write(tmp_path, [("all", waiting), ("all", waiting), ("all", HEALTHY["vectorised"]),
+                           ("all", HEALTHY["vectorised"])], 4, half_commits=0)
+    row, = table(report, run)
+    assert float(row["stake_seconds"]) == pytest.approx(1.5)
+    assert row["cause"].startswith("The loop at a.c:41 takes 50% of the time, and 75% of that waits")
 
 
 def test_a_gain_that_the_model_cannot_bound_gets_no_top(report, tmp_path):

@@ -286,10 +286,8 @@ static bool try_verdicts(const struct search *search, const struct place_verdict
     const struct array_line *array = sum.place->arrays[diagnosis->culprit];
     finding.array = array ? arena_format(arena, "%s", array->label) : NULL;
     struct judged_region judged = state->judged;
-    struct code_place with_copies = *sum.place;
-    with_copies.figures[AT_SECONDS] *= verdicts->line_stake / verdicts->stake;
-    with_copies.figures[AT_LONGEST_THREAD] *= verdicts->line_stake / verdicts->stake;
-    judged.place = &with_copies;
+    const struct code_place line = place_verdicts_first_line(verdicts, count);
+    judged.place = &line;
     struct subject subject = {search->analysis, search->figures, &judged, {NULL}};
     subject_mention_place(&subject, arena, diagnosis->culprit,
                           finding_go_to_place(&finding, &search->stacks, judged.region, sum.place,

@@ -40,13 +40,17 @@ static int by_diagnosis_and_stake(const void *left, const void *right)
     return a->stake != b->stake ? COMPARE(b->stake, a->stake) : COMPARE(a->place, b->place);
 }
 
+static bool are_copies(const struct place_verdict *a, const struct place_verdict *b)
+{
+    return a == b || (a->diagnosis == b->diagnosis && a->place->line &&
+                      a->place->line == b->place->line && a->place->file == b->place->file);
+}
+
 static void add_up_lines(struct place_verdict *verdicts, size_t count)
 {
     for (struct place_verdict *a = verdicts; a < verdicts + count; a++)
         for (const struct place_verdict *b = verdicts; b < verdicts + count; b++)
-            if (a == b || (a->diagnosis == b->diagnosis && a->place->line &&
-                           a->place->line == b->place->line && a->place->file == b->place->file))
-                a->line_stake += b->stake;
+            a->line_stake += are_copies(a, b) ? b->stake : 0;
 }
 
 struct place_verdict *place_verdicts_find(struct region_figures *figures,
@@ -101,6 +105,27 @@ struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, si
     sum.bound += RELIEF * fmin(time - sum.bound, fmax(0, 2 * sum.bound - time));
     sum.saving = saving_scaled(sum.saving, part);
     return sum;
+}
+
+static bool is_share_of_time(size_t figure)
+{
+    return figure >= AT_FIGURE_COUNT || (figure >= AT_ON_DIVISIONS && figure <= AT_IN_CALLEES);
+}
+
+struct code_place place_verdicts_first_line(const struct place_verdict *verdicts, size_t count)
+{
+    struct code_place line = *verdicts->place;
+    for (size_t i = 1; i < count; i++) {
+        if (!are_copies(verdicts, &verdicts[i]))
+            continue;
+        const double *copy = verdicts[i].place->figures;
+        line.figures[AT_SECONDS] += copy[AT_SECONDS];
+        line.figures[AT_LONGEST_THREAD] += copy[AT_LONGEST_THREAD];
+        const double weight = copy[AT_SECONDS] / line.figures[AT_SECONDS];
+        for (size_t f = 0; f < COUNT_OF(line.figures); f++)
+            line.figures[f] += is_share_of_time(f) ? weight * (copy[f] - line.figures[f]) : 0;
+    }
+    return line;
 }
 
 const char *place_verdicts_name_others(const struct code_map *code, struct arena *arena,

@@ -29,6 +29,8 @@ struct place_verdict *place_verdicts_find(struct region_figures *figures,
  * hold up no more than the region's `time` together. */
 struct place_verdict place_verdicts_sum(const struct place_verdict *verdicts, size_t count,
                                         double time);
+/* The first one's place, with the time of all its copies and the shares of that time. */
+struct code_place place_verdicts_first_line(const struct place_verdict *verdicts, size_t count);
 /* All but the first, as in "a.c:4, b.c:9 and 3 more"; NULL if they are at the same line. */
 const char *place_verdicts_name_others(const struct code_map *code, struct arena *arena,
                                        const struct place_verdict *verdicts, size_t count);

@@ -46,7 +46,7 @@ enum place_figure {
     AT_HAS_MEMORY_CHAIN,
     AT_HAS_POINTER_CHAIN,
     AT_BLOCKED_LOADS,
-    /* Parts of its time. */
+    /* Parts of its time, from here to AT_IN_CALLEES. */
     AT_ON_DIVISIONS,
     AT_ON_ATOMICS,
     AT_ON_SEQUENTIAL,
