@@ -170,7 +170,8 @@ def test_copies_add_up_by_their_time_whatever_part_is_at_stake(report, tmp_path)
                            ("all", HEALTHY["vectorised"])], 4, half_commits=0)
     row, = table(report, run)
     assert float(row["stake_seconds"]) == pytest.approx(1.5)
-    assert row["cause"].startswith("The loop at a.c:41 takes 50% of the time, and 75% of that waits")
+    assert row["cause"].startswith(
+        "The loop at a.c:41 takes 50% of the time, and 75% of that waits")
 
 
 def test_a_gain_that_the_model_cannot_bound_gets_no_top(report, tmp_path):
